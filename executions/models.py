@@ -1,0 +1,126 @@
+"""What customers did. Turns write these tables through `store`; everything else only reads."""
+
+from django.db import models
+
+from skills.models import Skill, Specialist, Version
+from skills.models.fields import JSONTextField
+from skills.models.tenancy import TenantModel
+from skills.services import limits
+
+
+class Thread(TenantModel):
+    specialist = models.ForeignKey(Specialist, models.CASCADE, related_name="+", db_index=False)
+    name = models.CharField(max_length=limits.THREAD_NAME_CHARS)
+    # Raised by every write. A turn commits only if it is still the one that the turn read.
+    token = models.BigIntegerField(default=0)
+    language = models.CharField(max_length=35, blank=True)
+    # While a tool is being called: the unfinished turn, sealed, and when its lease ends,
+    # in seconds since 1970 on the database's clock.
+    sealed_turn = models.TextField(blank=True)
+    lease_until = models.FloatField(null=True, blank=True)
+    created_at = models.DateTimeField()
+    updated_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["specialist", "name"], name="one_thread_per_name")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Execution(TenantModel):
+    class Status(models.TextChoices):
+        IN_PROGRESS = "in_progress"
+        COMPLETED = "completed"
+        ABANDONED = "abandoned"
+        FAILED = "failed"
+
+    specialist = models.ForeignKey(Specialist, models.CASCADE, related_name="+", db_index=False)
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="executions")
+    skill = models.ForeignKey(Skill, models.CASCADE, related_name="+", db_index=False)
+    version = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    status = models.CharField(max_length=16, choices=Status)
+    end_reason = models.CharField(max_length=32, blank=True)
+    failed_reason = models.TextField(blank=True)
+    current_step_id = models.CharField(max_length=limits.SLUG_CHARS, blank=True)
+    collected_data = JSONTextField(default=dict)
+    state = JSONTextField(default=dict)  # what else the engine needs to resume the run
+    started_at = models.DateTimeField()
+    updated_at = models.DateTimeField()
+    completed_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["thread"],
+                condition=models.Q(status="in_progress"),
+                name="one_run_in_progress_per_thread",
+            )
+        ]
+        indexes = [
+            models.Index(fields=["organization", "-started_at"]),
+            models.Index(fields=["specialist", "-started_at"]),
+            models.Index(fields=["skill", "-started_at"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"run {self.id}"
+
+    @property
+    def turns(self) -> models.QuerySet["Turn"]:
+        touched = models.Q(execution=self) | models.Q(left_execution=self)
+        return Turn.objects.of(self.organization_id).filter(touched).order_by("number")
+
+
+class Turn(TenantModel):
+    class Action(models.TextChoices):
+        ASK = "ask"
+        END = "end"
+        TRANSFER = "transfer"
+        GENERATE = "generate"
+
+    specialist = models.ForeignKey(Specialist, models.CASCADE, related_name="+", db_index=False)
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="turns", db_index=False)
+    number = models.BigIntegerField()  # rises within a thread, whatever the machines' clocks say
+    message_id = models.CharField(  # noqa: DJ001 (nulls never collide in a unique index)
+        max_length=limits.MESSAGE_ID_CHARS, null=True, blank=True
+    )
+    text = models.TextField(blank=True)
+    request = JSONTextField(default=dict)  # what came with the text: context, classification, …
+    generation = models.BigIntegerField()  # the specialist's, when the turn was decided
+    action = models.CharField(max_length=16, choices=Action)
+    abstain = models.BooleanField()
+    # The flow that ran, or else the best guidance rendered, or the skill whose rule fired.
+    skill = models.ForeignKey(
+        Skill, models.CASCADE, null=True, blank=True, related_name="+", db_index=False
+    )
+    source_refs = models.TextField(blank=True)  # separated by spaces
+    execution = models.ForeignKey(
+        Execution, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    # A run that this turn ended before it started `execution`.
+    left_execution = models.ForeignKey(
+        Execution, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    response = JSONTextField()  # as the host got it, and gets it again for a repeat
+    trace = JSONTextField(default=list)
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["thread", "message_id"], name="one_turn_per_message")
+        ]
+        indexes = [
+            models.Index(fields=["organization", "-created_at"]),
+            models.Index(fields=["specialist", "-created_at"]),
+            models.Index(fields=["skill", "-created_at"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"turn {self.id}"
+
+    @property
+    def reply(self) -> str:
+        return str(self.response["reply"])

@@ -1,0 +1,90 @@
+from pathlib import Path
+
+from skillengine import environment
+
+_PACKAGE = Path(__file__).parent
+
+SKILLENGINE_DATA_DIR = environment.data_dir()
+SKILLENGINE_PYTHON_TOOLS = environment.python_tools()
+SKILLENGINE_TOOL_ALLOW = environment.comma_list("SKILLENGINE_TOOL_ALLOW")
+
+DEBUG = environment.flag("SKILLENGINE_DEBUG")
+SECRET_KEY = environment.secret_key(SKILLENGINE_DATA_DIR)
+SECRET_KEY_FALLBACKS = environment.comma_list("SKILLENGINE_SECRET_KEY_FALLBACKS")
+ALLOWED_HOSTS = environment.comma_list("SKILLENGINE_ALLOWED_HOSTS") or [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+]
+DATABASES = {"default": environment.database(SKILLENGINE_DATA_DIR)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "skillengine",
+    "executions",
+    "skills",
+    "django.contrib.admin.apps.SimpleAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "django_filters",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "skillengine.urls"
+WSGI_APPLICATION = "skillengine.wsgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # Inside the package once installed, beside it in a checkout.
+        "DIRS": [
+            _PACKAGE / "templates"
+            if (_PACKAGE / "templates").is_dir()
+            else _PACKAGE.parent / "templates"
+        ],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# Served from the installed apps, so there is no collectstatic step.
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+}

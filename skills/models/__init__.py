@@ -1,0 +1,18 @@
+from skills.models.audit import AuditEntry
+from skills.models.installation import Installation
+from skills.models.organization import ApiKey, Membership, Organization
+from skills.models.skill import Skill, Version
+from skills.models.specialist import Specialist
+from skills.models.tool import Tool
+
+__all__ = [
+    "ApiKey",
+    "AuditEntry",
+    "Installation",
+    "Membership",
+    "Organization",
+    "Skill",
+    "Specialist",
+    "Tool",
+    "Version",
+]

@@ -1,0 +1,23 @@
+from django.db import models
+
+from skills.models.fields import JSONTextField
+from skills.models.tenancy import TenantModel
+
+
+class AuditEntry(TenantModel):
+    """One write. It names its subject instead of pointing at it, so that it outlives it."""
+
+    actor = models.CharField(max_length=255)
+    action = models.CharField(max_length=64)  # such as "skill.publish"
+    subject = models.CharField(max_length=255)
+    subject_id = models.UUIDField(db_index=True)
+    specialist = models.CharField(max_length=64, blank=True)  # its slug, if one is concerned
+    details = JSONTextField(default=dict)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "audit log"
+        indexes = [models.Index(fields=["organization", "-created_at"])]
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.subject}"

@@ -1,0 +1,61 @@
+import hashlib
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import models
+
+from skills.models.tenancy import TenantModel
+from skills.roles import KEY_ROLES, MEMBER_ROLES, Actor
+from skills.services import limits
+
+
+class Organization(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    slug = models.CharField(max_length=limits.SLUG_CHARS, unique=True)
+    name = models.CharField(max_length=limits.NAME_CHARS)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Membership(TenantModel):
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=16, choices=[(role, role) for role in MEMBER_ROLES])
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["organization", "user"], name="one_role_per_member")
+        ]
+
+    def __str__(self) -> str:
+        return self.user.get_username()
+
+    @property
+    def actor(self) -> Actor:
+        return Actor(self.organization_id, str(self), MEMBER_ROLES[self.role])
+
+
+class ApiKey(TenantModel):
+    name = models.CharField(max_length=limits.NAME_CHARS, blank=True)
+    role = models.CharField(max_length=16, choices=[(role, role) for role in KEY_ROLES])
+    prefix = models.CharField(max_length=16)  # enough of the key to recognise it by
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    revoked_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        verbose_name = "API key"
+
+    def __str__(self) -> str:
+        return self.name or self.prefix
+
+    @staticmethod
+    def digest_of(key: str) -> str:
+        # Keys are long and random, so a fast hash without a salt is enough.
+        return hashlib.sha256(key.encode()).hexdigest()
+
+    @property
+    def actor(self) -> Actor:
+        return Actor(self.organization_id, f"key {self}", KEY_ROLES[self.role])

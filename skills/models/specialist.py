@@ -1,0 +1,28 @@
+from django.db import models
+
+from skills.models.fields import JSONTextField
+from skills.models.tenancy import TenantModel
+from skills.services import limits
+from skills.services.parsing import parse
+from skills.services.settings import SpecialistSettings
+
+
+class Specialist(TenantModel):
+    slug = models.CharField(max_length=limits.SLUG_CHARS)
+    name = models.CharField(max_length=limits.NAME_CHARS)
+    stored_settings = JSONTextField(default=dict)
+    # Raised by every write that changes what is live; workers recompile when it moves.
+    generation = models.BigIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["organization", "slug"], name="one_specialist_per_slug")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def settings(self) -> SpecialistSettings:
+        return parse(SpecialistSettings, self.stored_settings)

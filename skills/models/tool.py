@@ -1,0 +1,37 @@
+from django.db import models
+
+from skills.encryption import unseal
+from skills.models.fields import JSONTextField
+from skills.models.tenancy import TenantModel
+from skills.services import limits
+
+
+class Tool(TenantModel):
+    """An HTTP endpoint (`url`), or a Python function that the installation registers."""
+
+    name = models.CharField(max_length=limits.SLUG_CHARS)
+    description = models.TextField(blank=True)
+    parameters = JSONTextField(null=True, blank=True)
+    url = models.TextField(blank=True)
+    function = models.CharField(max_length=limits.NAME_CHARS, blank=True)
+    method = models.CharField(max_length=8, default="POST")
+    timeout_seconds = models.FloatField(default=10)
+    sealed_headers = models.TextField(editable=False)
+    sealed_signing_secret = models.TextField(editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["organization", "name"], name="one_tool_per_name")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return dict(unseal(self.sealed_headers))
+
+    @property
+    def signing_secret(self) -> str:
+        return str(unseal(self.sealed_signing_secret))

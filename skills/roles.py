@@ -1,0 +1,49 @@
+"""Who is acting, and what each role may do."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+from uuid import UUID
+
+from skills.services.errors import Forbidden
+
+
+class Ability(Enum):
+    READ = "read this organization's skills and history"
+    EVALUATE = "evaluate messages"
+    RUN = "use the runtime routes"
+    AUTHOR = "change specialists, skills and tools"
+    MANAGE = "manage members and keys"
+
+
+_READER = frozenset({Ability.READ, Ability.EVALUATE})
+MEMBER_ROLES: Mapping[str, frozenset[Ability]] = {
+    "owner": frozenset(Ability),
+    "admin": _READER | {Ability.AUTHOR},
+    "member": _READER,
+}
+KEY_ROLES: Mapping[str, frozenset[Ability]] = {
+    "admin": _READER | {Ability.AUTHOR, Ability.RUN},
+    "member": _READER,
+    "runtime": frozenset({Ability.EVALUATE, Ability.RUN}),
+}
+
+
+@dataclass(frozen=True)
+class Actor:
+    """A member, a key or a command, inside one organization."""
+
+    organization_id: UUID
+    name: str  # as the audit log and a version's author show it
+    abilities: frozenset[Ability]
+
+    @classmethod
+    def command(cls, organization_id: UUID) -> "Actor":
+        return cls(organization_id, "command line", frozenset(Ability))
+
+    def can(self, ability: Ability) -> bool:
+        return ability in self.abilities
+
+    def require(self, ability: Ability) -> None:
+        if not self.can(ability):
+            raise Forbidden(f"Your role may not {ability.value}.")

@@ -1,0 +1,1 @@
+"""The engine. Pure: no Django, network, clock or randomness."""

@@ -1,0 +1,68 @@
+"""The kinds of value that definitions, settings and requests are made of."""
+
+import re
+from typing import Annotated, Any, Literal
+
+import phonenumbers
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationInfo
+
+from skills.services import limits
+from skills.services.language import canonical_tag
+
+
+def _slug(value: str) -> str:
+    if not re.fullmatch(r"[a-z0-9]+([-_][a-z0-9]+)*", value):
+        raise ValueError(
+            "Use lower-case letters and digits, with single hyphens or underscores between them."
+        )
+    return value
+
+
+def _tool_name(value: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", value):
+        raise ValueError("Use letters, digits, hyphens and underscores.")
+    return value
+
+
+def _region(value: str) -> str:
+    if value.upper() not in phonenumbers.SUPPORTED_REGIONS:
+        raise ValueError('This must be a two-letter country code, such as "US" or "AE".')
+    return value.upper()
+
+
+def _expand_text(value: object, info: ValidationInfo) -> object:
+    if isinstance(value, str):
+        return {(info.context or {}).get("default_language", "en"): value}
+    if not isinstance(value, dict):
+        raise ValueError("This must be a string, or an object from language to string.")
+    return value
+
+
+def _number(value: object) -> object:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise ValueError("This must be a number.")
+    return value
+
+
+def _scalar(value: object) -> object:
+    if not isinstance(value, str | int | float):
+        raise ValueError("This must be a string, a number, true or false.")
+    return value
+
+
+Slug = Annotated[str, Field(max_length=limits.SLUG_CHARS), AfterValidator(_slug)]
+ToolName = Annotated[str, Field(max_length=limits.SLUG_CHARS), AfterValidator(_tool_name)]
+Name = Annotated[str, Field(max_length=limits.NAME_CHARS)]
+Term = Annotated[str, Field(max_length=limits.TERM_CHARS)]
+Path = Annotated[str, Field(max_length=500)]
+Pattern = Annotated[str, Field(max_length=limits.PATTERN_CHARS)]
+StepId = Annotated[str, Field(max_length=limits.SLUG_CHARS)]
+Language = Annotated[str, AfterValidator(canonical_tag)]
+Region = Annotated[str, AfterValidator(_region)]
+Minutes = Annotated[int, Field(ge=1, le=366 * 24 * 60)]
+Number = Annotated[Any, PlainValidator(_number, json_schema_input_type=float)]
+Scalar = Annotated[Any, PlainValidator(_scalar, json_schema_input_type=str | float | bool)]
+Priority = Literal["LOW", "MEDIUM", "HIGH", "CRITICAL"]
+Text = Annotated[
+    dict[Language, str], BeforeValidator(_expand_text, json_schema_input_type=str | dict[str, str])
+]

@@ -1,0 +1,31 @@
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from skills.services import limits
+from skills.services.definition.fields import Path, Priority, Term, Text
+from skills.services.parsing import Strict
+from skills.services.text import normalise
+
+Operator = Literal["eq", "neq", "gt", "gte", "lt", "lte", "contains", "in", "matches"]
+Terms = Annotated[list[Term], Field(max_length=limits.TERMS_PER_SKILL)]
+
+
+class Condition(Strict):
+    field: Path
+    operator: Operator
+    value: Any = None
+
+
+class EscalationRule(Strict):
+    keywords: Terms = []
+    intents: Terms = []
+    conditions: list[Condition] = []
+    reason: str = ""
+    priority: Priority = "MEDIUM"
+    messages: Text | None = None
+
+    @cached_property
+    def terms(self) -> list[str]:
+        return [normalise(keyword) for keyword in self.keywords]

@@ -1,0 +1,72 @@
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from skills.services import limits
+from skills.services.definition.fields import Name, Pattern, Text
+from skills.services.definition.rules import Condition, EscalationRule, Terms
+from skills.services.definition.steps import Step, ToolStep
+from skills.services.parsing import Strict
+from skills.services.text import normalise
+
+# Stored with every version. Raise it when a stored definition would need upgrading to be read.
+FORMAT = 1
+
+Kind = Literal["guidance", "flow"]
+KeywordMatch = Literal["auto", "word", "substring"]
+
+
+class Trigger(Strict):
+    description: str = ""
+    topics: Terms = []
+    keywords: Terms = []
+    keyword_match: KeywordMatch = "auto"
+    intents: Terms = []
+    conditions: list[Condition] = []
+
+    @cached_property
+    def terms(self) -> list[str]:
+        """Topics, then keywords: normalised, distinct, in the author's order."""
+        return list(dict.fromkeys(filter(None, map(normalise, self.topics + self.keywords))))
+
+
+class ResponseTemplate(Strict):
+    name: Name = ""
+    text: Text
+
+
+class RedLine(Strict):
+    rule: str
+    pattern: Pattern | None = None
+
+
+class Definition(Strict):
+    """A skill: `instructions` make it guidance, `steps` a flow."""
+
+    name: Name
+    description: str = ""
+    priority: Annotated[int, Field(ge=-(10**9), le=10**9)] = 0
+    trigger: Trigger = Trigger()
+    instructions: Annotated[str, Field(max_length=limits.INSTRUCTIONS_CHARS)] = ""
+    response_templates: list[ResponseTemplate] = []
+    red_lines: list[RedLine] = []
+    escalation_rules: list[EscalationRule] = []
+    tools: list[Name] = []
+    steps: Annotated[list[Step], Field(max_length=limits.STEPS)] = []
+
+    @property
+    def kind(self) -> Kind:
+        return "flow" if self.steps else "guidance"
+
+    @cached_property
+    def steps_by_id(self) -> dict[str, Step]:
+        return {step.id: step for step in self.steps}
+
+    @property
+    def called_tools(self) -> set[str]:
+        return {step.tool_name for step in self.steps if isinstance(step, ToolStep)}
+
+    def expanded(self) -> dict[str, Any]:
+        """As a version stores it: every default and every text's language written out."""
+        return self.model_dump(mode="json")

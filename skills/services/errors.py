@@ -1,0 +1,74 @@
+"""The ways a request is refused. The API turns each into problem+json, the admin into a notice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Problem:
+    """An error or a warning about one place in the input, such as `steps.2.next_step_id`."""
+
+    path: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.message}" if self.path else self.message
+
+
+class Refusal(Exception):
+    status: int
+    code: str
+    retry_after: int | None = None
+
+
+class Invalid(Refusal):
+    status, code = 400, "invalid"
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        more = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""
+        super().__init__(f"{problems[0]}{more}")
+        self.problems = list(problems)
+
+    @classmethod
+    def at(cls, path: str, message: str) -> "Invalid":
+        return cls([Problem(path, message)])
+
+
+class Forbidden(Refusal):
+    status, code = 403, "forbidden"
+
+
+class NotFound(Refusal):
+    status, code = 404, "not_found"
+
+
+class Conflict(Refusal):
+    status = 409
+
+
+class SlugTaken(Conflict):
+    code = "slug_taken"
+
+
+class StaleRevision(Conflict):
+    code = "stale_revision"
+
+
+class MessageIdReused(Conflict):
+    code = "message_id_reused"
+
+
+class ThreadBusy(Conflict):
+    code, retry_after = "thread_busy", 1
+
+
+class ToolInUse(Conflict):
+    code = "tool_in_use"
+
+
+class TooLarge(Refusal):
+    status, code = 413, "too_large"
+
+
+class Unavailable(Refusal):
+    status, code, retry_after = 503, "unavailable", 1

@@ -1,0 +1,47 @@
+"""The engine's own sentences to customers. A specialist may override each, by name."""
+
+from typing import Literal
+
+PhraseName = Literal[
+    "invalid_answer", "cancelled", "finished", "handing_over", "apology", "yes", "no"
+]
+
+PHRASES: dict[PhraseName, dict[str, str]] = {
+    "invalid_answer": {
+        "en": "Sorry, I didn't understand that.",
+        "ar": "عذرًا، لم أفهم ذلك.",
+        "zh": "抱歉，我没有理解您的回答。",
+        "es": "Lo siento, no lo he entendido.",
+        "fr": "Désolé, je n'ai pas compris.",
+    },
+    "cancelled": {
+        "en": "All right, we'll stop here.",
+        "ar": "حسنًا، سنتوقف هنا.",
+        "zh": "好的，我们就到这里。",
+        "es": "De acuerdo, lo dejamos aquí.",
+        "fr": "D'accord, nous nous arrêtons là.",
+    },
+    "finished": {
+        "en": "Thank you, that's everything.",
+        "ar": "شكرًا لك، هذا كل شيء.",
+        "zh": "谢谢，已经完成了。",
+        "es": "Gracias, eso es todo.",
+        "fr": "Merci, c'est tout.",
+    },
+    "handing_over": {
+        "en": "I'm passing you to a colleague.",
+        "ar": "سأحوّلك إلى أحد زملائي.",
+        "zh": "正在为您转接人工客服。",
+        "es": "Le paso con un compañero.",
+        "fr": "Je vous mets en relation avec un conseiller.",
+    },
+    "apology": {
+        "en": "Sorry, I couldn't finish this. A colleague will take over.",
+        "ar": "عذرًا، لم أتمكن من إكمال طلبك. سيتابع معك أحد زملائي.",
+        "zh": "抱歉，我无法完成这项操作，将由人工客服继续为您处理。",
+        "es": "Lo siento, no he podido terminar. Un compañero continuará con usted.",
+        "fr": "Désolé, je n'ai pas pu terminer. Un conseiller va prendre le relais.",
+    },
+    "yes": {"en": "Yes", "ar": "نعم", "zh": "是", "es": "Sí", "fr": "Oui"},
+    "no": {"en": "No", "ar": "لا", "zh": "否", "es": "No", "fr": "Non"},
+}

@@ -1,0 +1,59 @@
+"""A specialist's settings."""
+
+from functools import cached_property
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, Field
+
+from skills.services import limits
+from skills.services.definition.fields import Language, Minutes, Region, Text, ToolName
+from skills.services.definition.rules import EscalationRule, Terms
+from skills.services.parsing import Strict
+from skills.services.phrases import PhraseName
+from skills.services.text import bare
+
+_CANCEL_PHRASES = [
+    "cancel", "stop", "never mind", "nevermind", "quit", "exit",
+    "إلغاء", "توقف", "取消", "算了", "停止", "cancelar", "annuler",
+]  # fmt: skip
+_ASKS_FOR_A_PERSON = EscalationRule(
+    keywords=[
+        *(
+            f"{verb} {person}"
+            for verb in ("talk to", "speak to", "talk with", "speak with")
+            for person in ("a human", "an agent", "a person", "a representative", "someone")
+        ),
+        *("real person", "live agent", "human agent"),
+        *("التحدث مع موظف", "التحدث إلى موظف", "أتحدث مع موظف", "أكلم موظف", "أريد موظف"),
+        *("التحدث مع إنسان", "التحدث إلى إنسان", "التحدث مع شخص", "شخص حقيقي", "موظف خدمة العملاء"),
+        *("转人工", "人工客服", "人工服务", "真人客服", "找人工"),
+    ],
+    reason="The customer asked for a person",
+)
+
+
+def _time_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError('This must be a time zone, such as "UTC" or "Asia/Dubai".') from None
+    return name
+
+
+class SpecialistSettings(Strict):
+    persona: Annotated[str, Field(max_length=limits.INSTRUCTIONS_CHARS)] = ""
+    prompt_assembler_enabled: bool = False
+    prompt_budget_chars: Annotated[int, Field(ge=1, le=10_000_000)] = 64_000
+    default_language: Language = "en"
+    region: Region = "US"
+    time_zone: Annotated[str, AfterValidator(_time_zone)] = "UTC"
+    flow_timeout_minutes: Minutes = 1_440
+    cancel_phrases: Terms = _CANCEL_PHRASES
+    escalation_rules: list[EscalationRule] = [_ASKS_FOR_A_PERSON]
+    tools: list[ToolName] = []
+    phrases: dict[PhraseName, Text] = {}
+
+    @cached_property
+    def bare_cancel_phrases(self) -> frozenset[str]:
+        return frozenset(filter(None, map(bare, self.cancel_phrases)))

@@ -1,0 +1,18 @@
+"""The product's settings, with a throwaway data folder."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["SKILLENGINE_DATA_DIR"] = _folder = tempfile.mkdtemp(prefix="skillengine-tests-")
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+
+from skillengine.settings import *  # noqa: E402, F403
+from skillengine.settings import DATABASES  # noqa: E402
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # A file, not memory: tests share the database between threads and with real servers.
+    DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
