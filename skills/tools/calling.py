@@ -1,0 +1,52 @@
+"""The one door to tools. Whatever goes wrong behind it comes out as a result."""
+
+import logging
+import time
+import traceback
+from dataclasses import replace
+
+from skills.encryption import WrongSecretKey
+from skills.models import Tool
+from skills.services.tool_calls import ToolCall, ToolResult
+from skills.tools.deadline import Deadline
+from skills.tools.endpoints import call_endpoint
+from skills.tools.errors import CallFailed
+from skills.tools.functions import call_function
+
+logger = logging.getLogger("skills.tools")
+
+
+def call_tool(tool: Tool, call: ToolCall, *, seconds: float | None = None) -> ToolResult:
+    """Call `tool` within its own timeout, or `seconds` if that is less. Never raises."""
+    started = time.monotonic()
+    allowed = tool.timeout_seconds if seconds is None else min(tool.timeout_seconds, seconds)
+    perform = call_function if tool.function else call_endpoint
+    try:
+        result = perform(tool, call, Deadline(started + allowed))
+    except CallFailed as failure:
+        result = _failed(tool, call, str(failure))
+    except WrongSecretKey:
+        result = _failed(tool, call, "The tool's secrets were encrypted under another secret key.")
+    except Exception as crash:
+        # The frames without the exception's text, which often quotes an argument.
+        logger.error(
+            "Tool %s of organization %s crashed on call %r with %s:\n%s",
+            tool.name,
+            tool.organization_id,
+            call.id,
+            type(crash).__name__,
+            "".join(traceback.format_tb(crash.__traceback__)),
+        )
+        result = ToolResult(error="The tool failed unexpectedly.")
+    return replace(result, milliseconds=round((time.monotonic() - started) * 1000))
+
+
+def _failed(tool: Tool, call: ToolCall, error: str) -> ToolResult:
+    logger.warning(
+        "Tool %s of organization %s failed on call %r: %s",
+        tool.name,
+        tool.organization_id,
+        call.id,
+        error,
+    )
+    return ToolResult(error=error)

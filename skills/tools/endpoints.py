@@ -1,0 +1,86 @@
+"""Calls a tool over HTTP."""
+
+import socket
+import ssl
+import threading
+from contextlib import closing, suppress
+from typing import Any
+
+import httpx
+from ssrfguard import SSRFGuardError
+
+from skills.models import Tool
+from skills.services.tool_calls import ToolCall, ToolResult
+from skills.tools.deadline import Deadline, Threads
+from skills.tools.errors import TIMED_OUT, CallFailed
+from skills.tools.guard import transport_for
+from skills.tools.request import build_request
+from skills.tools.response import read_response
+
+_threads = Threads(128)
+
+
+def call_endpoint(tool: Tool, call: ToolCall, deadline: Deadline) -> ToolResult:
+    request = build_request(tool, call)
+    with closing(_Line()) as line:
+        request.extensions = {
+            "timeout": httpx.Timeout(deadline.seconds_left()).as_dict(),
+            "trace": line.watch,
+        }
+        return _threads.run(lambda: _exchange(request), deadline)
+
+
+def _exchange(request: httpx.Request) -> ToolResult:
+    status = None
+    try:
+        with (
+            transport_for(request.url) as transport,
+            closing(transport.handle_request(request)) as response,
+        ):
+            status = response.status_code
+            return read_response(response)
+    except SSRFGuardError:
+        raise CallFailed(
+            "The tool's address is neither public nor listed in SKILLENGINE_TOOL_ALLOW."
+        ) from None
+    except httpx.TimeoutException:
+        raise CallFailed(TIMED_OUT) from None
+    except httpx.ConnectError as error:
+        if _is_about_certificate(error):
+            raise CallFailed("The tool's TLS certificate could not be verified.") from None
+        raise CallFailed("The tool could not be reached.") from None
+    except httpx.TransportError:
+        return ToolResult(status=status, error="The tool's answer broke off or was not valid HTTP.")
+
+
+def _is_about_certificate(error: BaseException | None) -> bool:
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
+class _Line:
+    """Lets the caller hang up, which frees the socket and wakes the thread that waits on it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._socket: socket.socket | None = None
+        self._closed = False
+
+    def watch(self, event: str, details: dict[str, Any]) -> None:
+        if event != "connection.connect_tcp.complete":
+            return
+        stream = details["return_value"]
+        with self._lock:
+            if self._closed:  # a call already reported as failed must not be sent late
+                stream.close()
+                raise CallFailed(TIMED_OUT)
+            # A duplicate, because starting TLS detaches the original.
+            self._socket = stream.get_extra_info("socket").dup()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            if self._socket:
+                with self._socket, suppress(OSError):
+                    self._socket.shutdown(socket.SHUT_RDWR)

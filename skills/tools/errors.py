@@ -1,0 +1,24 @@
+from typing import Any
+
+from skills.services import limits
+from skills.services.errors import Invalid
+
+TIMED_OUT = "The tool did not answer in time."
+TOO_LARGE = f"The tool's answer is larger than the limit of {limits.TOOL_ANSWER_BYTES // 1024} KB."
+
+
+class ToolError(Exception):
+    """An expected failure. A flow stores `message` and `body`, and the API shows them."""
+
+    def __init__(self, message: str, body: Any = None) -> None:
+        super().__init__(message)
+        self.body = body
+
+
+class CallFailed(Exception):
+    """A failure in the engine's own words, which are safe to log and to show."""
+
+
+def refused_answer(invalid: Invalid) -> CallFailed:
+    """The cleaner's reason without its path, whose keys may echo an argument."""
+    return CallFailed(f"The tool's answer was refused. {invalid.problems[0].message}")
