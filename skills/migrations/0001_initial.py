@@ -191,6 +191,7 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField()),
                 ("format", models.PositiveSmallIntegerField(default=1)),
                 ("definition", skills.models.fields.JSONTextField()),
+                ("term_count", models.PositiveIntegerField(default=0)),
                 ("note", models.TextField(blank=True)),
                 ("author", models.CharField(max_length=255)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),

@@ -1,3 +1,4 @@
+import json
 from typing import Any
 
 from django.db import models
@@ -72,6 +73,8 @@ class Version(TenantModel):
     number = models.PositiveIntegerField()
     format = models.PositiveSmallIntegerField(default=FORMAT)
     definition = JSONTextField()
+    # Its keywords and topics, so that a specialist's limit is checked without reading versions.
+    term_count = models.PositiveIntegerField(default=0)
     note = models.TextField(blank=True)
     author = models.CharField(max_length=255)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -101,3 +104,13 @@ class Version(TenantModel):
         if not definition.steps and not definition.instructions:
             raise Invalid.at("", "It has neither instructions nor steps.")
         return definition
+
+    def holds(self, definition: Definition) -> bool:
+        """Whether publishing `definition` would give customers just what this version does."""
+        try:
+            both = (self.read().expanded(), definition.expanded())
+        except Invalid:
+            return False
+        # As text, because to Python `true` equals `1`.
+        mine, theirs = (json.dumps(each, sort_keys=True) for each in both)
+        return mine == theirs

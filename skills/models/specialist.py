@@ -26,3 +26,9 @@ class Specialist(TenantModel):
     @property
     def settings(self) -> SpecialistSettings:
         return parse(SpecialistSettings, self.stored_settings)
+
+    @property
+    def tool_names(self) -> list[str]:
+        """The bound tools, even if another stored setting no longer parses."""
+        stored = self.stored_settings
+        return list(stored.get("tools", [])) if isinstance(stored, dict) else []

@@ -1,0 +1,22 @@
+"""What saving and publishing both ask of a draft."""
+
+from skills.models import Skill
+from skills.services.checks import check
+from skills.services.definition import Definition
+from skills.services.errors import Invalid, StaleRevision
+
+
+def checked(skill: Skill) -> Definition:
+    """The draft's definition, or `Invalid` with all its errors."""
+    report = check(skill.draft, skill.specialist.settings)
+    if report.errors or report.definition is None:
+        raise Invalid(report.errors)
+    return report.definition
+
+
+def require_revision(skill: Skill, revision: int | None) -> None:
+    if revision is not None and revision != skill.revision:
+        raise StaleRevision(
+            f"The draft is at revision {skill.revision}, not {revision}. "
+            "Read it again, so that nobody's changes are lost."
+        )

@@ -1,0 +1,27 @@
+"""What several actions check of their input."""
+
+from collections.abc import Collection
+
+from skills.services.cleaning import clean
+from skills.services.definition.fields import Name, Slug
+from skills.services.errors import Invalid
+from skills.services.parsing import Strict, parse
+
+
+class _Names(Strict):
+    slug: Slug = ""
+    name: Name = ""
+
+
+def valid_slug(slug: str) -> str:
+    return parse(_Names, {"slug": slug}).slug
+
+
+def valid_name(name: str) -> str:
+    return parse(_Names, {"name": clean(name)}).name.strip()
+
+
+def valid_role(role: str, roles: Collection[str]) -> str:
+    if role not in roles:
+        raise Invalid.at("role", f"This must be one of {', '.join(roles)}.")
+    return role

@@ -1,0 +1,60 @@
+"""What must stay true of a specialist's live skills. Callers hold the specialist's lock."""
+
+from collections.abc import Set
+
+from django.db.models import Count, Sum
+
+from skills.models import Skill, Specialist, Version
+from skills.models.skill import LIVE
+from skills.services import limits
+from skills.services.errors import Invalid, ToolInUse
+
+
+def require_fit_to_serve(skill: Skill, version: Version) -> None:
+    """Before `version` becomes what customers get from `skill`."""
+    _require_bound_tools(skill.specialist, version)
+    _require_room(skill, version)
+
+
+def require_uncalled(specialist: Specialist, tool_names: Set[str]) -> None:
+    """Before these tools are unbound."""
+    if not tool_names:
+        return
+    versions = Version.objects.of(specialist.organization_id).filter(
+        pk__in=specialist.skills.filter(LIVE).values("published")
+    )
+    for version in versions.iterator(chunk_size=100):
+        try:
+            called = version.read().called_tools & tool_names
+        except Invalid:
+            continue  # it is not served, so it calls nothing
+        if called:
+            raise ToolInUse(
+                f'The live flow "{version.skill.slug}" of "{specialist.slug}" calls the tool '
+                f'"{min(called)}". Change, disable or unpublish that flow first.'
+            )
+
+
+def _require_bound_tools(specialist: Specialist, version: Version) -> None:
+    try:
+        called = version.read().called_tools
+    except Invalid as error:
+        raise Invalid.at("version", f"Version {version.number} is damaged: {error}") from None
+    if unbound := called.difference(specialist.settings.tools):
+        raise ToolInUse(
+            f'Version {version.number} calls the tool "{min(unbound)}", which is not bound to '
+            f'"{specialist.slug}". Bind it first.'
+        )
+
+
+def _require_room(skill: Skill, version: Version) -> None:
+    others = skill.specialist.skills.filter(LIVE).exclude(pk=skill.pk)
+    used = others.aggregate(skills=Count("pk"), terms=Sum("published__term_count", default=0))
+    if used["skills"] >= limits.LIVE_SKILLS:
+        raise Invalid.at("", f"A specialist may have at most {limits.LIVE_SKILLS:,} live skills.")
+    if used["terms"] + version.term_count > limits.TERMS_PER_SPECIALIST:
+        raise Invalid.at(
+            "trigger",
+            f"A specialist's live skills may have at most {limits.TERMS_PER_SPECIALIST:,} keywords "
+            f"and topics. The others have {used['terms']:,}, and this one {version.term_count:,}.",
+        )

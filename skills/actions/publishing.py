@@ -1,0 +1,92 @@
+"""Moving a skill's pointer, and its switch. A call that changes nothing leaves no trace."""
+
+from django.utils import timezone
+
+from skills.actions.audit import record
+from skills.actions.drafts import checked, require_revision
+from skills.actions.live import require_fit_to_serve
+from skills.actions.locks import locked_skill, raise_generation
+from skills.models import Skill, Version
+from skills.roles import Actor
+from skills.services.cleaning import clean_text
+from skills.services.definition import Definition
+from skills.services.errors import Invalid
+
+
+def publish(actor: Actor, skill: Skill, *, note: str = "", revision: int | None = None) -> Skill:
+    """Publish the draft; `revision` is the one that the caller saw."""
+    with locked_skill(actor, skill) as skill:
+        require_revision(skill, revision)
+        definition = checked(skill)
+        if not (skill.published and skill.published.holds(definition)):
+            version = _version_holding(definition, actor, skill, note)
+            _move_pointer(actor, "skill.publish", skill, version, note)
+        return skill
+
+
+def roll_back(
+    actor: Actor, skill: Skill, number: int, *, note: str = "", revision: int | None = None
+) -> Skill:
+    """Publish the version with this number. The draft stays as it is."""
+    with locked_skill(actor, skill) as skill:
+        require_revision(skill, revision)
+        version = skill.versions.filter(number=number).first()
+        if version is None:
+            raise Invalid.at("version", f"This skill has no version {number}.")
+        if version.pk != skill.published_id:
+            _move_pointer(actor, "skill.roll_back", skill, version, note)
+        return skill
+
+
+def unpublish(actor: Actor, skill: Skill) -> Skill:
+    with locked_skill(actor, skill) as skill:
+        if skill.published_id:
+            _move_pointer(actor, "skill.unpublish", skill, None)
+        return skill
+
+
+def toggle(actor: Actor, skill: Skill, enabled: bool) -> Skill:
+    with locked_skill(actor, skill) as skill:
+        if enabled != skill.enabled:
+            was_live, skill.enabled = skill.is_live, enabled
+            _commit(actor, "skill.enable" if enabled else "skill.disable", skill, was_live, {})
+        return skill
+
+
+def _version_holding(definition: Definition, actor: Actor, skill: Skill, note: str) -> Version:
+    latest = skill.versions.order_by("-number").first()
+    if latest and latest.holds(definition):
+        return latest
+    return skill.versions.create(
+        organization_id=skill.organization_id,
+        number=latest.number + 1 if latest else 1,
+        definition=definition.expanded(),
+        term_count=len(definition.trigger.terms),
+        note=clean_text(note),
+        author=actor.name,
+    )
+
+
+def _move_pointer(
+    actor: Actor, action: str, skill: Skill, version: Version | None, note: str = ""
+) -> None:
+    details: dict[str, object] = {
+        "version": version.number if version else None,
+        "before": skill.published.number if skill.published else None,
+    }
+    if note:
+        details["note"] = clean_text(note)
+    was_live = skill.is_live
+    skill.published, skill.published_at = version, timezone.now()
+    _commit(actor, action, skill, was_live, details)
+
+
+def _commit(
+    actor: Actor, action: str, skill: Skill, was_live: bool, details: dict[str, object]
+) -> None:
+    if skill.is_live and skill.published:
+        require_fit_to_serve(skill, skill.published)
+    if skill.is_live or was_live:
+        details["generation"] = raise_generation(skill.specialist)
+    skill.save()
+    record(actor, action, skill, skill.specialist, **details)

@@ -1,0 +1,70 @@
+from typing import Any
+
+from django.utils import timezone
+
+from skills.actions import publishing
+from skills.actions.audit import record
+from skills.actions.drafts import checked, require_revision
+from skills.actions.inputs import valid_slug
+from skills.actions.locks import locked_skill, locked_specialist, raise_generation
+from skills.models import Skill, Specialist
+from skills.roles import Actor
+from skills.services.cleaning import clean
+from skills.services.errors import Invalid, SlugTaken
+
+
+def create_skill(
+    actor: Actor,
+    specialist: Specialist,
+    slug: str,
+    definition: dict[str, Any],
+    *,
+    publish: bool = False,
+    allow_errors: bool = False,
+) -> Skill:
+    """`allow_errors` keeps a draft that has errors; it never lets one be published."""
+    with locked_specialist(actor, specialist) as specialist:
+        if specialist.skills.filter(slug=valid_slug(slug), archived_at__isnull=True).exists():
+            raise SlugTaken(f'There is already a skill "{slug}".')
+        skill = Skill(organization_id=actor.organization_id, specialist=specialist, slug=slug)
+        # Publishing checks the draft itself.
+        _store_draft(skill, definition, check=not (allow_errors or publish))
+        record(actor, "skill.create", skill, specialist, revision=skill.revision)
+        return publishing.publish(actor, skill) if publish else skill
+
+
+def save_draft(
+    actor: Actor,
+    skill: Skill,
+    definition: dict[str, Any],
+    *,
+    revision: int | None = None,
+    publish: bool = False,
+    allow_errors: bool = False,
+) -> Skill:
+    """`revision` is the one that the author started from. If publishing fails, nothing is saved."""
+    with locked_skill(actor, skill) as skill:
+        require_revision(skill, revision)
+        skill.revision += 1
+        _store_draft(skill, definition, check=not (allow_errors or publish))
+        record(actor, "skill.save_draft", skill, skill.specialist, revision=skill.revision)
+        return publishing.publish(actor, skill) if publish else skill
+
+
+def archive_skill(actor: Actor, skill: Skill) -> Skill:
+    """Its versions and history stay, and its slug is free again."""
+    with locked_skill(actor, skill) as skill:
+        details = {"generation": raise_generation(skill.specialist)} if skill.is_live else {}
+        skill.archived_at = timezone.now()
+        skill.save()
+        record(actor, "skill.archive", skill, skill.specialist, **details)
+        return skill
+
+
+def _store_draft(skill: Skill, definition: object, *, check: bool) -> None:
+    if not isinstance(definition, dict):
+        raise Invalid.at("definition", "This must be an object.")
+    skill.draft = clean(definition)
+    if check:
+        checked(skill)
+    skill.save()

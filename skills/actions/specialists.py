@@ -1,0 +1,81 @@
+from collections.abc import Mapping
+from typing import Any
+
+from skills.actions.audit import record
+from skills.actions.live import require_uncalled
+from skills.actions.locks import lock, locked_organization, raise_generation
+from skills.models import Specialist, Tool
+from skills.roles import Ability, Actor
+from skills.services.checks import check_settings
+from skills.services.cleaning import clean
+from skills.services.definition.fields import Name, Slug
+from skills.services.errors import Invalid, Problem, SlugTaken
+from skills.services.parsing import parse
+from skills.services.settings import SpecialistSettings
+
+
+class SpecialistSpec(SpecialistSettings):
+    """A specialist as authors write it. The name defaults to the slug."""
+
+    slug: Slug
+    name: Name = ""
+
+
+def create_specialist(actor: Actor, data: Mapping[str, Any]) -> Specialist:
+    with locked_organization(actor, Ability.AUTHOR):
+        specialist = Specialist(organization_id=actor.organization_id)
+        _fill(specialist, data)
+        specialist.save()
+        record(actor, "specialist.create", specialist, specialist, generation=specialist.generation)
+        return specialist
+
+
+def update_specialist(
+    actor: Actor, specialist: Specialist, changes: Mapping[str, Any]
+) -> Specialist:
+    """Each key of `changes` replaces that setting whole; the others stay."""
+    with locked_organization(actor, Ability.AUTHOR):
+        specialist = lock(actor, specialist)
+        before, bound = _as_written(specialist), set(specialist.tool_names)
+        _fill(specialist, {**before, **changes})
+        require_uncalled(specialist, bound.difference(specialist.tool_names))
+        after = _as_written(specialist)
+        if changed := [key for key in after if after[key] != before.get(key)]:
+            specialist.save()
+            details = {"changed": changed, "generation": raise_generation(specialist)}
+            record(actor, "specialist.update", specialist, specialist, **details)
+        return specialist
+
+
+def _as_written(specialist: Specialist) -> dict[str, Any]:
+    # Not through `settings`, so that a setting that no longer parses can be replaced.
+    stored = specialist.stored_settings if isinstance(specialist.stored_settings, dict) else {}
+    return {"slug": specialist.slug, "name": specialist.name, **stored}
+
+
+def _fill(specialist: Specialist, data: Mapping[str, Any]) -> None:
+    spec = _parse(clean(dict(data)))
+    if problems := [*check_settings(spec), *_missing_tools(specialist, spec.tools)]:
+        raise Invalid(problems)
+    others = Specialist.objects.of(specialist.organization_id).exclude(pk=specialist.pk)
+    if others.filter(slug=spec.slug).exists():
+        raise SlugTaken(f'There is already a specialist "{spec.slug}".')
+    specialist.slug, specialist.name = spec.slug, spec.name.strip() or spec.slug
+    # Only what was set is stored, so the rest follows the product's defaults.
+    chosen = spec.model_fields_set - {"slug", "name"}
+    specialist.stored_settings = spec.model_dump(mode="json", include=chosen)
+
+
+def _parse(data: dict[str, Any]) -> SpecialistSpec:
+    """Twice, because plain strings stand for a default language that is itself in the data."""
+    language = parse(SpecialistSpec, data).default_language
+    return parse(SpecialistSpec, data, default_language=language)
+
+
+def _missing_tools(specialist: Specialist, names: list[str]) -> list[Problem]:
+    existing = set(Tool.objects.of(specialist.organization_id).values_list("name", flat=True))
+    return [
+        Problem(f"tools.{index}", f'There is no tool "{name}". Create it first.')
+        for index, name in enumerate(names)
+        if name not in existing
+    ]

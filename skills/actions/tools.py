@@ -1,0 +1,86 @@
+from collections.abc import Mapping
+from typing import Any
+
+from skills.actions.audit import record
+from skills.actions.live import require_uncalled
+from skills.actions.locks import lock, locked_organization, raise_generation
+from skills.encryption import seal
+from skills.models import Specialist, Tool
+from skills.roles import Ability, Actor
+from skills.services.cleaning import clean
+from skills.services.errors import Invalid, SlugTaken
+from skills.services.parsing import parse
+from skills.tools import ToolSpec, new_signing_secret
+
+
+def create_tool(actor: Actor, data: Mapping[str, Any]) -> tuple[Tool, str]:
+    """The tool, and its signing secret, which is never shown again."""
+    with locked_organization(actor, Ability.AUTHOR):
+        secret = new_signing_secret()
+        tool = Tool(organization_id=actor.organization_id, sealed_signing_secret=seal(secret))
+        _fill(tool, data)
+        if Tool.objects.of(actor.organization_id).filter(name=tool.name).exists():
+            raise SlugTaken(f'There is already a tool "{tool.name}".')
+        tool.save()
+        record(actor, "tool.create", tool)
+        return tool, secret
+
+
+def update_tool(actor: Actor, tool: Tool, changes: Mapping[str, Any]) -> Tool:
+    """Each key of `changes` replaces that field whole; the others, `headers` too, stay."""
+    with locked_organization(actor, Ability.AUTHOR):
+        tool = lock(actor, tool)
+        if changes.get("name", tool.name) != tool.name:
+            raise Invalid.at("name", "A tool's name cannot change: skills refer to it.")
+        before = _as_written(tool)
+        _fill(tool, {**before, **changes})
+        after = _as_written(tool)
+        # Names only: a header's value, or even a URL, may be a secret.
+        if changed := sorted(key for key in before | after if before.get(key) != after.get(key)):
+            tool.save()
+            generations = {each.slug: raise_generation(each) for each in _users(actor, tool)}
+            record(actor, "tool.update", tool, changed=changed, generations=generations)
+        return tool
+
+
+def delete_tool(actor: Actor, tool: Tool) -> None:
+    """Also unbinds it, so that a later tool of the same name is not bound by accident."""
+    with locked_organization(actor, Ability.AUTHOR):
+        tool = lock(actor, tool)
+        generations = {}
+        for specialist in _users(actor, tool):
+            require_uncalled(specialist, {tool.name})
+            kept = [name for name in specialist.tool_names if name != tool.name]
+            specialist.stored_settings["tools"] = kept
+            specialist.save()
+            generations[specialist.slug] = raise_generation(specialist)
+        record(actor, "tool.delete", tool, generations=generations)
+        tool.delete()
+
+
+def _users(actor: Actor, tool: Tool) -> list[Specialist]:
+    """The specialists that it is bound to, locked. The organization's lock holds bindings still."""
+    specialists = Specialist.objects.of(actor.organization_id).order_by("slug")
+    return [lock(actor, each) for each in specialists if tool.name in each.tool_names]
+
+
+def _as_written(tool: Tool) -> dict[str, Any]:
+    fields = {
+        "name": tool.name,
+        "description": tool.description,
+        "parameters": tool.parameters,
+        "url": tool.url or None,
+        "function": tool.function or None,
+        "method": tool.method,
+        "headers": tool.headers,
+        "timeout_seconds": tool.timeout_seconds,
+    }
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _fill(tool: Tool, data: Mapping[str, Any]) -> None:
+    spec = parse(ToolSpec, clean(dict(data)))
+    tool.name, tool.description, tool.parameters = spec.name, spec.description, spec.parameters
+    tool.url, tool.function = spec.url or "", spec.function or ""
+    tool.method, tool.timeout_seconds = spec.method, spec.timeout_seconds
+    tool.sealed_headers = seal(spec.headers)
