@@ -1,6 +1,7 @@
 """Normalisation: what keywords, options and messages are compared as."""
 
 import unicodedata
+from collections.abc import Iterator
 
 import regex
 
@@ -38,3 +39,11 @@ def bare(text: str) -> str:
     text = normalise(text)
     first, last = _EDGE_CHARACTER.search(text), _LAST_EDGE_CHARACTER.search(text)
     return text[first.start() : last.end()] if first and last else text
+
+
+def occurrences(term: str, text: str) -> Iterator[int]:
+    """Where `term` starts in `text`, overlaps included."""
+    start = text.find(term) if term else -1
+    while start >= 0:
+        yield start
+        start = text.find(term, start + 1)

@@ -2,7 +2,14 @@
 
 from skills.services.definition.fields import Priority, Slug, Text
 from skills.services.definition.rules import Condition, EscalationRule
-from skills.services.definition.skill import FORMAT, Definition, Kind, RedLine, Trigger
+from skills.services.definition.skill import (
+    FORMAT,
+    Definition,
+    KeywordMatch,
+    Kind,
+    RedLine,
+    Trigger,
+)
 from skills.services.definition.steps import (
     ConditionStep,
     Constant,
@@ -23,6 +30,7 @@ __all__ = [
     "Definition",
     "EndStep",
     "EscalationRule",
+    "KeywordMatch",
     "Kind",
     "MessageStep",
     "Option",

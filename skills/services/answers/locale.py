@@ -1,0 +1,11 @@
+from dataclasses import dataclass
+from datetime import date
+
+
+@dataclass(frozen=True)
+class Locale:
+    """Where and when the customer is writing."""
+
+    language: str
+    region: str
+    today: date

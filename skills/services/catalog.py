@@ -1,0 +1,70 @@
+"""What the engine knows of a specialist: its settings, live skills and bound tools."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from skills.services.definition import Definition
+from skills.services.matcher import Matcher
+from skills.services.matcher.keywords import KeywordMatcher
+from skills.services.settings import SpecialistSettings
+from skills.services.tool_calls import ToolOffer
+
+
+@dataclass(frozen=True)
+class SkillVersion:
+    id: str  # the skill's
+    slug: str
+    version: int
+    version_id: str
+    definition: Definition
+
+    @property
+    def source_ref(self) -> str:
+        return f"{self.id}:{self.version}"
+
+
+@dataclass(frozen=True)
+class LiveSkill(SkillVersion):
+    published_at: datetime
+
+
+@dataclass(frozen=True)
+class Catalog:
+    settings: SpecialistSettings
+    skills: Mapping[str, LiveSkill]
+    matcher: Matcher
+    tools: Mapping[str, ToolOffer] = field(default_factory=dict)
+    broken: frozenset[str] = frozenset()  # ids of live skills whose version no longer parses
+    failed: bool = False  # the skills could not be loaded, so nothing is known of them
+
+    @classmethod
+    def build(
+        cls,
+        settings: SpecialistSettings,
+        skills: Iterable[LiveSkill] = (),
+        tools: Iterable[ToolOffer] = (),
+        broken: Iterable[str] = (),
+        failed: bool = False,
+    ) -> "Catalog":
+        by_id = {skill.id: skill for skill in skills}
+        matcher = KeywordMatcher({id_: skill.definition.trigger for id_, skill in by_id.items()})
+        offers = {tool.name: tool for tool in tools}
+        return cls(settings, by_id, matcher, offers, frozenset(broken), failed)
+
+    def is_live(self, skill_id: str) -> bool:
+        return skill_id in self.skills or skill_id in self.broken
+
+    def owners_of(self, term: str) -> list[str]:
+        """The slugs of the live skills that have a normalised term."""
+        return self._owners.get(term, [])
+
+    @cached_property
+    def _owners(self) -> dict[str, list[str]]:
+        owners = defaultdict(list)
+        for skill in sorted(self.skills.values(), key=lambda skill: skill.slug):
+            for term in skill.definition.trigger.terms:
+                owners[term].append(skill.slug)
+        return dict(owners)

@@ -1,0 +1,45 @@
+"""Errors, which block a publish, and warnings, which do not. Each names its path."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from skills.services.checks import flow, rules, skill, texts
+from skills.services.checks.findings import Findings
+from skills.services.definition import Definition
+from skills.services.errors import Invalid, Problem
+from skills.services.parsing import parse
+from skills.services.settings import SpecialistSettings
+
+
+@dataclass(frozen=True)
+class Report:
+    definition: Definition | None  # None if the data has not even the shape of one
+    errors: list[Problem]
+    warnings: list[Problem]
+
+
+def check(
+    data: object,
+    settings: SpecialistSettings,
+    *,
+    owners_of: Callable[[str], list[str]] | None = None,
+) -> Report:
+    """`owners_of` gives the slugs of the other live skills that have a normalised term."""
+    try:
+        definition = parse(Definition, data, default_language=settings.default_language)
+    except Invalid as invalid:
+        return Report(None, invalid.problems, [])
+    findings = Findings()
+    skill.check_skill(definition, settings, findings)
+    if owners_of:
+        skill.check_shared_terms(definition.trigger, owners_of, findings)
+    flow.check_flow(definition, settings, findings)
+    texts.check_texts(definition, findings)
+    return Report(definition, findings.errors, findings.warnings)
+
+
+def check_settings(settings: SpecialistSettings) -> list[Problem]:
+    findings = Findings()
+    rules.check_escalation_rules(settings.escalation_rules, findings)
+    rules.check_terms(settings.cancel_phrases, "cancel_phrases", findings)
+    return findings.errors

@@ -1,0 +1,19 @@
+from dataclasses import dataclass, field
+
+from skills.services.errors import Problem
+
+
+@dataclass
+class Findings:
+    errors: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+
+    def error(self, path: str, message: str) -> None:
+        self.errors.append(Problem(path, message))
+
+    def warn(self, path: str, message: str) -> None:
+        self.warnings.append(Problem(path, message))
+
+    def require(self, path: str, value: str) -> None:
+        if not value.strip():
+            self.error(path, "This must not be empty.")

@@ -1,0 +1,85 @@
+"""Checks of a flow's steps and of the ways between them."""
+
+from collections.abc import Iterable, Mapping
+
+from skills.services.checks import rules
+from skills.services.checks.findings import Findings
+from skills.services.checks.question import check_validation
+from skills.services.definition import ConditionStep, Definition, QuestionStep, Step, ToolStep
+from skills.services.paths import RESERVED_KEYS
+from skills.services.settings import SpecialistSettings
+
+
+def check_flow(definition: Definition, settings: SpecialistSettings, findings: Findings) -> None:
+    seen: set[str] = set()
+    for index, step in enumerate(definition.steps):
+        path = f"steps.{index}"
+        findings.require(f"{path}.id", step.id)
+        if step.id in seen:
+            findings.error(f"{path}.id", f'An earlier step already has the id "{step.id}".')
+        seen.add(step.id)
+        for field, target in step.links.items():
+            if target is not None and target not in definition.steps_by_id:
+                findings.error(f"{path}.{field}", f'There is no step "{target}".')
+        match step:
+            case QuestionStep():
+                _check_key(step.input_key, f"{path}.input_key", findings)
+                check_validation(step.input_validation, f"{path}.input_validation", findings)
+            case ConditionStep():
+                for number, branch in enumerate(step.branches):
+                    rules.check_conditions(branch.conditions, f"{path}.branches.{number}", findings)
+            case ToolStep():
+                _check_tool_step(step, path, settings, findings)
+    if definition.steps:
+        _check_graph(definition.steps, findings)
+
+
+def _check_key(key: str, path: str, findings: Findings) -> None:
+    if key in RESERVED_KEYS:
+        findings.error(path, f'"{key}" is a reserved name. Choose another.')
+    elif "." in key or key != key.strip():
+        findings.error(path, "A key may have no dots, and no spaces at its ends.")
+    else:
+        findings.require(path, key)
+
+
+def _check_tool_step(
+    step: ToolStep, path: str, settings: SpecialistSettings, findings: Findings
+) -> None:
+    if step.tool_name not in settings.tools:
+        findings.error(
+            f"{path}.tool_name", f'The tool "{step.tool_name}" is not bound to this specialist.'
+        )
+    if step.tool_result_key is not None:
+        _check_key(step.tool_result_key, f"{path}.tool_result_key", findings)
+    for name, source in step.tool_input.items():
+        here = f"{path}.tool_input.{name}"
+        if not name.strip() or "." in name:
+            findings.error(here, "An argument needs a name, without dots.")
+        if isinstance(source, str):
+            rules.check_path(source, here, findings)
+
+
+def _check_graph(steps: list[Step], findings: Findings) -> None:
+    ways = {step.id: [target for target in step.links.values() if target] for step in steps}
+    reachable = _reached([steps[0].id], ways)
+    unasked = {step.id: ways[step.id] for step in steps if not isinstance(step, QuestionStep)}
+    in_reported_loop: set[str] = set()
+    for index, step in enumerate(steps):
+        if step.id not in reachable:
+            findings.warn(f"steps.{index}", "No step leads here.")
+        elif step.id in unasked and step.id not in in_reported_loop:
+            onward = _reached(unasked[step.id], unasked)
+            if step.id in onward:
+                in_reported_loop |= onward
+                findings.warn(f"steps.{index}", "This step is in a loop with no question in it.")
+
+
+def _reached(starts: Iterable[str], ways: Mapping[str, list[str]]) -> set[str]:
+    reached: set[str] = set()
+    waiting = list(starts)
+    while waiting:
+        if (step_id := waiting.pop()) not in reached:
+            reached.add(step_id)
+            waiting.extend(ways.get(step_id, ()))
+    return reached

@@ -1,0 +1,54 @@
+"""Checks of the parts that triggers, steps and settings share."""
+
+import re
+from collections.abc import Sequence
+
+from skills.services import limits, patterns
+from skills.services.checks.findings import Findings
+from skills.services.definition import Condition, EscalationRule
+from skills.services.text import normalise
+
+_ASCII_ONLY_CLASS = re.compile(r"(?<!\\)(\\\\)*\\[bBwW]")
+
+
+def check_pattern(pattern: str, path: str, findings: Findings) -> None:
+    if len(pattern) > limits.PATTERN_CHARS:
+        findings.error(path, f"A pattern may have at most {limits.PATTERN_CHARS:,} characters.")
+    elif fault := patterns.fault_in(pattern):
+        findings.error(path, f"This is not a valid pattern: {fault}.")
+    elif _ASCII_ONLY_CLASS.search(pattern) and any(
+        letter.isalpha() and not letter.isascii() for letter in pattern
+    ):
+        findings.warn(path, r"\b and \w know only English letters. Use \pL for any letter.")
+
+
+def check_path(value: str, path: str, findings: Findings) -> None:
+    if not all(part.strip() for part in value.split(".")):
+        findings.error(path, 'This must name some data, such as "context.plan".')
+
+
+def check_terms(terms: Sequence[str], path: str, findings: Findings) -> None:
+    for index, term in enumerate(terms):
+        findings.require(f"{path}.{index}", normalise(term))
+
+
+def check_conditions(conditions: Sequence[Condition], path: str, findings: Findings) -> None:
+    for index, condition in enumerate(conditions):
+        here = f"{path}.conditions.{index}"
+        check_path(condition.field, f"{here}.field", findings)
+        if condition.operator == "in" and not isinstance(condition.value, list):
+            findings.error(f"{here}.value", 'The operator "in" needs a list.')
+        elif condition.operator == "matches" and isinstance(condition.value, str):
+            check_pattern(condition.value, f"{here}.value", findings)
+        elif condition.operator == "matches":
+            findings.error(f"{here}.value", 'The operator "matches" needs a pattern.')
+
+
+def check_escalation_rules(rules: Sequence[EscalationRule], findings: Findings) -> None:
+    for index, rule in enumerate(rules):
+        path = f"escalation_rules.{index}"
+        if not (rule.keywords or rule.intents or rule.conditions):
+            findings.error(path, "A rule needs a keyword, an intent or a condition to fire on.")
+        check_terms(rule.keywords, f"{path}.keywords", findings)
+        check_terms(rule.intents, f"{path}.intents", findings)
+        check_conditions(rule.conditions, path, findings)

@@ -1,0 +1,61 @@
+"""Checks of everything in a definition but its steps."""
+
+from collections.abc import Callable
+
+from skills.services import limits
+from skills.services.checks import rules
+from skills.services.checks.findings import Findings
+from skills.services.definition import Definition, Trigger
+from skills.services.settings import SpecialistSettings
+from skills.services.text import normalise
+
+
+def check_skill(definition: Definition, settings: SpecialistSettings, findings: Findings) -> None:
+    findings.require("name", definition.name)
+    _check_kind(definition, findings)
+    _check_trigger(definition.trigger, findings)
+    rules.check_escalation_rules(definition.escalation_rules, findings)
+    for index, line in enumerate(definition.red_lines):
+        findings.require(f"red_lines.{index}.rule", line.rule)
+        if line.pattern:
+            rules.check_pattern(line.pattern, f"red_lines.{index}.pattern", findings)
+    for index, name in enumerate(definition.tools):
+        if name not in settings.tools:
+            findings.warn(
+                f"tools.{index}",
+                f'The tool "{name}" is not bound to this specialist, so it will not be offered.',
+            )
+
+
+def check_shared_terms(
+    trigger: Trigger, owners_of: Callable[[str], list[str]], findings: Findings
+) -> None:
+    for field, terms in (("topics", trigger.topics), ("keywords", trigger.keywords)):
+        for index, term in enumerate(terms):
+            if others := owners_of(normalise(term)):
+                findings.warn(
+                    f"trigger.{field}.{index}", f'"{term}" also triggers {", ".join(others[:5])}.'
+                )
+
+
+def _check_kind(definition: Definition, findings: Findings) -> None:
+    trigger, has_instructions = definition.trigger, bool(definition.instructions.strip())
+    if definition.steps:
+        if has_instructions:
+            findings.error("instructions", "A skill has instructions or steps, never both.")
+        return
+    if not has_instructions:
+        findings.error("instructions", "A skill needs instructions or steps.")
+    if not (trigger.terms or trigger.intents):
+        findings.error("trigger", "Guidance needs a topic, a keyword or an intent.")
+
+
+def _check_trigger(trigger: Trigger, findings: Findings) -> None:
+    if len(trigger.topics) + len(trigger.keywords) > limits.TERMS_PER_SKILL:
+        findings.error(
+            "trigger.keywords",
+            f"A skill may have at most {limits.TERMS_PER_SKILL} keywords and topics.",
+        )
+    for field in ("topics", "keywords", "intents"):
+        rules.check_terms(getattr(trigger, field), f"trigger.{field}", findings)
+    rules.check_conditions(trigger.conditions, "trigger", findings)

@@ -1,0 +1,92 @@
+"""The nine operators. Nothing is ever evaluated as code."""
+
+import operator
+import re
+from collections.abc import Iterable
+from datetime import date, datetime, tzinfo
+from decimal import Decimal
+from typing import Any
+
+from skills.services import patterns
+from skills.services.definition import Condition
+from skills.services.paths import Scope
+from skills.services.placeholders import spell
+from skills.services.text import fold_digits
+
+_ORDERINGS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)")
+_ISO_DATE = re.compile(r"\d{4}-\d{2}-\d{2}")
+
+
+def all_hold(conditions: Iterable[Condition], scope: Scope) -> bool:
+    return all(holds(condition, scope) for condition in conditions)
+
+
+def holds(condition: Condition, scope: Scope) -> bool:
+    found, wanted = scope.lookup(condition.field), condition.value
+    match condition.operator:
+        case "eq":
+            return equal(found, wanted)
+        case "neq":
+            return not equal(found, wanted)
+        case "in":
+            return isinstance(wanted, list) and any(equal(found, item) for item in wanted)
+        case "contains" if isinstance(found, list):
+            return any(equal(item, wanted) for item in found)
+        case "contains":
+            is_text = isinstance(found, str) and _is_text(wanted)
+            return is_text and spell(wanted).casefold() in found.casefold()
+        case "matches":
+            is_text = _is_text(found) and isinstance(wanted, str)
+            return is_text and patterns.is_found(wanted, spell(found))
+        case ordering:
+            pair = _comparable(found, wanted, scope.zone)
+            return pair is not None and bool(_ORDERINGS[ordering](*pair))
+
+
+def equal(left: Any, right: Any) -> bool:
+    if isinstance(left, str) and isinstance(right, str):
+        return left.casefold() == right.casefold()
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(equal, left, right))
+    if isinstance(left, dict) and isinstance(right, dict):
+        return left.keys() == right.keys() and all(equal(left[key], right[key]) for key in left)
+    if (number := _as_number(left)) is not None:
+        return number == _as_number(right)
+    return left is right  # null, true and false
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str | int | float) and not isinstance(value, bool)
+
+
+def _as_number(value: Any) -> Decimal | None:
+    if not _is_text(value):
+        return None
+    spelled = fold_digits(spell(value).strip())
+    return Decimal(spelled) if _NUMBER.fullmatch(spelled) else None
+
+
+def _as_time(value: Any, zone: tzinfo) -> date | None:
+    """A date, or a timestamp in `zone`."""
+    if not isinstance(value, str) or not _ISO_DATE.match(value := value.strip()):
+        return None
+    try:
+        if _ISO_DATE.fullmatch(value):
+            return date.fromisoformat(value)
+        moment = datetime.fromisoformat(value)
+        return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+    except (ValueError, OverflowError):
+        return None
+
+
+def _comparable(left: Any, right: Any, zone: tzinfo) -> tuple[Any, Any] | None:
+    numbers = _as_number(left), _as_number(right)
+    if None not in numbers:
+        return numbers
+    first, second = _as_time(left, zone), _as_time(right, zone)
+    if first is None or second is None:
+        return None
+    if isinstance(first, datetime) and isinstance(second, datetime):
+        return first.timestamp(), second.timestamp()
+    return first.toordinal(), second.toordinal()

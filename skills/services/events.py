@@ -1,0 +1,155 @@
+"""What happened in a turn, in order. The reply, the stored trace and the transcript read these."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Discriminator, TypeAdapter
+
+from skills.services.definition import Priority
+from skills.services.ranker import Match
+from skills.services.run import EndReason
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Choice(_Record):
+    value: Any
+    label: str
+
+
+class Transfer(_Record):
+    code: str
+    reason: str
+    priority: Priority = "MEDIUM"
+
+
+class Matched(_Record):
+    type: Literal["matched"] = "matched"
+    matches: list[Match]
+
+
+class RuleFired(_Record):
+    type: Literal["rule_fired"] = "rule_fired"
+    skill: str | None  # None for one of the specialist's own rules
+    skill_id: str | None
+    rule: int
+    hits: list[str]
+
+
+class RunStarted(_Record):
+    type: Literal["run_started"] = "run_started"
+    run_id: str
+    skill: str
+    version: int
+
+
+class StepEntered(_Record):
+    type: Literal["step_entered"] = "step_entered"
+    step_id: str
+
+
+class Said(_Record):
+    type: Literal["said"] = "said"
+    text: str
+    choices: list[Choice] = []
+
+
+class AnswerAccepted(_Record):
+    type: Literal["answer_accepted"] = "answer_accepted"
+    step_id: str
+    key: str
+    value: Any
+
+
+class AnswerRejected(_Record):
+    type: Literal["answer_rejected"] = "answer_rejected"
+    step_id: str
+    attempt: int
+
+
+class AskedAgain(_Record):
+    """The question was repeated, and no attempt counted."""
+
+    type: Literal["asked_again"] = "asked_again"
+    step_id: str
+    because: Literal["empty_message"]
+
+
+class BranchTaken(_Record):
+    type: Literal["branch_taken"] = "branch_taken"
+    step_id: str
+    branch: int | None  # None for the default
+
+
+class ToolCalled(_Record):
+    type: Literal["tool_called"] = "tool_called"
+    step_id: str
+    tool: str
+    call_id: str
+    arguments: dict[str, Any]
+
+
+class ToolAnswered(_Record):
+    type: Literal["tool_answered"] = "tool_answered"
+    step_id: str
+    tool: str
+    error: str | None
+    status: int | None
+    milliseconds: int
+    body: Any
+
+
+class RunEnded(_Record):
+    type: Literal["run_ended"] = "run_ended"
+    run_id: str
+    skill: str
+    reason: EndReason
+    detail: str | None = None
+
+
+class HandedOver(_Record):
+    type: Literal["handed_over"] = "handed_over"
+    transfer: Transfer
+
+
+class GuidanceGiven(_Record):
+    type: Literal["guidance_given"] = "guidance_given"
+    rendered: list[str]  # slugs
+    over_budget: list[str]
+
+
+class Abstained(_Record):
+    type: Literal["abstained"] = "abstained"
+
+
+class AssemblerOff(_Record):
+    type: Literal["assembler_off"] = "assembler_off"
+
+
+class Degraded(_Record):
+    type: Literal["degraded"] = "degraded"
+    cause: str
+
+
+Event = Annotated[
+    Matched
+    | RuleFired
+    | RunStarted
+    | StepEntered
+    | Said
+    | AnswerAccepted
+    | AnswerRejected
+    | AskedAgain
+    | BranchTaken
+    | ToolCalled
+    | ToolAnswered
+    | RunEnded
+    | HandedOver
+    | GuidanceGiven
+    | Abstained
+    | AssemblerOff
+    | Degraded,
+    Discriminator("type"),
+]
+TRACE = TypeAdapter(list[Event])

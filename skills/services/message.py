@@ -1,0 +1,51 @@
+"""A customer's message, with what the host sends along."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from skills.services import limits
+from skills.services.definition.fields import Language, Region
+from skills.services.parsing import Strict
+
+
+def _intent_is_text(classification: dict[str, Any]) -> dict[str, Any]:
+    if not isinstance(classification.get("intent"), str | None):
+        raise ValueError('Its "intent" must be a string or null.')
+    return classification
+
+
+def _null_is_empty(value: object) -> object:
+    return {} if value is None else value
+
+
+Data = Annotated[
+    dict[str, Any], BeforeValidator(_null_is_empty, json_schema_input_type=dict[str, Any] | None)
+]
+
+
+class HostLayer(Strict):
+    text: str
+    source_refs: list[str] = []
+
+
+class HostLayers(Strict):
+    crisis: HostLayer | None = None
+    soul: HostLayer | None = None
+    context: HostLayer | None = None
+    kb: HostLayer | None = None
+    corrections: HostLayer | None = None
+
+
+class Message(Strict):
+    text: Annotated[str, Field(max_length=limits.MESSAGE_CHARS)]
+    language: Language | None = None
+    region: Region | None = None
+    classification: Annotated[Data, AfterValidator(_intent_is_text)] = {}
+    context: Data = {}
+    layers: HostLayers | None = None
+
+    @property
+    def intent(self) -> str | None:
+        intent: str | None = self.classification.get("intent")
+        return intent

@@ -1,0 +1,65 @@
+"""A turn, decided or waiting for a tool."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeVar
+
+from skills.services import events, state_machine
+from skills.services.assembler import Guidance
+from skills.services.events import Event, Transfer
+from skills.services.moment import Moment
+from skills.services.ranker import Match
+from skills.services.run import Run
+from skills.services.tool_calls import ToolCall
+
+Action = Literal["ask", "end", "transfer", "generate"]
+E = TypeVar("E")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    moment: Moment
+    events: list[Event] = field(default_factory=list)
+    runs: tuple[Run, ...] = ()  # those that the turn touched, in order
+    call: ToolCall | None = None  # if set, the caller performs it and resumes the turn
+    guidance: Guidance | None = None
+
+    @property
+    def run(self) -> Run | None:
+        return self.runs[-1] if self.runs else None
+
+    @property
+    def open_run(self) -> Run | None:
+        return self.run if self.run and self.run.end_reason is None else None
+
+    @property
+    def action(self) -> Action:
+        if self.transfer:
+            return "transfer"
+        if self.guidance:
+            return "generate"
+        return "ask" if self.open_run else "end"
+
+    @property
+    def transfer(self) -> Transfer | None:
+        return next((event.transfer for event in self.all(events.HandedOver)), None)
+
+    @property
+    def matches(self) -> list[Match]:
+        return next((event.matches for event in self.all(events.Matched)), [])
+
+    @property
+    def degraded(self) -> bool:
+        return bool(self.all(events.Degraded))
+
+    def all(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events if type(event) is kind]
+
+    def noting(self, *happened: Event) -> "Outcome":
+        return replace(self, events=[*self.events, *happened])
+
+    def advancing(self, run: Run, given: state_machine.Input) -> "Outcome":
+        progress = state_machine.advance(run, given, self.moment, self.events)
+        others = tuple(other for other in self.runs if other.id != run.id)
+        return replace(
+            self, events=progress.events, runs=(*others, progress.run), call=progress.call
+        )

@@ -1,0 +1,42 @@
+"""`{{path}}` in a flow's text."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+import regex
+
+from skills.services.cleaning import to_json
+
+_PLACEHOLDER = re.compile(r"\{\{([^{}]*)\}\}")
+_PATH = regex.compile(r"[\w$@-]+(\.[\w$@-]+)*")
+
+
+def placeholders_in(text: str) -> list[str]:
+    return [inside.strip() for inside in _PLACEHOLDER.findall(text)]
+
+
+def is_path(inside: str) -> bool:
+    return _PATH.fullmatch(inside) is not None
+
+
+def fill(text: str, value_of: Callable[[str], str]) -> str:
+    """In one pass, so that braces inside a value stay as they are."""
+    return _PLACEHOLDER.sub(lambda found: value_of(found[1]), text)
+
+
+def spell(value: Any, yes: str = "true", no: str = "false") -> str:
+    """A JSON value as a customer should read it."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return yes if value else no
+        case float():
+            return format(Decimal(repr(value)).normalize(), "f")
+        case list():
+            return ", ".join(spell(item, yes, no) for item in value if item is not None)
+        case dict():
+            return to_json(value)
+    return str(value)

@@ -1,0 +1,42 @@
+"""Turns guidance skills into the prompt's skill layer, for every caller."""
+
+from collections.abc import Iterable
+
+from skills.services.catalog import SkillVersion
+from skills.services.language import resolve
+
+HEADER = (
+    "ACTIVE SKILLS: these apply to the customer's message, the most important first. "
+    "Follow their instructions, and never cross a red line."
+)
+ABSTAIN_POSTURE = (
+    "NO SPECIALIST SKILL MATCHED this message. Do not invent a procedure or a policy. "
+    "If the rest of this prompt does not settle the matter, ask the customer a clarifying "
+    "question, or offer to escalate to a person. "
+    "This adds to your other policies and does not replace them."
+)
+SEPARATOR = "\n\n"
+
+
+def render(skills: Iterable[SkillVersion], language: str, default_language: str) -> str | None:
+    sections = [render_section(skill, language, default_language) for skill in skills]
+    return SEPARATOR.join([HEADER, *sections]) if sections else None
+
+
+def render_section(skill: SkillVersion, language: str, default_language: str) -> str:
+    definition = skill.definition
+    parts = [f"### SKILL: {skill.slug}\n{definition.instructions.strip()}"]
+    templates = [
+        (f"{template.name}: " if template.name else "")
+        + resolve(template.text, language, default_language)
+        for template in definition.response_templates
+    ]
+    if templates:
+        parts.append(_listed("Response templates:", templates))
+    if definition.red_lines:
+        parts.append(_listed("Red lines:", (line.rule for line in definition.red_lines)))
+    return SEPARATOR.join(parts)
+
+
+def _listed(title: str, items: Iterable[str]) -> str:
+    return "\n".join([title, *(f"- {item}" for item in items)])

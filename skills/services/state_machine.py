@@ -1,0 +1,245 @@
+"""Runs a flow to its next wait (a question or a tool call) or to its end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from skills.services import events, limits
+from skills.services.cleaning import json_bytes
+from skills.services.conditions import all_hold
+from skills.services.definition import (
+    ConditionStep,
+    Constant,
+    EndStep,
+    MessageStep,
+    QuestionStep,
+    Step,
+    ToolStep,
+    TransferStep,
+)
+from skills.services.events import Choice, Event, Transfer
+from skills.services.moment import Moment
+from skills.services.placeholders import spell
+from skills.services.run import EndReason, Run
+from skills.services.tool_calls import ToolCall, ToolResult
+
+
+@dataclass(frozen=True)
+class Start:
+    pass
+
+
+@dataclass(frozen=True)
+class Answer:
+    value: Any  # None if it was rejected
+
+
+@dataclass(frozen=True)
+class AskAgain:
+    because: Literal["empty_message"]
+
+
+@dataclass(frozen=True)
+class Stop:
+    reason: EndReason
+    detail: str | None = None
+
+
+Input = Start | Answer | AskAgain | ToolResult | Stop
+
+
+@dataclass(frozen=True)
+class Progress:
+    run: Run
+    events: list[Event]  # the whole turn's
+    call: ToolCall | None  # the call that the run now waits for
+
+
+def advance(run: Run, given: Input, moment: Moment, earlier: Sequence[Event] = ()) -> Progress:
+    """`earlier` is what has happened in this turn so far."""
+    machine = _Machine(run, moment, list(earlier))
+    step = machine.take(given)
+    while step:
+        step = machine.enter(step)
+    return Progress(machine.run, machine.events, machine.call)
+
+
+def is_too_large(run: Run) -> bool:
+    return json_bytes(run.data) + json_bytes(run.context) > limits.RUN_DATA_BYTES
+
+
+class _Machine:
+    """Each move returns the step to enter next, or None once the run waits or is over."""
+
+    def __init__(self, run: Run, moment: Moment, earlier: list[Event]) -> None:
+        self.run = run
+        self.moment = moment
+        self.events = earlier
+        self.call: ToolCall | None = None
+
+    def take(self, given: Input) -> Step | None:
+        match given, self.run.step:
+            case Stop(reason, detail), _:
+                return self._end(reason, detail)
+            case Start(), _:
+                skill = self.run.skill
+                self.events.append(
+                    events.RunStarted(run_id=self.run.id, skill=skill.slug, version=skill.version)
+                )
+                return skill.definition.steps[0]
+            case Answer(value), QuestionStep() as step:
+                return self._reject(step) if value is None else self._accept(step, value)
+            case AskAgain(because), QuestionStep() as step:
+                self.events.append(events.AskedAgain(step_id=step.id, because=because))
+                return self._ask(step)
+            case ToolResult() as result, ToolStep() as step:
+                return self._take_result(step, result)
+        return self._end("broken_definition", "The step that the run waited at cannot be read.")
+
+    def enter(self, step: Step) -> Step | None:
+        steps_taken = sum(isinstance(event, events.StepEntered) for event in self.events)
+        if steps_taken == limits.STEPS_PER_TURN:
+            self._unsay_repeats()
+            return self._end("step_limit", f"One turn took more than {steps_taken} steps.")
+        self.run = replace(self.run, step_id=step.id, attempts=0, question_id=None)
+        self.events.append(events.StepEntered(step_id=step.id))
+        match step:
+            case MessageStep():
+                self._say(self.moment.fill(step.messages, self.run))
+                return self._go_to(step.next_step_id)
+            case QuestionStep():
+                self.run = replace(self.run, question_id=self.moment.new_id("question"))
+                return self._ask(step)
+            case ConditionStep():
+                return self._branch(step)
+            case ToolStep():
+                return self._call(step, self.moment.new_id(f"call {steps_taken}"))
+            case TransferStep():
+                return self._transfer(step)
+            case EndStep():
+                self._say(self.moment.fill(step.messages, self.run))
+                return self._end("finished")
+
+    def _ask(self, step: QuestionStep) -> Step | None:
+        choices = [
+            Choice(
+                value=option.value,
+                label=self.moment.fill(option.label, self.run) or spell(option.value),
+            )
+            for option in step.input_validation.options
+        ]
+        text = self.moment.fill(step.input_prompt, self.run)
+        self.events.append(events.Said(text=text, choices=choices))
+        return None
+
+    def _accept(self, step: QuestionStep, value: Any) -> Step | None:
+        if not self._store(step.input_key, value):
+            return self._reject(step)
+        self.events.append(events.AnswerAccepted(step_id=step.id, key=step.input_key, value=value))
+        return self._go_to(step.next_step_id)
+
+    def _reject(self, step: QuestionStep) -> Step | None:
+        self.run = replace(self.run, attempts=self.run.attempts + 1)
+        self.events.append(events.AnswerRejected(step_id=step.id, attempt=self.run.attempts))
+        if self.run.attempts >= step.max_attempts:
+            detail = f"no valid answer in {step.max_attempts} attempts."
+            return self._fail(step, "attempts_exhausted", detail)
+        complaint = self.moment.fill(step.input_validation.error_message, self.run)
+        self._say(complaint or self.moment.phrase("invalid_answer"))
+        return self._ask(step)
+
+    def _branch(self, step: ConditionStep) -> Step | None:
+        scope = self.moment.scope(self.run)
+        holding = (
+            n for n, branch in enumerate(step.branches) if all_hold(branch.conditions, scope)
+        )
+        taken = next(holding, None)
+        self.events.append(events.BranchTaken(step_id=step.id, branch=taken))
+        return self._go_to(
+            step.default_next_step_id if taken is None else step.branches[taken].next_step_id
+        )
+
+    def _call(self, step: ToolStep, call_id: str) -> Step | None:
+        scope = self.moment.scope(self.run)
+        arguments = {
+            name: source.value if isinstance(source, Constant) else scope.lookup(source)
+            for name, source in step.tool_input.items()
+        }
+        self.call = ToolCall(call_id, step.tool_name, arguments)
+        self.events.append(
+            events.ToolCalled(
+                step_id=step.id, tool=step.tool_name, call_id=call_id, arguments=arguments
+            )
+        )
+        return None
+
+    def _take_result(self, step: ToolStep, result: ToolResult) -> Step | None:
+        if step.tool_result_key and not self._store(step.tool_result_key, result.value):
+            error = "With this answer the run's data would pass the limit of 1 MB."
+            result = replace(result, body=None, error=error)
+            self._store(step.tool_result_key, result.value)
+        self.events.append(
+            events.ToolAnswered(step_id=step.id, tool=step.tool_name, **vars(result))
+        )
+        if not result.ok:
+            return self._fail(step, "tool_failed", f'"{step.tool_name}" failed. {result.error}')
+        self._say(self.moment.fill(step.tool_result_message, self.run))
+        return self._go_to(step.next_step_id)
+
+    def _transfer(self, step: TransferStep) -> Step | None:
+        reason = self.moment.fill(step.transfer_reason, self.run)
+        words = self.moment.fill(step.messages, self.run) or reason
+        self._say(words or self.moment.phrase("handing_over"))
+        self._end("transferred")
+        reason = reason or self.run.skill.definition.name
+        transfer = Transfer(code="transferred", reason=reason, priority=step.transfer_priority)
+        self.events.append(events.HandedOver(transfer=transfer))
+        return None
+
+    def _go_to(self, step_id: str | None) -> Step | None:
+        if step_id is None:
+            return self._end("finished")
+        step = self.run.skill.definition.steps_by_id.get(step_id)
+        return step or self._end("broken_definition", f'There is no step "{step_id}".')
+
+    def _fail(self, step: QuestionStep | ToolStep, reason: EndReason, detail: str) -> Step | None:
+        if step.on_failure_step_id is None:
+            return self._end(reason, f'At step "{step.id}": {detail}')
+        return self._go_to(step.on_failure_step_id)
+
+    def _end(self, reason: EndReason, detail: str | None = None) -> Step | None:
+        run = self.run = replace(
+            self.run, end_reason=reason, failed_reason=detail, question_id=None
+        )
+        if run.status == "failed":
+            self._say(self.moment.phrase("apology"))
+        elif reason == "cancelled":
+            self._say(self.moment.phrase("cancelled"))
+        elif reason == "finished" and not any(isinstance(e, events.Said) for e in self.events):
+            self._say(self.moment.phrase("finished"))
+        self.events.append(
+            events.RunEnded(run_id=run.id, skill=run.skill.slug, reason=reason, detail=detail)
+        )
+        if run.status == "failed":
+            transfer = Transfer(code=reason, reason=detail or reason)
+            self.events.append(events.HandedOver(transfer=transfer))
+        return None
+
+    def _store(self, key: str, value: Any) -> bool:
+        grown = replace(self.run, data={**self.run.data, key: value})
+        if is_too_large(grown):
+            return False
+        self.run = grown
+        return True
+
+    def _say(self, text: str) -> None:
+        if text.strip():
+            self.events.append(events.Said(text=text))
+
+    def _unsay_repeats(self) -> None:
+        """A loop that ran into the step limit should not flood the customer."""
+        self.events = [
+            event
+            for index, event in enumerate(self.events)
+            if not (isinstance(event, events.Said) and event in self.events[:index])
+        ]
