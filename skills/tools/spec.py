@@ -26,7 +26,7 @@ def _schema(schema: dict[str, Any]) -> dict[str, Any]:
     dialect = validator_for({"$schema": str(schema.get("$schema"))}, Draft202012Validator)
     try:
         # No format checks: they would judge JavaScript's patterns by Python's rules.
-        dialect.check_schema(schema, format_checker=None)
+        dialect.check_schema(schema, format_checker=None)  # type: ignore[call-arg]
     except SchemaError as error:
         place = ".".join(map(str, error.absolute_path))
         raise ValueError(f'This is not a JSON Schema: at "{place}", {error.message}.') from None
@@ -47,7 +47,7 @@ def _url(url: str) -> str:
     try:
         parts = urlsplit(url)
         port = parts.port
-        host = httpx.URL(url).raw_host
+        host = httpx.Request("GET", url).url.raw_host  # a request also checks international names
     except (ValueError, httpx.InvalidURL):
         raise ValueError("This URL's host or port is not valid.") from None
     if parts.scheme not in ("http", "https"):
