@@ -1,7 +1,10 @@
 """Reads the installation's configuration from environment variables."""
 
 import os
+import re
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +13,20 @@ from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 from platformdirs import user_data_path
 
+from skillengine import example_shop
+
 CONNECTIONS_PER_WORKER = 8
+_SECONDS_TO_CONNECT = 5
+_SQLITE, _POSTGRESQL = "django.db.backends.sqlite3", "django.db.backends.postgresql"
 
 
 def flag(name: str) -> bool:
-    return os.environ.get(name, "").lower() in {"1", "true", "yes", "on"}
+    value = os.environ.get(name, "").strip().lower()
+    if value in {"1", "true", "yes", "on"}:
+        return True
+    if value in {"", "0", "false", "no", "off"}:
+        return False
+    raise ImproperlyConfigured(f"{name}: {value!r} is neither true nor false.")
 
 
 def comma_list(name: str) -> list[str]:
@@ -23,49 +35,87 @@ def comma_list(name: str) -> list[str]:
 
 def data_dir() -> Path:
     folder = Path(os.environ.get("SKILLENGINE_DATA_DIR") or user_data_path("skillengine"))
-    folder = folder.expanduser().absolute()
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with _files_of("SKILLENGINE_DATA_DIR"):
+        folder = folder.expanduser().absolute()
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 
 
 def secret_key(folder: Path) -> str:
-    if key := os.environ.get("SKILLENGINE_SECRET_KEY"):
+    # Stripped as the fallbacks are, so that the same text is the same key in either variable.
+    if key := os.environ.get("SKILLENGINE_SECRET_KEY", "").strip():
         return key
     file = folder / "secret_key"
-    with FileLock(folder / "secret_key.lock"):
-        if not file.exists() or not file.stat().st_size:
+    with _files_of("SKILLENGINE_DATA_DIR"), FileLock(folder / "secret_key.lock"):
+        if not file.exists():
             file.touch(mode=0o600)
+        if not file.read_text().strip():
             file.write_text(secrets.token_urlsafe(50))
         return file.read_text().strip()
 
 
 def database(folder: Path) -> dict[str, Any]:
-    config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "db.sqlite3"}
-    if url := os.environ.get("DATABASE_URL"):
-        config = dict(dj_database_url.parse(url))
+    url = os.environ.get("DATABASE_URL", "").strip()
+    config = _parse_database_url(url) if url else {"ENGINE": _SQLITE, "NAME": folder / "db.sqlite3"}
     options: dict[str, Any]
-    if config["ENGINE"].endswith("sqlite3"):
+    if config["ENGINE"] == _SQLITE:
+        # Made here, as SQLite would let everyone read it. Its journal takes the same mode.
+        with _files_of("DATABASE_URL" if url else "SKILLENGINE_DATA_DIR"):
+            if not Path(config["NAME"]).exists():
+                Path(config["NAME"]).touch(mode=0o600)
         config["CONN_MAX_AGE"] = None
         options = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
             "init_command": "PRAGMA journal_mode=WAL",
         }
-    elif config["ENGINE"].endswith("postgresql"):
-        config["CONN_HEALTH_CHECKS"] = True
-        options = {"pool": {"min_size": 1, "max_size": CONNECTIONS_PER_WORKER, "timeout": 5}}
     else:
-        raise ImproperlyConfigured("DATABASE_URL must name a PostgreSQL or SQLite database.")
+        config["CONN_HEALTH_CHECKS"] = True
+        pool = {"min_size": 1, "max_size": CONNECTIONS_PER_WORKER, "timeout": _SECONDS_TO_CONNECT}
+        options = {"pool": pool, "connect_timeout": _SECONDS_TO_CONNECT}
     return {**config, "OPTIONS": {**options, **config.get("OPTIONS", {})}}
 
 
 def python_tools() -> dict[str, str]:
-    tools = {}
+    tools = dict(example_shop.PYTHON_TOOLS)
     for entry in comma_list("SKILLENGINE_PYTHON_TOOLS"):
         name, _, path = (part.strip() for part in entry.partition("="))
-        if not name or not path:
+        if not name or not re.fullmatch(r"\w+(\.\w+)+", path):
             raise ImproperlyConfigured(
                 f"SKILLENGINE_PYTHON_TOOLS: {entry!r} is not of the form name=dotted.path."
             )
         tools[name] = path
     return tools
+
+
+def tool_allow() -> list[str]:
+    entries = comma_list("SKILLENGINE_TOOL_ALLOW")
+    for entry in entries:
+        found = re.fullmatch(r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+\]):([0-9]{1,5})", entry)
+        if not found or not 1 <= int(found[1]) <= 65535:
+            raise ImproperlyConfigured(
+                f"SKILLENGINE_TOOL_ALLOW: {entry!r} is not of the form host:port."
+            )
+    return entries
+
+
+def _parse_database_url(url: str) -> dict[str, Any]:
+    try:
+        config = dict(dj_database_url.parse(url))
+    except ValueError:
+        config = {}
+    if config.get("ENGINE") not in {_SQLITE, _POSTGRESQL} or config["NAME"] in {"", ":memory:"}:
+        # The URL is not repeated: it may hold a password.
+        raise ImproperlyConfigured(
+            "DATABASE_URL must be postgresql://user:password@host:port/name or "
+            "sqlite:////path/to/file, with special characters percent-encoded."
+        )
+    return config
+
+
+@contextmanager
+def _files_of(variable: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, RuntimeError) as error:  # RuntimeError: `~user` names no one
+        raise ImproperlyConfigured(f"{variable} cannot be used: {error}") from None

@@ -1,3 +1,18 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from skillengine import health
+from skills.api import problems, reference
+from skills.api.base import route
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    re_path(r"^healthz/?$", health.healthz),
+    re_path(r"^readyz/?$", health.readyz),
+    path("api/v1/orgs/<slug:org>/", include("executions.api.urls")),
+    path("api/v1/orgs/<slug:org>/", include("skills.api.urls")),
+    *route("api/schema/", reference.SchemaView, "api-schema"),
+    *route("api/docs/", reference.DocsView, "api-docs"),
+    re_path(r"^api(?:/|$)", problems.unknown_route),
+]
+
+handler400 = problems.bad_request
+handler500 = problems.server_error

@@ -1,0 +1,36 @@
+"""Adds the shop from its JSON files: `shop.json`, and `skills/<slug>.json` for each skill."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+
+from skills.actions import organizations, skills, specialists, tools
+from skills.models import Organization, Specialist
+from skills.roles import Actor
+
+ORGANIZATION, SPECIALIST = "demo", "shop"
+_FOLDER = Path(__file__).parent
+
+
+@transaction.atomic
+def add_shop() -> Organization:
+    """A shop that is there already is left as its operators have changed it."""
+    organization = Organization.objects.filter(slug=ORGANIZATION).first()
+    organization = organization or organizations.create_organization(ORGANIZATION, "Demo")
+    if Specialist.objects.of(organization.id).filter(slug=SPECIALIST).exists():
+        return organization
+
+    actor = Actor.command(organization.id)
+    shop = _read(_FOLDER / "shop.json")
+    for tool in shop["tools"]:
+        tools.create_tool(actor, tool)
+    specialist = specialists.create_specialist(actor, {"slug": SPECIALIST, **shop["specialist"]})
+    for file in sorted(_FOLDER.glob("skills/*.json")):
+        skills.create_skill(actor, specialist, file.stem, _read(file), publish=True)
+    return organization
+
+
+def _read(file: Path) -> Any:
+    return json.loads(file.read_bytes())

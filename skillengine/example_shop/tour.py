@@ -1,0 +1,39 @@
+"""What `serve --demo` prints: the login, and conversations to paste into a shell."""
+
+import json
+import shlex
+
+from skillengine.example_shop.credentials import Credentials
+from skillengine.example_shop.loader import ORGANIZATION, SPECIALIST
+
+# Each ends its flow, so that it can be pasted again.
+_CONVERSATIONS = {
+    "English": ["where is my order?", "1234", "12345678"],
+    "Arabic": ["أين طلبي؟", "١٢٣٤", "١٢٣٤٥٦٧٨"],
+}
+
+
+def tour(url: str, credentials: Credentials) -> list[str]:
+    api = f"{url}/api/v1/orgs/{ORGANIZATION}"
+
+    def curl(path: str, *options: str) -> str:
+        key = f"Authorization: Bearer {credentials.key}"
+        return shlex.join(["curl", "-sSw", r"\n", f"{api}/{path}", "-H", key, *options])
+
+    def say(thread: str, text: str) -> str:
+        body = json.dumps({"thread": thread, "text": text}, ensure_ascii=False)
+        path = f"specialists/{SPECIALIST}/messages/"
+        return curl(path, "-H", "Content-Type: application/json", "-d", body)
+
+    lines = [
+        "",
+        f"Admin:     {url}/admin/",
+        f"Username:  {credentials.username}",
+        f"Password:  {credentials.password}",
+        f"API docs:  {url}/api/docs/",
+        f"API key:   {credentials.key}",
+    ]
+    for language, texts in _CONVERSATIONS.items():
+        lines += ["", f"Ask for an order in {language}, with a wrong number and then a right one:"]
+        lines += ["", *(say(f"demo-{language.lower()}", text) for text in texts)]
+    return [*lines, "", "See the runs:", "", curl("executions/"), ""]

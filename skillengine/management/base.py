@@ -1,0 +1,20 @@
+from typing import Any
+
+import psycopg
+from django.core.management.base import BaseCommand, CommandError
+from django.db import DatabaseError
+
+from skills.services.errors import Refusal
+
+
+class PlainCommand(BaseCommand):
+    """A command that reports what its user can put right in one line, without a traceback."""
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except Refusal as refusal:
+            raise CommandError(str(refusal)) from refusal
+        except (DatabaseError, psycopg.OperationalError) as error:
+            cause = str(error).partition("\n")[0]
+            raise CommandError(f"Cannot use the database (see DATABASE_URL): {cause}") from error

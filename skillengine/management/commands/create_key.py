@@ -1,0 +1,27 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from skillengine.management.base import PlainCommand
+from skillengine.management.database import migrated_database
+from skills.actions import keys
+from skills.models import Organization
+from skills.roles import KEY_ROLES, Actor
+
+
+class Command(PlainCommand):
+    help = "Make an API key and print it. It cannot be shown again."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("org", help="the organization's slug")
+        parser.add_argument("--role", required=True, choices=list(KEY_ROLES))
+        parser.add_argument("--name", default="", help="what the key is for")
+
+    def handle(self, *, org: str, role: str, name: str, **options: Any) -> None:
+        with migrated_database():
+            organization = Organization.objects.filter(slug=org).first()
+            if organization is None:
+                raise CommandError(f"There is no organization {org!r}. Make it with create_org.")
+            _, key = keys.create_key(Actor.command(organization.id), role, name)
+        self.stdout.write(key)

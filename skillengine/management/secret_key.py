@@ -1,0 +1,37 @@
+"""Ties the database to the secret key that its secrets are encrypted under."""
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from skills.encryption import WrongSecretKey, seal, unseal
+from skills.models import Installation, Tool
+
+_PROOF = "skillengine"
+
+
+def check_secret_key() -> None:
+    """Refuse a key that does not fit. The first server to use a database decides which does."""
+    installation = Installation.objects.first()
+    if installation is None:
+        Installation.objects.create(sealed_proof=seal(_PROOF))
+        return
+    try:
+        unseal(installation.sealed_proof)
+        if settings.SECRET_KEY_FALLBACKS:
+            _reseal()
+    except WrongSecretKey:
+        raise CommandError(
+            "The secret key does not fit this database. Set SKILLENGINE_SECRET_KEY to the key that "
+            "the database was first served with (the file secret_key in that server's data "
+            "folder), or list that key in SKILLENGINE_SECRET_KEY_FALLBACKS."
+        ) from None
+
+
+def _reseal() -> None:
+    """Move every secret under the current key, so that the fallbacks can be dropped."""
+    tools = Tool.across_organizations
+    for field in ("sealed_headers", "sealed_signing_secret"):
+        for tool_id, token in tools.values_list("id", field):
+            # Conditional, so that an edit through a running server is not overwritten.
+            tools.filter(id=tool_id, **{field: token}).update(**{field: seal(unseal(token))})
+    Installation.objects.update(sealed_proof=seal(_PROOF))

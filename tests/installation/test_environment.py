@@ -1,0 +1,40 @@
+import pytest
+
+from skillengine import environment
+from tests.server import free_port
+
+
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [
+        ("DATABASE_URL", "nonsense"),
+        ("DATABASE_URL", "mysql://user:hush@localhost/skills"),
+        ("DATABASE_URL", "postgresql://user:hush@localhost:port/skills"),
+        ("DATABASE_URL", "postgresql://user:hush@localhost"),
+        ("DATABASE_URL", "sqlite://:memory:"),
+        ("DATABASE_URL", f"sqlite:///{__file__}/db"),
+        ("SKILLENGINE_DATA_DIR", __file__),
+        ("SKILLENGINE_DEBUG", "maybe"),
+        ("SKILLENGINE_TOOL_ALLOW", "localhost"),
+        ("SKILLENGINE_PYTHON_TOOLS", "json.dumps"),
+        ("SKILLENGINE_PYTHON_TOOLS", "dump=json.missing"),
+    ],
+)
+def test_a_bad_variable_is_named_in_one_line(machine, variable, value):
+    refusal = machine.refusal("serve", "--port", free_port(), **{variable: value})
+    assert variable in refusal
+    assert "hush" not in refusal
+
+
+def test_an_unreachable_database_is_named_in_one_line(machine, dead_database_url):
+    refusal = machine.refusal("serve", "--port", free_port(), DATABASE_URL=dead_database_url)
+    assert "Cannot use the database" in refusal
+    assert "refused" in refusal
+    assert "hush" not in refusal
+
+
+def test_the_secret_key_is_made_once_for_each_folder(tmp_path, monkeypatch):
+    monkeypatch.delenv("SKILLENGINE_SECRET_KEY", raising=False)
+    (other := tmp_path / "other").mkdir()
+    key = environment.secret_key(tmp_path)
+    assert environment.secret_key(tmp_path) == key != environment.secret_key(other)
