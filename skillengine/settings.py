@@ -6,7 +6,7 @@ _PACKAGE = Path(__file__).parent
 
 SKILLENGINE_DATA_DIR = environment.data_dir()
 SKILLENGINE_PYTHON_TOOLS = environment.python_tools()
-SKILLENGINE_TOOL_ALLOW = environment.comma_list("SKILLENGINE_TOOL_ALLOW")
+SKILLENGINE_TOOL_ALLOW = environment.tool_allow()
 
 DEBUG = environment.flag("SKILLENGINE_DEBUG")
 SECRET_KEY = environment.secret_key(SKILLENGINE_DATA_DIR)
@@ -87,4 +87,29 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "skills.api.authentication.KeyAuthentication",
+        "skills.api.authentication.SessionAuthentication",
+    ],
+    # OrganizationView checks roles itself; nothing else is served but the schema.
+    "DEFAULT_PERMISSION_CLASSES": [],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["skills.api.wire.PydanticRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "skills.api.wire.FirstRenderer",
+    "DEFAULT_SCHEMA_CLASS": "skills.api.schema.AutoSchema",
+    "EXCEPTION_HANDLER": "skills.api.problems.handle_exception",
+}
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Skill Engine",
+    "DESCRIPTION": "Scripted flows, hand-overs and guidance for a support bot.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_PATCH": False,
+    "PREPROCESSING_HOOKS": ["skills.api.schema.with_last_slash"],
+    "POSTPROCESSING_HOOKS": [],
 }

@@ -1,12 +1,16 @@
 """Where a skill stands, as the API and the admin show it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from skills.catalog import catalog_of
 from skills.models import Skill, Specialist
 from skills.services.checks import check
 from skills.services.errors import Invalid, Problem
+
+_ASSEMBLER_OFF = Problem(
+    "instructions",
+    "Guidance is not consulted while the specialist's prompt_assembler_enabled is off.",
+)
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,7 @@ class Status:
 
 
 class Statuses:
-    """The statuses of one specialist's skills; with `published` selected, for no query each.
+    """The statuses of one specialist's skills. With `published` selected, each costs no query.
 
     It reads the catalog, so make it outside any write transaction.
     """
@@ -32,23 +36,22 @@ class Statuses:
             return [slug for slug in self._catalog.owners_of(term) if slug != skill.slug]
 
         report = check(skill.draft, self._settings, owners_of=owners_of)
-        draft, published = report.definition, skill.published
-        unchanged = bool(draft and published and published.holds(draft))
-        damage = [] if unchanged else list(_damage(skill))
-        return Status(report.errors, [*damage, *report.warnings], not unchanged, bool(damage))
+        draft, version = report.definition, skill.published
+        warnings, broken = list(report.warnings), False
+        if version:
+            try:
+                if (
+                    version.read().kind == "guidance"
+                    and not self._settings.prompt_assembler_enabled
+                ):
+                    warnings.append(_ASSEMBLER_OFF)
+            except Invalid as error:
+                broken = True
+                damage = f"Version {version.number} is damaged, and is not served: {error}"
+                warnings.append(Problem("", damage))
+        unchanged = bool(draft and version and version.holds(draft))
+        return Status(report.errors, warnings, not unchanged, broken)
 
 
 def status_of(skill: Skill) -> Status:
     return Statuses(skill.specialist).of(skill)
-
-
-def _damage(skill: Skill) -> Iterable[Problem]:
-    if skill.published:
-        try:
-            skill.published.read()
-        except Invalid as error:
-            yield Problem(
-                "",
-                f"Published version {skill.published.number} is damaged and is not served: "
-                f"{error} Publish again, or roll back.",
-            )

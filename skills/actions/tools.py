@@ -36,7 +36,7 @@ def update_tool(actor: Actor, tool: Tool, changes: Mapping[str, Any]) -> Tool:
         _fill(tool, {**before, **changes})
         after = _as_written(tool)
         # Names only: a header's value, or even a URL, may be a secret.
-        if changed := sorted(key for key in before | after if before.get(key) != after.get(key)):
+        if changed := [field for field in after if after[field] != before[field]]:
             tool.save()
             generations = {each.slug: raise_generation(each) for each in _users(actor, tool)}
             record(actor, "tool.update", tool, changed=changed, generations=generations)
@@ -65,22 +65,11 @@ def _users(actor: Actor, tool: Tool) -> list[Specialist]:
 
 
 def _as_written(tool: Tool) -> dict[str, Any]:
-    fields = {
-        "name": tool.name,
-        "description": tool.description,
-        "parameters": tool.parameters,
-        "url": tool.url or None,
-        "function": tool.function or None,
-        "method": tool.method,
-        "headers": tool.headers,
-        "timeout_seconds": tool.timeout_seconds,
-    }
-    return {name: value for name, value in fields.items() if value is not None}
+    return {field: getattr(tool, field) for field in ToolSpec.model_fields}
 
 
 def _fill(tool: Tool, data: Mapping[str, Any]) -> None:
-    spec = parse(ToolSpec, clean(dict(data)))
-    tool.name, tool.description, tool.parameters = spec.name, spec.description, spec.parameters
-    tool.url, tool.function = spec.url or "", spec.function or ""
-    tool.method, tool.timeout_seconds = spec.method, spec.timeout_seconds
-    tool.sealed_headers = seal(spec.headers)
+    fields = parse(ToolSpec, clean(dict(data))).model_dump()
+    tool.sealed_headers = seal(fields.pop("headers"))
+    for field, value in fields.items():
+        setattr(tool, field, value)

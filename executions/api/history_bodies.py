@@ -1,0 +1,102 @@
+"""What the history routes answer."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, Self
+
+from pydantic import BaseModel, Field
+
+from executions.models import Execution, Turn
+from executions.responses import ExecutionSummary, ReplyMessage
+from skills.services.errors import Invalid
+from skills.services.events import Transfer
+from skills.services.outcome import Action
+from skills.services.ranker import Match
+
+
+class TurnRecord(BaseModel):
+    """A message, and what was decided about it."""
+
+    id: str
+    specialist: str
+    thread: str
+    message_id: str | None
+    created_at: datetime
+    text: str
+    language: str
+    action: Action
+    reply: str
+    messages: list[ReplyMessage]
+    transfer: Transfer | None
+    skill: str | None = Field(
+        description="The flow that ran, the best guidance rendered, or the skill whose rule fired."
+    )
+    execution_id: str | None
+    matches: list[Match]
+    source_refs: list[str]
+    abstain: bool
+    degraded: bool
+    trace: list[dict[str, Any]] = Field(
+        description="Events, each with a `type`. For people to read: their form may change."
+    )
+
+    @classmethod
+    def of(cls, turn: Turn) -> Self:
+        recorded = {
+            "id": str(turn.id),
+            "specialist": turn.specialist.slug,
+            "thread": turn.thread.name,
+            "message_id": turn.message_id,
+            "created_at": turn.created_at,
+            "text": turn.text,
+            "skill": turn.skill.slug if turn.skill else None,
+            "execution_id": str(turn.execution_id) if turn.execution_id else None,
+            "trace": turn.trace,
+        }
+        return cls.model_validate({**turn.response, **recorded})
+
+
+class ExecutionRecord(ExecutionSummary):
+    """One run of a flow."""
+
+    specialist: str
+    thread: str
+    started_at: datetime
+    completed_at: datetime | None
+    failed_reason: str | None
+
+    @classmethod
+    def of(cls, execution: Execution, **more: object) -> Self:
+        return cls.model_validate(
+            {
+                "id": str(execution.id),
+                "skill": execution.skill.slug,
+                "skill_id": str(execution.skill_id),
+                "version": execution.version.number,
+                "status": execution.status,
+                "end_reason": execution.end_reason or None,
+                "current_step_id": execution.current_step_id or None,
+                "collected_data": execution.collected_data,
+                "specialist": execution.specialist.slug,
+                "thread": execution.thread.name,
+                "started_at": execution.started_at,
+                "completed_at": execution.completed_at,
+                "failed_reason": execution.failed_reason or None,
+                **more,
+            }
+        )
+
+
+class ExecutionDetail(ExecutionRecord):
+    """One run of a flow, with the steps of its version and its turns, oldest first."""
+
+    steps: list[dict[str, Any]] = Field(description="Empty if the version is damaged.")
+    turns: list[TurnRecord]
+
+    @classmethod
+    def with_turns(cls, execution: Execution, turns: Iterable[Turn]) -> Self:
+        try:
+            steps = execution.version.read().expanded()["steps"]
+        except Invalid:
+            steps = []
+        return cls.of(execution, steps=steps, turns=[TurnRecord.of(turn) for turn in turns])

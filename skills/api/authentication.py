@@ -1,0 +1,48 @@
+"""Who is calling: a key, or a logged-in user."""
+
+from django.contrib.auth.models import AnonymousUser
+from rest_framework import authentication
+from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
+from rest_framework.request import Request
+
+from skills.models import ApiKey, Membership
+from skills.roles import Actor
+from skills.services.errors import NotFound
+
+_HOW = 'Send a key as "Authorization: Bearer <key>".'
+
+
+class KeyAuthentication(authentication.BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[AnonymousUser, ApiKey] | None:
+        scheme, _, key = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
+        if scheme.lower() != "bearer":
+            return None
+        keys = ApiKey.across_organizations.select_related("organization")
+        try:
+            return AnonymousUser(), keys.get(digest=ApiKey.digest_of(key.strip()), revoked_at=None)
+        except ApiKey.DoesNotExist:
+            raise AuthenticationFailed("This key is unknown or has been revoked.") from None
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class SessionAuthentication(authentication.SessionAuthentication):
+    def enforce_csrf(self, request: Request) -> None:
+        # Django's own request, because DRF's would consume the body looking for a form.
+        super().enforce_csrf(request._request)  # type: ignore[arg-type]
+
+
+def actor_in(request: Request, organization_slug: str) -> Actor:
+    """The caller inside that organization. To a stranger it looks as if there were none."""
+    caller: ApiKey | Membership | None
+    if isinstance(request.auth, ApiKey):
+        caller = request.auth if request.auth.organization.slug == organization_slug else None
+    elif request.user.is_authenticated:
+        memberships = Membership.across_organizations.select_related("user")
+        caller = memberships.filter(user=request.user, organization__slug=organization_slug).first()
+    else:
+        raise NotAuthenticated(_HOW)
+    if caller is None:
+        raise NotFound("There is no such organization.")
+    return caller.actor

@@ -1,0 +1,96 @@
+"""Lists: filtered with django-filter, paged by cursor."""
+
+from collections.abc import Callable, Collection
+from typing import Any, ClassVar, Generic, TypeVar
+from uuid import UUID
+
+import django_filters
+from django import forms
+from django.core import signing
+from django.db.models import QuerySet
+from django.http import QueryDict
+from pydantic import BaseModel
+from rest_framework.pagination import Cursor, CursorPagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from skills.api.base import OrganizationView, Row
+from skills.services.errors import Invalid, Problem
+
+PAGE_SIZE, LARGEST_PAGE = 50, 200
+
+Item = TypeVar("Item", bound=BaseModel)
+
+
+class Page(BaseModel, Generic[Item]):
+    results: list[Item]
+    next: str | None
+    previous: str | None
+
+    @classmethod
+    def model_parametrized_name(cls, params: tuple[type[Any], ...]) -> str:
+        return f"{params[0].__name__}Page"
+
+
+class Filters(django_filters.FilterSet):  # type: ignore[misc]
+    """A list's filters. Their `help_text` goes into the schema."""
+
+    def __init__(self, query: QueryDict, rows: QuerySet[Any], organization_id: UUID) -> None:
+        super().__init__(query, rows)
+        self.organization_id = organization_id
+
+
+class FlagFilter(django_filters.Filter):  # type: ignore[misc]
+    """`true` or `false`. django-filter's own takes any other word for no filter at all."""
+
+    class field_class(forms.Field):
+        def to_python(self, value: str | None) -> bool | None:
+            if value and value.lower() not in ("true", "false"):
+                raise forms.ValidationError("This must be true or false.")
+            return value.lower() == "true" if value else None
+
+
+class ListView(OrganizationView):
+    # The first key should be unique, or nearly: DRF's cursor loops on over 1,000 equal ones.
+    ordering: ClassVar[tuple[str, ...]]
+    filters: ClassVar[type[Filters]] = Filters
+
+    def query_parameters(self) -> Collection[str]:
+        return ("cursor", "page_size", *self.filters.base_filters) if self.is_reading else ()
+
+    def page(self, rows: QuerySet[Row], describe: Callable[[Row], BaseModel]) -> Response:
+        filters = self.filters(self.request.query_params, rows, self.actor.organization_id)
+        if not filters.is_valid():
+            raise Invalid([Problem(name, " ".join(why)) for name, why in filters.errors.items()])
+        pager = _Pager(self.ordering)
+        results = [describe(row) for row in pager.paginate_queryset(filters.qs, self.request) or []]
+        links = {"next": pager.get_next_link(), "previous": pager.get_previous_link()}
+        return Response({"results": results, **links})
+
+
+class _Pager(CursorPagination):
+    """Its cursors are signed, so the database only ever sees a position that came from it."""
+
+    def __init__(self, ordering: tuple[str, ...]) -> None:
+        self.ordering = ordering
+        self._signer = signing.Signer(salt=f"cursor {ordering}", sep=".")
+
+    def get_page_size(self, request: Request) -> int:
+        field = forms.IntegerField(min_value=1, max_value=LARGEST_PAGE, required=False)
+        try:
+            return field.clean(request.query_params.get("page_size")) or PAGE_SIZE
+        except forms.ValidationError:
+            message = f"This must be a whole number from 1 to {LARGEST_PAGE}."
+            raise Invalid.at("page_size", message) from None
+
+    def encode_cursor(self, cursor: Cursor) -> str:
+        return replace_query_param(str(self.base_url), "cursor", self._signer.sign_object(cursor))
+
+    def decode_cursor(self, request: Request) -> Cursor | None:
+        token = request.query_params.get("cursor")
+        try:
+            return Cursor(*self._signer.unsign_object(token)) if token else None
+        except signing.BadSignature:
+            message = "This is not a cursor of this list. Follow `next` or `previous` as given."
+            raise Invalid.at("cursor", message) from None

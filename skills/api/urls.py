@@ -1,0 +1,22 @@
+"""The authoring routes, below an organization's address."""
+
+from skills.api import skills, specialists, tools, versions
+from skills.api.base import route
+
+_SPECIALIST = "specialists/<slug:specialist>/"
+_SKILL = f"{_SPECIALIST}skills/<slug:slug>/"
+
+urlpatterns = [
+    *route("specialists/", specialists.SpecialistsView, "api-specialists"),
+    *route(_SPECIALIST, specialists.OneSpecialistView, "api-specialist"),
+    *route("tools/", tools.ToolsView, "api-tools"),
+    *route("tools/<slug:name>/", tools.OneToolView, "api-tool"),
+    *route(f"{_SPECIALIST}skills/", skills.SkillsView, "api-skills"),
+    *route(_SKILL, skills.OneSkillView, "api-skill"),
+    *route(f"{_SKILL}publish/", skills.PublishView, "api-publish"),
+    *route(f"{_SKILL}unpublish/", skills.UnpublishView, "api-unpublish"),
+    *route(f"{_SKILL}toggle/", skills.ToggleView, "api-toggle"),
+    *route(f"{_SKILL}versions/", versions.VersionsView, "api-versions"),
+    *route(f"{_SKILL}versions/<int:number>/", versions.OneVersionView, "api-version"),
+    *route("versions/<str:source_ref>/", versions.SourceRefView, "api-source-ref"),
+]
