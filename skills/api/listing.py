@@ -29,7 +29,7 @@ class Page(BaseModel, Generic[Item]):
     previous: str | None
 
     @classmethod
-    def model_parametrized_name(cls, params: tuple[type[Any], ...]) -> str:
+    def model_parametrized_name(cls, params: tuple[Any, ...]) -> str:
         return f"{params[0].__name__}Page"
 
 
@@ -64,9 +64,9 @@ class ListView(OrganizationView):
         if not filters.is_valid():
             raise Invalid([Problem(name, " ".join(why)) for name, why in filters.errors.items()])
         pager = _Pager(self.ordering)
-        results = [describe(row) for row in pager.paginate_queryset(filters.qs, self.request) or []]
+        shown: list[Row] = pager.paginate_queryset(filters.qs, self.request) or []
         links = {"next": pager.get_next_link(), "previous": pager.get_previous_link()}
-        return Response({"results": results, **links})
+        return Response({"results": [describe(row) for row in shown], **links})
 
 
 class _Pager(CursorPagination):
