@@ -1,6 +1,6 @@
 """One run of a flow, pinned to the version it started on."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
@@ -48,3 +48,6 @@ class Run:
         """The question that is waiting for an answer."""
         step = self.step
         return step if isinstance(step, QuestionStep) and self.end_reason is None else None
+
+    def ended(self, reason: EndReason, detail: str | None = None) -> "Run":
+        return replace(self, end_reason=reason, failed_reason=detail, question_id=None)

@@ -208,9 +208,7 @@ class _Machine:
         return self._go_to(step.on_failure_step_id)
 
     def _end(self, reason: EndReason, detail: str | None = None) -> Step | None:
-        run = self.run = replace(
-            self.run, end_reason=reason, failed_reason=detail, question_id=None
-        )
+        run = self.run = self.run.ended(reason, detail)
         if run.status == "failed":
             self._say(self.moment.phrase("apology"))
         elif reason == "cancelled":

@@ -1,0 +1,36 @@
+"""Housekeeping that no message triggers. Safe to run on many machines at once."""
+
+from django.utils import timezone
+
+from executions import runtime
+from executions.models import Execution
+from executions.store import Address
+from skills.catalog import catalog_of, pinned_version
+from skills.models import Specialist
+from skills.services.run import Run
+from skills.services.turn import why_lapsed
+
+
+def end_lapsed_runs() -> int:
+    """End the runs that have expired or whose skill is no longer live, and count them."""
+    return sum(
+        runtime.end_if_lapsed(address) is not None
+        for specialist in Specialist.across_organizations.all()
+        for address in _threads_with_lapsed_runs(specialist)
+    )
+
+
+def _threads_with_lapsed_runs(specialist: Specialist) -> list[Address]:
+    organization_id, now = specialist.organization_id, timezone.now()
+    runs = (
+        Execution.objects.of(organization_id)
+        .filter(specialist=specialist, status=Execution.Status.IN_PROGRESS)
+        .values_list("id", "skill_id", "version_id", "updated_at", "thread__name")
+    )
+    lapsed = []
+    for run_id, skill_id, version_id, updated_at, thread in runs:
+        catalog = catalog_of(specialist)
+        skill = pinned_version(catalog, organization_id, skill_id, version_id)
+        if why_lapsed(catalog, Run(str(run_id), skill, updated_at), now):
+            lapsed.append(Address(organization_id, specialist.id, thread))
+    return lapsed

@@ -1,0 +1,134 @@
+"""What happens on a thread while a tool is being called, and after its worker has died."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+
+from executions import capacity, runtime
+from executions.models import Thread
+from tests.runtime.order_flow import ORDER_FLOW, executions, turns
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+class Death(BaseException):
+    pass
+
+
+@pytest.fixture(autouse=True)
+def asked(api, tool):
+    api.publish("order", ORDER_FLOW)
+    api.say("order")
+
+
+@pytest.fixture
+def send(api):
+    """Send a message from another thread, and get a future of the response."""
+
+    def post(body):
+        try:
+            return api.request("post", "messages/", body)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(4) as pool:
+        yield lambda text, **fields: pool.submit(post, {"thread": "t", "text": text, **fields})
+
+
+@pytest.fixture
+def die(api, monkeypatch):
+    """Send the order number to a worker that dies once it has called the tool."""
+    real_call = runtime.call_tool
+
+    def call_and_die(*arguments, **options):
+        real_call(*arguments, **options)
+        raise Death
+
+    def send_and_die():
+        with monkeypatch.context() as patch, pytest.raises(Death):
+            patch.setattr(runtime, "call_tool", call_and_die)
+            api.say("1", message_id="m")
+        end_lease()
+
+    return send_and_die
+
+
+def end_lease():
+    Thread.across_organizations.update(lease_until=0)
+
+
+def test_the_same_message_resumes_the_same_call(api, tool, die):
+    die()
+    assert api.say("1", message_id="m")["reply"] == "Order 1 is shipped."
+    first, second = tool.requests
+    assert (first.headers["webhook-id"], first.body) == (second.headers["webhook-id"], second.body)
+    assert [turn["text"] for turn in turns(api)] == ["order", "1"]
+
+
+def test_a_call_is_resumed_at_most_twice(api, tool, die):
+    for _ in range(3):
+        die()
+    assert api.say("1", message_id="m")["transfer"]["code"] == "interrupted"
+    assert len(tool.requests) == 3
+
+
+def test_another_message_fails_the_run_and_a_late_retry_repeats_nothing(api, tool, die):
+    die()
+    turn = api.say("hello?")
+    assert (turn["transfer"]["code"], turn["execution"]["status"]) == ("interrupted", "failed")
+    assert api.say("1", message_id="m")["transfer"]["code"] == "interrupted"
+    assert len(tool.requests) == 1
+    assert sorted(turn["text"] for turn in turns(api)) == ["1", "hello?", "order"]
+    assert api.say("order")["action"] == "ask"
+
+
+def test_abandoning_after_a_death_says_that_the_outcome_is_unknown(api, die):
+    die()
+    assert api.ok("post", "abandon/", {"thread": "t"})["execution"]["end_reason"] == "interrupted"
+
+
+def test_a_turn_that_has_lost_its_lease_stores_nothing(api, tool, send):
+    release = tool.hold()
+    slow = send("1")
+    tool.wait_for_requests(1)
+    end_lease()
+    api.say("hello?")
+    release.set()
+    assert slow.result().json()["code"] == "thread_busy"
+    (run,) = executions(api)
+    assert (run["end_reason"], run["collected_data"]) == ("interrupted", {"number": "1"})
+
+
+def test_other_messages_wait_and_are_taken_in_order(api, tool, send):
+    release = tool.hold()
+    sent = [send("1")]
+    tool.wait_for_requests(1)
+    for waiting, text in enumerate(["second", "third", "fourth"], 1):
+        sent.append(send(text))
+        with capacity._changed:
+            while sum(map(len, capacity._lines.values())) < waiting and not sent[-1].done():
+                capacity._changed.wait(0.01)
+    assert api.say("order", thread="another")["action"] == "ask"
+    release.set()
+    assert [each.result().status_code for each in sent] == [200] * 4
+    assert [t["text"] for t in turns(api, thread="t")] == [
+        "order",
+        "1",
+        "second",
+        "third",
+        "fourth",
+    ]
+
+
+@pytest.mark.parametrize(("setting", "value"), [("WAIT_SECONDS", 0.1), ("MOST_WAITING", 0)])
+def test_waiting_has_its_limits(api, tool, send, monkeypatch, setting, value):
+    monkeypatch.setattr(capacity, setting, value)
+    release = tool.hold()
+    slow = send("1")
+    tool.wait_for_requests(1)
+    refused = send("hello?").result()
+    release.set()
+    assert (refused.status_code, refused.json()["code"]) == (409, "thread_busy")
+    assert refused["Retry-After"]
+    assert slow.result().json()["action"] == "end"
