@@ -1,11 +1,14 @@
 """The runtime and history routes, below an organization's address."""
 
-from executions.api import history
+from executions.api import history, runtime
 from skills.api.base import route
 
 _SPECIALIST = "specialists/<slug:specialist>/"
 
 urlpatterns = [
+    *route(f"{_SPECIALIST}messages/", runtime.MessagesView, "api-messages"),
+    *route(f"{_SPECIALIST}evaluate/", runtime.EvaluateView, "api-evaluate"),
+    *route(f"{_SPECIALIST}abandon/", runtime.AbandonView, "api-abandon"),
     *route("executions/", history.ExecutionsView, "api-executions"),
     *route("executions/<uuid:id>/", history.OneExecutionView, "api-execution"),
     *route("turns/", history.TurnsView, "api-turns"),
