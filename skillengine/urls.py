@@ -1,10 +1,14 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
+from django.views.generic import RedirectView
 
+from executions.admin import site
 from skillengine import health
 from skills.api import problems, reference
 from skills.api.base import route
 
 urlpatterns: list[URLPattern | URLResolver] = [
+    path("", RedirectView.as_view(pattern_name="admin:index")),
+    path("admin/", site.urls),
     re_path(r"^healthz/?$", health.healthz),
     re_path(r"^readyz/?$", health.readyz),
     path("api/v1/orgs/<slug:org>/", include("executions.api.urls")),
