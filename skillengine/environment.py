@@ -56,7 +56,9 @@ def secret_key(folder: Path) -> str:
 
 def database(folder: Path) -> dict[str, Any]:
     url = os.environ.get("DATABASE_URL", "").strip()
-    config = _parse_database_url(url) if url else {"ENGINE": _SQLITE, "NAME": folder / "db.sqlite3"}
+    config: dict[str, Any] = {"ENGINE": _SQLITE, "NAME": folder / "db.sqlite3"}
+    if url:
+        config = _parse_database_url(url)
     options: dict[str, Any]
     if config["ENGINE"] == _SQLITE:
         # Made here, as SQLite would let everyone read it. Its journal takes the same mode.

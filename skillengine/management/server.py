@@ -12,7 +12,7 @@ from typing import Any
 from django.core.management.base import CommandError
 from granian.constants import Interfaces
 from granian.log import LogLevels
-from granian.server import Server
+from granian.server.mp import MPServer
 
 from executions.capacity import THREADS_PER_WORKER
 from skills.services import limits
@@ -76,7 +76,7 @@ class Address:
 def serve(address: Address, workers: int, on_listening: Callable[[], None]) -> None:
     """Serve until interrupted."""
 
-    class AnnouncingServer(Server):
+    class AnnouncingServer(MPServer):
         def startup(self, *args: Any, **kwargs: Any) -> None:
             # Each worker opens the port itself, some time after granian's own start-up hook.
             super().startup(*args, **kwargs)  # type: ignore[no-untyped-call]
