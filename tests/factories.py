@@ -6,6 +6,12 @@ from skills.models import Membership, Organization, Specialist
 PASSWORD = "correct horse battery"
 
 
+class TenantFactory(factory.django.DjangoModelFactory):
+    @classmethod
+    def _get_manager(cls, model_class):
+        return model_class.across_organizations
+
+
 class OrganizationFactory(factory.django.DjangoModelFactory):
     class Meta:
         model = Organization
@@ -22,7 +28,7 @@ class UserFactory(factory.django.DjangoModelFactory):
     password = factory.django.Password(PASSWORD)
 
 
-class MembershipFactory(factory.django.DjangoModelFactory):
+class MembershipFactory(TenantFactory):
     class Meta:
         model = Membership
 
@@ -31,7 +37,7 @@ class MembershipFactory(factory.django.DjangoModelFactory):
     role = "member"
 
 
-class SpecialistFactory(factory.django.DjangoModelFactory):
+class SpecialistFactory(TenantFactory):
     class Meta:
         model = Specialist
 

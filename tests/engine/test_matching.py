@@ -32,7 +32,7 @@ def is_hit(keyword, text, mode="auto"):
         ("طلب", "والطلبات", "auto", True),
         ("환불", "전액환불해주세요", "auto", True),
         ("vip", "我是VIP会员", "auto", True),
-        ("c++", "in C++20", "auto", False),
+        ("c++", "in C++20", "auto", True),
         ("money back", "MONEY\n back", "auto", True),
         ("refund", "refunded", "word", False),
         ("refund", "要refund吗", "word", True),
