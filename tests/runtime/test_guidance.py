@@ -13,6 +13,10 @@ from tests.factories import SpecialistFactory
 REFUNDS = guidance("refund", instructions="Refunds are possible for 30 days.")
 
 
+def restart_worker():
+    catalog._cache.clear()
+
+
 def fail(*_, **__):
     raise RuntimeError("Broken")
 
@@ -90,6 +94,7 @@ def test_a_corrupt_version_is_skipped_and_the_others_serve(api, caplog, damage):
     api.publish("refunds", REFUNDS)
     api.publish("corrupt", REFUNDS)
     Version.across_organizations.filter(skill__slug="corrupt").update(definition=damage)
+    restart_worker()
     turn = api.say("refund")
     assert ([match["skill"] for match in turn["matches"]], turn["degraded"]) == (["refunds"], True)
     assert "no longer parses" in caplog.text
@@ -101,6 +106,7 @@ def test_a_corrupt_version_is_skipped_and_the_others_serve(api, caplog, damage):
 )
 def test_a_fault_fails_open(api, monkeypatch, owner_of_fault, name):
     api.publish("refunds", REFUNDS)
+    restart_worker()
     with monkeypatch.context() as patch:
         patch.setattr(owner_of_fault, name, fail)
         turn = api.say("refund")
@@ -112,7 +118,7 @@ def test_a_fault_fails_open(api, monkeypatch, owner_of_fault, name):
 def test_no_run_is_abandoned_because_loading_failed(api, monkeypatch):
     api.publish("f", flow("go", ask("a")))
     api.say("go")
-    api.configure(persona="Moves the generation.")
+    restart_worker()
     with monkeypatch.context() as patch:
         patch.setattr(catalog, "_compile", fail)
         assert api.say("lost")["action"] == "generate"
