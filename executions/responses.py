@@ -25,7 +25,9 @@ class ExecutionSummary(BaseModel):
 
     @staticmethod
     def of_run(run: Run | None) -> "ExecutionSummary | None":
-        return run and ExecutionSummary(
+        if run is None:
+            return None
+        return ExecutionSummary(
             id=run.id,
             skill=run.skill.slug,
             skill_id=run.skill.id,

@@ -44,7 +44,7 @@ class Skill(TenantModel):
     def __str__(self) -> str:
         return self.slug
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         # In hexadecimal, so that every database's collation gives the same order.
         self.sort_key = f"{self.priority + _PRIORITY_OFFSET:010d}{self.slug.encode().hex()}"
         super().save(**options)
@@ -87,7 +87,7 @@ class Version(TenantModel):
     def __str__(self) -> str:
         return f"version {self.number}"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if not self._state.adding:
             raise TypeError("A version never changes.")
         super().save(**options)

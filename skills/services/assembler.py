@@ -50,7 +50,9 @@ def assemble(
     sent = {"soul": HostLayer(text=settings.persona)} | {name: lay for name, lay in host if lay}
     sent = {name: layer for name, layer in sent.items() if layer.text.strip()}
     language_line = f"Reply in {language_name(language)}."
-    layers = {n: _Layer(sent[n].text, sent[n].source_refs) for n in ("crisis", "soul") if n in sent}
+    layers: dict[str, _Layer] = {
+        n: _Layer(sent[n].text, sent[n].source_refs) for n in ("crisis", "soul") if n in sent
+    }
     uncut = _join([*(layer.text for layer in layers.values()), language_line])
     budget = _Budget(settings.prompt_budget_chars - len(uncut))
 

@@ -15,7 +15,8 @@ def check_validation(validation: Validation, path: str, findings: Findings) -> N
             findings.error(f"{path}.{field}", f'This applies only to the type "{owner}".')
     if validation.regex:
         rules.check_pattern(validation.regex, f"{path}.regex", findings)
-    if None not in (validation.min, validation.max) and validation.min > validation.max:
+    low, high = validation.min, validation.max
+    if low is not None and high is not None and low > high:
         findings.error(f"{path}.min", "The minimum is above the maximum.")
     if validation.type == "choice":
         _check_options(validation, f"{path}.options", findings)
