@@ -30,6 +30,16 @@ class Thread(TenantModel):
         return self.name
 
 
+class Waiter(models.Model):
+    """A request that waits for a thread. Its id is its place in the line, on every worker."""
+
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="+")
+    until = models.FloatField()  # when it gives up, on the same clock as a lease
+
+    def __str__(self) -> str:
+        return f"ticket {self.pk}"
+
+
 class Execution(TenantModel):
     class Status(models.TextChoices):
         IN_PROGRESS = "in_progress"

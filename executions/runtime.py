@@ -4,10 +4,8 @@ A turn reads its thread without a lock and commits only if the thread is unchang
 decides again. While it calls a tool it holds a lease, and other messages for the thread wait.
 """
 
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from typing import TypeVar
 from uuid import uuid4
 
 from django.utils import timezone
@@ -15,6 +13,7 @@ from django.utils import timezone
 from executions import capacity, records, store
 from executions.records import UnfinishedTurn
 from executions.store import Address, Lease, Overtaken, Row, Snapshot
+from executions.waiting import when_free
 from skills.catalog import catalog_at
 from skills.models import Tool
 from skills.services import events, limits, turn
@@ -28,8 +27,6 @@ from skills.tools import call_tool
 
 LEASE_MARGIN_SECONDS = 10
 _MOST_RESUMES = 2
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -52,12 +49,12 @@ def take_turn(address: Address, message: Message, message_id: str | None) -> Rep
         outcome = turn.decide(catalog, state, message, timezone.now(), uuid4())
         return _finish(thread, catalog, outcome, message_id)
 
-    return _when_free(address, message_id, attempt)
+    return when_free(address, message_id, attempt)
 
 
 def abandon(address: Address) -> Run | None:
     """End the thread's run, if it has one."""
-    return _when_free(address, None, lambda thread: _end_run(thread, only_if_lapsed=False))
+    return when_free(address, None, lambda thread: _end_run(thread, only_if_lapsed=False))
 
 
 def end_if_lapsed(address: Address) -> Run | None:
@@ -67,19 +64,6 @@ def end_if_lapsed(address: Address) -> Run | None:
         return None if thread.is_leased else _end_run(thread, only_if_lapsed=True)
     except Overtaken:
         return None
-
-
-def _when_free(address: Address, message_id: str | None, attempt: Callable[[Snapshot], T]) -> T:
-    with capacity.Place(address) as place:
-        while True:
-            thread = store.read(address, message_id)
-            if not thread.repeat and (thread.is_leased or not place.is_next):
-                place.wait()
-                continue
-            try:
-                return attempt(thread)
-            except Overtaken:
-                place.check_patience()
 
 
 def _finish(

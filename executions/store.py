@@ -27,6 +27,7 @@ _CLOCKS = {
 }
 _READ = """
     SELECT s.generation, t.id, t.token, t.language, t.sealed_turn, t.lease_until > {clock},
+           (SELECT MIN(id) FROM executions_waiter WHERE thread_id = t.id AND until > {clock}),
            r.text, r.response,
            e.id, e.skill_id, e.version_id, e.current_step_id, e.collected_data, e.state,
            e.updated_at
@@ -47,6 +48,10 @@ _UPDATE_THREAD = """
     SET token = %s, language = %s, sealed_turn = %s, lease_until = {clock} + %s, updated_at = %s
     WHERE id = %s AND token = %s
 """
+_JOIN_LINE = (
+    "INSERT INTO executions_waiter (thread_id, until) VALUES (%s, {clock} + %s) RETURNING id"
+)
+_LEAVE_LINE = "DELETE FROM executions_waiter WHERE thread_id = %s AND (id = %s OR until < {clock})"
 _CHANGING_RUN_COLUMNS = (
     "status", "end_reason", "failed_reason", "current_step_id", "collected_data", "state",
     "updated_at", "completed_at",
@@ -98,6 +103,7 @@ class Snapshot:
     language: str | None
     sealed_turn: str | None
     is_leased: bool
+    first_ticket: int | None  # of the requests that wait for the thread
     repeat: Repeat | None
     run: StoredRun | None
 
@@ -114,7 +120,8 @@ def read(address: Address, message_id: str | None) -> Snapshot:
         _execute(cursor, _READ, arguments)
         if (row := cursor.fetchone()) is None:
             raise NotFound("There is no such specialist.")
-    generation, thread_id, token, language, sealed_turn, is_leased, text, response, *run = row
+    generation, thread_id, token, language, sealed_turn, is_leased, first_ticket, *rest = row
+    text, response, *run = rest
     return Snapshot(
         address=address,
         generation=generation,
@@ -123,6 +130,7 @@ def read(address: Address, message_id: str | None) -> Snapshot:
         language=language or None,
         sealed_turn=sealed_turn or None,
         is_leased=bool(is_leased),
+        first_ticket=first_ticket,
         repeat=Repeat(text, json.loads(response)) if response else None,
         run=_stored_run(run) if run[0] else None,
     )
@@ -159,6 +167,18 @@ def write(
             place = {"number": number, "generation": thread.generation}
             _insert(cursor, "executions_turn", owners | place | turn)
     return replace(thread, token=token)
+
+
+def join_line(thread: Snapshot, seconds: float) -> int:
+    """A ticket that holds a place in the thread's line for that long."""
+    with _transaction() as cursor:
+        _execute(cursor, _JOIN_LINE, [thread.id, seconds])
+        return int(cursor.fetchall()[0][0])
+
+
+def leave_line(thread: Snapshot, ticket: int) -> None:
+    with _transaction() as cursor:
+        _execute(cursor, _LEAVE_LINE, [thread.id, ticket])
 
 
 @contextmanager

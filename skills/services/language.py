@@ -53,7 +53,7 @@ _WORDS_TO_CHANGE_LANGUAGE = 3
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8}){0,3}")
 _UNSPACED_CLASS = "".join(rf"\p{{scx={script}}}" for script in sorted(UNSPACED))
 _WORD = regex.compile(rf"[{_UNSPACED_CLASS}]|[^\s{_UNSPACED_CLASS}]+")
-_NOT_PROSE = re.compile(r"\d|\w@\w|://|www\.|\.(com|net|org)\b|\.[a-z]{2,6}/", re.IGNORECASE)
+_NOT_PROSE = re.compile(r"\d|\w@\w|://|www\.|[a-z]\.[a-z]{2,6}\b", re.IGNORECASE)
 
 
 def canonical_tag(tag: str) -> str:

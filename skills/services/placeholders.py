@@ -7,6 +7,7 @@ from typing import Any
 
 import regex
 
+from skills.services import limits
 from skills.services.cleaning import to_json
 
 _PLACEHOLDER = re.compile(r"\{\{([^{}]*)\}\}")
@@ -23,7 +24,15 @@ def is_path(inside: str) -> bool:
 
 def fill(text: str, value_of: Callable[[str], str]) -> str:
     """In one pass, so that braces inside a value stay as they are."""
-    return _PLACEHOLDER.sub(lambda found: value_of(found[1]), text)
+    room = limits.FILLED_CHARS
+
+    def value(found: re.Match[str]) -> str:
+        nonlocal room
+        words = value_of(found[1])[:room] if room else ""
+        room -= len(words)
+        return words
+
+    return _PLACEHOLDER.sub(value, text)
 
 
 def spell(value: Any, yes: str = "true", no: str = "false") -> str:

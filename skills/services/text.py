@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
+from typing import Literal
 
 import regex
 
@@ -9,6 +10,8 @@ _DIGIT = regex.compile(r"[\p{Nd}--0-9]", regex.V1)
 _INVISIBLE = regex.compile(r"[\p{Bidi_Control}\u00ad\u200b-\u200d\u2060\ufeff]")
 _ARABIC_ORNAMENT = regex.compile(r"[\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed]")
 _LATIN_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
+# Sorting a run of marks takes quadratic time, and no language stacks more than thirty.
+_PILED_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
 _VARIANTS = str.maketrans("أإآٱةى’‘", "ااااهي''")
 _EDGE_CHARACTER = regex.compile(r"[\p{L}\p{N}]\p{M}*")
 _LAST_EDGE_CHARACTER = regex.compile(r"(?r)[\p{L}\p{N}]\p{M}*")
@@ -24,13 +27,16 @@ def trim(text: str) -> str:
     return text.strip("".join({c for c in set(text) if c.isspace() or _INVISIBLE.match(c)}))
 
 
+def plain(text: str) -> str:
+    """In NFKC and without invisible marks, but otherwise as it was typed."""
+    return _in_form("NFKC", _INVISIBLE.sub("", text))
+
+
 def normalise(text: str) -> str:
     if text.isascii():
         return " ".join(text.lower().split())
-    text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
-    text = _ARABIC_ORNAMENT.sub("", unicodedata.normalize("NFKC", text.casefold()))
-    text = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", text))
-    text = unicodedata.normalize("NFC", text)
+    text = _ARABIC_ORNAMENT.sub("", plain(plain(text).casefold()))
+    text = _in_form("NFC", _LATIN_ACCENTS.sub("", _in_form("NFD", text)))
     return " ".join(fold_digits(text).translate(_VARIANTS).split())
 
 
@@ -47,3 +53,7 @@ def occurrences(term: str, text: str) -> Iterator[int]:
     while start >= 0:
         yield start
         start = text.find(term, start + 1)
+
+
+def _in_form(form: Literal["NFC", "NFD", "NFKC"], text: str) -> str:
+    return unicodedata.normalize(form, _PILED_MARKS.sub(r"\1", text))

@@ -92,3 +92,9 @@ def test_a_version_is_written_out_so_that_no_later_setting_changes_it():
     (step,) = definition.expanded()["steps"]
     assert (step["input_prompt"], step["max_attempts"]) == ({"ar": "a?"}, 3)
     assert check(definition.expanded(), SpecialistSettings()).definition == definition
+
+
+def test_warnings_about_translations_stay_few_and_short():
+    templates = [{"text": {f"en-{n}": "Hi"}} for n in range(2000)]
+    warnings = check(guidance("x", response_templates=templates), SETTINGS).warnings
+    assert (len(warnings), max(warning.message.count(",") for warning in warnings)) == (500, 4)

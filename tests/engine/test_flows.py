@@ -164,3 +164,8 @@ def test_a_run_holds_at_most_a_megabyte():
     assert "1 MB" in chat.say("go").execution.collected_data["c4"]["error"]
     with pytest.raises(TooLarge, match="1 MB"):
         chat.say("go", context={"big": "x" * 1_100_000})
+
+
+def test_placeholders_cannot_blow_a_text_up():
+    chat = Chat({"f": flow("go", end("a", "{{message}}" * 1000))})
+    assert len(chat.say("go " + "x" * 19_000).reply) == 50_000

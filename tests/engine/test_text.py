@@ -26,6 +26,11 @@ def test_normalisation(text, normal):
     assert normalise(text) == normal
 
 
+@pytest.mark.parametrize("marks", ["\u0f73", "\u0344\u0f73", "\u0f71\u200b\u0f72", "\u0316\uff9e"])
+def test_a_pile_of_marks_is_cut_before_it_is_sorted(marks):
+    assert len(normalise("ཀ" + marks * 5000)) <= 61
+
+
 @given(st.text())
 def test_normalising_twice_changes_nothing(text):
     assert normalise(normalise(text)) == normalise(text)
@@ -47,6 +52,7 @@ def test_bare_drops_what_surrounds_the_words(text, word):
         ("سفارش من", "fa", "fa"),
         ("بريدي someone.with.a.long.name@example.com", "en", "ar"),
         ("انظر https://example.com/a/long/address", "en", "ar"),
+        ("amazon.ae وين", "en", "ar"),
         ("طلبي ABCDEFGH123", "en", "ar"),
         ("我的订单10045678在哪里", "en", "zh"),
         ("邮箱是somebody@example.com", "en", "zh"),

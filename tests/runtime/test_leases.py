@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from executions import capacity, runtime
+from executions import capacity, runtime, waiting
 from executions.models import Thread
 from tests.runtime.order_flow import ORDER_FLOW, executions, turns
 
@@ -100,33 +100,12 @@ def test_a_turn_that_has_lost_its_lease_stores_nothing(api, tool, send):
     assert (run["end_reason"], run["collected_data"]) == ("interrupted", {"number": "1"})
 
 
-def test_other_messages_wait_and_are_taken_in_order(api, tool, send):
-    release = tool.hold()
-    sent = [send("1")]
-    tool.wait_for_requests(1)
-    for waiting, text in enumerate(["second", "third", "fourth"], 1):
-        sent.append(send(text))
-        with capacity._changed:
-            while sum(map(len, capacity._lines.values())) < waiting and not sent[-1].done():
-                capacity._changed.wait(0.01)
-    assert api.say("order", thread="another")["action"] == "ask"
-    release.set()
-    assert [each.result().status_code for each in sent] == [200] * 4
-    assert [t["text"] for t in turns(api, thread="t")] == [
-        "order",
-        "1",
-        "second",
-        "third",
-        "fourth",
-    ]
-
-
-@pytest.mark.parametrize(("setting", "value"), [("WAIT_SECONDS", 0.1), ("MOST_WAITING", 0)])
-def test_waiting_has_its_limits(api, tool, send, monkeypatch, setting, value):
-    monkeypatch.setattr(capacity, setting, value)
+@pytest.mark.parametrize("limit", [(waiting, "WAIT_SECONDS", 0.5), (capacity, "MOST_WAITING", 0)])
+def test_waiting_has_its_limits(api, tool, send, monkeypatch, limit):
     release = tool.hold()
     slow = send("1")
     tool.wait_for_requests(1)
+    monkeypatch.setattr(*limit)
     refused = send("hello?").result()
     release.set()
     assert (refused.status_code, refused.json()["code"]) == (409, "thread_busy")

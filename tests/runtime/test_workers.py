@@ -1,6 +1,7 @@
 """Two real servers on one database."""
 
-from concurrent.futures import ThreadPoolExecutor
+import time
+from concurrent.futures import Thread
 from itertools import cycle
 
 import httpx
@@ -57,6 +58,25 @@ def test_one_message_sent_twenty_times_at_once_is_one_step(api, tool, servers, s
         == "Order 1 is shipped."
     )
     assert (len(tool.requests), len(turns(api))) == (1, 2)
+
+
+def test_messages_that_wait_on_different_workers_keep_their_order(api, tool, servers, say):
+    api.publish("order", ORDER_FLOW)
+    api.say("order")
+    release = tool.hold()
+    texts = [f"waiting {n}" for n in range(6)]
+    with ThreadPoolExecutor(7) as pool:
+        sent = [pool.submit(say, servers[0], "1")]
+        tool.wait_for_requests(1)
+        for ahead, text in enumerate(texts):
+            sent.append(pool.submit(say, servers[ahead % 2], text))
+            while Waiter.objects.count() == ahead and not sent[-1].done():
+                time.sleep(0.01)
+        assert say(servers[0], "order", thread="another")["action"] == "ask"
+        release.set()
+    assert [each.result()["action"] for each in sent] == ["end"] + ["generate"] * 6
+    assert [turn["text"] for turn in turns(api, thread="t")] == ["order", "1", *texts]
+    assert not Waiter.objects.exists()
 
 
 def test_two_triggers_at_once_start_one_run_and_store_both_turns(api, servers, say):

@@ -2,6 +2,8 @@ from dataclasses import dataclass, field
 
 from skills.services.errors import Problem
 
+_MOST_OF_A_KIND = 500
+
 
 @dataclass
 class Findings:
@@ -9,10 +11,12 @@ class Findings:
     warnings: list[Problem] = field(default_factory=list)
 
     def error(self, path: str, message: str) -> None:
-        self.errors.append(Problem(path, message))
+        if len(self.errors) < _MOST_OF_A_KIND:
+            self.errors.append(Problem(path, message))
 
     def warn(self, path: str, message: str) -> None:
-        self.warnings.append(Problem(path, message))
+        if len(self.warnings) < _MOST_OF_A_KIND:
+            self.warnings.append(Problem(path, message))
 
     def require(self, path: str, value: str) -> None:
         if not value.strip():

@@ -1,6 +1,7 @@
 """Checks of what customers read: translations and placeholders."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from skills.services import paths
 from skills.services.checks.findings import Findings
@@ -8,12 +9,13 @@ from skills.services.definition import Definition, QuestionStep, Text, ToolStep
 from skills.services.language import base_language
 from skills.services.placeholders import is_path, placeholders_in
 
+_MOST_NAMED = 5
 _STEP_TEXTS = ("messages", "input_prompt", "tool_result_message", "transfer_reason")
 
 
 def check_texts(definition: Definition, findings: Findings) -> None:
     texts = list(_texts(definition))
-    languages = {language for _, text, _ in texts for language in _written(text)}
+    languages = sorted({language for _, text, _ in texts for language in _written(text)})
     keys = {step.input_key for step in definition.steps if isinstance(step, QuestionStep)}
     keys |= {s.tool_result_key or "" for s in definition.steps if isinstance(s, ToolStep)}
     for path, text, required in texts:
@@ -21,7 +23,8 @@ def check_texts(definition: Definition, findings: Findings) -> None:
             if required:
                 findings.error(path, "This must not be empty.")
             continue
-        if missing := sorted(t for t in languages - written if base_language(t) not in written):
+        lacking = (tag for tag in languages if written.isdisjoint((tag, base_language(tag))))
+        if missing := list(islice(lacking, _MOST_NAMED)):
             findings.warn(path, f"This has no translation in: {', '.join(missing)}.")
         if path.startswith("steps."):
             _check_placeholders(text, path, keys, findings)
