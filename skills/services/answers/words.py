@@ -1,0 +1,19 @@
+"""Word tables: `languages/<language>/<topic>.toml`. A language is added by adding its folder."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+_FOLDER = files(__package__) / "languages"
+
+
+@cache
+def known_languages() -> tuple[str, ...]:
+    return tuple(sorted(entry.name for entry in _FOLDER.iterdir() if entry.is_dir()))
+
+
+def word_table(language: str, topic: str) -> dict[str, Any]:
+    """Empty for a language that has none. Callers compile it once, on first use."""
+    file = _FOLDER / language / f"{topic}.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
