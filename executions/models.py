@@ -14,6 +14,7 @@ class Thread(TenantModel):
     # Raised by every write. A turn commits only if it is still the one that the turn read.
     token = models.BigIntegerField(default=0)
     language = models.CharField(max_length=35, blank=True)
+    memory = JSONTextField(default=dict)  # what the last turn left for the next
     # While a tool is being called: the unfinished turn, sealed, and when its lease ends,
     # in seconds since 1970 on the database's clock.
     sealed_turn = models.TextField(blank=True)
@@ -57,6 +58,7 @@ class Execution(TenantModel):
     current_step_id = models.CharField(max_length=limits.SLUG_CHARS, blank=True)
     collected_data = JSONTextField(default=dict)
     state = JSONTextField(default=dict)  # what else the engine needs to resume the run
+    sealed = models.TextField(blank=True)  # sensitive answers, until the run is over
     started_at = models.DateTimeField()
     updated_at = models.DateTimeField()
     completed_at = models.DateTimeField(null=True, blank=True)
@@ -98,6 +100,8 @@ class Turn(TenantModel):
         max_length=limits.MESSAGE_ID_CHARS, null=True, blank=True
     )
     text = models.TextField(blank=True)
+    # Stands in for a text that is not stored as it came, so that a reused message id is noticed.
+    checksum = models.CharField(max_length=16, blank=True)
     request = JSONTextField(default=dict)  # what came with the text: context, classification, …
     generation = models.BigIntegerField()  # the specialist's, when the turn was decided
     action = models.CharField(max_length=16, choices=Action)

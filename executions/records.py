@@ -8,38 +8,66 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from executions.responses import TurnResponse
-from executions.store import Row, Snapshot
+from executions.store import Repeat, Row, Snapshot, StoredRun
 from skills.catalog import pinned_version
-from skills.encryption import seal, unseal
+from skills.encryption import checksums, seal, unseal
 from skills.services import events
 from skills.services.catalog import Catalog
+from skills.services.errors import MessageIdReused
 from skills.services.events import Event
 from skills.services.message import Message
 from skills.services.moment import Moment
 from skills.services.outcome import Outcome
 from skills.services.run import Run
+from skills.services.thread import Memory, ThreadState
 from skills.services.tool_calls import ToolCall
 
 # The fields of a run that have no column of their own.
-_STATE = ("context", "attempts", "question_id")
+_STATE = ("given", "visits", "attempts", "question_id")
+# Those that may hold a sensitive answer.
+_SEALED = ("data", "context", "secrets")
 
 
-def run_of(thread: Snapshot, catalog: Catalog) -> Run | None:
-    if (stored := thread.run) is None:
-        return None
-    organization_id = thread.address.organization_id
+@dataclass(frozen=True)
+class Delivery:
+    """What tells a request's repeats from other requests."""
+
+    message_id: str | None
+    content: str
+
+    def require_same_as(self, repeat: Repeat) -> None:
+        if repeat.checksum:
+            self.require(repeat.checksum in self.checksums)
+        else:
+            self.require(repeat.text == self.content)
+
+    def require(self, is_same: bool) -> None:
+        if not is_same:
+            raise MessageIdReused(
+                "This message_id was already used on this thread, with other text."
+            )
+
+    @property
+    def checksums(self) -> list[str]:
+        return checksums(f"{self.message_id}\0{self.content}")
+
+
+def state_of(thread: Snapshot, catalog: Catalog) -> ThreadState:
+    run = thread.run and _run(thread.run, catalog, thread.address.organization_id)
+    return ThreadState(thread.language, run, Memory(**thread.memory))
+
+
+def _run(stored: StoredRun, catalog: Catalog, organization_id: UUID) -> Run:
     skill = pinned_version(catalog, organization_id, stored.skill_id, stored.version_id)
-    return Run(
-        str(stored.id),
-        skill,
-        stored.updated_at,
-        stored.step_id,
-        stored.collected_data,
-        **stored.state,
-    )
+    fields = {"data": stored.collected_data, **stored.state}
+    if stored.sealed:
+        fields |= unseal(stored.sealed)
+    return Run(str(stored.id), skill, stored.updated_at, stored.step_id, **fields)
 
 
 def run_row(run: Run) -> Row:
+    shown_data = run.shown_data
+    has_secrets = run.end_reason is None and (run.secrets or shown_data != run.data)
     return {
         "id": UUID(run.id),
         "skill_id": UUID(run.skill.id),
@@ -48,24 +76,32 @@ def run_row(run: Run) -> Row:
         "end_reason": run.end_reason or "",
         "failed_reason": run.failed_reason or "",
         "current_step_id": run.step_id or "",
-        "collected_data": run.data,
-        "state": {name: getattr(run, name) for name in _STATE},
+        "collected_data": shown_data,
+        "state": {name: getattr(run, name) for name in _STATE}
+        | {"context": run.hidden_in(run.context)},
+        "sealed": seal({name: getattr(run, name) for name in _SEALED}) if has_secrets else "",
         "started_at": run.last_active,  # written once, when the run is new
         "updated_at": run.last_active,
         "completed_at": timezone.now() if run.end_reason else None,
     }
 
 
-def turn_row(outcome: Outcome, thread: str, message_id: str | None) -> Row:
+def turn_row(outcome: Outcome, thread: str, delivery: Delivery) -> Row:
     moment, run = outcome.moment, outcome.run
     response = TurnResponse.of(outcome, thread)
     left = (e.run_id for e in outcome.all(events.RunEnded) if run and e.run_id != run.id)
+    # The host may have put what was typed into the classification or the context.
+    kept = {"language", "region"} | (set() if moment.is_private else {"classification", "context"})
+    text = outcome.shown_text
     return {
         "id": moment.turn_id,
-        "message_id": message_id,
-        "text": moment.message.text,
-        "request": moment.message.model_dump(
-            include={"language", "region", "classification", "context"}, exclude_defaults=True
+        "message_id": delivery.message_id,
+        "text": text,
+        "checksum": delivery.checksums[0]
+        if delivery.message_id and text != delivery.content
+        else "",
+        "request": outcome.hidden_in(
+            moment.message.model_dump(include=kept, exclude_defaults=True)
         ),
         "action": response.action,
         "abstain": response.abstain,
@@ -96,18 +132,19 @@ class UnfinishedTurn:
     """What another worker needs to finish a turn whose own died during a tool call."""
 
     turn_id: UUID
-    message_id: str | None
+    delivery: Delivery
     message: Message
     language: str
+    is_private: bool
     events: list[Event]
     call: ToolCall | None
     resumes: int
 
     @classmethod
-    def of(cls, outcome: Outcome, message_id: str | None, resumes: int) -> "UnfinishedTurn":
+    def of(cls, outcome: Outcome, delivery: Delivery, resumes: int) -> "UnfinishedTurn":
         moment = outcome.moment
-        said = moment.message, moment.language
-        return cls(moment.turn_id, message_id, *said, outcome.events, outcome.call, resumes)
+        said = moment.message, moment.language, moment.is_private
+        return cls(moment.turn_id, delivery, *said, outcome.events, outcome.call, resumes)
 
     @classmethod
     def unsealed(cls, token: str) -> "UnfinishedTurn":
@@ -117,7 +154,9 @@ class UnfinishedTurn:
         return seal(_UNFINISHED_TURN.dump_python(self, mode="json"))
 
     def outcome(self, catalog: Catalog, run: Run, now: datetime) -> Outcome:
-        moment = Moment(self.turn_id, self.message, self.language, now, catalog.settings)
+        moment = Moment(
+            self.turn_id, self.message, self.language, now, catalog.settings, self.is_private
+        )
         return Outcome(moment, self.events, (run,), self.call)
 
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from skills.services import events
 from skills.services.assembler import Guidance, Prompt
 from skills.services.events import Choice, Transfer
+from skills.services.guidance_use import Violation
 from skills.services.outcome import Action, Outcome
 from skills.services.ranker import Match
 from skills.services.run import EndReason, Run, Status
@@ -35,7 +36,7 @@ class ExecutionSummary(BaseModel):
             status=run.status,
             end_reason=run.end_reason,
             current_step_id=run.step_id,
-            collected_data=run.data,
+            collected_data=run.shown_data,
         )
 
 
@@ -104,3 +105,13 @@ class Evaluation(_Decision):
 
 class Abandoned(BaseModel):
     execution: ExecutionSummary | None
+
+
+class ToolAnswer(BaseModel):
+    ok: bool
+    result: Any
+
+
+class ReplyCheck(BaseModel):
+    ok: bool
+    violations: list[Violation]

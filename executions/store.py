@@ -26,11 +26,12 @@ _CLOCKS = {
     "sqlite": "((JULIANDAY('now') - 2440587.5) * 86400.0)",
 }
 _READ = """
-    SELECT s.generation, t.id, t.token, t.language, t.sealed_turn, t.lease_until > {clock},
+    SELECT s.generation, t.id, t.token, t.language, t.memory, t.sealed_turn,
+           t.lease_until > {clock},
            (SELECT MIN(id) FROM executions_waiter WHERE thread_id = t.id AND until > {clock}),
-           r.text, r.response,
+           r.text, r.checksum, r.response,
            e.id, e.skill_id, e.version_id, e.current_step_id, e.collected_data, e.state,
-           e.updated_at
+           e.sealed, e.updated_at
     FROM skills_specialist s
     LEFT JOIN executions_thread t ON t.specialist_id = s.id AND t.name = %s
     LEFT JOIN executions_turn r ON r.thread_id = t.id AND r.message_id = %s
@@ -38,14 +39,15 @@ _READ = """
     WHERE s.id = %s AND s.organization_id = %s
 """
 _CREATE_THREAD = """
-    INSERT INTO executions_thread (token, language, sealed_turn, lease_until, updated_at,
+    INSERT INTO executions_thread (token, language, memory, sealed_turn, lease_until, updated_at,
                                    id, created_at, organization_id, specialist_id, name)
-    VALUES (%s, %s, %s, {clock} + %s, %s, %s, %s, %s, %s, %s)
+    VALUES (%s, %s, %s, %s, {clock} + %s, %s, %s, %s, %s, %s, %s)
     ON CONFLICT DO NOTHING
 """
 _UPDATE_THREAD = """
     UPDATE executions_thread
-    SET token = %s, language = %s, sealed_turn = %s, lease_until = {clock} + %s, updated_at = %s
+    SET token = %s, language = %s, memory = %s, sealed_turn = %s, lease_until = {clock} + %s,
+        updated_at = %s
     WHERE id = %s AND token = %s
 """
 _JOIN_LINE = (
@@ -54,7 +56,7 @@ _JOIN_LINE = (
 _LEAVE_LINE = "DELETE FROM executions_waiter WHERE thread_id = %s AND (id = %s OR until < {clock})"
 _CHANGING_RUN_COLUMNS = (
     "status", "end_reason", "failed_reason", "current_step_id", "collected_data", "state",
-    "updated_at", "completed_at",
+    "sealed", "updated_at", "completed_at",
 )  # fmt: skip
 _OR_UPDATE_RUN = "ON CONFLICT (id) DO UPDATE SET " + ", ".join(
     f"{column} = excluded.{column}" for column in _CHANGING_RUN_COLUMNS
@@ -78,6 +80,7 @@ class Address:
 @dataclass(frozen=True)
 class Repeat:
     text: str
+    checksum: str
     response: Row
 
 
@@ -89,6 +92,7 @@ class StoredRun:
     step_id: str
     collected_data: Row
     state: Row
+    sealed: str
     updated_at: datetime
 
 
@@ -101,6 +105,7 @@ class Snapshot:
     id: UUID
     token: int
     language: str | None
+    memory: Row
     sealed_turn: str | None
     is_leased: bool
     first_ticket: int | None  # of the requests that wait for the thread
@@ -120,18 +125,19 @@ def read(address: Address, message_id: str | None) -> Snapshot:
         _execute(cursor, _READ, arguments)
         if (row := cursor.fetchone()) is None:
             raise NotFound("There is no such specialist.")
-    generation, thread_id, token, language, sealed_turn, is_leased, first_ticket, *rest = row
-    text, response, *run = rest
+    generation, thread_id, token, language, memory, sealed_turn, is_leased, *rest = row
+    first_ticket, text, checksum, response, *run = rest
     return Snapshot(
         address=address,
         generation=generation,
         id=_uuid(thread_id) if thread_id else uuid4(),
         token=token or 0,
         language=language or None,
+        memory=json.loads(memory or "{}"),
         sealed_turn=sealed_turn or None,
         is_leased=bool(is_leased),
         first_ticket=first_ticket,
-        repeat=Repeat(text, json.loads(response)) if response else None,
+        repeat=Repeat(text, checksum, json.loads(response)) if response else None,
         run=_stored_run(run) if run[0] else None,
     )
 
@@ -139,6 +145,7 @@ def read(address: Address, message_id: str | None) -> Snapshot:
 def write(
     thread: Snapshot,
     language: str,
+    memory: Row,
     runs: Sequence[Row],
     turns: Sequence[Row] = (),
     lease: Lease | None = None,
@@ -147,7 +154,7 @@ def write(
     address, now = thread.address, timezone.now()
     token = thread.token + max(1, len(turns))
     sealed_turn, seconds = (lease.sealed_turn, lease.seconds) if lease else ("", None)
-    changes = [token, language, sealed_turn, seconds, now, thread.id]
+    changes = [token, language, memory, sealed_turn, seconds, now, thread.id]
     owners = {
         "organization_id": address.organization_id,
         "specialist_id": address.specialist_id,
@@ -215,7 +222,7 @@ def _uuid(value: UUID | str) -> UUID:
 
 
 def _stored_run(columns: list[Any]) -> StoredRun:
-    run_id, skill_id, version_id, step_id, collected_data, state, updated_at = columns
+    run_id, skill_id, version_id, step_id, collected_data, state, sealed, updated_at = columns
     return StoredRun(
         id=_uuid(run_id),
         skill_id=_uuid(skill_id),
@@ -223,5 +230,6 @@ def _stored_run(columns: list[Any]) -> StoredRun:
         step_id=step_id,
         collected_data=json.loads(collected_data),
         state=json.loads(state),
+        sealed=sealed,
         updated_at=updated_at if updated_at.tzinfo else updated_at.replace(tzinfo=UTC),
     )

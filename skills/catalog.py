@@ -9,11 +9,11 @@ from uuid import UUID
 from cachetools import LRUCache
 
 from skills.models import Skill, Specialist, Tool, Version
-from skills.models.skill import LIVE
+from skills.models.skill import LIVE, by_source_ref
 from skills.services.catalog import Catalog, LiveSkill, SkillVersion
 from skills.services.cleaning import json_bytes
 from skills.services.definition import Definition
-from skills.services.errors import Invalid
+from skills.services.errors import Invalid, NotFound
 from skills.services.settings import SpecialistSettings
 from skills.services.tool_calls import ToolOffer
 
@@ -75,6 +75,20 @@ def pinned_version(
     if live and live.version_id == str(version_id):
         return live
     return _stored_version(organization_id, version_id)
+
+
+def referenced_versions(specialist: Specialist, source_refs: list[str]) -> list[SkillVersion]:
+    """The versions that a turn's refs name, whether or not they are still live."""
+    live = {skill.source_ref: skill for skill in catalog_of(specialist).skills.values()}
+    return [live.get(ref) or _referenced(specialist, ref) for ref in dict.fromkeys(source_refs)]
+
+
+def _referenced(specialist: Specialist, source_ref: str) -> SkillVersion:
+    versions = Version.objects.of(specialist.organization_id).filter(skill__specialist=specialist)
+    version_id = versions.filter(by_source_ref(source_ref)).values_list("id", flat=True).first()
+    if version_id is None:
+        raise NotFound("One of the source refs names no version of this specialist's skills.")
+    return _stored_version(specialist.organization_id, version_id)
 
 
 @lru_cache(maxsize=128)

@@ -24,7 +24,16 @@ def unseal(token: str) -> Any:
         raise WrongSecretKey("This was encrypted under another SKILLENGINE_SECRET_KEY.") from None
 
 
-def _cipher() -> MultiFernet:
+def checksums(text: str) -> list[str]:
+    """Under each key, the current first. Enough to tell texts apart, too short to name one."""
+    return [digest[:2].hex() for digest in _digests(f"skillengine.checksum {text}")]
+
+
+def _digests(text: str) -> list[bytes]:
     secrets = [settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS]
-    keys = (hmac.digest(secret.encode(), b"skillengine.encryption", "sha256") for secret in secrets)
+    return [hmac.digest(secret.encode(), text.encode(), "sha256") for secret in secrets]
+
+
+def _cipher() -> MultiFernet:
+    keys = _digests("skillengine.encryption")
     return MultiFernet([Fernet(base64.urlsafe_b64encode(key)) for key in keys])

@@ -1,48 +1,24 @@
-"""The routes that a host calls while it serves customers."""
+"""The routes that a host calls for each customer message."""
 
 from dataclasses import replace
-from typing import Annotated
+from functools import partial
 from uuid import uuid4
 
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
-from pydantic import BeforeValidator, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from executions import runtime
+from executions.api.requests import AbandonRequest, EvaluateRequest, StartRequest, TurnRequest
+from executions.records import Delivery
 from executions.responses import Abandoned, Evaluation, ExecutionSummary, TurnResponse
 from executions.store import Address
 from skills.api.base import SpecialistView
 from skills.catalog import catalog_of
 from skills.roles import Ability
-from skills.services import limits
-from skills.services.message import Message
-from skills.services.parsing import Strict
-from skills.services.placeholders import spell
-from skills.services.turn import evaluate
-
-
-def _number_as_text(value: object) -> object:
-    return spell(value) if type(value) in (int, float) else value
-
-
-_OR_NUMBER = BeforeValidator(_number_as_text, json_schema_input_type=str | int)
-ThreadName = Annotated[str, Field(min_length=1, max_length=limits.THREAD_NAME_CHARS), _OR_NUMBER]
-MessageId = Annotated[str, Field(min_length=1, max_length=limits.MESSAGE_ID_CHARS), _OR_NUMBER]
-
-
-class TurnRequest(Message):
-    thread: ThreadName
-    message_id: MessageId | None = None
-
-
-class EvaluateRequest(Message):
-    preview: bool = False
-
-
-class AbandonRequest(Strict):
-    thread: ThreadName
+from skills.services import turn
+from skills.services.message import Message, Utterance
 
 
 class RuntimeView(SpecialistView):
@@ -52,16 +28,32 @@ class RuntimeView(SpecialistView):
         return Address(self.actor.organization_id, self.specialist.id, thread)
 
 
+def _respond(reply: runtime.Reply) -> Response:
+    return Response(reply.body, headers={"Idempotent-Replay": "true"} if reply.is_replay else {})
+
+
 @extend_schema(tags=["runtime"])
 class MessagesView(RuntimeView):
     @extend_schema(operation_id="take_turn", request=TurnRequest, responses=TurnResponse)
     def post(self, request: Request, **path: str) -> Response:
         """One turn. A repeated `message_id` gets the same answer, and changes nothing."""
         body = self.body(TurnRequest)
-        reply = runtime.take_turn(self.address(body.thread), body, body.message_id)
-        return Response(
-            reply.body, headers={"Idempotent-Replay": "true"} if reply.is_replay else {}
+        delivery = Delivery(body.message_id, body.text)
+        return _respond(runtime.take_turn(self.address(body.thread), body, delivery))
+
+
+@extend_schema(tags=["runtime"])
+class StartView(RuntimeView):
+    @extend_schema(operation_id="start", request=StartRequest, responses=TurnResponse)
+    def post(self, request: Request, **path: str) -> Response:
+        """Start a live flow, with `data` collected already. Answers as a turn."""
+        body = self.body(StartRequest)
+        message = Message(text="", language=body.language, region=body.region, context=body.context)
+        delivery = Delivery(body.message_id, f"\0start {body.skill}")  # no text has NUL
+        start = partial(
+            turn.start, slug=body.skill, data=body.data, replace_run=body.if_busy == "replace"
         )
+        return _respond(runtime.take_turn(self.address(body.thread), message, delivery, start))
 
 
 @extend_schema(tags=["runtime"])
@@ -76,7 +68,8 @@ class EvaluateView(RuntimeView):
         if body.preview:
             switched_on = catalog.settings.model_copy(update={"prompt_assembler_enabled": True})
             catalog = replace(catalog, settings=switched_on)
-        return Response(Evaluation.of(*evaluate(catalog, body, timezone.now(), uuid4())))
+        message = Message(**{name: getattr(body, name) for name in Utterance.model_fields})
+        return Response(Evaluation.of(*turn.evaluate(catalog, message, timezone.now(), uuid4())))
 
 
 @extend_schema(tags=["runtime"])

@@ -1,12 +1,15 @@
 """The runtime and history routes, below an organization's address."""
 
-from executions.api import history, runtime
+from executions.api import guidance, history, runtime
 from skills.api.base import route
 
 _SPECIALIST = "specialists/<slug:specialist>/"
 
 urlpatterns = [
     *route(f"{_SPECIALIST}messages/", runtime.MessagesView, "api-messages"),
+    *route(f"{_SPECIALIST}start/", runtime.StartView, "api-start"),
+    *route(f"{_SPECIALIST}call-tool/", guidance.CallToolView, "api-call-tool"),
+    *route(f"{_SPECIALIST}check-reply/", guidance.CheckReplyView, "api-check-reply"),
     *route(f"{_SPECIALIST}evaluate/", runtime.EvaluateView, "api-evaluate"),
     *route(f"{_SPECIALIST}abandon/", runtime.AbandonView, "api-abandon"),
     *route("executions/", history.ExecutionsView, "api-executions"),

@@ -3,10 +3,18 @@
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from executions.models import Execution, Thread
 from skills.encryption import WrongSecretKey, seal, unseal
 from skills.models import Installation, Tool
+from skills.models.tenancy import TenantModel
 
 _PROOF = "skillengine"
+_SEALED_COLUMNS: list[tuple[type[TenantModel], str]] = [
+    (Tool, "sealed_headers"),
+    (Tool, "sealed_signing_secret"),
+    (Thread, "sealed_turn"),
+    (Execution, "sealed"),
+]
 
 
 def check_secret_key() -> None:
@@ -29,9 +37,9 @@ def check_secret_key() -> None:
 
 def _reseal() -> None:
     """Move every secret under the current key, so that the fallbacks can be dropped."""
-    tools = Tool.across_organizations
-    for field in ("sealed_headers", "sealed_signing_secret"):
-        for tool_id, token in tools.values_list("id", field):
+    for model, field in _SEALED_COLUMNS:
+        rows = model.across_organizations
+        for row_id, token in rows.exclude(**{field: ""}).values_list("id", field):
             # Conditional, so that an edit through a running server is not overwritten.
-            tools.filter(id=tool_id, **{field: token}).update(**{field: seal(unseal(token))})
+            rows.filter(id=row_id, **{field: token}).update(**{field: seal(unseal(token))})
     Installation.objects.update(sealed_proof=seal(_PROOF))

@@ -1,5 +1,3 @@
-from uuid import UUID
-
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -9,7 +7,7 @@ from skills.api.listing import ListView, Page
 from skills.api.skill_bodies import VersionBody
 from skills.api.skills import SkillView
 from skills.models import Version
-from skills.services.errors import NotFound
+from skills.models.skill import by_source_ref
 
 
 @extend_schema(tags=["versions"])
@@ -43,10 +41,5 @@ class SourceRefView(OrganizationView):
     )
     def get(self, request: Request, source_ref: str, **path: str) -> Response:
         """The version that one of a turn's `source_refs` names, even if its skill is archived."""
-        skill_id, _, number = source_ref.partition(":")
-        try:
-            lookup = {"skill_id": UUID(skill_id), "number": int(number)}
-        except ValueError:
-            raise NotFound("A source ref is <skill id>:<version number>.") from None
         versions = Version.objects.of(self.actor.organization_id).select_related("skill")
-        return Response(VersionBody.of(find(versions, **lookup)))
+        return Response(VersionBody.of(find(versions.filter(by_source_ref(source_ref)))))

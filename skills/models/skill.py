@@ -1,5 +1,6 @@
 import json
 from typing import Any
+from uuid import UUID
 
 from django.db import models
 
@@ -8,7 +9,7 @@ from skills.models.specialist import Specialist
 from skills.models.tenancy import TenantModel
 from skills.services import limits
 from skills.services.definition import FORMAT, Definition
-from skills.services.errors import Invalid
+from skills.services.errors import Invalid, NotFound
 from skills.services.parsing import parse
 
 LIVE = models.Q(published__isnull=False, enabled=True, archived_at__isnull=True)
@@ -114,3 +115,11 @@ class Version(TenantModel):
         # As text, because to Python `true` equals `1`.
         mine, theirs = (json.dumps(each, sort_keys=True) for each in both)
         return mine == theirs
+
+
+def by_source_ref(source_ref: str) -> models.Q:
+    skill_id, _, number = source_ref.partition(":")
+    try:
+        return models.Q(skill_id=UUID(skill_id), number=int(number))
+    except ValueError:
+        raise NotFound("A source ref is <skill id>:<version number>.") from None

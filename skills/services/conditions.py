@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Iterable
-from datetime import date, datetime, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 from decimal import Decimal
 from typing import Any
 
@@ -23,7 +23,7 @@ def all_hold(conditions: Iterable[Condition], scope: Scope) -> bool:
 
 
 def holds(condition: Condition, scope: Scope) -> bool:
-    found, wanted = scope.lookup(condition.field), condition.value
+    found, wanted = scope.lookup(condition.field), _wanted(condition, scope)
     match condition.operator:
         case "eq":
             return equal(found, wanted)
@@ -54,6 +54,19 @@ def equal(left: Any, right: Any) -> bool:
     if (number := _as_number(left)) is not None:
         return number == _as_number(right)
     return left is right  # null, true and false
+
+
+def _wanted(condition: Condition, scope: Scope) -> Any:
+    if condition.value_from is None:
+        return condition.value
+    value = scope.lookup(condition.value_from)
+    if condition.offset_days is None:
+        return value
+    try:
+        day = _as_time(value, scope.zone)
+        return (day + timedelta(condition.offset_days)).isoformat() if day else None
+    except OverflowError:
+        return None
 
 
 def _is_text(value: Any) -> bool:

@@ -62,6 +62,10 @@ class ThreadBusy(Conflict):
     code, retry_after = "thread_busy", 1
 
 
+class RunInProgress(Conflict):
+    code = "run_in_progress"
+
+
 class ToolInUse(Conflict):
     code = "tool_in_use"
 

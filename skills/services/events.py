@@ -8,6 +8,8 @@ from skills.services.definition import Priority
 from skills.services.ranker import Match
 from skills.services.run import EndReason
 
+Repetition = Literal["empty_message", "old_button", "side_question"]
+
 
 class _Record(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -60,6 +62,7 @@ class AnswerAccepted(_Record):
     step_id: str
     key: str
     value: Any
+    prefilled_from: str | None = None
 
 
 class AnswerRejected(_Record):
@@ -73,7 +76,15 @@ class AskedAgain(_Record):
 
     type: Literal["asked_again"] = "asked_again"
     step_id: str
-    because: Literal["empty_message"]
+    because: Repetition
+
+
+class StepRefused(_Record):
+    """The run went to the step's failure step without asking or calling."""
+
+    type: Literal["step_refused"] = "step_refused"
+    step_id: str
+    because: Literal["too_many_visits", "no_options"]
 
 
 class BranchTaken(_Record):
@@ -119,6 +130,11 @@ class GuidanceGiven(_Record):
     over_budget: list[str]
 
 
+class GuidanceCarried(_Record):
+    type: Literal["guidance_carried"] = "guidance_carried"
+    skills: list[str]
+
+
 class Abstained(_Record):
     type: Literal["abstained"] = "abstained"
 
@@ -141,12 +157,14 @@ Event = Annotated[
     | AnswerAccepted
     | AnswerRejected
     | AskedAgain
+    | StepRefused
     | BranchTaken
     | ToolCalled
     | ToolAnswered
     | RunEnded
     | HandedOver
     | GuidanceGiven
+    | GuidanceCarried
     | Abstained
     | AssemblerOff
     | Degraded,

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from skills.services import limits
-from skills.services.definition.fields import Language, Region
+from skills.services.definition.fields import Language, Region, Scalar
 from skills.services.parsing import Strict
 
 
@@ -37,7 +37,9 @@ class HostLayers(Strict):
     corrections: HostLayer | None = None
 
 
-class Message(Strict):
+class Utterance(Strict):
+    """All of a message that does not concern a thread."""
+
     text: Annotated[str, Field(max_length=limits.MESSAGE_CHARS)]
     language: Language | None = None
     region: Region | None = None
@@ -49,3 +51,8 @@ class Message(Strict):
     def intent(self) -> str | None:
         intent: str | None = self.classification.get("intent")
         return intent
+
+
+class Message(Utterance):
+    choice: Scalar | None = None  # the value of the button that was pressed
+    in_reply_to: Annotated[str, Field(max_length=limits.MESSAGE_ID_CHARS)] | None = None

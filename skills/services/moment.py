@@ -1,6 +1,6 @@
 """The circumstances of one turn: the message, its language, the time and the settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from uuid import UUID, uuid5
 from zoneinfo import ZoneInfo
@@ -9,6 +9,7 @@ from skills.services import placeholders
 from skills.services.answers import Locale
 from skills.services.definition import Text
 from skills.services.language import resolve
+from skills.services.masking import MASK
 from skills.services.message import Message
 from skills.services.paths import Scope
 from skills.services.phrases import PHRASES, PhraseName
@@ -23,6 +24,7 @@ class Moment:
     language: str
     now: datetime
     settings: SpecialistSettings
+    is_private: bool = False  # the message came in reply to a sensitive question
 
     def new_id(self, purpose: str) -> str:
         """As random as the turn's id, and the same each time the turn is decided."""
@@ -44,8 +46,20 @@ class Moment:
             "classification": self.message.classification,
             "language": self.language,
             "message": self.message.text,
+            "today": self.locale.today.isoformat(),
         }
         return Scope(roots, default_root, self.zone)
+
+    def shown_scope(self, run: Run) -> Scope:
+        """The same with sensitive answers hidden, for what is said or recorded."""
+        scope = self.scope(run)
+        hidden = {
+            "collected_data": run.shown_data,
+            "context": run.hidden_in(run.context),
+            "classification": run.hidden_in(self.message.classification),
+            "message": MASK if self.is_private else run.hidden_in(self.message.text),
+        }
+        return replace(scope, roots={**scope.roots, **hidden})
 
     def translate(self, text: Text | None) -> str:
         return resolve(text or {}, self.language, self.settings.default_language)
@@ -60,5 +74,5 @@ class Moment:
         words = self.translate(text)
         if "{{" not in words:
             return words
-        scope, yes, no = self.scope(run), self.phrase("yes"), self.phrase("no")
+        scope, yes, no = self.shown_scope(run), self.phrase("yes"), self.phrase("no")
         return placeholders.fill(words, lambda at: placeholders.spell(scope.lookup(at), yes, no))

@@ -1,14 +1,16 @@
 """A turn, decided or waiting for a tool."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
-from skills.services import events, state_machine
+from skills.services import events, limits, state_machine
 from skills.services.assembler import Guidance
 from skills.services.events import Event, Transfer
+from skills.services.masking import MASK, mask
 from skills.services.moment import Moment
 from skills.services.ranker import Match
 from skills.services.run import Run
+from skills.services.thread import Memory, ThreadState
 from skills.services.tool_calls import ToolCall
 
 Action = Literal["ask", "end", "transfer", "generate"]
@@ -22,6 +24,12 @@ class Outcome:
     runs: tuple[Run, ...] = ()  # those that the turn touched, in order
     call: ToolCall | None = None  # if set, the caller performs it and resumes the turn
     guidance: Guidance | None = None
+    memory: Memory = field(default_factory=Memory)
+
+    @property
+    def state(self) -> ThreadState:
+        """The thread after this turn. A run that the turn did not touch is not in it."""
+        return ThreadState(self.moment.language, self.open_run, self.memory)
 
     @property
     def run(self) -> Run | None:
@@ -50,6 +58,19 @@ class Outcome:
     @property
     def degraded(self) -> bool:
         return bool(self.all(events.Degraded))
+
+    @property
+    def tool_seconds_left(self) -> float:
+        spent = sum(answered.milliseconds for answered in self.all(events.ToolAnswered))
+        return limits.TURN_TOOL_SECONDS - spent / 1000
+
+    @property
+    def shown_text(self) -> str:
+        """The customer's message, as it may be kept."""
+        return MASK if self.moment.is_private else str(self.hidden_in(self.moment.message.text))
+
+    def hidden_in(self, value: Any) -> Any:
+        return mask(value, [secret for run in self.runs for secret in run.secrets])
 
     def all(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if type(event) is kind]

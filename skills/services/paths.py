@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Any
 
-ROOTS = frozenset({"collected_data", "context", "classification", "language", "message"})
-RESERVED_KEYS = ROOTS | {"collectedData", "today", "now", "thread", "run", "attachments"}
+ROOTS = frozenset({"collected_data", "context", "classification", "language", "message", "today"})
+RESERVED_KEYS = ROOTS | {"collectedData", "now", "thread", "run", "attachments"}
 
 
 def split(path: str, default_root: str) -> list[str]:

@@ -24,6 +24,11 @@ def matches_whole(pattern: str, text: str) -> bool:
     return bool(compiled and compiled.fullmatch(text))
 
 
+def spans(pattern: str, text: str) -> list[tuple[int, int]]:
+    compiled, _ = _compile(pattern, False)
+    return [found.span() for found in compiled.finditer(text)] if compiled else []
+
+
 @lru_cache(maxsize=1024)
 def _compile(pattern: str, ignore_case: bool) -> tuple[Any, str | None]:
     options = re2.Options()

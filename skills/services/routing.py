@@ -10,11 +10,12 @@ from skills.services.conditions import all_hold
 from skills.services.message import HostLayers
 from skills.services.outcome import Outcome
 from skills.services.ranker import rank
+from skills.services.thread import Memory
 
 logger = logging.getLogger(__name__)
 
 
-def match(catalog: Catalog, outcome: Outcome) -> Outcome:
+def match(catalog: Catalog, outcome: Outcome, except_skill_id: str | None = None) -> Outcome:
     """Note the ranked matches; or, if matching fails, that it did, and no matches at all."""
     if catalog.failed:
         return outcome.noting(events.Degraded(cause="The skills could not be loaded."))
@@ -25,6 +26,7 @@ def match(catalog: Catalog, outcome: Outcome) -> Outcome:
         matches = rank(
             (skill, evidence)
             for skill_id, evidence in found.items()
+            if skill_id != except_skill_id
             if (skill := catalog.skills[skill_id]).definition.kind == "flow"
             or moment.settings.prompt_assembler_enabled
             if all_hold(skill.definition.trigger.conditions, scope)
@@ -39,12 +41,24 @@ def matched_skills(catalog: Catalog, outcome: Outcome) -> list[LiveSkill]:
     return [catalog.skills[each.skill_id] for each in outcome.matches]
 
 
-def guide(catalog: Catalog, outcome: Outcome, *, may_abstain: bool = True) -> Outcome:
-    """Render the matched guidance, or the abstain posture, into the prompt."""
+def carried_skills(catalog: Catalog, outcome: Outcome, memory: Memory) -> list[LiveSkill]:
+    """The guidance that still applies to a follow-up which matches nothing."""
+    settings = catalog.settings
+    may_carry = settings.prompt_assembler_enabled and outcome.all(events.Matched)
+    if not may_carry or memory.turns_carried >= settings.guidance_carry_turns:
+        return []
+    live = filter(None, map(catalog.skills.get, memory.guidance))
+    return [skill for skill in live if skill.definition.kind == "guidance"]
+
+
+def guide(
+    catalog: Catalog, outcome: Outcome, skills: list[LiveSkill], *, may_abstain: bool = True
+) -> Outcome:
+    """Render the guidance among `skills`, or the abstain posture, into the prompt."""
     moment = outcome.moment
     if not moment.settings.prompt_assembler_enabled:
         return replace(outcome.noting(events.AssemblerOff()), guidance=Guidance())
-    skills = [s for s in matched_skills(catalog, outcome) if s.definition.kind == "guidance"]
+    skills = [skill for skill in skills if skill.definition.kind == "guidance"]
     # Abstaining says that no skill fits, which is not known if matching failed.
     abstain = may_abstain and not skills and bool(outcome.all(events.Matched))
     try:

@@ -48,6 +48,7 @@ class SpecialistSettings(Strict):
     default_language: Language = "en"
     region: Region = "US"
     time_zone: Annotated[str, AfterValidator(_time_zone)] = "UTC"
+    guidance_carry_turns: Annotated[int, Field(ge=0, le=100)] = 0
     flow_timeout_minutes: Minutes = 1_440
     cancel_phrases: Terms = _CANCEL_PHRASES
     escalation_rules: list[EscalationRule] = [_ASKS_FOR_A_PERSON]

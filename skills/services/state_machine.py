@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 from skills.services import events, limits
-from skills.services.cleaning import json_bytes
+from skills.services.arguments import arguments_of
 from skills.services.conditions import all_hold
 from skills.services.definition import (
     ConditionStep,
-    Constant,
     EndStep,
     MessageStep,
     QuestionStep,
@@ -17,9 +16,10 @@ from skills.services.definition import (
     ToolStep,
     TransferStep,
 )
-from skills.services.events import Choice, Event, Transfer
+from skills.services.events import Event, Transfer
+from skills.services.masking import MASK
 from skills.services.moment import Moment
-from skills.services.placeholders import spell
+from skills.services.questions import Question
 from skills.services.run import EndReason, Run
 from skills.services.tool_calls import ToolCall, ToolResult
 
@@ -36,7 +36,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class AskAgain:
-    because: Literal["empty_message"]
+    because: events.Repetition
 
 
 @dataclass(frozen=True)
@@ -64,10 +64,6 @@ def advance(run: Run, given: Input, moment: Moment, earlier: Sequence[Event] = (
     return Progress(machine.run, machine.events, machine.call)
 
 
-def is_too_large(run: Run) -> bool:
-    return json_bytes(run.data) + json_bytes(run.context) > limits.RUN_DATA_BYTES
-
-
 class _Machine:
     """Each move returns the step to enter next, or None once the run waits or is over."""
 
@@ -76,6 +72,7 @@ class _Machine:
         self.moment = moment
         self.events = earlier
         self.call: ToolCall | None = None
+        self._hide_known_secrets()
 
     def take(self, given: Input) -> Step | None:
         match given, self.run.step:
@@ -88,6 +85,7 @@ class _Machine:
                 )
                 return skill.definition.steps[0]
             case Answer(value), QuestionStep() as step:
+                self._hide_typing(step, value)
                 return self._reject(step) if value is None else self._accept(step, value)
             case AskAgain(because), QuestionStep() as step:
                 self.events.append(events.AskedAgain(step_id=step.id, because=because))
@@ -107,9 +105,12 @@ class _Machine:
             case MessageStep():
                 self._say(self.moment.fill(step.messages, self.run))
                 return self._go_to(step.next_step_id)
+            case QuestionStep() | ToolStep() if self._is_one_visit_too_many(step):
+                self.events.append(events.StepRefused(step_id=step.id, because="too_many_visits"))
+                detail = f"it may be visited only {step.max_visits} times."
+                return self._fail(step, "attempts_exhausted", detail)
             case QuestionStep():
-                self.run = replace(self.run, question_id=self.moment.new_id("question"))
-                return self._ask(step)
+                return self._open_question(step)
             case ConditionStep():
                 return self._branch(step)
             case ToolStep():
@@ -120,22 +121,38 @@ class _Machine:
                 self._say(self.moment.fill(step.messages, self.run))
                 return self._end("finished")
 
+    def _is_one_visit_too_many(self, step: QuestionStep | ToolStep) -> bool:
+        visits = self.run.visits.get(step.id, 0) + 1
+        self.run = replace(self.run, visits={**self.run.visits, step.id: visits})
+        return step.max_visits is not None and visits > step.max_visits
+
+    def _open_question(self, step: QuestionStep) -> Step | None:
+        question = Question(step, self.run, self.moment)
+        if question.has_nothing_to_offer:
+            self.events.append(events.StepRefused(step_id=step.id, because="no_options"))
+            return self._fail(step, "broken_definition", "there are no options to offer.")
+        self.run = replace(self.run, question_id=self.moment.new_id("question"))
+        if self.run.visits[step.id] > 1:
+            return self._ask(step)
+        path, value = question.prefill() or (None, None)
+        if "message" in step.prefill_from:
+            self._hide_typing(step, value if path == "message" else None)
+        return self._ask(step) if value is None else self._accept(step, value, path)
+
     def _ask(self, step: QuestionStep) -> Step | None:
-        choices = [
-            Choice(
-                value=option.value,
-                label=self.moment.fill(option.label, self.run) or spell(option.value),
-            )
-            for option in step.input_validation.options
-        ]
         text = self.moment.fill(step.input_prompt, self.run)
+        choices = Question(step, self.run, self.moment).choices
         self.events.append(events.Said(text=text, choices=choices))
         return None
 
-    def _accept(self, step: QuestionStep, value: Any) -> Step | None:
-        if not self._store(step.input_key, value):
+    def _accept(self, step: QuestionStep, value: Any, path: str | None = None) -> Step | None:
+        key = step.input_key
+        if not self._store(key, value):
             return self._reject(step)
-        self.events.append(events.AnswerAccepted(step_id=step.id, key=step.input_key, value=value))
+        shown = MASK if step.sensitive else self.run.hidden_in(value)
+        self.events.append(
+            events.AnswerAccepted(step_id=step.id, key=key, value=shown, prefilled_from=path)
+        )
         return self._go_to(step.next_step_id)
 
     def _reject(self, step: QuestionStep) -> Step | None:
@@ -160,15 +177,13 @@ class _Machine:
         )
 
     def _call(self, step: ToolStep, call_id: str) -> Step | None:
-        scope = self.moment.scope(self.run)
-        arguments = {
-            name: source.value if isinstance(source, Constant) else scope.lookup(source)
-            for name, source in step.tool_input.items()
-        }
-        self.call = ToolCall(call_id, step.tool_name, arguments)
+        self.call = ToolCall(
+            call_id, step.tool_name, arguments_of(step, self.moment.scope(self.run))
+        )
+        shown = arguments_of(step, self.moment.shown_scope(self.run))
         self.events.append(
             events.ToolCalled(
-                step_id=step.id, tool=step.tool_name, call_id=call_id, arguments=arguments
+                step_id=step.id, tool=step.tool_name, call_id=call_id, arguments=shown
             )
         )
         return None
@@ -178,6 +193,8 @@ class _Machine:
             error = "With this answer the run's data would pass the limit of 1 MB."
             result = replace(result, body=None, error=error)
             self._store(step.tool_result_key, result.value)
+        shown_body, shown_error = self.run.hidden_in([result.body, result.error])
+        result = replace(result, body=shown_body, error=shown_error)
         self.events.append(
             events.ToolAnswered(step_id=step.id, tool=step.tool_name, **vars(result))
         )
@@ -225,10 +242,24 @@ class _Machine:
 
     def _store(self, key: str, value: Any) -> bool:
         grown = replace(self.run, data={**self.run.data, key: value})
-        if is_too_large(grown):
+        if grown.is_too_large:
             return False
         self.run = grown
+        self._hide_known_secrets()
         return True
+
+    def _hide_known_secrets(self) -> None:
+        """Sensitive answers, and whatever is waiting to prefill one."""
+        for step in self.run.skill.definition.sensitive_steps:
+            paths = [f"collected_data.{step.input_key}", *step.prefill_from]
+            scope = self.moment.scope(self.run)
+            self.run = self.run.hiding(*(scope.lookup(at) for at in paths if at != "message"))
+
+    def _hide_typing(self, step: QuestionStep, value: Any) -> None:
+        """A mistyped code is as good as the right one; "what?" is not worth hiding for good."""
+        text = self.moment.message.text
+        if step.sensitive and (type(value) in (str, int, float) or any(map(str.isdigit, text))):
+            self.run = self.run.hiding(text)
 
     def _say(self, text: str) -> None:
         if text.strip():

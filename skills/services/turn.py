@@ -1,134 +1,183 @@
 """One turn: escalate, resume, match or generate. Every caller decides through here."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
 
 from skills.services import events, language, routing
-from skills.services.answers import read_answer
 from skills.services.catalog import Catalog, SkillVersion
-from skills.services.errors import TooLarge
+from skills.services.definition import QuestionStep
+from skills.services.errors import Invalid, NotFound, RunInProgress, TooLarge, Unavailable
 from skills.services.escalation import escalate
 from skills.services.message import Message
 from skills.services.moment import Moment
 from skills.services.outcome import Outcome
+from skills.services.questions import Question
 from skills.services.run import Run
-from skills.services.state_machine import Answer, AskAgain, Input, Start, Stop, is_too_large
+from skills.services.state_machine import Answer, AskAgain, Start, Stop
 from skills.services.text import bare, trim
+from skills.services.thread import Memory, ThreadState
 from skills.services.tool_calls import ToolResult
-
-
-@dataclass(frozen=True)
-class ThreadState:
-    language: str | None = None
-    run: Run | None = None  # the one in progress
 
 
 def decide(
     catalog: Catalog, state: ThreadState, message: Message, now: datetime, turn_id: UUID
 ) -> Outcome:
     """`turn_id` must be random: the ids of runs, questions and tool calls come from it."""
-    run = state.run
-    lapse = run and why_lapsed(catalog, run, now)
-    outcome = _begin(catalog, replace(state, run=None) if lapse else state, message, now, turn_id)
-    if run and lapse:
-        outcome, run = outcome.advancing(run, Stop(lapse)), None
+    outcome, run = _begin(catalog, state, message, now, turn_id)
     if run:
         run = _with_context(replace(run, last_active=now), message)
-
     if fired := escalate([None, run.skill] if run else [None], outcome.moment, run):
-        outcome = outcome.noting(*fired)
-        return outcome.advancing(run, Stop("escalated")) if run else outcome
+        return _hand_over(outcome, fired, run)
     if run and not catalog.failed:
-        return _resume(outcome, run)
-    return _route(catalog, routing.match(catalog, outcome))
+        return _resume(catalog, outcome, run)
+    return _route(catalog, routing.match(catalog, outcome), state.memory)
+
+
+def start(
+    catalog: Catalog,
+    state: ThreadState,
+    message: Message,
+    now: datetime,
+    turn_id: UUID,
+    *,
+    slug: str,
+    data: dict[str, Any],
+    replace_run: bool,
+) -> Outcome:
+    """Start a flow on the host's word, with `data` collected already."""
+    if catalog.failed:
+        raise Unavailable("The specialist could not be loaded. Try again.")
+    flow = next((skill for skill in catalog.skills.values() if skill.slug == slug), None)
+    if flow is None:
+        raise NotFound(f'There is no live skill "{slug}".')
+    if flow.definition.kind != "flow":
+        raise Invalid.at("skill", f'"{slug}" is guidance. Only a flow can be started.')
+    outcome, run = _begin(catalog, state, message, now, turn_id)
+    if run and not replace_run:
+        raise RunInProgress(f'"{run.skill.slug}" is running on this thread.')
+    return _start(outcome.advancing(run, Stop("switched")) if run else outcome, flow, data)
 
 
 def take_result(outcome: Outcome, result: ToolResult) -> Outcome:
     """Go on with a turn that was waiting for a tool."""
-    return _advancing_last_run(outcome, result)
+    return outcome.advancing(outcome.runs[-1], result)
 
 
 def interrupt(outcome: Outcome) -> Outcome:
     """Give up on a tool call whose worker died."""
     detail = "A tool call was interrupted. Whether it took effect is unknown."
-    return _advancing_last_run(outcome, Stop("interrupted", detail))
+    return outcome.advancing(outcome.runs[-1], Stop("interrupted", detail))
 
 
 def evaluate(
     catalog: Catalog, message: Message, now: datetime, turn_id: UUID
 ) -> tuple[Literal["flow", "transfer", "generate"], Outcome]:
     """Route a message as on a new thread, but run no flow, and render guidance in any case."""
-    outcome = routing.match(catalog, _begin(catalog, ThreadState(), message, now, turn_id))
+    outcome, _ = _begin(catalog, ThreadState(), message, now, turn_id)
+    outcome = routing.match(catalog, outcome)
     skills = routing.matched_skills(catalog, outcome)
     if fired := escalate([None, *skills], outcome.moment):
-        return "transfer", routing.guide(catalog, outcome.noting(*fired), may_abstain=False)
+        return "transfer", routing.guide(catalog, outcome.noting(*fired), skills, may_abstain=False)
     if skills and skills[0].definition.kind == "flow":
-        return "flow", routing.guide(catalog, outcome, may_abstain=False)
-    return "generate", routing.guide(catalog, outcome)
+        return "flow", routing.guide(catalog, outcome, skills, may_abstain=False)
+    return "generate", routing.guide(catalog, outcome, skills)
 
 
 def why_lapsed(catalog: Catalog, run: Run, now: datetime) -> Literal["expired", "stopped"] | None:
     if catalog.failed:
         return None
-    if now - run.last_active >= timedelta(minutes=catalog.settings.flow_timeout_minutes):
+    minutes = run.skill.definition.timeout_minutes or catalog.settings.flow_timeout_minutes
+    if now - run.last_active >= timedelta(minutes=minutes):
         return "expired"
     return None if catalog.is_live(run.skill.id) else "stopped"
 
 
 def _begin(
     catalog: Catalog, state: ThreadState, message: Message, now: datetime, turn_id: UUID
-) -> Outcome:
-    default = catalog.settings.default_language
-    spoken = message.language or (None if state.run else language.detect(message.text, default))
-    moment = Moment(turn_id, message, spoken or state.language or default, now, catalog.settings)
+) -> tuple[Outcome, Run | None]:
+    """The turn before anything is decided, and the run that is still in progress."""
+    settings, run = catalog.settings, state.run
+    lapse = why_lapsed(catalog, run, now) if run else None
+    is_in_flow = run is not None and lapse is None
+    detected = None if is_in_flow else language.detect(message.text, settings.default_language)
+    spoken = message.language or detected or state.language or settings.default_language
+    outcome = Outcome(Moment(turn_id, message, spoken, now, settings, state.awaits_secret))
     if catalog.broken:
-        return Outcome(moment, [events.Degraded(cause="A published version cannot be read.")])
-    return Outcome(moment)
+        outcome = outcome.noting(events.Degraded(cause="A published version cannot be read."))
+    return (outcome.advancing(run, Stop(lapse)), None) if run and lapse else (outcome, run)
 
 
-def _resume(outcome: Outcome, run: Run) -> Outcome:
+def _resume(catalog: Catalog, outcome: Outcome, run: Run) -> Outcome:
     moment, step = outcome.moment, run.question
-    text = moment.message.text
     if step is None:
         return outcome.advancing(run, Answer(None))
+    message, question = moment.message, Question(step, run, moment)
+    is_button = message.choice is not None
+    if message.in_reply_to not in (None, run.question_id) or (is_button and not question.choices):
+        return outcome.advancing(run, AskAgain("old_button"))
+    if is_button:
+        return outcome.advancing(run, Answer(question.read_button(message.choice)))
+    text = message.text
     if not trim(text):
         return outcome.advancing(run, AskAgain("empty_message"))
-    value = read_answer(step.input_validation, text, moment.locale)
-    is_option = value is not None and step.input_validation.type == "choice"
-    if bare(text) in moment.settings.bare_cancel_phrases and not is_option:
+    if bare(text) in moment.settings.bare_cancel_phrases and not question.is_option(text):
         return outcome.advancing(run, Stop("cancelled"))
-    if value is None and not moment.message.language:
+    if (value := question.read_text(text)) is not None:
+        return outcome.advancing(run, Answer(value))
+    return _after_rejection(catalog, outcome, run, step)
+
+
+def _after_rejection(catalog: Catalog, outcome: Outcome, run: Run, step: QuestionStep) -> Outcome:
+    """What is no answer may be a change of subject, and of language."""
+    moment = outcome.moment
+    if not moment.message.language:
         default = moment.settings.default_language
-        spoken = language.after_rejected_answer(text, moment.language, default)
+        spoken = language.after_rejected_answer(moment.message.text, moment.language, default)
         outcome = replace(outcome, moment=replace(moment, language=spoken))
-    return outcome.advancing(run, Answer(value))
+    if step.interruptible:
+        outcome = routing.match(catalog, outcome, except_skill_id=run.skill.id)
+    if not (skills := routing.matched_skills(catalog, outcome)):
+        return outcome.advancing(run, Answer(None))
+    if fired := escalate(skills, outcome.moment, run):
+        return _hand_over(outcome, fired, run)
+    if skills[0].definition.kind == "flow":
+        return _start(outcome.advancing(run, Stop("switched")), skills[0], {})
+    return routing.guide(catalog, outcome, skills).advancing(run, AskAgain("side_question"))
 
 
-def _route(catalog: Catalog, outcome: Outcome) -> Outcome:
-    skills = routing.matched_skills(catalog, outcome)
+def _route(catalog: Catalog, outcome: Outcome, memory: Memory) -> Outcome:
+    skills, turns_carried = routing.matched_skills(catalog, outcome), 0
+    if not skills and (skills := routing.carried_skills(catalog, outcome, memory)):
+        turns_carried = memory.turns_carried + 1
+        outcome = outcome.noting(events.GuidanceCarried(skills=[each.slug for each in skills]))
     if fired := escalate(skills, outcome.moment):
         return outcome.noting(*fired)
     if skills and skills[0].definition.kind == "flow":
-        return _start(outcome, skills[0])
-    return routing.guide(catalog, outcome)
+        return _start(outcome, skills[0], {})
+    guiding = [each.id for each in skills if each.definition.kind == "guidance"]
+    return replace(routing.guide(catalog, outcome, skills), memory=Memory(guiding, turns_carried))
 
 
-def _start(outcome: Outcome, flow: SkillVersion) -> Outcome:
+def _hand_over(outcome: Outcome, fired: list[events.Event], run: Run | None) -> Outcome:
+    outcome = outcome.noting(*fired)
+    return outcome.advancing(run, Stop("escalated")) if run else outcome
+
+
+def _start(outcome: Outcome, flow: SkillVersion, data: dict[str, Any]) -> Outcome:
     moment = outcome.moment
-    run = Run(moment.new_id("run"), flow, moment.now)
-    return outcome.advancing(_with_context(run, moment.message), Start())
+    run = Run(moment.new_id("run"), flow, moment.now, data=data, given=list(data))
+    run = _with_context(run, moment.message)
+    if not moment.is_private:
+        return outcome.advancing(run, Start())
+    # What was typed at a sensitive question must not flow into another run.
+    unseen = replace(moment, message=moment.message.model_copy(update={"text": ""}))
+    return replace(outcome, moment=unseen).advancing(run, Start())
 
 
 def _with_context(run: Run, message: Message) -> Run:
-    if not message.context:
-        return run
     run = replace(run, context=run.context | message.context)
-    if is_too_large(run):
+    if (message.context or run.step_id is None) and run.is_too_large:
         raise TooLarge("A run's data and context may together take at most 1 MB.")
     return run
-
-
-def _advancing_last_run(outcome: Outcome, given: Input) -> Outcome:
-    return outcome.advancing(outcome.runs[-1], given)

@@ -10,6 +10,7 @@ from skills.services.checks import check
 from skills.services.message import Message
 from skills.services.parsing import parse
 from skills.services.settings import SpecialistSettings
+from skills.services.thread import ThreadState
 from skills.services.tool_calls import ToolOffer
 
 NOW = datetime(2026, 3, 4, 12, tzinfo=UTC)
@@ -28,7 +29,7 @@ def catalog_with(skills, **settings):
 class Chat:
     def __init__(self, skills, *, tool=None, **settings):
         self.catalog = catalog_with(skills, **settings)
-        self.state = turn.ThreadState()
+        self.state = ThreadState()
         self.now = NOW
         self.tool = tool  # a function from ToolCall to ToolResult
 
@@ -38,5 +39,5 @@ class Chat:
         while outcome.call:
             outcome = turn.take_result(outcome, self.tool(outcome.call))
         self.outcome = outcome
-        self.state = turn.ThreadState(outcome.moment.language, outcome.open_run)
+        self.state = outcome.state
         return TurnResponse.of(outcome, "t")

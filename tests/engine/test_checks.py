@@ -47,6 +47,33 @@ def question(**validation):
             "valid",
         ),
         (question(regex="(?=a)"), "steps.0.input_validation.regex", "valid"),
+        (question(extract=True), "steps.0.input_validation.extract", "regex"),
+        (question(prefer="past"), "steps.0.input_validation.prefer", "date"),
+        (
+            question(type="choice", options=["a"], options_from={"path": "p"}),
+            "steps.0.input_validation.options",
+            "not both",
+        ),
+        (
+            branching({**when("a", "eq", 1), "value_from": "b"}),
+            "steps.0.branches.0.conditions.0.value",
+            "not both",
+        ),
+        (
+            branching({**when("a", "eq", 1), "offset_days": 1}),
+            "steps.0.branches.0.conditions.0.offset_days",
+            "value_from",
+        ),
+        (
+            flow("x", call("a", "lookup", arguments={"a": "x", "a.b": "x"})),
+            "steps.0.tool_input.a",
+            "both",
+        ),
+        (
+            flow("x", call("a", "lookup", arguments={"a.999999999": "x"})),
+            "steps.0.tool_input.a.999999999",
+            "gaps",
+        ),
         (question(min=1), "steps.0.input_validation.min", "number"),
         (question(type="number", min=2, max=1), "steps.0.input_validation.min", "above"),
         (question(type="choice"), "steps.0.input_validation.options", "needs options"),

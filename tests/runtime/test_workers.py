@@ -1,13 +1,13 @@
 """Two real servers on one database."""
 
 import time
-from concurrent.futures import Thread
+from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 
 import httpx
 import pytest
 
-from executions.models import Thread
+from executions.models import Thread, Waiter
 from tests.definitions import ask, flow, guidance
 from tests.runtime.order_flow import ORDER_FLOW, executions, turns
 from tests.server import serve

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from skills.services.arguments import BadArgumentName, nest
 from skills.services.checks import rules
 from skills.services.checks.findings import Findings
 from skills.services.checks.question import check_validation
@@ -24,6 +25,8 @@ def check_flow(definition: Definition, settings: SpecialistSettings, findings: F
         match step:
             case QuestionStep():
                 _check_key(step.input_key, f"{path}.input_key", findings)
+                for number, source in enumerate(step.prefill_from):
+                    rules.check_path(source, f"{path}.prefill_from.{number}", findings)
                 check_validation(step.input_validation, f"{path}.input_validation", findings)
             case ConditionStep():
                 for number, branch in enumerate(step.branches):
@@ -53,11 +56,12 @@ def _check_tool_step(
     if step.tool_result_key is not None:
         _check_key(step.tool_result_key, f"{path}.tool_result_key", findings)
     for name, source in step.tool_input.items():
-        here = f"{path}.tool_input.{name}"
-        if not name.strip() or "." in name:
-            findings.error(here, "An argument needs a name, without dots.")
         if isinstance(source, str):
-            rules.check_path(source, here, findings)
+            rules.check_path(source, f"{path}.tool_input.{name}", findings)
+    try:
+        nest(step.tool_input)
+    except BadArgumentName as bad:
+        findings.error(f"{path}.tool_input.{bad.name}", str(bad))
 
 
 def _check_graph(steps: list[Step], findings: Findings) -> None:

@@ -5,7 +5,13 @@ from skills.services.checks import rules
 from skills.services.checks.findings import Findings
 from skills.services.definition import Validation
 
-_FIELD_TYPES = {"min": "number", "max": "number", "options": "choice"}
+_FIELD_TYPES = {
+    "min": "number",
+    "max": "number",
+    "options": "choice",
+    "options_from": "choice",
+    "prefer": "date",
+}
 
 
 def check_validation(validation: Validation, path: str, findings: Findings) -> None:
@@ -15,10 +21,16 @@ def check_validation(validation: Validation, path: str, findings: Findings) -> N
             findings.error(f"{path}.{field}", f'This applies only to the type "{owner}".')
     if validation.regex:
         rules.check_pattern(validation.regex, f"{path}.regex", findings)
+    elif validation.extract:
+        findings.error(f"{path}.extract", "This needs a regex that says what to extract.")
     low, high = validation.min, validation.max
     if low is not None and high is not None and low > high:
         findings.error(f"{path}.min", "The minimum is above the maximum.")
-    if validation.type == "choice":
+    if source := validation.options_from:
+        rules.check_path(source.path, f"{path}.options_from.path", findings)
+        if validation.options:
+            findings.error(f"{path}.options", "Give options or options_from, not both.")
+    elif validation.type == "choice":
         _check_options(validation, f"{path}.options", findings)
 
 

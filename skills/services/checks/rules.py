@@ -36,7 +36,13 @@ def check_conditions(conditions: Sequence[Condition], path: str, findings: Findi
     for index, condition in enumerate(conditions):
         here = f"{path}.conditions.{index}"
         check_path(condition.field, f"{here}.field", findings)
-        if condition.operator == "in" and not isinstance(condition.value, list):
+        if condition.value_from is not None:
+            check_path(condition.value_from, f"{here}.value_from", findings)
+            if condition.value is not None:
+                findings.error(f"{here}.value", "Give a value or value_from, not both.")
+        elif condition.offset_days is not None:
+            findings.error(f"{here}.offset_days", "This shifts the date that value_from names.")
+        elif condition.operator == "in" and not isinstance(condition.value, list):
             findings.error(f"{here}.value", 'The operator "in" needs a list.')
         elif condition.operator == "matches" and isinstance(condition.value, str):
             check_pattern(condition.value, f"{here}.value", findings)

@@ -44,6 +44,8 @@ def _check_kind(definition: Definition, findings: Findings) -> None:
         if has_instructions:
             findings.error("instructions", "A skill has instructions or steps, never both.")
         return
+    if definition.timeout_minutes:
+        findings.warn("timeout_minutes", "Only a flow times out.")
     if not has_instructions:
         findings.error("instructions", "A skill needs instructions or steps.")
     if not (trigger.terms or trigger.intents):

@@ -20,7 +20,7 @@ from skills.services.definition.steps import (
     ToolStep,
     TransferStep,
 )
-from skills.services.definition.validation import Option, Validation
+from skills.services.definition.validation import Option, OptionsFrom, Validation
 
 __all__ = [
     "FORMAT",
@@ -34,6 +34,7 @@ __all__ = [
     "Kind",
     "MessageStep",
     "Option",
+    "OptionsFrom",
     "Priority",
     "QuestionStep",
     "RedLine",

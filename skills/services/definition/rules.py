@@ -16,6 +16,8 @@ class Condition(Strict):
     field: Path
     operator: Operator
     value: Any = None
+    value_from: Path | None = None
+    offset_days: Annotated[int, Field(ge=-36_600, le=36_600)] | None = None
 
 
 class EscalationRule(Strict):

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from skills.services import limits
-from skills.services.definition.fields import Name, Pattern, Text
+from skills.services.definition.fields import Minutes, Name, Pattern, Text
 from skills.services.definition.rules import Condition, EscalationRule, Terms
-from skills.services.definition.steps import Step, ToolStep
+from skills.services.definition.steps import QuestionStep, Step, ToolStep
 from skills.services.parsing import Strict
 from skills.services.text import normalise
 
@@ -53,6 +53,7 @@ class Definition(Strict):
     red_lines: list[RedLine] = []
     escalation_rules: list[EscalationRule] = []
     tools: list[Name] = []
+    timeout_minutes: Minutes | None = None
     steps: Annotated[list[Step], Field(max_length=limits.STEPS)] = []
 
     @property
@@ -62,6 +63,10 @@ class Definition(Strict):
     @cached_property
     def steps_by_id(self) -> dict[str, Step]:
         return {step.id: step for step in self.steps}
+
+    @cached_property
+    def sensitive_steps(self) -> list[QuestionStep]:
+        return [step for step in self.steps if isinstance(step, QuestionStep) and step.sensitive]
 
     @property
     def called_tools(self) -> set[str]:

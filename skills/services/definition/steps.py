@@ -7,6 +7,8 @@ from skills.services.definition.rules import Condition
 from skills.services.definition.validation import Validation
 from skills.services.parsing import Strict
 
+Visits = Annotated[int, Field(ge=1, le=1_000)]
+
 
 class BaseStep(Strict):
     id: StepId
@@ -31,6 +33,10 @@ class QuestionStep(BaseStep):
     input_key: Name
     input_validation: Validation = Validation()
     max_attempts: Annotated[int, Field(ge=1, le=100)] = 3
+    max_visits: Visits | None = None
+    prefill_from: Annotated[list[Path], Field(max_length=20)] = []
+    interruptible: bool = True
+    sensitive: bool = False
     next_step_id: StepId | None = None
     on_failure_step_id: StepId | None = None
 
@@ -71,6 +77,7 @@ class ToolStep(BaseStep):
     tool_input: dict[Name, Argument] = {}
     tool_result_key: Name | None = None
     tool_result_message: Text | None = None
+    max_visits: Visits | None = None
     next_step_id: StepId | None = None
     on_failure_step_id: StepId | None = None
 

@@ -1,17 +1,30 @@
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
-from skills.services.definition.fields import Number, Pattern, Scalar, Term, Text
+from skills.services.definition.fields import Number, Path, Pattern, Scalar, Term, Text
 from skills.services.parsing import Strict
 
-AnswerType = Literal["text", "email", "phone", "number", "choice"]
+AnswerType = Literal["text", "email", "phone", "number", "choice", "yes_no", "date"]
 
 
 class Option(Strict):
     value: Scalar
     label: Text | None = None
     synonyms: list[Term] = []
+
+    @property
+    def stored(self) -> Any:
+        """What choosing it stores."""
+        return self.value
+
+
+class OptionsFrom(Strict):
+    """A list in the data, with the paths of each item's value and label inside the item."""
+
+    path: Path
+    value: Path | None = None  # the item itself
+    label: Path | None = None  # the value
 
 
 def _expand_option(value: object) -> object:
@@ -23,9 +36,15 @@ class Validation(Strict):
 
     type: AnswerType = "text"
     regex: Pattern | None = None
+    extract: bool = False
     error_message: Text | None = None
     min: Number | None = None
     max: Number | None = None
     options: list[
         Annotated[Option, BeforeValidator(_expand_option, json_schema_input_type=str | Option)]
     ] = []
+    options_from: OptionsFrom | None = None
+    prefer: Literal["future", "past"] = "future"
+
+    def allows(self, number: float) -> bool:
+        return (self.min is None or number >= self.min) and (self.max is None or number <= self.max)

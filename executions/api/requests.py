@@ -1,0 +1,70 @@
+"""What the runtime routes take."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from skills.services import limits
+from skills.services.definition.fields import Language, Region, Slug, ToolName
+from skills.services.message import Data, Message, Utterance
+from skills.services.parsing import Strict
+from skills.services.paths import RESERVED_KEYS
+from skills.services.placeholders import spell
+
+
+def _number_as_text(value: object) -> object:
+    return spell(value) if type(value) in (int, float) else value
+
+
+def _without_reserved_keys(data: dict[str, Any]) -> dict[str, Any]:
+    if reserved := RESERVED_KEYS.intersection(data):
+        raise ValueError(f'"{min(reserved)}" is a reserved name, and cannot be a key.')
+    return data
+
+
+def _fit_for_a_header(text: str) -> str:
+    if not all("!" <= character <= "~" for character in text):
+        raise ValueError("Use ASCII letters, digits and punctuation, with no spaces.")
+    return text
+
+
+_OR_NUMBER = BeforeValidator(_number_as_text, json_schema_input_type=str | int)
+ThreadName = Annotated[str, Field(min_length=1, max_length=limits.THREAD_NAME_CHARS), _OR_NUMBER]
+MessageId = Annotated[str, Field(min_length=1, max_length=limits.MESSAGE_ID_CHARS), _OR_NUMBER]
+SourceRefs = Annotated[list[str], Field(max_length=limits.LIVE_SKILLS)]
+
+
+class TurnRequest(Message):
+    thread: ThreadName
+    message_id: MessageId | None = None
+
+
+class StartRequest(Strict):
+    thread: ThreadName
+    skill: Slug
+    data: Annotated[Data, AfterValidator(_without_reserved_keys)] = {}
+    context: Data = {}
+    language: Language | None = None
+    region: Region | None = None
+    message_id: MessageId | None = None
+    if_busy: Literal["refuse", "replace"] = "refuse"
+
+
+class EvaluateRequest(Utterance):
+    preview: bool = False
+
+
+class CallToolRequest(Strict):
+    name: ToolName
+    arguments: Data = {}
+    source_refs: SourceRefs
+    call_id: Annotated[MessageId, AfterValidator(_fit_for_a_header)] | None = None
+
+
+class CheckReplyRequest(Strict):
+    text: str
+    source_refs: SourceRefs
+
+
+class AbandonRequest(Strict):
+    thread: ThreadName

@@ -1,0 +1,25 @@
+"""What the engine is told of a thread, and hands back after each turn."""
+
+from dataclasses import dataclass, field
+
+from skills.services.run import Run
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What one turn leaves for the next, outside any run."""
+
+    guidance: list[str] = field(default_factory=list)  # ids of the skills that last applied
+    turns_carried: int = 0
+    awaits_secret: bool = False  # a run was ended while it waited for a sensitive answer
+
+
+@dataclass(frozen=True)
+class ThreadState:
+    language: str | None = None
+    run: Run | None = None  # the one in progress
+    memory: Memory = field(default_factory=Memory)
+
+    @property
+    def awaits_secret(self) -> bool:
+        return self.memory.awaits_secret or (self.run is not None and self.run.awaits_secret)
