@@ -1,14 +1,10 @@
-import re
-
 from skills.services.answers.locale import Locale
+from skills.services.answers.numerals import has_false_digits, read_numeral
 from skills.services.text import normalise
-
-_NUMBER = re.compile(r"[+-]?\d{1,15}(\.\d{1,15})?")
 
 
 def read_number(text: str, locale: Locale) -> int | float | None:
-    text = normalise(text)
-    if not _NUMBER.fullmatch(text):
+    number = None if has_false_digits(text) else read_numeral(normalise(text), locale)
+    if number is None or abs(number) >= 2**63:
         return None
-    number = float(text)
-    return int(number) if number.is_integer() else number
+    return int(number) if number.denominator == 1 else float(number)

@@ -1,0 +1,49 @@
+import pytest
+
+from skills.services.answers.contact import read_email, read_phone
+from tests.engine.answers.locales import at
+
+
+@pytest.mark.parametrize(
+    ("text", "address"),
+    [
+        ("josé.garcia@example.com", "josé.garcia@example.com"),
+        ("john&jane@example.com", "john&jane@example.com"),
+        ("o'neil@example.com", "o'neil@example.com"),
+        ("john\u200bdoe@example.com", "johndoe@example.com"),
+        ("info@firma.müller.de", "info@firma.müller.de"),
+        ("john,doe@example.com", None),
+        ("john:doe@example.com", None),
+        ("john(doe@example.com", None),
+        ("a@example.co_uk", None),
+        ("a@b@example.com", None),
+        ("هوa@example.com", None),
+        ("a" * 300 + "@example.com", None),
+        ("我的邮箱是a@example.com谢谢", "a@example.com"),
+        ("邮箱：ａ＠example.com。", "a@example.com"),
+        ("بريدي:a@example.com، شكرا", "a@example.com"),
+        ("Email:a@example.com", "a@example.com"),
+        ("Ann <a@example.com>", "a@example.com"),
+        ("('a@example.com')!", "a@example.com"),
+        ("@ann it is a@example.com👍", "a@example.com"),
+    ],
+)
+def test_an_address_is_taken_whole_or_not_at_all(text, address):
+    assert read_email(text) == address
+
+
+@pytest.mark.parametrize(
+    ("place", "text", "number"),
+    [
+        ("en US", "0501234567", None),
+        ("en US", "order 1000000001", None),
+        ("en US", "+1 123 456 7890", None),
+        ("en US", "555 010 0123", "+15550100123"),
+        ("en US", "+39 02 1234 5678", "+390212345678"),
+        ("fr FR", "06\u202f12\u202f34\u202f56\u202f78", "+33612345678"),
+        ("ar AE", "\u202a+971\u200e 50\u200f 123 4567\u202c", "+971501234567"),
+        ("en US", "650\u2011253\u20110000", "+16502530000"),
+    ],
+)
+def test_phone_numbers(place, text, number):
+    assert read_phone(text, at(place)) == number
