@@ -1,14 +1,29 @@
-"""Dates as people type them."""
+"""Dates as people type them. Every word must be accounted for, and only one date may fit."""
 
 from datetime import date
-from typing import Literal
 
+from skills.services.answers.dates.grammar import grammar_of
+from skills.services.answers.dates.phrases import split
+from skills.services.answers.dates.resolve import Prefer, resolve
 from skills.services.answers.locale import Locale
-from skills.services.text import bare
+from skills.services.answers.words import known_languages
+
+__all__ = ["read_date"]
+
+_LONGEST_ANSWER = 200
 
 
-def read_date(text: str, locale: Locale, prefer: Literal["future", "past"]) -> date | None:
-    try:
-        return date.fromisoformat(bare(text))
-    except ValueError:
+def read_date(text: str, locale: Locale, prefer: Prefer) -> date | None:
+    """The one date that the whole text names. `prefer` decides where it names no year or week."""
+    if len(text) > _LONGEST_ANSWER:
         return None
+    words = split(text)
+    readings = grammar_of(locale.language).read(words, locale.region)
+    if not readings:  # the turn's language is often only a guess
+        for language in known_languages():
+            if language != locale.language:
+                readings += grammar_of(language).read(words, locale.region)
+    if any("unclear" in facts for facts in readings):
+        return None
+    dates = {resolve(facts, locale.today, prefer) for facts in readings} - {None}
+    return dates.pop() if len(dates) == 1 else None
