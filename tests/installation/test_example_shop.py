@@ -1,10 +1,12 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 from django.utils import timezone
 
+from skillengine.example_shop import codes, orders, visits
 from skillengine.example_shop.loader import add_shop
 from skills.models import Specialist
+from skills.tools import ToolError
 from tests.api_client import Api
 
 
@@ -17,9 +19,10 @@ def test_every_skill_is_published_with_no_warnings(shop):
     skills = [
         shop.ok("get", f"skills/{skill['slug']}/") for skill in shop.ok("get", "skills/")["results"]
     ]
-    assert sorted(skill["kind"] for skill in skills) == ["flow"] * 2 + ["guidance"] * 3
+    assert sorted(skill["kind"] for skill in skills) == ["flow"] * 5 + ["guidance"] * 3
     for skill in skills:
         assert (skill["published_version"], skill["errors"], skill["warnings"]) == (1, [], [])
+        assert len(skill["definition"].get("steps", [])) <= 12
 
 
 def test_adding_it_again_keeps_what_operators_changed(shop):
@@ -27,7 +30,7 @@ def test_adding_it_again_keeps_what_operators_changed(shop):
     shop.ok("delete", "skills/payment/")
     add_shop()
     assert shop.ok("get", "")["persona"] == "Changed"
-    assert len(shop.ok("get", "skills/")["results"]) == 4
+    assert len(shop.ok("get", "skills/")["results"]) == 7
 
 
 @pytest.mark.parametrize(
@@ -35,6 +38,10 @@ def test_adding_it_again_keeps_what_operators_changed(shop):
     [
         ("Can I get a refund for my order?", "refund-policy"),
         ("كيف يمكنني استرداد المبلغ؟", "refund-policy"),
+        ("What is your return policy?", "refund-policy"),
+        ("ما سياسة الإرجاع؟", "refund-policy"),
+        ("I want to return my order for a refund", "return-item"),
+        ("أريد إرجاع طلبي", "return-item"),
         ("Do you ship to Kuwait?", "shipping"),
         ("كم تكلفة الشحن؟", "shipping"),
         ("How do I pay for my order?", "payment"),
@@ -57,7 +64,9 @@ def test_a_question_reaches_its_skill(shop, text, skill):
         ("أين طلبي؟", "45678901", "تم تسليم", -45),
     ],
 )
-def test_an_unknown_order_is_asked_again(shop, opening, number, words, days):
+def test_an_unknown_order_is_asked_again(shop, monkeypatch, opening, number, words, days):
+    now = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)  # midnight may pass meanwhile
     shop.say(opening)
     unknown = shop.say("99999999")
     assert unknown["action"] == "ask"
@@ -96,3 +105,32 @@ def test_a_damaged_item_ends_in_a_transfer(shop, opening, choice):
 
 def test_a_chargeback_goes_to_a_person(shop):
     assert shop.say("I will file a chargeback")["transfer"]["code"] == "escalated"
+
+
+@pytest.mark.parametrize("now", ["2027-12-31T23:59:59Z", "2028-02-29T00:00:00Z"])
+@pytest.mark.parametrize(("days_ago", "action"), [(30, "ask"), (31, "end")])
+def test_the_thirtieth_day_is_the_last_for_a_return(shop, monkeypatch, now, days_ago, action):
+    monkeypatch.setattr(timezone, "now", lambda: datetime.fromisoformat(now))
+    monkeypatch.setitem(orders._ORDERS, "56789012", ("delivered", -days_ago, ["KTL-01"]))
+    assert shop.say("I want to return order 56789012")["action"] == action
+
+
+def kettles(number, quantity):
+    return {"order": {"number": number}, "items": [{"sku": "KTL-01", "quantity": quantity}]}
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "cause"),
+    [
+        (orders.create_return, kettles("34567890", 1), "does not hold"),
+        (orders.create_return, kettles("45678901", 2), "does not hold"),
+        (orders.create_return, kettles("45678901", 0), "items.0.quantity"),
+        (visits.free_slots, {"day": "soon"}, "day"),
+        (visits.book_slot, {"day": "2020-01-01", "time": "10:00"}, "not free"),
+        (codes.send_code, {}, "phone"),
+        (codes.check_code, {"phone": "", "code": ""}, "phone"),
+    ],
+)
+def test_a_sample_tool_names_what_is_wrong(tool, arguments, cause):
+    with pytest.raises(ToolError, match=cause):
+        tool(arguments)

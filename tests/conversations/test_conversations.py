@@ -1,0 +1,62 @@
+"""Plays each `<language>/<name>.toml` against the example shop, through the API.
+
+The clock stands at `NOW`, a Wednesday. In a `[[turn]]` the customer either types (`say`) or
+presses the button with a label (`press`), of the last turn or of turn number `of_turn`. The reply
+must hold `reply`, the collected data must hold `data`, and any other key must equal what `seen`
+gives. A file's `secrets` may be in no response and nowhere in the history.
+"""
+
+import json
+import tomllib
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from django.utils import timezone
+
+from skillengine.example_shop.loader import add_shop
+from skills.models import Specialist
+from tests.api_client import Api
+
+NOW = datetime(2027, 3, 10, 9, tzinfo=UTC)
+FILES = sorted(Path(__file__).parent.glob("*/*.toml"))
+
+
+@pytest.mark.parametrize("file", FILES, ids=lambda file: f"{file.parent.name}/{file.stem}")
+def test_conversation(db, monkeypatch, file):
+    monkeypatch.setattr(timezone, "now", lambda: NOW)
+    shop = Api(Specialist.objects.of(add_shop().id).get())
+    conversation = tomllib.loads(file.read_text(encoding="utf-8"))
+    answers = []
+    for number, turn in enumerate(conversation.pop("turn"), 1):
+        if "press" in turn:
+            answer = press(shop, turn.pop("press"), answers[turn.pop("of_turn", number - 1) - 1])
+        else:
+            answer = shop.say(turn.pop("say"))
+        answers.append(answer)
+        where = f"turn {number}: {answer['reply']}"
+        assert answer["language"] == file.parent.name, where
+        assert turn.pop("reply", "") in answer["reply"], where
+        assert turn.pop("data", {}).items() <= answer["execution"]["collected_data"].items(), where
+        assert {key: seen(answer)[key] for key in turn} == turn, where
+
+    history = [shop.ok("get", f"../../{route}/") for route in ("turns", "executions")]
+    for secret in conversation.pop("secrets", []):
+        assert secret not in json.dumps([answers, history], ensure_ascii=False)
+    assert not conversation, "unknown keys"
+
+
+def press(shop, label, question):
+    values = {choice["label"]: choice["value"] for choice in question["messages"][-1]["choices"]}
+    return shop.say(label, choice=values[label], in_reply_to=question["question_id"])
+
+
+def seen(answer):
+    return {
+        "action": answer["action"],
+        "skill": answer["execution"]["skill"],
+        "step": answer["execution"]["current_step_id"],
+        "choices": [choice["label"] for said in answer["messages"] for choice in said["choices"]],
+        "guidance": [match["skill"] for match in answer["matches"] if match["kind"] == "guidance"],
+        "transfer": answer["transfer"],
+    }
