@@ -17,12 +17,14 @@ _WORD = regex.compile(
     regex.V1,
 )
 _SPACED_SLASH = regex.compile(r"(?<=[0-9]) ?/ ?(?=[0-9])")
+_SPACED_DATE = regex.compile(r"\b([0-9]{1,2}) ([0-9]{1,2}) ([0-9]{4})\b")
 _INNERMOST_GROUP = regex.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 
 
 def split(text: str) -> Words:
     """Normalised and without punctuation. Each Chinese character is a word."""
-    return tuple(_WORD.findall(_SPACED_SLASH.sub("/", normalise(text))))
+    text = _SPACED_DATE.sub(r"\1/\2/\3", _SPACED_SLASH.sub("/", normalise(text)))
+    return tuple(_WORD.findall(text))
 
 
 def spellings(shorthand: str) -> set[str]:

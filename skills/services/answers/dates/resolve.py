@@ -1,7 +1,6 @@
 """From what an answer says to the one day of which all of it is true."""
 
 from calendar import monthrange
-from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Any, Literal
 
@@ -16,7 +15,7 @@ _MONTHS_IN = {"month": 1, "year": 12}
 
 
 def resolve(facts: Facts, today: date, prefer: Prefer) -> date | None:
-    prefer = _SIDE.get(facts.get("which", ""), prefer)
+    prefer = _SIDE.get(facts.get("which", "")) or facts.get("tense") or prefer
     if "short_year" in facts:
         latest = today.year + (20 if prefer == "future" else 1)
         facts = {"year": latest - (latest - facts["short_year"]) % 100} | facts
@@ -28,8 +27,10 @@ def resolve(facts: Facts, today: date, prefer: Prefer) -> date | None:
 
 
 def _candidate(facts: Facts, today: date, prefer: Prefer) -> date | None:
+    if "occurrence" in facts:
+        return _on_calendar(facts, today, prefer)
     if "direction" in facts:
-        return _shifted(facts, today)
+        return _shifted(facts, today + timedelta(facts.get("from_days", 0)))
     if "days" in facts:
         return today + timedelta(facts["days"])
     if "weekday" in facts and "weeks" in facts:
@@ -59,31 +60,37 @@ def _fits(day: date, facts: Facts, today: date) -> bool:
     return all(facts.get(name, value) == value for name, value in true_of_day.items())
 
 
-def _shifted(facts: Facts, today: date) -> date:
+def _shifted(facts: Facts, start: date) -> date:
     count, unit = facts["span"].split() if "span" in facts else (facts["count"], facts["unit"])
     count = int(count) * facts["direction"]
     if unit in _DAYS_IN:
-        return today + timedelta(count * _DAYS_IN[unit])
-    year, month = _month_after(today, count * _MONTHS_IN[unit])
-    return date(year, month, min(today.day, monthrange(year, month)[1]))
+        return start + timedelta(count * _DAYS_IN[unit])
+    year, month = _month_after(start, count * _MONTHS_IN[unit])
+    return date(year, month, min(start.day, monthrange(year, month)[1]))
 
 
 def _on_calendar(facts: Facts, today: date, prefer: Prefer) -> date | None:
     if "months" in facts:
-        return date(*_month_after(today, facts["months"]), facts["day"])
+        return _in_month(facts, *_month_after(today, facts["months"]))
     if "year" in facts or "years" in facts:
         year = facts.get("year", today.year + facts.get("years", 0))
-        return date(year, facts["month"], facts["day"]) if "month" in facts else None
-    days = _monthly(facts["day"], today, 1 if prefer == "future" else -1)
-    return next((day for day in days if day.month == facts.get("month", day.month)), None)
-
-
-def _monthly(day: int, today: date, step: int) -> Iterator[date]:
-    """That day of each month that has it, for a year from today, nearest first."""
+        return _in_month(facts, year, facts["month"]) if "month" in facts else None
+    step = 1 if prefer == "future" else -1
     for months in range(13):
         year, month = _month_after(today, months * step)
-        if day <= monthrange(year, month)[1] and (months or (day - today.day) * step >= 0):
-            yield date(year, month, day)
+        day = _in_month(facts, year, month) if month == facts.get("month", month) else None
+        if day and (day - today).days * step >= 0:
+            return day
+    return None
+
+
+def _in_month(facts: Facts, year: int, month: int) -> date | None:
+    """The 15th, the second Monday or the last day, if that month has one."""
+    days = [date(year, month, day + 1) for day in range(monthrange(year, month)[1])]
+    position = facts.get("occurrence") or facts["day"]
+    if "occurrence" in facts and "weekday" in facts:
+        days = [day for day in days if day.isoweekday() == facts["weekday"]]
+    return days[-1] if position == -1 else dict(enumerate(days, 1)).get(position)
 
 
 def _on_weekday(weekday: int, which: str | None, today: date, prefer: Prefer) -> date | None:

@@ -17,6 +17,7 @@ _FACT_OF = {
     "month_number": "month",
     "short_weekday": "weekday",
     "direction_before": "direction",
+    "direction_between": "direction",
 }
 
 
@@ -56,6 +57,8 @@ class Slots:
                 yield end, int(word)
             case "year":
                 yield from self._year(words, start)
+            case "from_days":
+                yield from self._tables["days"].find(words, start)
             case "count":
                 yield from self._number(words, start, 999)
             case "hour":
