@@ -87,10 +87,11 @@ def _chosen(
         return set()
     chosen: set[int] = set()
     is_clear = False
+    is_crowded = bool(around) or any(m.meaning != mentions[0].meaning for m in mentions)
     for start, end, bearers in mentions:
         if any(around.get(tokens[start].clause, ())) or any(around.get(tokens[end - 1].clause, ())):
             continue
-        if around and _is_easily_hit(tokens[start:end], words):
+        if is_crowded and _is_easily_hit(tokens[start:end], words):
             # Too weak to choose an option, but as a label enough to put another in doubt.
             chosen.update(i for i in bearers or () if (tokens[start].text,) in labels[i])
         else:

@@ -1,11 +1,15 @@
 """E-mail addresses and phone numbers, found inside a sentence."""
 
+from functools import cache
+
 import phonenumbers
 import regex
 from email_validator import EmailNotValidError, validate_email
 
+from skills.services.answers.lexicon import Phrase, common_words
 from skills.services.answers.locale import Locale
-from skills.services.answers.tokens import UNSPACED_CLASS
+from skills.services.answers.tokens import UNSPACED_CLASS, words_of
+from skills.services.answers.words import known_languages, word_table
 from skills.services.scripts import script_of
 from skills.services.text import fold_digits, plain
 
@@ -16,12 +20,16 @@ _BEFORE_ADDRESS = regex.compile(
 )
 _UP_TO_LAST_LETTER = regex.compile(r".*[\p{L}\p{N}][\p{M}--\p{Variation_Selector}]*", regex.V1)
 _LONGEST_ADDRESS = 254
+_BRACKETED_CODE = regex.compile(r"[(\[] ?(\+ ?[0-9]{1,3}) ?[)\]]")
+_CODE_BEFORE = regex.compile(r"(?r)\+ ?[0-9]{1,3}\W{0,5}")
 _NORTH_AMERICA = 1
 
 
 def read_email(text: str) -> str | None:
     """The word with the @ is taken or rejected whole: a part of it is someone else's address."""
-    words = (_unwrapped(word) for word in _WORD.findall(plain(text).lower()) if "@" in word)
+    text = plain(text).lower()
+    text = _dictated(text) or text
+    words = (_unwrapped(word) for word in _WORD.findall(text) if "@" in word)
     found = {word for word in words if "@" in word[1:]}
     if len(found) != 1:
         return None
@@ -36,8 +44,9 @@ def read_email(text: str) -> str | None:
 
 
 def read_phone(text: str, locale: Locale) -> str | None:
+    text = _BRACKETED_CODE.sub(r"\1 ", regex.sub(r"[ \t]+", " ", fold_digits(plain(text))))
     matches = phonenumbers.PhoneNumberMatcher(
-        fold_digits(plain(text)),
+        text,
         locale.region,
         leniency=phonenumbers.Leniency.POSSIBLE,
         max_tries=20,
@@ -45,9 +54,39 @@ def read_phone(text: str, locale: Locale) -> str | None:
     found = {
         phonenumbers.format_number(match.number, phonenumbers.PhoneNumberFormat.E164)
         for match in matches
-        if _can_exist(match.number)
+        # Cut off from its country code, a number would be given the region's.
+        if _can_exist(match.number) and not _CODE_BEFORE.match(text, endpos=match.start)
     }
     return found.pop() if len(found) == 1 else None
+
+
+def _dictated(text: str) -> str | None:
+    """The address, if the whole text is one with words for its signs: "ann at example dot com"."""
+    words = text.split()
+    if len(words) < 3 or len(words) % 2 == 0 or len(text) > _LONGEST_ADDRESS:
+        return None
+    signs = [_signs().get(word) for word in words[1::2]]
+    if None in signs or words_of(words[0]) in _not_names():
+        return None
+    return words[0] + "".join(
+        f"{sign}{word}" for sign, word in zip(signs, words[2::2], strict=True)
+    )
+
+
+@cache
+def _signs() -> dict[str, str]:
+    tables = [word_table(language, "email") for language in known_languages()]
+    signs = {"at": "@", "dot": "."}
+    return {word: signs[name] for table in tables for name in signs for word in table.get(name, [])}
+
+
+@cache
+def _not_names() -> set[Phrase]:
+    words: set[Phrase] = set()
+    for language in known_languages():
+        words.update(common_words(language))
+        words.update(map(words_of, word_table(language, "email").get("not_names", [])))
+    return words
 
 
 def _unwrapped(word: str) -> str:

@@ -1,10 +1,162 @@
+"""The one number in an answer.
+
+Number words count only among listed words ("no one told me" holds no number), while one run of
+digits may stand among any ("about 3 boxes").
+"""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from skills.services.answers.lexicon import Lexicon, is_emoji, merged, table_language
 from skills.services.answers.locale import Locale
-from skills.services.answers.numerals import has_false_digits, read_numeral
-from skills.services.text import normalise
+from skills.services.answers.number_words import SCALES, VALUED, Kind, Part, number_words, value_of
+from skills.services.answers.numerals import has_false_digits, read_numeral, writes_decimal_comma
+from skills.services.answers.tokens import Token, tokenise
+from skills.services.answers.words import known_languages, word_table
+from skills.services.text import fold_digits, normalise, plain
+
+_SPACED_DIGITS = re.compile(r"(?<![\d.,])(?<!\d[ '’])[1-9]\d{0,2}(?:[ '’]\d{3})++(?!\d)")
+_POINT_IN_ORDINAL = re.compile(r"(?<=\d)\.(?=[ºª])")
+_NUMERIC = (*VALUED, Kind.DIGITS, Kind.HALF, Kind.MINUS, Kind.ORDINAL_PREFIX)
+_LINKS = {Kind.AND, Kind.POINT}
+_ONE = Part(Kind.CARDINAL, Fraction(1))
+
+
+class Word(NamedTuple):
+    part: Part | None
+    token: Token
+
+    @property
+    def kind(self) -> Kind | None:
+        return self.part.kind if self.part else None
+
+
+class Reading(NamedTuple):
+    value: Fraction
+    is_ordinal: bool
+    is_in_digits: bool
+    # The kinds of the other words; None stands for those in no table.
+    around: set[Kind | None]
 
 
 def read_number(text: str, locale: Locale) -> int | float | None:
-    number = None if has_false_digits(text) else read_numeral(normalise(text), locale)
-    if number is None or abs(number) >= 2**63:
+    if has_false_digits(text):
         return None
-    return int(number) if number.denominator == 1 else float(number)
+    text = _closed_up(fold_digits(plain(_POINT_IN_ORDINAL.sub("", text))), locale)
+    reading = find_number(classify(tokenise(text), locale))
+    if reading is None:
+        return None
+    if None in reading.around and (reading.is_ordinal or not reading.is_in_digits):
+        return None
+    return _exactly(reading.value)
+
+
+def classify(tokens: Sequence[Token], locale: Locale) -> list[Word]:
+    language = table_language(locale)
+    words: list[Word] = []
+    for start, _, parts in _lexicon(language).read(tokens):
+        token = tokens[start]
+        follows_digits = bool(words) and words[-1].kind is Kind.DIGITS
+        if token.is_numeral:
+            # A code such as "A12" is no number.
+            value = None if token.glued else read_numeral(token.text, locale)
+            parts = (Part(Kind.UNCLEAR) if value is None else Part(Kind.DIGITS, value),)
+        elif follows_digits and token.text in _unclear_after_digits(language):
+            parts = (Part(Kind.UNCLEAR),)
+        elif follows_digits and _is_ordinal_suffix(token):
+            parts = (Part(Kind.ORDINAL, words[-1].part.value if words[-1].part else Fraction()),)
+            token = words.pop().token
+        elif follows_digits and token.glued and not _may_touch_digits(parts):
+            parts = (Part(Kind.UNCLEAR),)
+        elif parts is None and is_emoji(token):
+            continue
+        words += [Word(part, token) for part in parts or [None]]
+    return words
+
+
+def find_number(words: Sequence[Word]) -> Reading | None:
+    numeric = [index for index, word in enumerate(words) if word.kind in _NUMERIC]
+    if not numeric:
+        return None
+    start, end = numeric[0], numeric[-1] + 1
+    if start and words[start - 1].kind is Kind.POINT:
+        start -= 1
+    inside, outside = words[start:end], [*words[:start], *words[end:]]
+    clause = inside[0].token.clause
+    if any(word.kind is Kind.UNCLEAR and word.token.clause >= clause for word in outside):
+        return None
+    parts = [word.part or Part(Kind.UNCLEAR) for word in inside]
+    is_ordinal = any(part.kind in (Kind.ORDINAL, Kind.ORDINAL_PREFIX) for part in parts)
+    if parts[0].kind is Kind.ORDINAL_PREFIX:
+        parts = parts[1:]
+    elif len(parts) > 1 and parts[-2].kind is Kind.ORDINAL and parts[-1][:2] == _ONE[:2]:
+        parts = parts[:-1]  # "the second one"
+    value = value_of(parts)
+    if value is None or (is_ordinal and (value < 1 or value.denominator > 1)):
+        return None
+    if len({word.token.clause for word in inside}) > 1 and not _pauses_after_scales(inside):
+        return None
+    is_in_digits = any(word.token.is_numeral for word in inside)
+    around = {None if word.kind in _LINKS else word.kind for word in outside}
+    return Reading(value, is_ordinal, is_in_digits, around)
+
+
+def _pauses_after_scales(words: Sequence[Word]) -> bool:
+    """Since "one thousand, two hundred" is a number, while "twenty, one" is two."""
+    return all(
+        word.kind in SCALES and word.part and word.part.value >= 1000
+        for word, following in pairwise(words)
+        if word.token.clause != following.token.clause
+    )
+
+
+def _closed_up(text: str, locale: Locale) -> str:
+    """With "1 500" as "1500", unless it could be two numbers, as in "2 500 ml bottles"."""
+    found = _SPACED_DIGITS.search(text)
+    if not found:
+        return text
+    if " " in found[0] and any(map(str.isalpha, text)) and not writes_decimal_comma(locale):
+        return text
+    end = found.end()
+    # With its groups closed up, a comma in the number can only be the decimal mark.
+    rest = re.sub(r"^,(?=\d)", ".", text[end:])
+    return text[: found.start()] + re.sub(r"\D", "", found[0]) + rest
+
+
+def _may_touch_digits(parts: tuple[Part, ...] | None) -> bool:
+    return parts is not None and parts[0].kind in (Kind.UNIT, *SCALES)
+
+
+def _is_ordinal_suffix(token: Token) -> bool:
+    return token.glued and token.text in _ordinal_suffixes()
+
+
+def _exactly(value: Fraction) -> int | float | None:
+    """None for what JSON would round."""
+    if not -(2**63) <= value < 2**63:
+        return None
+    if value.denominator == 1:
+        return int(value)
+    return float(value) if Fraction(repr(float(value))) == value else None
+
+
+@cache
+def _lexicon(language: str | None) -> Lexicon[tuple[Part, ...]]:
+    unclear: tuple[Part, ...] = (Part(Kind.UNCLEAR),)
+    return merged(language, number_words, unclear)
+
+
+@cache
+def _ordinal_suffixes() -> set[str]:
+    tables = (word_table(language, "number") for language in known_languages())
+    return {normalise(suffix) for table in tables for suffix in table.get("ordinal_suffixes", [])}
+
+
+@cache
+def _unclear_after_digits(language: str | None) -> set[str]:
+    table = word_table(language, "number") if language else {}
+    return set(map(normalise, table.get("unclear_after_digits", [])))

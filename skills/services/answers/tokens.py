@@ -11,7 +11,7 @@ UNSPACED_CLASS = "".join(rf"\p{{sc={script}}}" for script in sorted(UNSPACED))
 _LETTERS = rf"[\p{{L}}--[{UNSPACED_CLASS}]][\p{{L}}\p{{M}}--[{UNSPACED_CLASS}]]*+"
 _PIECE = regex.compile(
     rf"""
-      (?P<numeral> (?:(?<![\p{{Latin}}0-9-])[-+])? (?:(?<![^\s+\p{{Sc}}-])[.,])?
+      (?P<numeral> (?:(?<![\p{{Latin}}0-9-])[-+])? (?:(?<![^\s+\p{{Sc}}-])[.,]|٫)?
                    [0-9]++ (?:[.,:/٫٬،][0-9]++)*+ )
     | (?P<word> {_LETTERS} (?:'{_LETTERS})*+ )
     | (?P<pause> [.,;:!?\n¡¿،؛؟。] | (?<=\s)-+(?=\s) )

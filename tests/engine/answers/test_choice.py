@@ -73,3 +73,52 @@ def test_an_option_that_is_denied_or_hit_by_accident_is_not_chosen(labels, text)
 )
 def test_by_name(labels, text, label):
     assert choose(labels, text) == label
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        *((text, "Blue") for text in ("2", "٢", "#2", "2️⃣", "②", "option two", "2nd")),
+        *((text, "Blue") for text in ("the second one", "الثاني", "第二个", "la segunda")),
+        *((text, "Red") for text in ("one", "le premier, merci", "أبغى أول واحد", "选1")),
+        *((text, "Dark blue") for text in ("the last one", "الأخير", "最后一个", "la dernière")),
+        *((text, None) for text in ("0", "4", "1.5", "1 or 2", "not the first", "2 days", "²")),
+        *((text, None) for text in ("that one", "I want one", "just a second", "second to last")),
+        *((text, None) for text in ("last week", "倒数第二个", "first or last")),
+    ],
+)
+def test_by_position(text, label):
+    assert choose(COLOURS, text) == label
+
+
+@pytest.mark.parametrize(
+    ("labels", "text", "label"),
+    [
+        ("2|5|10", "2", "2"),
+        ("2|5|10", "two", "2"),
+        ("2|5|10", "the second", "5"),
+        ("2|4|6", "3", None),
+        ("38|39|40", "2", "39"),
+        ("3 months|6 months|12 months", "3", None),
+        ("Economy|First class", "first", None),
+        ("Economy|First class", "first class", "First class"),
+    ],
+)
+def test_a_label_beats_a_position(labels, text, label):
+    assert choose(labels, text) == label
+
+
+def test_a_label_that_two_options_share_names_neither():
+    options = [Option(value=sku, label={"en": "Mug"}) for sku in ("m-1", "m-2")]
+    found = [read_choice(text, options, at()) for text in ("Mug", "the mug", "the second", "m-1")]
+    assert found == [None, None, 1, 0]
+
+
+def test_a_hidden_value_does_not_get_in_a_labels_way():
+    options = [Option(value="a", label={"en": "Swap"}), Option(value="b", label={"en": "Refund"})]
+    assert read_choice("I want a refund", options, at()) == 1
+
+
+def test_one_of_many_options_in_a_long_text():
+    labels = "|".join(f"Item {number}" for number in range(1000))
+    assert choose(labels, "item " * 3990 + "731") == "Item 731"
