@@ -53,7 +53,7 @@ class Delivery:
 
 
 def state_of(thread: Snapshot, catalog: Catalog) -> ThreadState:
-    run = thread.run and _run(thread.run, catalog, thread.address.organization_id)
+    run = _run(thread.run, catalog, thread.address.organization_id) if thread.run else None
     return ThreadState(thread.language, run, Memory(**thread.memory))
 
 
