@@ -28,7 +28,10 @@ def _spellings(secret: str) -> set[str]:
 
 def _pattern(secret: str) -> str:
     literal = re.escape(secret)
-    return literal if len(secret) > _SHORT else rf"(?<![a-z0-9]){literal}(?![a-z0-9])"
+    if len(secret) <= _SHORT:
+        return rf"(?<![a-z0-9]){literal}(?![a-z0-9])"
+    # A gap in a longer number, such as the customer's phone, would give the secret away.
+    return rf"(?:(?<!\d)|(?<=%\w\w)){literal}(?!\d)" if secret.isdecimal() else literal
 
 
 def _masked(value: Any, secret: re.Pattern[str]) -> Any:

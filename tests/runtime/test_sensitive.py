@@ -148,3 +148,8 @@ def test_a_short_secret_is_hidden_only_where_it_stands_alone():
         MASK,
         True,
     ]
+
+
+def test_a_code_is_not_cut_out_of_a_longer_number():
+    texts = ["+12025550143", "code550143", "code%20550143"]
+    assert mask(texts, ["550143"]) == ["+12025550143", f"code{MASK}", f"code%20{MASK}"]
