@@ -1,6 +1,6 @@
-"""The admin site, with the pages for what customers did added to it."""
+"""The admin's pages that need history. Importing a module adds its pages."""
 
-from executions.admin import history
+from executions.admin import home
 from skills.admin import site
 
-__all__ = ["history", "site"]
+__all__ = ["home", "site"]

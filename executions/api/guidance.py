@@ -10,9 +10,9 @@ from executions import capacity
 from executions.api.requests import CallToolRequest, CheckReplyRequest
 from executions.api.runtime import RuntimeView
 from executions.responses import ReplyCheck, ToolAnswer
-from skills.api.base import find
 from skills.catalog import catalog_of, referenced_versions
 from skills.models import Tool
+from skills.models.tenancy import find
 from skills.services.errors import Forbidden
 from skills.services.guidance_use import offers_tool, violations
 from skills.services.tool_calls import ToolCall

@@ -10,8 +10,9 @@ from rest_framework.response import Response
 from executions.api.filters import ExecutionFilters, TurnFilters
 from executions.api.history_bodies import ExecutionDetail, ExecutionRecord, TurnRecord
 from executions.models import Execution, Turn
-from skills.api.base import OrganizationView, find
+from skills.api.base import OrganizationView
 from skills.api.listing import ListView, Page
+from skills.models.tenancy import find
 
 
 @extend_schema(tags=["history"])

@@ -8,6 +8,7 @@ from skills.actions.drafts import checked, require_revision
 from skills.actions.inputs import valid_slug
 from skills.actions.locks import locked_skill, locked_specialist, raise_generation
 from skills.models import Skill, Specialist
+from skills.models.tenancy import find
 from skills.roles import Actor
 from skills.services.cleaning import clean
 from skills.services.errors import Invalid, SlugTaken
@@ -58,6 +59,20 @@ def archive_skill(actor: Actor, skill: Skill) -> Skill:
         skill.archived_at = timezone.now()
         skill.save()
         record(actor, "skill.archive", skill, skill.specialist, **details)
+        return skill
+
+
+def restore_skill(actor: Actor, skill: Skill, other_slug: str) -> Skill:
+    """It comes back disabled, and as `other_slug` if its own has been taken since."""
+    with locked_specialist(actor, skill.specialist) as specialist:
+        skill = find(specialist.skills.exclude(archived_at=None), pk=skill.pk)
+        taken = set(specialist.skills.filter(archived_at=None).values_list("slug", flat=True))
+        if {skill.slug, valid_slug(other_slug)} <= taken:
+            raise SlugTaken(f'There is already a skill "{other_slug}".')
+        skill.slug = other_slug if skill.slug in taken else skill.slug
+        skill.archived_at, skill.enabled = None, False
+        skill.save()
+        record(actor, "skill.restore", skill, specialist)
         return skill
 
 

@@ -1,28 +1,28 @@
 """The admin is for members. Being Django's staff or superuser counts for nothing."""
 
-from uuid import UUID
+from typing import Any
 
 from django.contrib.admin import AdminSite
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver
 
 from skills.models import Membership
-from skills.roles import Actor
 
-# They look rows up by Django's own rules, past the scoping of ScopedAdmin.
-_UNSCOPED_VIEWS = ("autocomplete", "view_on_site")
+_KEPT_OF_DJANGOS = ("index", "login", "logout", "password_change", "password_change_done")
 
 
-def actors(request: HttpRequest) -> dict[UUID, Actor]:
-    """The user in each of their organizations, read once a request."""
-    if not hasattr(request, "actors"):
-        memberships = Membership.across_organizations.select_related("user")
-        mine = memberships.filter(user=request.user) if request.user.is_authenticated else []
-        vars(request)["actors"] = {each.organization_id: each.actor for each in mine}
-    return dict(vars(request)["actors"])
+def memberships(request: HttpRequest) -> dict[str, Membership]:
+    """The user's, by the organization's slug, read once a request."""
+    if "memberships" not in vars(request):
+        rows = Membership.across_organizations.select_related("user", "organization")
+        mine = rows.filter(user=request.user) if request.user.is_authenticated else rows.none()
+        by_name = mine.order_by("organization__name")
+        vars(request)["memberships"] = {each.organization.slug: each for each in by_name}
+    return dict(vars(request)["memberships"])
 
 
 class MemberLoginForm(AuthenticationForm):
@@ -33,19 +33,21 @@ class MemberLoginForm(AuthenticationForm):
 
 
 class MemberSite(AdminSite):
-    site_header = site_title = "Skill Engine"
-    index_title = "Admin"
-    index_template = "admin/home.html"
-    site_url = None
     login_form = MemberLoginForm
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.pages: list[URLPattern] = []
+
     def has_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_active and bool(actors(request))
+        return request.user.is_active and bool(memberships(request))
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
-        urls = super().get_urls()
-        return [url for url in urls if getattr(url, "name", None) not in _UNSCOPED_VIEWS]
+        own = [url for url in super().get_urls() if getattr(url, "name", "") in _KEPT_OF_DJANGOS]
+        return [*own, *self.pages]
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:  # type: ignore[override]
+        return redirect("admin:home", org=next(iter(memberships(request))))
 
 
 site = MemberSite()
-site.disable_action("delete_selected")

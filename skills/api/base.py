@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection
 from typing import Any, ClassVar, TypeVar
 
-from django.db.models import Model, QuerySet
 from django.http import HttpResponseBase
 from django.urls import URLPattern, path
 from pydantic import BaseModel
@@ -14,13 +13,13 @@ from rest_framework.views import APIView
 from skills.api.authentication import actor_in
 from skills.api.wire import read_object
 from skills.models import Specialist
+from skills.models.tenancy import find
 from skills.roles import Ability, Actor
 from skills.services.cleaning import clean_text
-from skills.services.errors import Invalid, NotFound
+from skills.services.errors import Invalid
 from skills.services.parsing import parse
 
 Body = TypeVar("Body", bound=BaseModel)
-Row = TypeVar("Row", bound=Model)
 
 
 class OrganizationView(APIView):
@@ -80,13 +79,6 @@ class SpecialistView(OrganizationView):
         super().initial(request, *args, **kwargs)
         specialists = Specialist.objects.of(self.actor.organization_id)
         self.specialist = find(specialists, slug=kwargs["specialist"])
-
-
-def find(rows: QuerySet[Row], **lookup: object) -> Row:
-    try:
-        return rows.get(**lookup)
-    except rows.model.DoesNotExist:  # type: ignore[attr-defined]
-        raise NotFound(f"There is no such {rows.model._meta.verbose_name}.") from None
 
 
 def route(pattern: str, view: type[APIView], name: str) -> list[URLPattern]:

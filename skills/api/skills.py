@@ -5,11 +5,12 @@ from rest_framework.response import Response
 
 from skills.actions import publishing
 from skills.actions.skills import archive_skill, create_skill, save_draft
-from skills.api.base import SpecialistView, find
+from skills.api.base import SpecialistView
 from skills.api.listing import Filters, FlagFilter, ListView, Page
 from skills.api.skill_bodies import NewDraft, NewSkill, Publication, SkillBody, Toggle
 from skills.models import Skill, Specialist
 from skills.models.skill import LIVE
+from skills.models.tenancy import find
 from skills.services.parsing import Strict
 from skills.status import Statuses, status_of
 

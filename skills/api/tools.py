@@ -8,9 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from skills.actions.tools import create_tool, delete_tool, update_tool
-from skills.api.base import OrganizationView, find
+from skills.api.base import OrganizationView
 from skills.api.listing import ListView, Page
 from skills.models import Tool
+from skills.models.tenancy import find
 from skills.tools import ToolSpec
 
 

@@ -2,12 +2,13 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from skills.api.base import OrganizationView, find
+from skills.api.base import OrganizationView
 from skills.api.listing import ListView, Page
 from skills.api.skill_bodies import VersionBody
 from skills.api.skills import SkillView
 from skills.models import Version
 from skills.models.skill import by_source_ref
+from skills.models.tenancy import find
 
 
 @extend_schema(tags=["versions"])

@@ -5,6 +5,8 @@ from uuid import UUID, uuid4
 
 from django.db import models
 
+from skills.services.errors import NotFound
+
 M = TypeVar("M", bound=models.Model)
 
 
@@ -33,3 +35,10 @@ class TenantModel(models.Model):
 
     class Meta:
         abstract = True
+
+
+def find(rows: models.QuerySet[M], **lookup: object) -> M:
+    try:
+        return rows.get(**lookup)
+    except rows.model.DoesNotExist:  # type: ignore[attr-defined]
+        raise NotFound(f"There is no such {rows.model._meta.verbose_name}.") from None

@@ -40,7 +40,7 @@ _LANGUAGES_BY_SCRIPT = {
 _SCRIPT_BY_LANGUAGE = {
     language: script for script, languages in _LANGUAGES_BY_SCRIPT.items() for language in languages
 }
-_NAMES = {
+LANGUAGE_NAMES = {
     "ar": "Arabic", "de": "German", "el": "Greek", "en": "English", "es": "Spanish",
     "fa": "Persian", "fr": "French", "he": "Hebrew", "hi": "Hindi", "id": "Indonesian",
     "it": "Italian", "ja": "Japanese", "ko": "Korean", "nl": "Dutch", "pl": "Polish",
@@ -71,7 +71,7 @@ def base_language(tag: str) -> str:
 
 
 def language_name(tag: str) -> str:
-    name = _NAMES.get(base_language(tag))
+    name = LANGUAGE_NAMES.get(base_language(tag))
     return f"{name} ({tag})" if name else f"the language tagged {tag}"
 
 

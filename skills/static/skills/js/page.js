@@ -1,0 +1,47 @@
+// What every page does: menus, confirmations, dialogs, and HTMX's failures.
+import { complain, csrfToken } from "./dom.js";
+
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+document.cookie = `time_zone=${zone}; path=/admin/; max-age=31536000; samesite=lax`;
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(".menu[open]")) if (menu !== except) menu.open = false;
+}
+
+document.addEventListener("click", ({ target }) => {
+  closeMenus(target.closest(".menu-items") ? null : target.closest(".menu"));
+  if (target.closest("[data-close]")) target.closest("dialog").close();
+});
+
+document.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
+  document.querySelector(".menu[open] > summary")?.focus();
+  closeMenus();
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  detail.headers["X-CSRFToken"] = csrfToken();
+});
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!new URL(detail.xhr.responseURL).pathname.endsWith("/admin/login/")) return;
+  detail.shouldSwap = false;
+  complain("You have been logged out. Log in again in another tab, then try once more.");
+});
+
+// A fragment that is loaded into a dialog opens it.
+document.addEventListener("htmx:afterSwap", ({ detail }) => {
+  if (detail.target.matches("dialog:not([open])")) detail.target.showModal();
+});
+
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const isOurs = xhr.getResponseHeader("Content-Type")?.startsWith("application/json");
+  complain(isOurs ? JSON.parse(xhr.responseText).detail : `That did not work (error ${xhr.status}).`);
+});
+
+document.addEventListener("htmx:sendError", () => complain("The server cannot be reached."));

@@ -1,0 +1,70 @@
+"""Real Chromium against a live server. Any console error fails the test."""
+
+import os
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from tests.admin.conftest import logged_in
+
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture(scope="package")
+def browser():
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
+    if path is None:
+        reason = "No Chromium: install it, or name its program in the variable CHROMIUM."
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    expect.set_options(timeout=15_000)
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop running
+        yield playwright.chromium.launch(executable_path=path, args=_QUIET)
+
+
+@pytest.fixture
+def console_errors():
+    """A test that provokes one on purpose removes it from the list."""
+    errors = []
+    yield errors
+    assert errors == []
+
+
+@pytest.fixture
+def new_tab(browser, transactional_db, live_server, console_errors):
+    """Opens a browser of its own, logged in as the member if one is given."""
+    contexts = []
+
+    def open_tab(membership=None, **options):
+        defaults = {"base_url": live_server.url, "viewport": {"width": 1440, "height": 900}}
+        contexts.append(context := browser.new_context(**defaults | options))
+        if membership:
+            session = logged_in(membership).cookies["sessionid"].value
+            context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+        context.on(
+            "console", lambda line: line.type == "error" and console_errors.append(line.text)
+        )
+        context.on("weberror", lambda problem: console_errors.append(str(problem.error)))
+        return context.new_page()
+
+    yield open_tab
+    for context in contexts:
+        context.close()
+
+
+@pytest.fixture
+def tab(new_tab, owner):
+    return new_tab(owner)
+
+
+def serious_accessibility_faults(tab):
+    violations = Axe().run(tab).response["violations"]
+    return [
+        (violation["id"], node["html"])
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
