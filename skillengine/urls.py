@@ -1,10 +1,12 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.views.generic import RedirectView
 
-from executions.admin import site
 from skillengine import health
+from skills.admin.sites import site
 from skills.api import problems, reference
 from skills.api.base import route
+
+site.add_pages("skills.admin", "executions.admin")
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", RedirectView.as_view(pattern_name="admin:index")),

@@ -1,5 +1,7 @@
 """The admin is for members. Being Django's staff or superuser counts for nothing."""
 
+from importlib import import_module
+from pkgutil import walk_packages
 from typing import Any
 
 from django.contrib.admin import AdminSite
@@ -38,6 +40,12 @@ class MemberSite(AdminSite):
     def __init__(self) -> None:
         super().__init__()
         self.pages: list[URLPattern] = []
+
+    def add_pages(self, *packages: str) -> None:
+        """Importing a module adds its pages."""
+        for package in packages:
+            for module in walk_packages(import_module(package).__path__, f"{package}."):
+                import_module(module.name)
 
     def has_permission(self, request: HttpRequest) -> bool:
         return request.user.is_active and bool(memberships(request))

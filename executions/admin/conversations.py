@@ -1,0 +1,6 @@
+from skills.admin.base import Page, page
+
+
+@page("conversations/", "conversations")
+class ConversationsPage(Page):
+    template = "admin/page.html"

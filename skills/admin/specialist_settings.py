@@ -1,0 +1,6 @@
+from skills.admin.base import SpecialistPage, page
+
+
+@page("settings/", "specialist_settings")
+class SpecialistSettingsPage(SpecialistPage):
+    template = "admin/page.html"
