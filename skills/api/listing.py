@@ -7,7 +7,7 @@ from uuid import UUID
 import django_filters
 from django import forms
 from django.core import signing
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import QueryDict
 from pydantic import BaseModel
 from rest_framework.pagination import Cursor, CursorPagination
@@ -15,11 +15,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from skills.api.base import OrganizationView, Row
+from skills.api.base import OrganizationView
 from skills.services.errors import Invalid, Problem
 
 PAGE_SIZE, LARGEST_PAGE = 50, 200
 
+Row = TypeVar("Row", bound=Model)
 Item = TypeVar("Item", bound=BaseModel)
 
 
