@@ -20,9 +20,13 @@ _BEFORE_ADDRESS = regex.compile(
 )
 _UP_TO_LAST_LETTER = regex.compile(r".*[\p{L}\p{N}][\p{M}--\p{Variation_Selector}]*", regex.V1)
 _LONGEST_ADDRESS = 254
+_SPACE_AT_A_SIGN = regex.compile(r"\w_ [\w.]++@|\w [._][\w.]++@|@[\w.-]++ \.[a-z]")
+_WORD_THEN_ADDRESS = regex.compile(r"([a-z]++)\.? (\w[^\s@]*+@\S++)")
 _BRACKETED_CODE = regex.compile(r"[(\[] ?(\+ ?[0-9]{1,3}) ?[)\]]")
 _CODE_BEFORE = regex.compile(r"(?r)\+ ?[0-9]{1,3}\W{0,5}")
 _NORTH_AMERICA = 1
+_LONGEST_WITHOUT_CODE = 10
+_MOBILE = (phonenumbers.PhoneNumberType.MOBILE, phonenumbers.PhoneNumberType.FIXED_LINE_OR_MOBILE)
 
 
 def read_email(text: str) -> str | None:
@@ -31,7 +35,7 @@ def read_email(text: str) -> str | None:
     text = _dictated(text) or text
     words = (_unwrapped(word) for word in _WORD.findall(text) if "@" in word)
     found = {word for word in words if "@" in word[1:]}
-    if len(found) != 1:
+    if len(found) != 1 or _is_split(text):
         return None
     address = found.pop()
     scripts = {script_of(c) for c in address.partition("@")[0] if c.isalpha()}
@@ -58,6 +62,13 @@ def read_phone(text: str, locale: Locale) -> str | None:
         if _can_exist(match.number) and not _CODE_BEFORE.match(text, endpos=match.start)
     }
     return found.pop() if len(found) == 1 else None
+
+
+def _is_split(text: str) -> bool:
+    """A space slipped into the address: "ann. lee@example.com" is not lee's."""
+    if pair := _WORD_THEN_ADDRESS.fullmatch(text):
+        return (pair[1],) not in _not_names() and pair[1] not in pair[2]
+    return _SPACE_AT_A_SIGN.search(text) is not None
 
 
 def _dictated(text: str) -> str | None:
@@ -100,7 +111,22 @@ def _can_exist(number: phonenumbers.PhoneNumber) -> bool:
     reason = phonenumbers.is_possible_number_with_reason(number)
     if reason != phonenumbers.ValidationResult.IS_POSSIBLE:  # such as one without its area code
         return False
-    first_digit = phonenumbers.national_significant_number(number)[0]
-    if first_digit == "0" or (first_digit == "1" and number.country_code == _NORTH_AMERICA):
-        return phonenumbers.is_valid_number(number)
-    return True
+    if phonenumbers.is_valid_number(number):
+        return True
+    digits = phonenumbers.national_significant_number(number)
+    if digits[0] == "0" or (digits[0] == "1" and number.country_code == _NORTH_AMERICA):
+        return False
+    return not any(map(_is_mobile, _likely_meant(number.country_code, digits)))
+
+
+def _likely_meant(country_code: int, digits: str) -> list[str]:
+    """A digit left out, one or two too many, or another country's number without its plus."""
+    local = [f"+{country_code}{each}" for each in (digits + "0", digits[:-1], digits[:-2])]
+    return [*local, f"+{digits}"] if len(digits) > _LONGEST_WITHOUT_CODE else local
+
+
+def _is_mobile(text: str) -> bool:
+    try:
+        return phonenumbers.number_type(phonenumbers.parse(text)) in _MOBILE
+    except phonenumbers.NumberParseException:
+        return False

@@ -100,6 +100,7 @@ def test_numbers_as_people_type_them(place, text, number):
     "text",
     [
         *("", "nan", "inf", "1e5", "A12", "2XL", "10:30", "3/4", "3-4", "5m", "5 mil", "k"),
+        *("1 moment", "1 momento", "give me 5 minutes to check", "I'll be back in 5"),
         *("no one told me", "2 or 3", "2 or three", "two three", "twenty, one", "not 3", "3? no"),
         *("one moment", "one second", "just a second", "once", "that one", "the 2nd of May"),
         *("more than 5", "5+", "<5", "2 500 ml bottles", "one third", "thousands"),
