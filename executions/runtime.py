@@ -164,7 +164,9 @@ def _write(
     thread: Snapshot, outcome: Outcome, turns: list[Row], lease: Lease | None = None
 ) -> Snapshot:
     runs = [records.run_row(run) for run in outcome.runs]
-    return store.write(thread, outcome.moment.language, vars(outcome.memory), runs, turns, lease)
+    return store.write(
+        thread, outcome.moment.language, vars(outcome.state.memory), runs, turns, lease
+    )
 
 
 def _catalog(thread: Snapshot) -> Catalog:

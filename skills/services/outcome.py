@@ -1,20 +1,25 @@
 """A turn, decided or waiting for a tool."""
 
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any, Literal, TypeVar
 
 from skills.services import events, limits, state_machine
+from skills.services.answers import whole_matches
 from skills.services.assembler import Guidance
 from skills.services.events import Event, Transfer
 from skills.services.masking import MASK, mask
 from skills.services.moment import Moment
 from skills.services.ranker import Match
 from skills.services.run import Run
+from skills.services.text import fold_digits
 from skills.services.thread import Memory, ThreadState
 from skills.services.tool_calls import ToolCall
 
 Action = Literal["ask", "end", "transfer", "generate"]
 E = TypeVar("E")
+
+_SECRET_TURNS = 3
 
 
 @dataclass(frozen=True)
@@ -24,12 +29,18 @@ class Outcome:
     runs: tuple[Run, ...] = ()  # those that the turn touched, in order
     call: ToolCall | None = None  # if set, the caller performs it and resumes the turn
     guidance: Guidance | None = None
+    earlier: Memory = field(default_factory=Memory)  # as the last turn left it
     memory: Memory = field(default_factory=Memory)
 
     @property
     def state(self) -> ThreadState:
         """The thread after this turn. A run that the turn did not touch is not in it."""
-        return ThreadState(self.moment.language, self.open_run, self.memory)
+        turns = _SECRET_TURNS if self._own_secret_patterns else self.earlier.secret_turns - 1
+        patterns = self._own_secret_patterns or self.earlier.secret_patterns
+        memory = self.memory
+        if turns > 0:
+            memory = replace(memory, secret_patterns=patterns, secret_turns=turns)
+        return ThreadState(self.moment.language, self.open_run, memory)
 
     @property
     def run(self) -> Run | None:
@@ -70,7 +81,19 @@ class Outcome:
         return MASK if self.moment.is_private else str(self.hidden_in(self.moment.message.text))
 
     def hidden_in(self, value: Any) -> Any:
-        return mask(value, [secret for run in self.runs for secret in run.secrets])
+        secrets = [secret for run in self.runs for secret in run.secrets]
+        for pattern in (*self._own_secret_patterns, *self.earlier.secret_patterns):
+            secrets += islice(whole_matches(pattern, fold_digits(self.moment.message.text)), 20)
+        return mask(value, secrets)
+
+    @property
+    def _own_secret_patterns(self) -> list[str]:
+        return [
+            step.input_validation.regex
+            for run in self.runs
+            for step in run.skill.definition.sensitive_steps
+            if step.id in run.visits and step.input_validation.regex
+        ]
 
     def all(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if type(event) is kind]

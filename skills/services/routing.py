@@ -10,7 +10,6 @@ from skills.services.conditions import all_hold
 from skills.services.message import HostLayers
 from skills.services.outcome import Outcome
 from skills.services.ranker import rank
-from skills.services.thread import Memory
 
 logger = logging.getLogger(__name__)
 
@@ -41,9 +40,9 @@ def matched_skills(catalog: Catalog, outcome: Outcome) -> list[LiveSkill]:
     return [catalog.skills[each.skill_id] for each in outcome.matches]
 
 
-def carried_skills(catalog: Catalog, outcome: Outcome, memory: Memory) -> list[LiveSkill]:
+def carried_skills(catalog: Catalog, outcome: Outcome) -> list[LiveSkill]:
     """The guidance that still applies to a follow-up which matches nothing."""
-    settings = catalog.settings
+    settings, memory = catalog.settings, outcome.earlier
     may_carry = settings.prompt_assembler_enabled and outcome.all(events.Matched)
     if not may_carry or memory.turns_carried >= settings.guidance_carry_turns:
         return []

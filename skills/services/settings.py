@@ -15,6 +15,7 @@ from skills.services.text import bare
 
 _CANCEL_PHRASES = [
     "cancel", "stop", "never mind", "nevermind", "quit", "exit",
+    "please cancel", "cancel please", "cancel it", "cancel that", "forget it",
     "إلغاء", "توقف", "取消", "算了", "停止", "cancelar", "annuler",
 ]  # fmt: skip
 _ASKS_FOR_A_PERSON = EscalationRule(

@@ -1,5 +1,6 @@
 """Runs a flow to its next wait (a question or a tool call) or to its end."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -22,6 +23,9 @@ from skills.services.moment import Moment
 from skills.services.questions import Question
 from skills.services.run import EndReason, Run
 from skills.services.tool_calls import ToolCall, ToolResult
+
+_CODE = re.compile(r"\d{4,}")
+_CODES_IN_A_MESSAGE = 5
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,7 @@ class _Machine:
                 self._hide_typing(step, value)
                 return self._reject(step) if value is None else self._accept(step, value)
             case AskAgain(because), QuestionStep() as step:
+                self._hide_typing(step, None)
                 self.events.append(events.AskedAgain(step_id=step.id, because=because))
                 return self._ask(step)
             case ToolResult() as result, ToolStep() as step:
@@ -258,8 +263,10 @@ class _Machine:
     def _hide_typing(self, step: QuestionStep, value: Any) -> None:
         """A mistyped code is as good as the right one; "what?" is not worth hiding for good."""
         text = self.moment.message.text
-        if step.sensitive and (type(value) in (str, int, float) or any(map(str.isdigit, text))):
+        if step.sensitive and type(value) in (str, int, float):
             self.run = self.run.hiding(text)
+        elif step.sensitive:
+            self.run = self.run.hiding(*_CODE.findall(text)[:_CODES_IN_A_MESSAGE])
 
     def _say(self, text: str) -> None:
         if text.strip():

@@ -12,6 +12,9 @@ class Memory:
     guidance: list[str] = field(default_factory=list)  # ids of the skills that last applied
     turns_carried: int = 0
     awaits_secret: bool = False  # a run was ended while it waited for a sensitive answer
+    # A code may come late, or twice: what these patterns find stays hidden for some more turns.
+    secret_patterns: list[str] = field(default_factory=list)
+    secret_turns: int = 0
 
 
 @dataclass(frozen=True)

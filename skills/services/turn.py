@@ -32,7 +32,7 @@ def decide(
         return _hand_over(outcome, fired, run)
     if run and not catalog.failed:
         return _resume(catalog, outcome, run)
-    return _route(catalog, routing.match(catalog, outcome), state.memory)
+    return _route(catalog, routing.match(catalog, outcome))
 
 
 def start(
@@ -103,7 +103,8 @@ def _begin(
     is_in_flow = run is not None and lapse is None
     detected = None if is_in_flow else language.detect(message.text, settings.default_language)
     spoken = message.language or detected or state.language or settings.default_language
-    outcome = Outcome(Moment(turn_id, message, spoken, now, settings, state.awaits_secret))
+    moment = Moment(turn_id, message, spoken, now, settings, state.awaits_secret)
+    outcome = Outcome(moment, earlier=state.memory)
     if catalog.broken:
         outcome = outcome.noting(events.Degraded(cause="A published version cannot be read."))
     return (outcome.advancing(run, Stop(lapse)), None) if run and lapse else (outcome, run)
@@ -147,10 +148,10 @@ def _after_rejection(catalog: Catalog, outcome: Outcome, run: Run, step: Questio
     return routing.guide(catalog, outcome, skills).advancing(run, AskAgain("side_question"))
 
 
-def _route(catalog: Catalog, outcome: Outcome, memory: Memory) -> Outcome:
+def _route(catalog: Catalog, outcome: Outcome) -> Outcome:
     skills, turns_carried = routing.matched_skills(catalog, outcome), 0
-    if not skills and (skills := routing.carried_skills(catalog, outcome, memory)):
-        turns_carried = memory.turns_carried + 1
+    if not skills and (skills := routing.carried_skills(catalog, outcome)):
+        turns_carried = outcome.earlier.turns_carried + 1
         outcome = outcome.noting(events.GuidanceCarried(skills=[each.slug for each in skills]))
     if fired := escalate(skills, outcome.moment):
         return outcome.noting(*fired)

@@ -153,3 +153,30 @@ def test_a_short_secret_is_hidden_only_where_it_stands_alone():
 def test_a_code_is_not_cut_out_of_a_longer_number():
     texts = ["+12025550143", "code550143", "code%20550143"]
     assert mask(texts, ["550143"]) == ["+12025550143", f"code{MASK}", f"code%20{MASK}"]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["verify", "a", "b", "c", RIGHT],
+        ["verify", "cancel", "wait", RIGHT],
+        ["verify", RIGHT, "Sam", RIGHT],
+        [f"verify {RIGHT}", RIGHT],
+        ["verify", f"my code is {MISTYPED}", "123456789", MISTYPED],
+    ],
+)
+def test_a_code_sent_just_outside_its_question(api, say, texts):
+    for text in texts:
+        say(text)
+    assert len(turns(api)) == len(texts)
+
+
+def test_numbers_show_again_some_turns_after_a_sensitive_question(api, say):
+    for text in ("verify", "cancel", "a", "b", "c", "123456789"):
+        say(text)
+    assert turns(api)[-1]["text"] == "123456789"
+
+
+def test_a_short_rejected_attempt_spoils_nothing(say):
+    *_, last = [say(text) for text in ("verify", "14", RIGHT, "at 14:00")]
+    assert last["execution"]["collected_data"]["name"] == "at 14:00"

@@ -13,7 +13,7 @@ from skills.services.definition import Validation
 from skills.services.scripts import joins_words, script_of
 from skills.services.text import fold_digits, trim
 
-__all__ = ["Locale", "names_of", "read_answer"]
+__all__ = ["Locale", "names_of", "read_answer", "whole_matches"]
 
 
 def read_answer(validation: Validation, text: str, locale: Locale) -> Any:
@@ -46,12 +46,16 @@ def read_answer(validation: Validation, text: str, locale: Locale) -> Any:
 def _fitting_part(text: str, pattern: str, extract: bool) -> str:
     if not extract:
         return text if patterns.matches_whole(pattern, text) else ""
-    found = {
+    found = whole_matches(pattern, text)
+    return found.pop() if len(found) == 1 else ""
+
+
+def whole_matches(pattern: str, text: str) -> set[str]:
+    return {
         text[start:end]
         for start, end in patterns.spans(pattern, text)
         if start < end and not (_is_inside_a_run(text, start) or _is_inside_a_run(text, end))
     }
-    return found.pop() if len(found) == 1 else ""
 
 
 def _is_inside_a_run(text: str, position: int) -> bool:

@@ -25,6 +25,7 @@ from skills.services.text import normalise
 
 # Inside a sentence a name is known by this many tokens, which bounds the work at each of them.
 _LONGEST_NAME = 60
+_WORDS_OF_A_POLITE_REQUEST = 4
 _HARMLESS = (Common.COURTESY, Common.FILLER)
 
 Mention = Found[set[int]]
@@ -45,6 +46,8 @@ def read_choice(text: str, options: Sequence[Option], locale: Locale) -> int | N
     phrases = {name: words_of(name) for its_names in names for name in its_names}
     labels = [[phrases[name] for name in _labels_of(option)] for option in options]
     mentions = _mentions(tokens, [[phrases[name] for name in its_names] for its_names in names])
+    if mentions and _is_a_question_about(mentions, tokens, whole):
+        return None
     chosen = _chosen(tokens, mentions, labels, _lexicon(table_language(locale)))
     if chosen:
         return _only(chosen)
@@ -70,6 +73,12 @@ def _mentions(tokens: list[Token], names: list[list[Phrase]]) -> list[Mention]:
         if is_new and inside_words.isdisjoint((found.start, found.end)):
             mentions.append(found)
     return mentions
+
+
+def _is_a_question_about(mentions: list[Mention], tokens: list[Token], text: str) -> bool:
+    """As in "Is shipping free with Plan Plus?", but not in "Plan Plus, please?"."""
+    other_words = len(tokens) - sum(mention.end - mention.start for mention in mentions)
+    return text.endswith(("?", "؟")) and other_words > _WORDS_OF_A_POLITE_REQUEST
 
 
 def _chosen(

@@ -16,6 +16,7 @@ def choose(labels, text, place="en"):
 @pytest.mark.parametrize(
     ("labels", "text"),
     [
+        ("Plan|Plan Plus", "can I get free shipping with plan plus?"),
         ("S|M|L", "I'm not sure"),
         ("S|M|L", "it's large"),
         ("S|M|L|XL", "XL and L"),
