@@ -8,7 +8,7 @@ run: .venv/installed
 	$(BIN)/python manage.py serve --demo --port $(PORT)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 2 -rfEs
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -1,0 +1,46 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.admin.conftest import ACME, SUPPORT
+from tests.browser.conftest import serious_accessibility_faults
+from tests.definitions import guidance
+
+SCRIPT = "<script>console.error(1)</script><img src=x onerror=console.error(2)>"
+
+
+def test_a_skill_is_switched_off_in_place_and_found_by_search(api, tab):
+    api.publish("refunds", guidance("refund", name=SCRIPT))
+    api.publish("shipping", guidance("ship", name="Shipping"))
+    api.say("refund")
+    tab.goto(SUPPORT)
+    tab.get_by_role("switch", name=SCRIPT).click()
+    row = tab.get_by_role("row").filter(has_text=SCRIPT)
+    expect(row).to_contain_text("Disabled")
+    expect(row.locator("[data-use-of]")).to_have_text("1")
+    assert api.say("refund")["abstain"]
+    tab.get_by_label("Search skills").fill("ship")
+    expect(tab.get_by_role("switch")).to_have_count(1)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_first_pages_are_accessible(api, new_tab, owner, scheme):
+    api.configure(name=SCRIPT)
+    api.publish("refunds", guidance("refund"))
+    api.say("refund")
+    api.configure(prompt_assembler_enabled=False)
+    tab = new_tab(owner, color_scheme=scheme)
+    for address in (
+        ACME,
+        f"{ACME}new-specialist/",
+        SUPPORT,
+        f"{SUPPORT}new-skill/",
+        "/admin/password_change/",
+    ):
+        tab.goto(address)
+        assert serious_accessibility_faults(tab) == [], address
+
+
+def test_the_api_browser_works_under_the_content_security_policy(new_tab):
+    tab = new_tab()
+    tab.goto("/api/docs/")
+    expect(tab.get_by_text("One turn.").or_(tab.get_by_text("/messages/")).first).to_be_visible()
