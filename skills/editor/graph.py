@@ -1,0 +1,152 @@
+"""A flow as boxes and arrows. A draft may be any JSON, so nothing here trusts its shape."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from skills.services import limits, paths
+from skills.services.placeholders import spell
+
+Json = dict[str, Any]
+
+_TEXT_CHARS = 160
+_EXITS_PER_STEP = 50
+_HINTS = {  # by step type: its fields, of which the first that is filled in is shown
+    "message": ["messages"],
+    "collect_input": ["input_prompt"],
+    "condition": [],
+    "tool_call": ["tool_name"],
+    "transfer": ["messages", "transfer_reason"],
+    "end": ["messages"],
+}
+_TYPE_NAMES = {
+    "message": "Message",
+    "collect_input": "Question",
+    "condition": "Branch",
+    "tool_call": "Tool call",
+    "transfer": "Hand-over",
+    "end": "End",
+}
+_OUTCOMES = {"collect_input": ("answered", "no valid answer"), "tool_call": ("worked", "failed")}
+_OPERATORS = {
+    "eq": "is",
+    "neq": "is not",
+    "gt": ">",
+    "gte": "≥",
+    "lt": "<",
+    "lte": "≤",
+    "contains": "contains",
+    "in": "is one of",
+    "matches": "matches",
+}
+
+
+def graph_of(definition: object) -> Json:
+    """Nodes, and edges between their keys. Only a step's node has an `id`.
+
+    Keys go by position, so that renaming a step leaves the graph's shape as it was.
+    """
+    steps = [_mapping(step) for step in _list(_mapping(definition).get("steps"))[: limits.STEPS]]
+    if not steps:
+        return {"nodes": [], "edges": []}
+    nodes = [_marker("start", "start", "Start")]
+    nodes += [_step_node(f"step {index}", step) for index, step in enumerate(steps)]
+    keys = {node["id"]: node["key"] for node in nodes[1:]}
+    edges = [{"from": "start", "to": "step 0", "label": "", "is_failure": False}]
+    for index, step in enumerate(steps):
+        for number, (target, (label, is_failure)) in enumerate(_merged_exits(step).items()):
+            key = keys.get(target) if target is not None else None
+            if key is None:
+                key = f"exit {index} {number}"
+                nodes.append(
+                    _marker(key, "finish", "End")
+                    if target is None
+                    else _marker(key, "missing", f"No step “{_short(target)}”")
+                )
+            edges.append(
+                {"from": f"step {index}", "to": key, "label": label, "is_failure": is_failure}
+            )
+    return {"nodes": nodes, "edges": edges}
+
+
+def _marker(key: str, kind: str, title: str) -> Json:
+    return {"key": key, "type": kind, "title": title}
+
+
+def _step_node(key: str, step: Json) -> Json:
+    kind, step_id = _string(step.get("type")), _string(step.get("id"))
+    type_name = _TYPE_NAMES.get(kind, "Step")
+    hints = (_first_text(step.get(field)) for field in _HINTS.get(kind, []))
+    return {
+        "key": key,
+        "id": step_id,
+        "type": kind if kind in _TYPE_NAMES else "unknown",
+        "type_name": type_name,
+        "title": _short(_string(step.get("name"))) or _short(step_id) or type_name,
+        "hint": _short(next(filter(None, hints), "")),
+    }
+
+
+def _merged_exits(step: Json) -> dict[str | None, tuple[str, bool]]:
+    """One arrow for each target: its label, and whether only a failure leads there."""
+    exits: dict[str | None, tuple[str, bool]] = {}
+    for target, label, is_failure in _exits(step):
+        name = None if target is None else spell(target)
+        if name in exits:
+            label, is_failure = _short(f"{exits[name][0]}, or {label}"), False
+        exits[name] = label, is_failure
+    return exits
+
+
+def _exits(step: Json) -> Iterator[tuple[object, str, bool]]:
+    kind = _string(step.get("type"))
+    if kind == "condition":
+        branches = [_mapping(branch) for branch in _list(step.get("branches"))[:_EXITS_PER_STEP]]
+        for branch in branches:
+            words = " and ".join(_in_words(_mapping(c)) for c in _list(branch.get("conditions")))
+            yield branch.get("next_step_id"), _short(words) or "always", False
+        yield step.get("default_next_step_id"), "otherwise" if branches else "", False
+    elif kind in _OUTCOMES and step.get("on_failure_step_id") is not None:
+        success, failure = _OUTCOMES[kind]
+        yield step.get("next_step_id"), success, False
+        yield step["on_failure_step_id"], failure, True
+    elif kind not in ("transfer", "end"):
+        yield step.get("next_step_id"), "", False
+
+
+def _in_words(condition: Json) -> str:
+    if condition.get("value_from") is None:
+        value = spell(condition.get("value"), "yes", "no") or "empty"
+    else:
+        value = _path_in_words(condition["value_from"])
+        if type(days := condition.get("offset_days")) is int and days:
+            unit = "day" if abs(days) == 1 else "days"
+            value = f"{abs(days)} {unit} {'before' if days < 0 else 'after'} {value}"
+    operator = _OPERATORS.get(_string(condition.get("operator")), "…")
+    return f"{_path_in_words(condition.get('field'))} {operator} {value}"
+
+
+def _path_in_words(path: object) -> str:
+    root, *parts = paths.split(_string(path), "collected_data")
+    return " ".join(parts or [root]).replace("_", " ") or "…"
+
+
+def _first_text(text: object) -> str:
+    translations = text.values() if isinstance(text, dict) else [text]
+    return next((words for words in map(_string, translations) if words.strip()), "")
+
+
+def _short(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _TEXT_CHARS else f"{line[: _TEXT_CHARS - 1]}…"
+
+
+def _mapping(value: object) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def _list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _string(value: object) -> str:
+    return value if isinstance(value, str) else ""
