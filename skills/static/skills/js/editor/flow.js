@@ -1,0 +1,71 @@
+// Changes to a flow that touch more than one step.
+import { form, root } from "./form.js";
+import { clone, isObject, isString, own, same } from "./json.js";
+import { blank, walk } from "./spec.js";
+
+export const stepsOf = (draft = form.value) => (Array.isArray(draft.steps) ? draft.steps : []);
+export const indexOfStep = (id) => stepsOf().findIndex((step) => own(step, "id") === id);
+const store = (steps) => root.at("steps").write(steps);
+
+/** Every place that leads to the step, as `[holder, key]`. */
+export function waysTo(step) {
+  const ways = [];
+  if (!isString(own(step, "id")) || stepsOf()[indexOfStep(step.id)] !== step) return ways;
+  walk(form.spec, form.value, (spec, holder, key) => {
+    if (spec.widget === "step" && holder[key] === step.id) ways.push([holder, key]);
+  });
+  return ways;
+}
+
+export function renameStep(step, id, ways = waysTo(step)) {
+  if (form.opened.has(`step ${step.id}`)) form.opened.add(`step ${id}`);
+  for (const [holder, key] of ways) holder[key] = id;
+  step.id = id;
+  store(stepsOf());
+}
+
+function unused(stem, keys, steps = stepsOf()) {
+  const taken = new Set(steps.flatMap((step) => keys.map((key) => own(step, key))));
+  const start = stem.replace(/_\d+$/, "").slice(0, 58);
+  let [name, number] = [start, 1];
+  while (taken.has(name)) name = `${start}_${++number}`;
+  return name;
+}
+
+/** At the end, and next after the last step if that leads nowhere yet. */
+export function addStep(type, types) {
+  const spec = types[type];
+  const step = { type, ...blank(spec), id: unused(spec.label.toLowerCase().replaceAll(" ", "_"), ["id"]) };
+  const dataKeys = ["input_key", "tool_result_key"];
+  if (type === "collect_input") step.input_key = unused("answer", dataKeys);
+  if (type === "tool_call") step.tool_result_key = unused("result", dataKeys);
+  const last = stepsOf().at(-1);
+  const canLeadOn = isObject(last) && isString(last.type) && own(types, last.type)?.fields.some(({ key }) => key === "next_step_id");
+  if (canLeadOn) last.next_step_id ??= step.id;
+  store([...stepsOf(), step]);
+  return step;
+}
+
+export function duplicateStep(index) {
+  const step = stepsOf()[index];
+  const copy = { ...clone(step), id: unused(isString(step.id) ? step.id : "step", ["id"]) };
+  if (isString(step.name) && step.name) copy.name = `${step.name} (copy)`;
+  store(stepsOf().toSpliced(index + 1, 0, copy));
+  return copy;
+}
+
+export function deleteStep(index) {
+  const step = stepsOf()[index];
+  const hasTwin = stepsOf().filter((other) => own(other, "id") === own(step, "id")).length > 1;
+  if (!hasTwin) for (const [holder, key] of waysTo(step)) delete holder[key];
+  store(stepsOf().toSpliced(index, 1));
+}
+
+/** Two people who each add a question get the same generated id, but mean two steps. */
+export function separateNewSteps(base, theirs) {
+  const namesake = (draft, step) => stepsOf(draft).find((other) => own(other, "id") === step.id);
+  for (const step of stepsOf().filter((each) => isString(own(each, "id")))) {
+    if (namesake(base, step) || same(namesake(theirs, step) ?? step, step)) continue;
+    renameStep(step, unused(step.id, ["id"], [...stepsOf(), ...stepsOf(theirs)]));
+  }
+}
