@@ -116,7 +116,7 @@ class Turn(TenantModel):
     )
     # A run that this turn ended before it started `execution`.
     left_execution = models.ForeignKey(
-        Execution, models.SET_NULL, null=True, blank=True, related_name="+"
+        Execution, models.SET_NULL, null=True, blank=True, related_name="+", db_index=False
     )
     response = JSONTextField()  # as the host got it, and gets it again for a repeat
     trace = JSONTextField(default=list)
@@ -130,6 +130,13 @@ class Turn(TenantModel):
             models.Index(fields=["organization", "-created_at"]),
             models.Index(fields=["specialist", "-created_at"]),
             models.Index(fields=["skill", "-created_at"]),
+            models.Index(fields=["thread", "number"]),
+            # Partial, so that the many turns which leave no run do not pay for it.
+            models.Index(
+                fields=["left_execution"],
+                condition=models.Q(left_execution__isnull=False),
+                name="turns_that_left_a_run",
+            ),
         ]
 
     def __str__(self) -> str:

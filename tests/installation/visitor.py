@@ -41,7 +41,7 @@ def see_the_runs_in_the_admin(server):
             "csrfmiddlewaretoken": browser.cookies["csrftoken"],
         }
         browser.post(login.url, data=form).raise_for_status()
-        runs = browser.get("/admin/executions/execution/").raise_for_status()
+        runs = browser.get("/admin/orgs/demo/runs/").raise_for_status()
         assert "demo-english" in runs.text
         assert "demo-arabic" in runs.text
 

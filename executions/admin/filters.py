@@ -1,0 +1,185 @@
+"""What an operator can ask of history, and the queries that answer it."""
+
+from datetime import date, datetime, time, timedelta
+from functools import cached_property
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.lookups import IsNull
+from django.http import QueryDict
+from django.utils import timezone
+
+from executions.admin.search import pattern_for
+from executions.admin.walking import Walk
+from executions.models import Execution, Thread, Turn
+from skills.admin.forms import ActionForm
+from skills.editor.narration import END_REASONS
+from skills.models import Skill, Specialist
+from skills.services import limits
+
+Row = TypeVar("Row", Execution, Turn)
+
+STATUSES = {status.value: status.label.capitalize() for status in Execution.Status}
+_HAPPENINGS = {
+    "handed_over": ("Handed over", Q(action=Turn.Action.TRANSFER)),
+    "no_match": ("No skill matched", Q(abstain=True)),
+}
+
+
+def _choice(label: str, anything: str, choices: dict[Any, str]) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, required=False, choices={"": anything, **choices})
+
+
+def _day(label: str) -> forms.DateField:
+    return forms.DateField(
+        label=label,
+        required=False,
+        widget=forms.DateInput({"type": "date"}),
+        validators=[
+            MinValueValidator(date(1970, 1, 1), "Choose a day in 1970 or later."),
+            MaxValueValidator(date(2999, 12, 31), "Choose a day before the year 3000."),
+        ],
+    )
+
+
+class HistoryFilters(ActionForm):
+    q = forms.CharField(
+        label="Search",
+        required=False,
+        max_length=limits.THREAD_NAME_CHARS,
+        widget=forms.SearchInput(
+            {"dir": "auto", "placeholder": "A conversation’s name, or what a customer wrote"}
+        ),
+    )
+    specialist = forms.ChoiceField(required=False)
+    since = _day("From")
+    until = _day("To")
+    skill = forms.ChoiceField(required=False)
+    status = _choice("Run’s status", "Any status", STATUSES)
+    reason = _choice("Why it ended", "Any reason", END_REASONS)
+
+    def __init__(self, asked: QueryDict, organization_id: UUID) -> None:
+        super().__init__(asked)
+        self.organization_id = organization_id
+        specialists = Specialist.objects.of(organization_id).only("slug", "name").order_by("name")
+        self.specialists = {each.slug: each for each in specialists}
+        self._offer("specialist", "All specialists", {s.slug: s.name for s in specialists})
+        self.skills = Skill.objects.of(organization_id)
+        # The skill that was asked for stays on offer when another specialist is chosen.
+        offered = self.skills
+        if chosen := self.specialists.get(asked.get("specialist", "")):
+            offered = offered.filter(Q(specialist=chosen) | Q(slug=asked.get("skill", "")))
+        slugs = offered.order_by("slug").values_list("slug", flat=True).distinct()
+        self._offer("skill", "All skills", {slug: slug for slug in slugs})
+
+    def clean(self) -> None:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and until and until < since:
+            self.add_error("until", "This is before the first day.")
+
+    def walk(self) -> Walk[Any]:
+        raise NotImplementedError
+
+    def named_threads(self) -> QuerySet[Thread]:
+        """Those whose whole name was searched for, which are found at once however old they are."""
+        chosen = self.specialists.get(self.cleaned_data["specialist"])
+        owners = [chosen] if chosen else list(self.specialists.values())
+        threads = Thread.across_organizations.filter(specialist__in=owners)
+        return threads.filter(name=self.cleaned_data["q"]).select_related("specialist")
+
+    @cached_property
+    def period(self) -> tuple[datetime, datetime]:
+        """It ends now at the latest, so that new messages move nothing during an export."""
+        since, until = self.cleaned_data["since"], self.cleaned_data["until"]
+        end = _start_of(until + timedelta(1)) if until else timezone.now()
+        return _start_of(since or date(1970, 1, 1)), min(end, timezone.now())
+
+    def within_period(self, clock: str) -> Q:
+        return Q((f"{clock}__gte", self.period[0]), (f"{clock}__lt", self.period[1]))
+
+    def _offer(self, name: str, anything: str, choices: dict[str, str]) -> None:
+        self.fields[name] = _choice(name.capitalize(), anything, choices)
+
+    def _scope(self, model: type[Row]) -> QuerySet[Row]:
+        # A specialist is this organization's. Naming both could put SQLite on the wider index.
+        if specialist := self.specialists.get(self.cleaned_data["specialist"]):
+            return model.across_organizations.filter(specialist=specialist)
+        return model.objects.of(self.organization_id)
+
+    def _skill_ids(self) -> list[UUID]:
+        return list(
+            self.skills.filter(slug=self.cleaned_data["skill"]).values_list("pk", flat=True)
+        )
+
+    def _outcome(self) -> Q:
+        asked = {"status": self.cleaned_data["status"], "end_reason": self.cleaned_data["reason"]}
+        return Q(**{column: value for column, value in asked.items() if value})
+
+
+class RunFilters(HistoryFilters):
+    def walk(self) -> Walk[Execution]:
+        scope = self._scope(Execution)
+        runs = scope.filter(self._outcome())
+        if self.cleaned_data["skill"]:
+            runs = runs.filter(skill__in=self._skill_ids())
+        if pattern := pattern_for(self.cleaned_data["q"]):
+            said = Turn.across_organizations.filter(execution=OuterRef("pk"), text__regex=pattern)
+            runs = runs.filter(_is_named(pattern) | _any(said))
+        return Walk(scope, runs, "started_at", *self.period)
+
+
+class ConversationFilters(HistoryFilters):
+    happened = _choice(
+        "What happened", "Anything", {key: label for key, (label, _) in _HAPPENINGS.items()}
+    )
+
+    def walk(self) -> Walk[Turn]:
+        """Of each conversation that meets every filter, the last turn that meets the first."""
+        first, *others = self._conditions() or [Q()]
+        scope = self._scope(Turn)
+        in_thread = Turn.across_organizations.filter(
+            self.within_period("created_at"), thread=OuterRef("thread")
+        ).order_by("number")
+        later = in_thread.filter(first, number__gt=OuterRef("number"))
+        # A CASE fixes the order, so that a long thread is searched once and not for each turn.
+        stands_for_thread = Case(
+            *([When(~first, then=False)] if first else []),
+            When(_any(later), then=False),
+            *(When(~_any(in_thread.filter(other)), then=False) for other in others),
+            default=True,
+        )
+        return Walk(scope, scope.filter(stands_for_thread), "created_at", *self.period)
+
+    def _conditions(self) -> list[Q]:
+        """Each may be met by another turn of the conversation."""
+        asked, conditions = self.cleaned_data, []
+        if pattern := pattern_for(asked["q"]):
+            conditions.append(Q(text__regex=pattern) | _is_named(pattern))
+        if asked["happened"]:
+            conditions.append(_HAPPENINGS[asked["happened"]][1])
+        if outcome := self._outcome():
+            runs = Execution.across_organizations.filter(outcome, pk=OuterRef("execution"))
+            conditions.append(
+                _any(runs.filter(skill__in=self._skill_ids()) if asked["skill"] else runs)
+            )
+        elif asked["skill"]:
+            ids = self._skill_ids()
+            rendered = (Q(source_refs__contains=str(skill_id)) for skill_id in ids)
+            conditions.append(Q(Q(skill__in=ids), *rendered, _connector=Q.OR))
+        return conditions
+
+
+def _is_named(pattern: str) -> Q:
+    return _any(Thread.across_organizations.filter(pk=OuterRef("thread"), name__regex=pattern))
+
+
+def _any(rows: QuerySet[Any]) -> Q:
+    """As `Exists`, which PostgreSQL may answer by reading the whole table. This stays a lookup."""
+    return Q(IsNull(Subquery(rows.values("pk")[:1]), False))
+
+
+def _start_of(day: date) -> datetime:
+    return timezone.make_aware(datetime.combine(day, time()))

@@ -1,0 +1,122 @@
+"""The list of runs, the page of one, and abandoning it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import tzinfo
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Prefetch, Q
+from django.http import HttpRequest, HttpResponse
+
+from executions import runtime
+from executions.admin.filters import STATUSES, RunFilters
+from executions.admin.listing import HistoryList, spreadsheet_time
+from executions.admin.transcript import Transcript, path_in, step_names
+from executions.admin.walking import Walk
+from executions.models import Execution, Thread
+from executions.store import Address
+from executions.waiting import when_free
+from skills.actions.audit import record
+from skills.admin.base import Page, page
+from skills.editor.graph import graph_of
+from skills.editor.narration import END_REASONS, Facts, in_words
+from skills.models import Version
+from skills.models.tenancy import find
+
+
+@page("runs/", "runs")
+class RunList(HistoryList):
+    template = "admin/history/runs.html"
+    name = "runs"
+    filters = RunFilters
+    columns = (
+        "Run", "Conversation", "Specialist", "Skill", "Version", "Status", "Why it ended",
+        "What failed", "Last step", "Started ({zone})", "Ended ({zone})", "Collected data",
+    )  # fmt: skip
+
+    def walk(self) -> Walk[Execution]:
+        walk = self.form.walk()
+        runs = walk.wanted.defer("state", "sealed", "collected_data").prefetch_related(
+            Prefetch("thread", Thread.across_organizations.only("name")),
+            Prefetch("version", Version.across_organizations.only("number")),
+            "specialist",
+            "skill",
+        )
+        return replace(walk, wanted=runs)
+
+    def exported(self, walk: Walk[Execution], zone: tzinfo) -> Iterator[Sequence[object]]:
+        for run in replace(walk, wanted=walk.wanted.defer(None).defer("state", "sealed")):
+            yield (
+                run.id,
+                run.thread.name,
+                run.specialist.name,
+                run.skill.slug,
+                run.version.number,
+                STATUSES.get(run.status, run.status),
+                _reason(run),
+                run.failed_reason,
+                run.current_step_id,
+                spreadsheet_time(run.started_at, zone),
+                spreadsheet_time(run.completed_at, zone),
+                _data_in_lines(run.collected_data),
+            )
+
+    def context(self) -> dict[str, Any]:
+        context = super().context()
+        if found := context.get("found"):
+            context["runs"] = [(run, _reason(run)) for run in found.rows]
+        return context
+
+
+class OneRun(Page):
+    section = "history"
+
+    def load(self) -> None:
+        runs = self.rows(Execution).select_related("specialist", "thread", "skill", "version")
+        self.run = find(runs, pk=self.kwargs["id"])
+
+
+@page("runs/<uuid:id>/", "run")
+class RunPage(OneRun):
+    template = "admin/history/run.html"
+
+    def context(self) -> dict[str, Any]:
+        run, turns = self.run, self.run.thread.turns
+        traces = turns.filter(execution=run).order_by("number").values_list("trace", flat=True)
+        touched = turns.filter(Q(execution=run) | Q(left_execution=run))
+        return {
+            "run": run,
+            "reason": _reason(run),
+            "step": step_names(run.version).get(run.current_step_id, run.current_step_id),
+            "facts": Facts.of("Collected data", run.collected_data),
+            "graph": graph_of(run.version.definition),
+            "path": path_in(traces.iterator(chunk_size=50)),
+            "is_finished": run.end_reason == "finished",
+            "transcript": Transcript.around(touched, self.request.GET),
+        }
+
+
+@page("runs/<uuid:id>/abandon/", "abandon_run")
+class AbandonRun(OneRun):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        run = self.run
+        address = Address(self.organization.id, run.specialist_id, run.thread.name)
+        # The thread may have gone on to another run, also while a tool call is waited for.
+        open_id = when_free(address, None, lambda thread: thread.run and thread.run.id)
+        if open_id != run.id or not runtime.abandon(address):
+            messages.info(request, "This run was over already.")
+            return self.go_to(self.url("run"))
+        details = {"skill": run.skill.slug, "thread": run.thread.name}
+        record(self.actor, "run.abandon", run, run.specialist, **details)
+        return self.go_to(self.url("run"), "The run is abandoned. The next message starts afresh.")
+
+
+def _reason(run: Execution) -> str:
+    return END_REASONS.get(run.end_reason, run.end_reason)
+
+
+def _data_in_lines(data: object) -> str:
+    if not isinstance(data, dict):
+        return in_words(data)
+    return "\n".join(f"{key}: {in_words(value)}" for key, value in data.items())
