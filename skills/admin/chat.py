@@ -1,0 +1,135 @@
+"""The test chat: the draft among the other live skills. It stores nothing."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django_htmx.http import reswap, retarget
+
+from skills.admin import chat_forms
+from skills.admin.base import SkillPage, page
+from skills.catalog import catalog_of
+from skills.editor.graph import graph_of
+from skills.editor.narration import Facts, narrate
+from skills.editor.rehearsal import Cue, Rehearsal, Scene, play
+from skills.editor.result_names import names_read
+from skills.editor.trial_catalog import as_if_published
+from skills.models import Tool
+from skills.roles import Ability
+from skills.services import events
+from skills.services.catalog import Catalog
+from skills.services.checks import check
+from skills.services.cleaning import to_json
+from skills.services.definition import Definition, ToolStep
+from skills.services.errors import Invalid, Problem
+from skills.services.outcome import Outcome
+from skills.services.tool_calls import ToolCall, ToolResult
+from skills.tools import call_tool
+
+_MOST_PROBLEMS = 8
+
+
+@page("chat/", "test_chat")
+class ChatPage(SkillPage):
+    """`do` is `say` or `start`; or, while a tool call waits, `answer`, `fail` or `call`."""
+
+    write = Ability.EVALUATE
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        do, now = request.POST.get("do", "say"), timezone.now()
+        if do == "call":
+            self.actor.require(Ability.AUTHOR)
+        report = check(self.skill.draft, self.specialist.settings)
+        if report.errors or report.definition is None:
+            return self._what_to_fix(report.errors)
+        catalog = self._catalog(report.definition, now)
+        rehearsal = Rehearsal.unsealed(request.POST.get("token", ""), self.skill)
+        if do not in ("say", "start"):
+            return self._go_on(rehearsal, catalog, do)
+        if rehearsal.pause:
+            raise Invalid.at("", "Give the tool's result first, or restart the test chat.")
+        cue = Cue(chat_forms.message_of(request.POST), now, starts_flow=do == "start")
+        return self._show(play(rehearsal, cue, catalog, self.skill))
+
+    def _catalog(self, draft: Definition, now: datetime) -> Catalog:
+        catalog = as_if_published(catalog_of(self.specialist), {self.skill: draft}, now)
+        with_guidance = catalog.settings.model_copy(update={"prompt_assembler_enabled": True})
+        return replace(catalog, settings=with_guidance)
+
+    def _go_on(self, rehearsal: Rehearsal, catalog: Catalog, do: str) -> HttpResponse:
+        if (pause := rehearsal.pause) is None or do not in ("answer", "fail", "call"):
+            raise Invalid.at("", "No tool call is waiting for that.")
+        scene = play(rehearsal, pause.cue, catalog, self.skill)
+        if scene.outcome.call != pause.call:
+            return self._show(scene, was_replayed=True)
+        if do == "call":
+            result = self._really_call(pause.call, catalog, scene.outcome.tool_seconds_left)
+        else:
+            result = chat_forms.result_of(self.request.POST, has_failed=do == "fail")
+        cue = scene.cue.answering(pause.call, result)
+        return self._show(play(rehearsal, cue, catalog, self.skill))
+
+    def _really_call(self, call: ToolCall, catalog: Catalog, seconds: float) -> ToolResult:
+        tool = self.rows(Tool).filter(name=call.name).first()
+        if tool is None or call.name not in catalog.tools:
+            return ToolResult(error="The tool is not bound to this specialist.")
+        if seconds <= 0:
+            return ToolResult(error="This turn has used its 60 seconds for tools.")
+        return call_tool(tool, call, seconds=seconds)
+
+    def _show(self, scene: Scene, *, was_replayed: bool = False) -> HttpResponse:
+        outcome, run = scene.outcome, scene.outcome.run
+        steps = run.skill.definition.steps if run else []
+        trail = {
+            "path": scene.path,
+            "current": run.step_id if run and scene.path and outcome.open_run else None,
+            "finished": run is not None and run.end_reason == "finished",
+        }
+        return self.render(
+            "admin/test_chat/reply.html",
+            scene=scene,
+            outcome=outcome,
+            token=scene.rehearsal.sealed(),
+            trail=trail,
+            said=outcome.all(events.Said),
+            lines=narrate(outcome.events, {step.id: step.name for step in steps}),
+            buttons=_buttons(outcome),
+            call=_waiting_call(outcome),
+            collected=Facts.of("Collected data", run.shown_data if run else {}),
+            was_replayed=was_replayed,
+            guidance_is_off=not self.specialist.settings.prompt_assembler_enabled,
+        )
+
+    def _what_to_fix(self, errors: list[Problem]) -> HttpResponse:
+        steps = {node["key"]: node for node in graph_of(self.skill.draft)["nodes"]}
+        problems = []
+        for error in errors[:_MOST_PROBLEMS]:
+            section, position, *_ = [*error.path.split("."), ""]
+            step = steps.get(f"step {position}") if section == "steps" else None
+            where = "When it applies" if section == "trigger" else section.replace("_", " ")
+            problems.append({"step": step, "where": where, "message": error.message})
+        more = len(errors) - len(problems)
+        response = self.render("admin/test_chat/problems.html", problems=problems, more=more)
+        return reswap(retarget(response, "#chat-problems"), "innerHTML")
+
+
+def _buttons(outcome: Outcome) -> list[tuple[str, str]]:
+    """Each choice's label, and the message that pressing it sends."""
+    if outcome.call or not (run := outcome.open_run):
+        return []
+    choices = [choice for said in outcome.all(events.Said) for choice in said.choices]
+    reply = {"in_reply_to": run.question_id}
+    return [(c.label, to_json({"text": c.label, "choice": c.value, **reply})) for c in choices]
+
+
+def _waiting_call(outcome: Outcome) -> dict[str, Any] | None:
+    if not (outcome.call and (run := outcome.run) and isinstance(run.step, ToolStep)):
+        return None
+    masked = outcome.all(events.ToolCalled)[-1]
+    return {
+        "tool": masked.tool,
+        "arguments": Facts.of("Sent", masked.arguments),
+        "names": names_read(run.skill.definition, run.step) or [""],
+    }
