@@ -1,6 +1,12 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
 from skills.models import AuditEntry, Organization, Specialist
 from skills.models.tenancy import TenantModel
 from skills.roles import Actor
+
+_SITTING = timedelta(minutes=10)
 
 
 def record(
@@ -20,3 +26,21 @@ def record(
         specialist=specialist.slug if specialist else "",
         details=details,
     ).save()
+
+
+def record_repeated(
+    actor: Actor,
+    action: str,
+    subject: TenantModel,
+    specialist: Specialist | None = None,
+    **details: object,
+) -> None:
+    """One entry for a run of the same write, with their count as `times`. Hold the subject's lock."""
+    entries = AuditEntry.objects.of(actor.organization_id).filter(subject_id=subject.pk)
+    recent = entries.filter(created_at__gt=timezone.now() - _SITTING)
+    last = recent.order_by("created_at").last()
+    if last and (last.actor, last.action) == (actor.name, action) and "times" in last.details:
+        last.details = {**details, "times": last.details["times"] + 1}
+        last.save(update_fields=["details"])
+    else:
+        record(actor, action, subject, specialist, **details, times=1)

@@ -3,7 +3,7 @@ from typing import Any
 from django.utils import timezone
 
 from skills.actions import publishing
-from skills.actions.audit import record
+from skills.actions.audit import record, record_repeated
 from skills.actions.drafts import checked, require_revision
 from skills.actions.inputs import valid_slug
 from skills.actions.locks import locked_skill, locked_specialist, raise_generation
@@ -42,13 +42,18 @@ def save_draft(
     revision: int | None = None,
     publish: bool = False,
     allow_errors: bool = False,
+    automatic: bool = False,
 ) -> Skill:
-    """`revision` is the one that the author started from. If publishing fails, nothing is saved."""
+    """`revision` is the one that the author started from. If publishing fails, nothing is saved.
+
+    `automatic` saves that follow one another share an entry in the audit log.
+    """
     with locked_skill(actor, skill) as skill:
         require_revision(skill, revision)
         skill.revision += 1
         _store_draft(skill, definition, check=not (allow_errors or publish))
-        record(actor, "skill.save_draft", skill, skill.specialist, revision=skill.revision)
+        audit = record_repeated if automatic else record
+        audit(actor, "skill.save_draft", skill, skill.specialist, revision=skill.revision)
         return publishing.publish(actor, skill) if publish else skill
 
 

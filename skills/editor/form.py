@@ -1,0 +1,105 @@
+"""Describes a model as a form, for the browser to draw: its JSON schema joined with the labels."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+import phonenumbers
+from pydantic import BaseModel
+
+from skills.actions.specialists import SpecialistSpec
+from skills.editor import labels
+from skills.editor.labels import Label, Section
+from skills.services.definition import Definition
+from skills.services.phrases import PHRASES
+
+Json = dict[str, Any]
+
+_WIDGETS = {"string": "line", "integer": "number", "number": "number", "boolean": "checkbox"}
+_OWN_WIDGETS = {"Condition": "condition"}
+
+
+@cache
+def skill_form() -> Json:
+    return _Describer(Definition).form(labels.SKILL)
+
+
+@cache
+def specialist_form() -> Json:
+    return _Describer(SpecialistSpec).form(labels.SPECIALIST)
+
+
+class _Describer:
+    def __init__(self, model: type[BaseModel]) -> None:
+        self._schema = model.model_json_schema()
+
+    def form(self, sections: Sequence[Section]) -> Json:
+        every = {key: label for section in sections for key, label in section.fields.items()}
+        return {
+            **self._object(self._schema, every),
+            "sections": [asdict(each) | {"fields": list(each.fields)} for each in sections],
+        }
+
+    def _object(self, schema: Json, named: Mapping[str, Label]) -> Json:
+        fields = [
+            {"key": key, "required": key in schema.get("required", ())}
+            | self._field(schema["properties"][key], label)
+            for key, label in named.items()
+        ]
+        return {"widget": _OWN_WIDGETS.get(schema["title"], "group"), "fields": fields}
+
+    def _field(self, schema: Json, label: Label) -> Json:
+        ways = schema.get("anyOf", [schema])
+        others = [way for way in ways if way.get("type") != "null"]
+        return {
+            "default": schema.get("default"),
+            "nullable": len(others) < len(ways),
+            "limit": schema.get("maxLength"),
+            **(_special(label) or self._shape(others)),
+            **{key: value for key, value in asdict(label).items() if value},
+        }
+
+    def _shape(self, ways: list[Json]) -> Json:
+        """A string that is allowed beside an object is short for it."""
+        schema = ways[-1]
+        if "$ref" in schema:
+            name = schema["$ref"].rpartition("/")[2]
+            part = self._object(self._schema["$defs"][name], labels.PARTS[name])
+            return part | {"shorthand": len(ways) > 1}
+        if "enum" in schema:
+            return {"widget": "select", "choices": schema["enum"]}
+        if schema.get("type") == "object":
+            return {"widget": "text"}
+        if schema.get("type") == "array":
+            return self._list(schema["items"])
+        return {"widget": _WIDGETS.get(schema.get("type", ""), "value")}
+
+    def _list(self, items: Json) -> Json:
+        if items.get("type") == "string":
+            return {"widget": "chips"}
+        if "discriminator" not in items:
+            return {"widget": "list", "of": self._shape(items.get("anyOf", [items]))}
+        models = items["discriminator"]["mapping"]
+        types = {
+            name: self._shape([{"$ref": models[name]}]) | {"label": each.label, "help": each.help}
+            for name, each in labels.STEP_TYPES.items()
+        }
+        return {"widget": "steps", "types": types}
+
+
+def _special(label: Label) -> Json:
+    """What a widget needs that the schema does not say."""
+    match label.widget:
+        case "region":
+            return {"choices": sorted(phonenumbers.SUPPORTED_REGIONS)}
+        case "time_zone":
+            return {"choices": sorted(available_timezones() | {"UTC"})}
+        case "phrases":
+            fields = [
+                asdict(labels.PHRASES[name]) | {"key": name, "widget": "text", "standard": wording}
+                for name, wording in PHRASES.items()
+            ]
+            return {"fields": fields}
+    return {}

@@ -1,0 +1,23 @@
+"""What a form offers besides its own fields."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from skills.models import Tool
+from skills.services.language import LANGUAGE_NAMES
+
+
+def surroundings(default_language: object, tools: Iterable[Tool]) -> dict[str, Any]:
+    return {
+        "defaultLanguage": default_language if isinstance(default_language, str) else "en",
+        "knownLanguages": list(LANGUAGE_NAMES),
+        "tools": [
+            {"name": tool.name, "description": tool.description, "arguments": _arguments(tool)}
+            for tool in tools
+        ],
+    }
+
+
+def _arguments(tool: Tool) -> list[str]:
+    named = tool.parameters.get("properties") if isinstance(tool.parameters, dict) else None
+    return list(named) if isinstance(named, dict) else []

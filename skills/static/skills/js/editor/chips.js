@@ -1,0 +1,66 @@
+// A list of words or phrases.
+import { element } from "../dom.js";
+import { iconButton, labelled, textBox } from "./controls.js";
+import { betweenClicks, form } from "./form.js";
+import { suggestionsFor } from "./suggestions.js";
+
+export const paths = (spec, slot) => chips(spec, slot, { list: suggestionsFor(slot) });
+
+/** What is still in the box counts as the last item, so it is saved with or without Enter. */
+export function chips(spec, slot, attributes = {}) {
+  let items = [...(slot.value ?? [])];
+  const plus = (texts) => [...items, ...new Set(texts.map((text) => text.trim()).filter((text) => text && !items.includes(text)))];
+  const save = () => slot.write(plus([box.value]));
+  const placeholder = form.readOnly ? null : "Type, then press Enter";
+  const box = textBox(slot.path, "", save, { placeholder, enterkeyhint: "enter", ...attributes });
+  const shown = element("ul");
+
+  function become(next, text = box.value) {
+    [items, box.value] = [next, text];
+    save();
+    draw();
+  }
+
+  function draw() {
+    shown.replaceChildren(...items.map(chip));
+  }
+
+  function chip(text, index) {
+    const remove = () => {
+      become(items.toSpliced(index, 1));
+      box.focus();
+    };
+    return element("li", { class: "chip" }, element("bdi", {}, text), iconButton("close", `Remove ${text}`, remove, { tabindex: -1 }));
+  }
+
+  box.addEventListener("keydown", (event) => {
+    if (form.readOnly || event.isComposing || event.keyCode === 229) return; // Enter may end a composition
+    if (event.key === "Enter" && box.value) become(plus([box.value]), "");
+    else if (event.key === "Backspace" && !box.value && items.length && !event.repeat) become(items.slice(0, -1), items.at(-1));
+    else return;
+    event.preventDefault();
+  });
+
+  box.addEventListener("paste", (event) => {
+    const pasted = event.clipboardData.getData("text");
+    if (form.readOnly || !/[\r\n]/.test(pasted)) return;
+    event.preventDefault();
+    box.setRangeText(pasted.replace(/[\r\n]+/g, "\u2028"));
+    become(plus(box.value.split("\u2028")), "");
+  });
+
+  box.addEventListener("blur", () => {
+    betweenClicks(() => box.value && box.isConnected && document.activeElement !== box && become(plus([box.value]), ""));
+  });
+
+  // The whole list is one stop for Tab; the arrow keys reach each chip's button.
+  function onkeydown({ key, target }) {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const stops = [...shown.querySelectorAll("button"), box];
+    if (by && (target !== box || !box.value)) stops[stops.indexOf(target) + by]?.focus();
+  }
+
+  draw();
+  const onclick = ({ target }) => target.matches(".chips, ul") && box.focus();
+  return labelled(spec, slot, box, { body: element("div", { class: "chips", onkeydown, onclick }, shown, box) });
+}

@@ -1,0 +1,83 @@
+// The editor's page.
+import { complain, element } from "../dom.js";
+import "./conflict.js";
+import { isUnsaved, saveNow, saveQuietly } from "./draft.js";
+import { holdsSomething, leftovers, section } from "./fields.js";
+import { form, live, mount, redraw } from "./form.js";
+import { own } from "./json.js";
+import { drawLanguages } from "./languages.js";
+import { showSaving } from "./status.js";
+import { showStep } from "./steps.js";
+import { problemSummary } from "./summary.js";
+import "./widgets.js";
+
+const page = document.getElementById("editor");
+const isUsed = ({ fields }) => form.spec.fields.some((spec) => fields.includes(spec.key) && holdsSomething(spec, own(form.value, spec.key)));
+let kind = "guidance";
+
+function sections() {
+  const used = form.spec.sections.filter((each) => each.kind && isUsed(each));
+  if (used.length === 1) kind = used[0].kind;
+  const shown = form.spec.sections.filter((each) => !each.kind || each.kind === kind || used.includes(each));
+  return shown.map((each) => section(each, each.kind !== "" && !used.length && !form.readOnly && kindSwitch(each)));
+}
+
+/** Offered while the skill has neither steps nor guidance. */
+function kindSwitch(current) {
+  const onclick = () => {
+    kind = kind === "flow" ? "guidance" : "flow";
+    redraw("steps", "instructions");
+  };
+  const words = kind === "flow" ? "Write guidance instead" : "Build a flow of steps instead";
+  const button = element("button", { type: "button", class: "button quiet small add", onclick }, words);
+  live(() => (button.hidden = isUsed(current)));
+  return button;
+}
+
+mount(() => {
+  drawLanguages();
+  return [...leftovers(), ...sections()];
+});
+document.getElementById("save-status").before(problemSummary());
+showSaving();
+
+const sideSwitch = document.getElementById("side-switch");
+function showSide(isShown) {
+  page.classList.toggle("side-shown", isShown);
+  sideSwitch.setAttribute("aria-expanded", isShown);
+}
+sideSwitch.addEventListener("click", () => showSide(!page.classList.contains("side-shown")));
+
+document.addEventListener("step-selected", ({ detail }) => {
+  showSide(false);
+  showStep(detail.id);
+});
+
+document.getElementById("publish")?.addEventListener("click", async ({ currentTarget: { dataset } }) => {
+  try {
+    await saveNow();
+  } catch (failure) {
+    return complain(`The draft must be saved before it is published. ${failure.message}`);
+  }
+  htmx.ajax("GET", dataset.url, "#dialog");
+});
+
+// What sticks below the bar, or scrolls to just under it, needs its height.
+new ResizeObserver(([{ target }]) => {
+  document.documentElement.style.setProperty("--editor-bar", `${target.offsetHeight}px`);
+}).observe(page.querySelector(".editor-bar"));
+
+// Leaving: a link waits for the save; any other way out starts it, and asks.
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a[href]:not([target], [href^='#'])");
+  if (!link || !isUnsaved() || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  await saveQuietly();
+  location.assign(link.href);
+});
+addEventListener("beforeunload", (event) => {
+  if (!isUnsaved()) return;
+  saveQuietly();
+  event.preventDefault();
+});
+for (const name of ["visibilitychange", "online"]) addEventListener(name, () => isUnsaved() && saveQuietly());

@@ -1,0 +1,155 @@
+// Draws a field with its widget, and groups and lists of fields.
+import { element, icon } from "../dom.js";
+import { addButton, grouped, iconButton } from "./controls.js";
+import { form, rearranged, redraw, root, undoable } from "./form.js";
+import { inWords, isEmpty, isNumber, isObject, isString, own, same } from "./json.js";
+import { problemCount, problemsAt } from "./problems.js";
+import { blank, capitalised, expanded } from "./spec.js";
+
+const isList = Array.isArray;
+const isWords = (value) => isList(value) && value.every(isString);
+
+// What each widget can show. The others show a string.
+const SHOWS = {
+  group: isObject,
+  condition: isObject,
+  phrases: isObject,
+  arguments: isObject,
+  list: isList,
+  steps: isList,
+  chips: isWords,
+  paths: isWords,
+  tools: isWords,
+  checkbox: (value) => typeof value === "boolean",
+  number: (value) => isNumber(value) || isString(value),
+  text: (value) => isString(value) || (isObject(value) && Object.values(value).every(isString)),
+  value: () => true,
+  scalar: () => true,
+};
+
+export function canShow(spec, value) {
+  return value === undefined || (value === null && spec.nullable) || (SHOWS[spec.widget] ?? isString)(value);
+}
+
+export function field(spec, slot) {
+  if (spec.shorthand) slot = slot.through((value) => expanded(spec, value));
+  return canShow(spec, slot.value) ? form.widgets[spec.widget](spec, slot) : stray(spec.label, slot);
+}
+
+/** Something that no field can hold. It stays in the draft until the operator removes it. */
+export function stray(label, slot) {
+  const remove = () => undoable("Removed.", () => slot.write(undefined), slot.path);
+  const content = element("span", { class: "grow", dir: "auto" }, inWords(slot.value).slice(0, 2000));
+  const button = iconButton("trash", `Remove ${label || "this"}`, remove, { "data-key": slot.path });
+  return grouped({ label }, slot, element("div", { class: "stray" }, icon("alert"), content, button));
+}
+
+export function strays(spec, slot, ...alsoKnown) {
+  const known = new Set([...spec.fields.map(({ key }) => key), ...alsoKnown]);
+  return Object.keys(slot.value ?? {}).filter((key) => !known.has(key)).map((key) => stray(`“${key}”`, slot.at(key)));
+}
+
+export const holdsSomething = (spec, value) => !isEmpty(value) && !same(value, spec.default);
+
+/** The fields in a grid, with the rare ones folded. A group with no label lends its fields. */
+export function fieldsOf(specs, slot, foldKey = slot.path) {
+  const placed = flattened(specs, slot);
+  const [rare, common] = [placed.filter(({ spec }) => spec?.rare), placed.filter(({ spec }) => !spec?.rare)];
+  const grid = (some) => element("div", { class: "fields" }, some.map((each) => each.node ?? field(each.spec, each.slot)));
+  if (!rare.length) return [grid(common)];
+  const inUse = rare.filter((each) => holdsSomething(each.spec, each.slot.value)).map((each) => each.spec.label);
+  return [grid(common), fold(`more ${foldKey}`, inUse, grid(rare))];
+}
+
+function flattened(specs, parent) {
+  return specs.flatMap((spec) => {
+    const slot = parent.at(spec.key);
+    if (spec.only && spec.only !== own(parent.value, "type") && !holdsSomething(spec, slot.value) && canShow(spec, slot.value)) return [];
+    if (spec.widget !== "group" || spec.label || !canShow(spec, slot.value)) {
+      return [{ spec: spec.key === "type" ? { ...spec, onChoice: () => retype(specs, parent) } : spec, slot }];
+    }
+    const extras = [problemsAt(slot), ...strays(spec, slot)].map((node) => ({ node }));
+    return [...flattened(spec.fields, slot), ...extras];
+  });
+}
+
+const setAside = new WeakMap();
+
+/** What belongs to another type leaves the draft, and comes back if that type is chosen again. */
+function retype(specs, parent) {
+  const aside = setAside.get(parent.value) ?? new Map();
+  setAside.set(parent.value, aside);
+  for (const { key, only } of specs.filter((spec) => spec.only)) {
+    const slot = parent.at(key);
+    if (only === parent.value.type) slot.write(slot.value ?? aside.get(key));
+    else if (slot.value !== undefined) {
+      aside.set(key, slot.value);
+      slot.write(undefined);
+    }
+  }
+  redraw();
+}
+
+function fold(key, inUse, content) {
+  const count = problemCount((_, box) => content.contains(box));
+  const used = element("span", { class: "in-use" }, inUse.join(" · "));
+  const summary = element("summary", { "data-key": key }, icon("right"), "More options", count, used);
+  const ontoggle = ({ target }) => form.opened[target.open ? "add" : "delete"](key);
+  return element("details", { class: "fold", open: form.opened.has(key), ontoggle }, summary, content);
+}
+
+export function group(spec, slot) {
+  const isBlank = (value) => spec.nullable && Object.values(value ?? {}).every(isEmpty);
+  slot = slot.through((value) => value, (value) => (isBlank(value) ? undefined : value));
+  return grouped(spec, slot, ...fieldsOf(spec.fields, slot), strays(spec, slot));
+}
+
+export function move(slot, index, by) {
+  slot.write(slot.value.toSpliced(index, 1).toSpliced(index + by, 0, slot.value[index]));
+  const place = `${slot.path}.${index + by}`;
+  rearranged(`${place}:${by < 0 ? "up" : "down"}`, `${place}:${by < 0 ? "down" : "up"}`);
+}
+
+export function moveButtons(slot, index, name) {
+  const key = slot.at(index).path;
+  return [
+    iconButton("up", `Move ${name} up`, () => move(slot, index, -1), { "data-key": `${key}:up`, disabled: index === 0 }),
+    iconButton("down", `Move ${name} down`, () => move(slot, index, 1), { "data-key": `${key}:down`, disabled: index === slot.value.length - 1 }),
+  ];
+}
+
+export function list(spec, slot) {
+  const items = slot.value ?? [];
+  const add = () => {
+    slot.write([...items, blank(spec.of)]);
+    redraw(slot.at(items.length).path);
+  };
+  const none = form.readOnly && !items.length && element("p", { class: "muted" }, "None");
+  return grouped(spec, slot, items.map((_, index) => listItem(spec, slot, index)), none, addButton(slot.path, `Add ${spec.item}`, add));
+}
+
+function listItem(spec, slot, index) {
+  const name = `${spec.item} ${index + 1}`;
+  const remove = () => undoable(`${capitalised(name)} is removed.`, () => slot.at(index).write(undefined), `${slot.path}:add`);
+  const isLine = spec.of.widget === "condition"; // all must hold, so their order does not matter
+  const buttons = [!isLine && slot.value.length > 1 && moveButtons(slot, index, name), iconButton("trash", `Remove ${name}`, remove)];
+  return element(
+    "div",
+    { class: isLine ? "item line" : "item", role: "group", "aria-label": capitalised(name) },
+    field(spec.of, slot.at(index)),
+    element("div", { class: "item-buttons" }, buttons.flat()),
+  );
+}
+
+export function section({ title, help, fields }, ...more) {
+  const specs = form.spec.fields.filter(({ key }) => fields.includes(key));
+  const head = element("div", {}, element("h2", {}, title), help ? element("p", { class: "help" }, help) : null);
+  return element("section", { class: "card stack", "aria-label": title }, head, fieldsOf(specs, root, title), ...more);
+}
+
+/** Problems of the whole form, and keys that it does not know. */
+export function leftovers() {
+  const unknown = strays(form.spec, root);
+  const card = unknown.length > 0 && element("section", { class: "card stack" }, element("h2", {}, "Not understood"), unknown);
+  return [problemsAt(root), card].filter(Boolean);
+}

@@ -1,0 +1,86 @@
+// A tab for each language, with how many texts it lacks.
+import { element, icon } from "../dom.js";
+import { menu, menuItem } from "./controls.js";
+import { canShow } from "./fields.js";
+import { form, live, redraw, root, setText, undoable } from "./form.js";
+import { isObject } from "./json.js";
+import { languageName, walk } from "./spec.js";
+import { lacks, translations } from "./texts.js";
+
+const added = new Set(); // they stay on show while nothing is written in them
+
+function allTexts() {
+  const texts = [];
+  walk(form.spec, form.value, (spec, holder, key) => {
+    if (spec.widget === "text" && canShow(spec, holder[key])) texts.push({ spec, value: holder[key] });
+  });
+  return texts;
+}
+
+export function drawLanguages() {
+  for (const { value } of allTexts()) for (const tag of Object.keys(translations(value))) added.add(tag);
+  const tags = [...new Set([form.defaultLanguage, ...added])];
+  const gaps = tags.map(() => element("span", { class: "badge warn" }));
+  live(() => {
+    const texts = allTexts().filter(({ spec }) => !spec.standard);
+    tags.forEach((tag, index) => {
+      const count = texts.filter(({ value }) => lacks(value, tag)).length;
+      setText(gaps[index], count ? `${count} missing` : "");
+    });
+  });
+  const onkeydown = ({ key }) => {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (by) open(tags.at((tags.indexOf(form.language) + by) % tags.length));
+  };
+  const tabs = element("div", { class: "language-tabs", role: "tablist", "aria-label": "Language", onkeydown }, tags.map((tag, index) => tab(tag, gaps[index])));
+  document.getElementById("languages").replaceChildren(tabs, form.readOnly ? "" : addMenu(tags));
+}
+
+function tab(tag, gaps) {
+  const isOpen = tag === form.language;
+  const attributes = { role: "tab", "aria-selected": String(isOpen), "aria-controls": "form", tabindex: isOpen ? 0 : -1 };
+  return element("button", { ...attributes, "data-key": `language ${tag}`, onclick: () => open(tag) }, languageName(tag), gaps);
+}
+
+function open(tag) {
+  added.add((form.language = tag));
+  redraw(`language ${tag}`);
+}
+
+function addMenu(tags) {
+  const summary = element("summary", { class: "button quiet small", "aria-label": "Add language" }, icon("plus"), "Language");
+  const offered = form.knownLanguages.filter((tag) => !tags.includes(tag)).sort((a, b) => languageName(a).localeCompare(languageName(b)));
+  const removal = [menuItem(removeOpen, icon("trash"), `Remove ${languageName(form.language)}`), element("hr")];
+  return menu(summary, () => [
+    ...(form.language === form.defaultLanguage ? [] : removal),
+    ...offered.map((tag) => menuItem(() => open(tag), languageName(tag))),
+    element("hr"),
+    byCode(),
+  ]);
+}
+
+function byCode() {
+  const box = element("input", { "aria-label": "Another language, by its code", placeholder: "Or a code, such as pt-BR" });
+  box.addEventListener("input", () => box.setCustomValidity(""));
+  box.addEventListener("keydown", ({ key }) => {
+    if (key !== "Enter" || !box.value.trim()) return;
+    try {
+      open(Intl.getCanonicalLocales(box.value.trim().replaceAll("_", "-"))[0]);
+    } catch {
+      box.setCustomValidity("This is not a language code.");
+      box.reportValidity();
+    }
+  });
+  return box;
+}
+
+function removeOpen() {
+  const tag = form.language;
+  const remove = () => {
+    for (const { value } of allTexts()) if (isObject(value)) delete value[tag];
+    added.delete(tag);
+    form.language = form.defaultLanguage;
+    root.write(form.value);
+  };
+  undoable(`${languageName(tag)} is removed from every text.`, remove, `language ${form.defaultLanguage}`);
+}

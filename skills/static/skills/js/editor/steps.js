@@ -1,0 +1,95 @@
+// The steps of a flow, as cards. A folded card has no fields drawn, so a long flow stays light.
+import { element, icon } from "../dom.js";
+import { conditionInWords } from "./conditions.js";
+import { grouped, iconButton } from "./controls.js";
+import { canShow, fieldsOf, moveButtons, stray, strays } from "./fields.js";
+import { addStep, deleteStep, duplicateStep, indexOfStep, stepsOf } from "./flow.js";
+import { form, liveText, rearranged, redraw, undoable } from "./form.js";
+import { inWords, isEmpty, own } from "./json.js";
+import { isUnder, problemCount, problemsAt } from "./problems.js";
+import { inside, stepTitle } from "./spec.js";
+import { translations, writtenIn } from "./texts.js";
+
+const openKey = (step) => `step ${own(step, "id")}`;
+
+export function steps(spec, slot) {
+  const cards = stepsOf().map((_, index) => element("li", {}, card(spec, slot, index)));
+  return grouped(spec, slot, element("ol", { class: "steps" }, cards), !form.readOnly && adder(spec.types));
+}
+
+export function showStep(id) {
+  const index = indexOfStep(id);
+  if (index < 0) return;
+  form.opened.add(openKey(stepsOf()[index]));
+  redraw(`steps.${index}`);
+  document.activeElement.closest("li")?.scrollIntoView({ block: "start" });
+}
+
+function adder(types) {
+  const button = ([type, { label, help }]) => {
+    const onclick = () => {
+      form.opened.add(openKey(addStep(type, types)));
+      redraw();
+      const added = form.node.querySelector(".steps > li:last-child");
+      added.querySelector(".step-body :is(input, textarea, select)").focus({ preventScroll: true });
+      added.scrollIntoView({ block: "nearest" });
+    };
+    const attributes = { type: "button", class: `button is-${type}`, title: help, "aria-label": `Add step: ${label}`, "data-key": `steps:${type}`, onclick };
+    return element("button", attributes, icon(type), label);
+  };
+  return element("div", { class: "adder" }, element("span", { class: "label" }, "Add a step"), Object.entries(types).map(button));
+}
+
+function card(listSpec, listSlot, index) {
+  const [slot, spec] = [listSlot.at(index), inside(listSpec, listSlot.value, index)];
+  if (!spec) return stray(`Step ${index + 1}`, slot);
+  const step = slot.value;
+  const isOpen = form.opened.has(openKey(step));
+  const onclick = () => {
+    form.opened[isOpen ? "delete" : "add"](openKey(step));
+    redraw(slot.path);
+  };
+  const title = liveText(element("bdi", { class: "step-title" }), () => stepTitle(step));
+  const toggle = element(
+    "button",
+    { type: "button", class: "step-toggle", "aria-expanded": String(isOpen), "data-key": slot.path, onclick },
+    element("span", { class: "step-icon" }, icon(step.type)),
+    element(
+      "span",
+      { class: "grow" },
+      element("span", { class: "step-line" }, `${index + 1}.`, title, element("span", { class: "help" }, spec.label), problemCount(({ path }) => isUnder(path, slot.path))),
+      !isOpen && element("bdi", { class: "step-gist" }, gist(spec, step)),
+    ),
+  );
+  const head = element("div", { class: "step-head" }, toggle, buttons(listSlot, index));
+  const body = isOpen && element("div", { class: "step-body" }, problemsAt(slot), fieldsOf(spec.fields, slot), strays(spec, slot, "type"));
+  const counted = !isOpen && element("div", { hidden: true }, problemsAt(slot));
+  return element("div", { class: `step is-${step.type}`, role: "group", "aria-label": `Step ${index + 1}` }, head, body, counted);
+}
+
+function buttons(listSlot, index) {
+  const name = `step ${index + 1}`;
+  const duplicate = () => {
+    form.opened.add(openKey(duplicateStep(index)));
+    rearranged(`steps.${index + 1}`);
+  };
+  const remove = () => {
+    const done = `“${stepTitle(stepsOf()[index])}” is deleted, with the links to it.`;
+    undoable(done, () => deleteStep(index), `steps.${index}`, `steps.${index - 1}`, "steps");
+  };
+  const all = [...moveButtons(listSlot, index, name), iconButton("copy", `Duplicate ${name}`, duplicate), iconButton("trash", `Delete ${name}`, remove)];
+  return element("div", { class: "item-buttons" }, all);
+}
+
+/** What a folded card says of its step. */
+function gist(spec, step) {
+  if (!isEmpty(step.tool_name)) return `Calls ${inWords(step.tool_name)}`;
+  if (spec.fields[0].key === "branches" && Array.isArray(step.branches)) {
+    const conditionSpec = spec.fields[0].of.fields[0].of;
+    const inBranch = (branch) => [own(branch, "conditions")].flat().map((each) => conditionInWords(conditionSpec, each)).join(" and ");
+    return step.branches.map((branch) => `If ${inBranch(branch)}`).join(" · ");
+  }
+  const texts = spec.fields.filter((each) => each.widget === "text" && canShow(each, step[each.key])).map(({ key }) => step[key]);
+  const written = texts.find((text) => writtenIn(text) !== undefined);
+  return written ? translations(written)[writtenIn(written)].slice(0, 200) : "";
+}
