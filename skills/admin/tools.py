@@ -1,6 +1,131 @@
+from itertools import islice
+from typing import Any
+from uuid import uuid4
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+
+from skills.actions.locks import locked_organization
+from skills.actions.specialists import update_specialist
+from skills.actions.tools import create_tool, delete_tool, update_tool
 from skills.admin.base import Page, page
+from skills.admin.shown_once import keep_for_showing, show_once
+from skills.admin.tool_forms import TestCallForm, ToolForm, stored_headers
+from skills.editor import tool_rows
+from skills.models import Specialist, Tool
+from skills.models.tenancy import find
+from skills.roles import Ability
+from skills.services.tool_calls import ToolCall, ToolResult
+from skills.tools import call_tool
+
+_PAGE_SIZE = 50
+_ANSWER_ROWS = 200
+
+
+class ToolsBase(Page):
+    section = "settings"
+
+    def specialists(self) -> list[Specialist]:
+        return list(self.rows(Specialist).order_by("name", "slug"))
+
+    def named_tool(self) -> Tool:
+        return find(self.rows(Tool), name=self.kwargs["tool"])
 
 
 @page("tools/", "tools")
-class ToolsPage(Page):
-    template = "admin/page.html"
+class ToolsPage(ToolsBase):
+    template = "admin/settings/tools.html"
+
+    def context(self) -> dict[str, Any]:
+        tools, specialists = self.rows(Tool).order_by("name"), self.specialists()
+        listed = Paginator(tools, _PAGE_SIZE).get_page(self.request.GET.get("page"))
+        users = [[each for each in specialists if tool.name in each.tool_names] for tool in listed]
+        return {"listed": listed, "tools": list(zip(listed, users, strict=True))}
+
+
+class ToolFormPage(ToolsBase):
+    template = "admin/settings/tool.html"
+
+    tool: Tool | None = None
+
+    def context(self) -> dict[str, Any]:
+        return {
+            "form": ToolForm(None, self.tool, self.specialists()),
+            "parameter_types": tool_rows.PARAMETER_TYPES,
+        }
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        form = ToolForm(request.POST, self.tool, self.specialists())
+        if (saved := form.attempt(lambda _: self._save(form))) is None:
+            return self.render(form=form)
+        tool, secret = saved
+        url = self.url("tool", tool=tool.name)
+        if secret:
+            keep_for_showing(self, url, secret)
+        return self.go_to(url, f"“{tool.name}” is saved.")
+
+    def _save(self, form: ToolForm) -> tuple[Tool, str]:
+        """The tool and who may use it: both or neither."""
+        with locked_organization(self.actor, Ability.AUTHOR):
+            if self.tool:
+                tool, secret = update_tool(self.actor, self.tool, form.spec()), ""
+            else:
+                tool, secret = create_tool(self.actor, form.spec())
+            for specialist in self.specialists():
+                wanted = specialist.slug in form.cleaned_data["specialists"]
+                if wanted != (tool.name in specialist.tool_names):
+                    others = [name for name in specialist.tool_names if name != tool.name]
+                    names = [*others, tool.name] if wanted else others
+                    update_specialist(self.actor, specialist, {"tools": names})
+            return tool, secret
+
+
+@page("new-tool/", "new_tool")
+class NewToolPage(ToolFormPage):
+    read = Ability.AUTHOR
+
+
+@page("tools/<slug:tool>/", "tool")
+class ToolPage(ToolFormPage):
+    tool: Tool
+
+    def load(self) -> None:
+        self.tool = self.named_tool()
+
+    def context(self) -> dict[str, Any]:
+        headers = stored_headers(self.tool)
+        return super().context() | {
+            "secret": show_once(self),
+            "is_unreadable": headers is None,
+            "stored_headers": list(headers or ()),
+            "arguments": tool_rows.argument_rows(self.tool.url, self.tool.parameters),
+            "argument_types": tool_rows.ARGUMENT_TYPES,
+        }
+
+
+@page("tools/<slug:tool>/test/", "test_tool")
+class CallTool(ToolsBase):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        tool, form = self.named_tool(), TestCallForm(request.POST)
+        result = form.attempt(lambda data: _call(tool, data["arguments"]))
+        rows = (
+            tool_rows.answer_rows(result.body) if result and result.body is not None else iter(())
+        )
+        return self.render(
+            "admin/settings/tool_answer.html",
+            form=form,
+            result=result,
+            rows=list(islice(rows, _ANSWER_ROWS)),
+            more=sum(1 for _ in rows),
+        )
+
+
+def _call(tool: Tool, rows: list[tool_rows.Row]) -> ToolResult:
+    return call_tool(tool, ToolCall(str(uuid4()), tool.name, tool_rows.arguments_from(rows)))
+
+
+@page("tools/<slug:tool>/delete/", "delete_tool")
+class DeleteTool(ToolsBase):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        delete_tool(self.actor, tool := self.named_tool())
+        return self.go_to(self.url("tools"), f"“{tool.name}” is deleted.")

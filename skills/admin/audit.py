@@ -1,0 +1,97 @@
+"""The audit log, in sentences."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.core.paginator import Paginator
+
+from skills.admin.base import Page, page
+from skills.editor.diff.naming import setting_name
+from skills.models import AuditEntry, Skill, Specialist
+from skills.models.tenancy import find
+from skills.services.errors import NotFound
+
+_PAGE_SIZE = 50
+_TOOL_FIELDS = {"url": "address", "timeout_seconds": "seconds to wait"}
+# What follows the actor's name. `@` is the subject, and braces name the entry's details.
+SENTENCES = {
+    "organization.create": "created the organization @",
+    "specialist.create": "created the specialist @",
+    "specialist.update": "changed the settings of @: {changed}",
+    "skill.create": "created the skill @",
+    "skill.save_draft": "saved the draft of @",
+    "skill.publish": "published version {version} of @",
+    "skill.roll_back": "rolled @ back to version {version}",
+    "skill.unpublish": "unpublished version {before} of @",
+    "skill.enable": "switched @ on",
+    "skill.disable": "switched @ off",
+    "skill.archive": "archived @",
+    "skill.restore": "restored @",
+    "tool.create": "created the tool @",
+    "tool.update": "changed the tool @: {changed}",
+    "tool.delete": "deleted the tool @",
+    "member.add": "added @ with the {role} role",
+    "member.change_role": "changed the role of @ from {before} to {role}",
+    "member.remove": "removed @ from the members",
+    "key.create": "created the API key @ with the {role} role",
+    "key.revoke": "revoked the API key @",
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    entry: AuditEntry
+    opening: str
+    subject: str
+    closing: str
+    url: str
+    specialist: str
+
+
+@page("audit/", "audit")
+class AuditPage(Page):
+    template = "admin/settings/audit.html"
+    section = "settings"
+
+    def context(self) -> dict[str, Any]:
+        query, entries = self.request.GET, self.rows(AuditEntry).order_by("-created_at", "id")
+        if skill := self._chosen_skill():
+            entries = entries.filter(subject_id=skill.id)
+        if query.get("specialist"):
+            entries = entries.filter(specialist=query["specialist"])
+        if "drafts" not in query:
+            entries = entries.exclude(action="skill.save_draft")
+        listed = Paginator(entries, _PAGE_SIZE).get_page(query.get("page"))
+        specialists = list(self.rows(Specialist).order_by("name"))
+        names = {each.slug: each.name for each in specialists}
+        current = self.rows(Skill).filter(archived_at=None).select_related("specialist")
+        skills = current.in_bulk({entry.subject_id for entry in listed})
+        return {
+            "skill": skill,
+            "specialists": specialists,
+            "listed": listed,
+            "lines": [self._line(each, skills.get(each.subject_id), names) for each in listed],
+        }
+
+    def _chosen_skill(self) -> Skill | None:
+        if not (chosen := self.request.GET.get("skill")):
+            return None
+        try:
+            return find(self.rows(Skill), id=UUID(chosen))
+        except ValueError:
+            raise NotFound("There is no such skill.") from None
+
+    def _line(self, entry: AuditEntry, skill: Skill | None, names: dict[str, str]) -> Line:
+        details = defaultdict(str, entry.details)
+        changed = (_TOOL_FIELDS.get(key) or setting_name(key) for key in details["changed"])
+        details["changed"] = ", ".join(changed).lower()
+        sentence = SENTENCES.get(entry.action, "changed @")
+        opening, closing = (part.format_map(details) for part in sentence.split("@"))
+        subject, url = entry.subject, ""
+        if skill:
+            subject = skill.name
+            url = self.url("versions", specialist=skill.specialist.slug, skill=skill.slug)
+        specialist = names.get(entry.specialist, entry.specialist)
+        return Line(entry, opening, subject, closing, url, specialist)
