@@ -11,11 +11,13 @@ from django_htmx.http import reswap, retarget
 from skills.admin import chat_forms
 from skills.admin.base import SkillPage, page
 from skills.catalog import catalog_of
+from skills.editor import labels
 from skills.editor.graph import graph_of
 from skills.editor.narration import Facts, narrate
 from skills.editor.rehearsal import Cue, Rehearsal, Scene, play
 from skills.editor.result_names import names_read
 from skills.editor.trial_catalog import as_if_published
+from skills.editor.wording import worded
 from skills.models import Tool
 from skills.roles import Ability
 from skills.services import events
@@ -29,6 +31,11 @@ from skills.services.tool_calls import ToolCall, ToolResult
 from skills.tools import call_tool
 
 _MOST_PROBLEMS = 8
+_FIELD_NAMES = {
+    field: label.label or section.title
+    for section in labels.SKILL
+    for field, label in section.fields.items()
+}
 
 
 @page("chat/", "test_chat")
@@ -92,7 +99,7 @@ class ChatPage(SkillPage):
             scene=scene,
             outcome=outcome,
             token=scene.rehearsal.sealed(),
-            trail=trail,
+            trail=to_json(trail),
             said=outcome.all(events.Said),
             lines=narrate(outcome.events, {step.id: step.name for step in steps}),
             buttons=_buttons(outcome),
@@ -105,11 +112,10 @@ class ChatPage(SkillPage):
     def _what_to_fix(self, errors: list[Problem]) -> HttpResponse:
         steps = {node["key"]: node for node in graph_of(self.skill.draft)["nodes"]}
         problems = []
-        for error in errors[:_MOST_PROBLEMS]:
-            section, position, *_ = [*error.path.split("."), ""]
-            step = steps.get(f"step {position}") if section == "steps" else None
-            where = "When it applies" if section == "trigger" else section.replace("_", " ")
-            problems.append({"step": step, "where": where, "message": error.message})
+        for error in worded(errors[:_MOST_PROBLEMS]):
+            field, position, *_ = [*error["path"].split("."), ""]
+            step = steps.get(f"step {position}") if field == "steps" else None
+            problems.append({"step": step, "where": _FIELD_NAMES.get(field), **error})
         more = len(errors) - len(problems)
         response = self.render("admin/test_chat/problems.html", problems=problems, more=more)
         return reswap(retarget(response, "#chat-problems"), "innerHTML")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from skills.editor.labels import STEP_TYPES
 from skills.services import limits, paths
 from skills.services.placeholders import spell
 
@@ -17,14 +18,6 @@ _HINTS = {  # by step type: its fields, of which the first that is filled in is 
     "tool_call": ["tool_name"],
     "transfer": ["messages", "transfer_reason"],
     "end": ["messages"],
-}
-_TYPE_NAMES = {
-    "message": "Message",
-    "collect_input": "Question",
-    "condition": "Branch",
-    "tool_call": "Tool call",
-    "transfer": "Hand-over",
-    "end": "End",
 }
 _OUTCOMES = {"collect_input": ("answered", "no valid answer"), "tool_call": ("worked", "failed")}
 _OPERATORS = {
@@ -74,12 +67,12 @@ def _marker(key: str, kind: str, title: str) -> Json:
 
 def _step_node(key: str, step: Json) -> Json:
     kind, step_id = _string(step.get("type")), _string(step.get("id"))
-    type_name = _TYPE_NAMES.get(kind, "Step")
+    type_name = STEP_TYPES[kind].label if kind in STEP_TYPES else "Step"
     hints = (_first_text(step.get(field)) for field in _HINTS.get(kind, []))
     return {
         "key": key,
         "id": step_id,
-        "type": kind if kind in _TYPE_NAMES else "unknown",
+        "type": kind if kind in STEP_TYPES else "unknown",
         "type_name": type_name,
         "title": _short(_string(step.get("name"))) or _short(step_id) or type_name,
         "hint": _short(next(filter(None, hints), "")),

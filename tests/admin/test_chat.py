@@ -47,7 +47,7 @@ class Chat:
         assert response.status_code == 200, response.content
         self.html, self.shown = response.content.decode(), response.context
         self.words = html.unescape(strip_tags(self.html))
-        self.token = self.shown["token"]
+        self.token, self.trail = self.shown["token"], json.loads(self.shown["trail"])
         return [said.text for said in self.shown["said"]]
 
     def answer(self, do="answer", **result):
@@ -66,11 +66,11 @@ def test_a_draft_runs_with_a_typed_result_and_nothing_is_written(chat_on):
         assert chat.send("my order") == ["number?"]
         assert chat.send("A7") == []
         assert chat.shown["call"]["names"] == ["status"]
-        assert chat.shown["trail"]["current"] == "found"
+        assert chat.trail["current"] == "found"
         assert chat.post(text="hello?").status_code == 400
         assert chat.answer(status="lost") == ["Order A7 is lost."]
     assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
-    assert chat.shown["trail"]["path"] == ("number", "found", "done")
+    assert chat.trail["path"] == ["number", "found", "done"]
     assert chat.shown["collected"].rows == [("number", "A7"), ("found / status", "lost")]
     first, second = Rehearsal.unsealed(chat.token, chat.skill).turns
     assert (first.cue.message.text, first.action, second.action) == ("my order", "ask", "end")
@@ -154,7 +154,7 @@ def test_another_skills_run_stays_on_its_version(chat_on, api):
     api.publish("other", flow("other", ask("q", "bye"), end("bye", "first")))
     chat = chat_on(flow("go", ask("q")))
     chat.send("other")
-    assert chat.shown["trail"]["current"] is None
+    assert chat.trail["current"] is None
     api.publish("other", flow("other", ask("q", "bye"), end("bye", "second")))
     assert chat.send("fine") == ["first"]
 

@@ -4,36 +4,60 @@ import { element, icon } from "../dom.js";
 const ARROWHEADS = ["plain", "failure", "lit"];
 
 export function draw(graph, places, notes) {
-  const titles = new Map(graph.nodes.map((node) => [node.key, node.title]));
-  const exits = new Map(graph.nodes.map((node) => [node.key, []]));
-  for (const { from, to, label } of graph.edges) exits.get(from).push(`${label || "then"}: ${titles.get(to)}`);
-
-  const edges = graph.edges.map((edge, index) => drawEdge(edge, places.edges[index]));
-  const nodes = graph.nodes.map((node) =>
-    "id" in node
-      ? drawStep(node, notes.get(node.id), exits.get(node.key))
-      : element("div", { class: `diagram-marker ${node.type}`, title: node.title }, element("bdi", {}, node.title)),
-  );
+  const parts = partsOf(graph, places, notes);
+  const [nodes, edges] = [parts.nodes.map(drawNode), parts.edges.map(drawEdge)];
   const boxes = nodes.map((node, index) => inBox(places.nodes[index], node));
   const svg = element("svg:svg", { viewBox: `0 0 ${places.width} ${places.height}` }, ARROWHEADS.map(arrowhead), edges, boxes);
-  return { svg, nodes, edges };
+  return { svg, nodes, edges, parts };
+}
+
+/** Bring a drawing up to date with a graph of the same shape, touching only what differs. */
+export function patch(drawn, graph, places, notes) {
+  const parts = partsOf(graph, places, notes);
+  for (const [kind, drawPart] of Object.entries({ nodes: drawNode, edges: drawEdge })) {
+    parts[kind].forEach((part, index) => {
+      if (JSON.stringify(part) === JSON.stringify(drawn.parts[kind][index])) return;
+      const fresh = drawPart(part);
+      drawn[kind][index].replaceWith(fresh);
+      drawn[kind][index] = fresh;
+    });
+  }
+  drawn.parts = parts;
+}
+
+/** Each node and edge, with all that drawing it takes. */
+function partsOf({ nodes, edges }, places, notes) {
+  const titles = new Map(nodes.map((node) => [node.key, node.title]));
+  const exits = new Map(nodes.map((node) => [node.key, []]));
+  for (const { from, to, label } of edges) exits.get(from).push(`${label || "then"}: ${titles.get(to)}`);
+  const noted = new Map(Object.entries(notes));
+  return {
+    nodes: nodes.map((node) => ({ ...node, note: noted.get(node.id), exits: exits.get(node.key) })),
+    edges: edges.map((edge, index) => ({ ...edge, place: places.edges[index] })),
+  };
 }
 
 export function lightEdge(drawn, isLit) {
+  if (drawn.matches(".lit") === isLit && drawn.firstChild.hasAttribute("marker-end")) return;
   drawn.classList.toggle("lit", isLit);
   const head = isLit ? "lit" : drawn.matches(".failure") ? "failure" : "plain";
   drawn.firstChild.setAttribute("marker-end", `url(#arrowhead-${head})`);
 }
 
-function drawStep(node, note, exits) {
+function drawNode(node) {
+  if ("id" in node) return drawStep(node);
+  return element("div", { class: `diagram-marker ${node.type}`, title: node.title }, element("bdi", {}, node.title));
+}
+
+function drawStep(node) {
   return element(
     "button",
     {
       type: "button",
       class: `diagram-step type-${node.type}`,
       "data-step": node.id,
-      title: [node.title, node.hint].filter(Boolean).join("\n"),
-      "aria-description": [node.type_name, ...exits].join("; "),
+      title: [node.title, node.hint, node.aside && `${node.aside.label} → ${node.aside.title}`].filter(Boolean).join("\n"),
+      "aria-description": [node.type_name, ...node.exits].join("; "),
     },
     element("span", { class: "diagram-icon" }, icon(node.type === "unknown" ? "alert" : node.type)),
     element(
@@ -41,12 +65,13 @@ function drawStep(node, note, exits) {
       { class: "grow" },
       element("strong", { dir: "auto" }, node.title),
       element("span", { dir: "auto" }, node.hint || node.type_name),
-      note != null && element("em", { dir: "auto" }, note),
+      node.aside && element("small", {}, "failed → ", element("bdi", {}, node.aside.title)),
+      node.note != null && element("em", { dir: "auto" }, node.note),
     ),
   );
 }
 
-function drawEdge({ label, is_failure }, place) {
+function drawEdge({ label, is_failure, place }) {
   const words = element("div", { class: "diagram-label", title: label }, element("span", { dir: "auto" }, label));
   return element(
     "svg:g",

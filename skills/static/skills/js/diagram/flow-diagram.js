@@ -1,5 +1,6 @@
 // <flow-diagram> draws a flow, lights a path through it, and dispatches `step-selected`.
-import { draw, lightEdge } from "./drawing.js";
+import { withAsides } from "./asides.js";
+import { draw, lightEdge, patch } from "./drawing.js";
 import { layOut, shapeOf } from "./layout.js";
 import { Viewport } from "./viewport.js";
 
@@ -31,19 +32,24 @@ class FlowDiagram extends HTMLElement {
   show(graph, notes = {}) {
     const shown = JSON.stringify([graph, notes]);
     if (shown === this.#shown) return;
-    [this.#shown, this.#graph] = [shown, graph];
+    [this.#shown, this.#graph] = [shown, withAsides(graph)];
     this.hidden = graph.nodes.length === 0;
     if (this.hidden) return;
 
-    const shape = shapeOf(graph, Object.keys(notes).length > 0);
-    if (JSON.stringify(shape) !== this.#shape) [this.#shape, this.#places] = [JSON.stringify(shape), layOut(shape)];
+    const shape = shapeOf(this.#graph, Object.keys(notes).length > 0);
+    const hasMoved = JSON.stringify(shape) !== this.#shape;
+    if (hasMoved) [this.#shape, this.#places] = [JSON.stringify(shape), layOut(shape)];
     const focused = this.#steps.indexOf(document.activeElement);
-    this.#drawn = draw(graph, this.#places, new Map(Object.entries(notes)));
-    this.#viewport.show(this.#drawn.svg);
+    if (hasMoved) {
+      this.#drawn = draw(this.#graph, this.#places, notes);
+      this.#viewport.show(this.#drawn.svg);
+    } else {
+      patch(this.#drawn, this.#graph, this.#places, notes);
+    }
     this.#makeTabStop(this.#steps[focused] ?? this.#steps[0]);
     this.#steps[focused]?.focus({ preventScroll: true });
     this.#paint();
-    this.#settle();
+    if (hasMoved) this.#settle();
   }
 
   /** `path` has step ids in order; `finished` says that it ran on to the flow's end. */
@@ -87,10 +93,11 @@ class FlowDiagram extends HTMLElement {
     this.#needsCentring = false;
   }
 
-  #select({ target }) {
+  async #select({ target }) {
     const step = target.closest("[data-step]");
     if (!step) return;
     this.#makeTabStop(step);
+    if (document.fullscreenElement) await document.exitFullscreen();
     this.dispatchEvent(new CustomEvent("step-selected", { bubbles: true, detail: { id: step.dataset.step } }));
   }
 
@@ -106,7 +113,10 @@ class FlowDiagram extends HTMLElement {
   }
 
   #makeTabStop(chosen) {
-    for (const step of this.#steps) step.tabIndex = step === chosen ? 0 : -1;
+    for (const step of this.#steps) {
+      const tabIndex = step === chosen ? 0 : -1;
+      if (step.tabIndex !== tabIndex) step.tabIndex = tabIndex;
+    }
   }
 }
 

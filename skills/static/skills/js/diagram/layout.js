@@ -2,11 +2,12 @@
 import { Graph, layout } from "../../vendor/dagre-3.1.5/dagre.esm.js";
 
 const MARGIN = 16;
+const LINE = 18;
 const LOOP_WIDTH = 26;
 const MARKERS = { start: [72, 26], finish: [72, 26], missing: [150, 26] };
 
 function nodeSize(node, hasNotes) {
-  const [width, height] = MARKERS[node.type] ?? [188, hasNotes ? 70 : 52];
+  const [width, height] = MARKERS[node.type] ?? [184, 50 + LINE * (hasNotes + Boolean(node.aside))];
   return { width, height };
 }
 
@@ -14,7 +15,7 @@ function nodeSize(node, hasNotes) {
 function labelSize({ label }) {
   if (!label) return { width: 0, height: 0 };
   if (label.length <= 10) return { width: 76, height: 20 };
-  return label.length <= 20 ? { width: 132, height: 20 } : { width: 160, height: 36 };
+  return label.length <= 20 ? { width: 132, height: 20 } : { width: 150, height: 36 };
 }
 
 /** Two graphs with the same shape have the same layout. */
@@ -27,7 +28,7 @@ export function shapeOf({ nodes, edges }, hasNotes) {
 
 /** Boxes by their centres, in the order of the shape's nodes and edges. */
 export function layOut({ nodes, edges }) {
-  const graph = new Graph().setGraph({ nodesep: 20, edgesep: 14, ranksep: 30, marginx: MARGIN, marginy: MARGIN });
+  const graph = new Graph().setGraph({ nodesep: 14, edgesep: 12, ranksep: 30, marginx: MARGIN, marginy: MARGIN });
   // A step that leads to itself is widened, to hold the loop and its label at its side.
   const loops = new Map(edges.filter(({ from, to }) => from === to).map((edge) => [edge.from, edge]));
   const room = (key) => (loops.has(key) ? LOOP_WIDTH + loops.get(key).width : 0);

@@ -20,6 +20,7 @@ export class Viewport {
       button("−", "Zoom out", () => this.#zoom(this.#scale / ZOOM_STEP)),
       button("+", "Zoom in", () => this.#zoom(this.#scale * ZOOM_STEP)),
       button("Fit", "Fit the whole flow, or return to reading size", () => this.#toggleFit()),
+      document.fullscreenEnabled && button("Expand", "Expand to the full screen, or return", () => this.#toggleFullScreen()),
     );
     this.window.addEventListener("pointerdown", (event) => this.#drag(event));
     this.window.addEventListener("wheel", (event) => this.#pinch(event), { passive: false });
@@ -54,6 +55,12 @@ export class Viewport {
     const { width, height } = this.#svg.viewBox.baseVal;
     const whole = Math.max(SMALLEST, Math.min(1, this.window.offsetWidth / width, this.window.offsetHeight / height));
     this.#zoom(this.#chosenScale === whole ? null : whole);
+  }
+
+  #toggleFullScreen() {
+    this.#chosenScale = null;
+    if (document.fullscreenElement) document.exitFullscreen();
+    else this.window.parentElement.requestFullscreen();
   }
 
   #zoom(scale) {

@@ -35,17 +35,22 @@ async function send(values, target) {
   if (!target.isConnected) return;
   byId("chat-problems").replaceChildren();
   // The page itself reports a request that failed.
-  await htmx.ajax("POST", chat.dataset.url, { source: log, target, swap: "outerHTML", values }).catch(() => {});
+  await htmx.ajax("POST", chat.dataset.url, { source: log, target, swap: "outerHTML settle:0ms", values }).catch(() => {});
 }
 
 function showLatest() {
   const now = byId("chat-now");
-  diagram.light(JSON.parse(now.querySelector("script")?.textContent ?? "{}"));
+  diagram.light(JSON.parse(now.dataset.trail ?? "{}"));
   const hadFocus = document.activeElement === document.body || chat.contains(document.activeElement);
   const call = now.querySelector(".chat-call");
   byId("chat-composer").hidden = Boolean(call);
   if (hadFocus) (call?.querySelector("[name=result_value]") ?? box).focus({ preventScroll: true });
-  log.scrollTop = call ? Math.min(log.scrollHeight, call.offsetTop - 8) : log.scrollHeight;
+  scrollToLatest();
+}
+
+function scrollToLatest() {
+  const call = log.querySelector(".chat-call");
+  log.scrollTop = call ? call.offsetTop - 8 : log.scrollHeight;
 }
 
 function addRow(button) {
@@ -71,6 +76,9 @@ chat.addEventListener("click", ({ target }) => {
     button.dispatchEvent(new CustomEvent("step-selected", { bubbles: true, detail: { id: button.dataset.goToStep } }));
   }
 });
+
+// An open drawer takes its room from the top of the conversation, not from the latest message.
+chat.querySelector(".chat-foot").addEventListener("toggle", scrollToLatest, { capture: true });
 
 extras.addEventListener("input", () => {
   const given = [...new FormData(extras)].filter(([name, value]) => name !== "context_name" && value.trim());
