@@ -50,9 +50,7 @@ class HistoryFilters(ActionForm):
         label="Search",
         required=False,
         max_length=limits.THREAD_NAME_CHARS,
-        widget=forms.SearchInput(
-            {"dir": "auto", "placeholder": "A conversation’s name, or what a customer wrote"}
-        ),
+        widget=forms.SearchInput({"dir": "auto", "placeholder": "A conversation, or words in it"}),
     )
     specialist = forms.ChoiceField(required=False)
     since = _day("From")

@@ -88,7 +88,7 @@ def _goes_without_saying(event: Event, following: Event | None) -> bool:
     if isinstance(event, events.StepEntered):
         return getattr(following, "step_id", None) == event.step_id
     is_unmatched = isinstance(event, events.Matched) and not event.matches
-    return is_unmatched and isinstance(following, events.Abstained)
+    return is_unmatched and isinstance(following, events.Abstained | events.AnswerRejected)
 
 
 def _lines(event: Event, step: SafeString) -> list[Line]:
@@ -120,7 +120,7 @@ def _lines(event: Event, step: SafeString) -> list[Line]:
             words = "Could not do {}, as {}."
             return [_line("alert", words, step, _REFUSALS[event.because], tone="warn")]
         case events.BranchTaken(branch=None):
-            return [_line("condition", "At {}, no branch fitted, so it went the other way.", step)]
+            return [_line("condition", "At {}, no branch fitted, so took “otherwise”.", step)]
         case events.BranchTaken():
             return [_line("condition", "At {}, took branch {}.", step, (event.branch or 0) + 1)]
         case events.ToolCalled():

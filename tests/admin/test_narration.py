@@ -41,7 +41,7 @@ TOLD = [
         "Could not do “X”, as it has no options to offer.",
     ),
     (e.BranchTaken(**STEP, branch=0), "At “X”, took branch 1."),
-    (e.BranchTaken(**STEP, branch=None), "At “X”, no branch fitted, so it went the other way."),
+    (e.BranchTaken(**STEP, branch=None), "At “X”, no branch fitted, so took “otherwise”."),
     (e.ToolCalled(**TOOL, call_id="", arguments={X: X}), "At “X”, called the tool “X”."),
     (
         e.ToolAnswered(**TOOL, error=None, status=200, milliseconds=1200, body=X),

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from executions.admin import walking
 from tests.admin.history import CONVERSATIONS, SCRIPT
 from tests.browser.conftest import serious_accessibility_faults
 from tests.definitions import ask, call, flow
@@ -40,3 +41,12 @@ def test_from_a_search_to_an_abandoned_run(new_tab, owner, api, tool, scheme):  
     tab.once("dialog", lambda question: question.accept())
     tab.get_by_role("button", name="Abandon the run").click()
     expect(tab.locator(".page-head .badge")).to_have_text("Abandoned")
+
+
+def test_a_long_search_goes_on_by_itself(tab, api, monkeypatch):
+    monkeypatch.setattr(walking, "STRETCH_ROWS", 1)
+    monkeypatch.setattr(walking, "PATIENCE_SECONDS", 0)
+    for thread in ("oldest", "b", "c", "d"):
+        api.say("hello", thread)
+    tab.goto(f"{CONVERSATIONS}?q=old")
+    expect(tab.get_by_role("link", name="oldest")).to_be_visible()
