@@ -116,7 +116,7 @@ def _can_exist(number: phonenumbers.PhoneNumber) -> bool:
     digits = phonenumbers.national_significant_number(number)
     if digits[0] == "0" or (digits[0] == "1" and number.country_code == _NORTH_AMERICA):
         return False
-    return not any(map(_is_mobile, _likely_meant(number.country_code, digits)))
+    return not any(map(_is_mobile, _likely_meant(number.country_code or 0, digits)))
 
 
 def _likely_meant(country_code: int, digits: str) -> list[str]:
