@@ -35,7 +35,7 @@ def record_repeated(
     specialist: Specialist | None = None,
     **details: object,
 ) -> None:
-    """One entry for a run of the same write, with their count as `times`. Hold the subject's lock."""
+    """One entry for a run of the same write, counted in `times`. The caller holds a lock."""
     entries = AuditEntry.objects.of(actor.organization_id).filter(subject_id=subject.pk)
     recent = entries.filter(created_at__gt=timezone.now() - _SITTING)
     last = recent.order_by("created_at").last()

@@ -13,6 +13,7 @@ class Label:
     widget: str = ""  # where the field's type does not imply the right one
     rare: bool = False  # folded away
     half: bool = False  # shares its line
+    leads: bool = False  # starts a line
     only: str = ""  # shown for this `type` of its object alone
     item: str = ""  # what one of a list is called
     empty: str = ""  # what an empty field means
@@ -105,10 +106,10 @@ STEP_TYPES = {
 }
 
 _STEP = {
-    "name": Label("Step name", half=True, empty="Optional"),
+    "name": Label("Step name", half=True, leads=True, empty="Optional"),
     "id": Label("Step ID", widget="step_id", half=True),
 }
-_NEXT = Label("Next step", widget="step", half=True, empty="Finish the flow")
+_NEXT = Label("Next step", widget="step", half=True, leads=True, empty="Finish the flow")
 _GIVE_UP = "Apologise and hand over"
 _VISITS = Label("Most visits", "In one run. One more counts as a failure.", rare=True, half=True,
                 empty="No limit")
@@ -176,7 +177,7 @@ PARTS: dict[str, dict[str, Label]] = {
             "number": "Number", "choice": "One of several options", "yes_no": "Yes or no",
             "date": "Date",
         }),
-        "min": Label("Smallest", half=True, only="number", empty="No limit"),
+        "min": Label("Smallest", half=True, leads=True, only="number", empty="No limit"),
         "max": Label("Largest", half=True, only="number", empty="No limit"),
         "prefer": Label("A date without a year is", half=True, only="date",
                         names={"future": "In the future", "past": "In the past"}),
@@ -189,8 +190,8 @@ PARTS: dict[str, dict[str, Label]] = {
         "extract": Label("Find the pattern inside a longer answer", rare=True),
     },
     "Option": {
-        "label": Label("Label", half=True, empty="The value"),
         "value": Label("Value", widget="scalar", half=True),
+        "label": Label("Shown as", half=True, empty="The value"),
         "synonyms": Label("Other words for it", rare=True),
     },
     "OptionsFrom": {

@@ -9,7 +9,7 @@ from skills.services.language import LANGUAGE_NAMES
 _GAP = "This has no translation in: "
 _PLAINER = {
     r"Unknown key\..*": "This does not belong here. Remove it.",
-    r"This must be (an object|a list|a string.*|true or false)\.": "This is the wrong kind of value.",
+    r"This must be (an object|a list|a string.*|true or false)\.": "This cannot be used here.",
     r"This must be one of '.*": "This is not one of the choices.",
     r'An earlier step already has the id (".*")\.': r"An earlier step already has the ID \1.",
     r"A key may have no dots.*": "This name may have no dots, and no spaces at its ends.",

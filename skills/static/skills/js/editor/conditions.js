@@ -6,7 +6,7 @@ import { inWords, isEmpty, isString, own } from "./json.js";
 import { problemsAt } from "./problems.js";
 import { KINDS, typedValue } from "./values.js";
 
-const STARTS = { yes_no: true, number: 0 }; // by the kind of answer that is compared
+const STARTS = new Map([["yes_no", true], ["number", 0]]); // by the kind of answer that is compared
 
 export function condition(spec, slot) {
   const specs = Object.fromEntries(spec.fields.map((each) => [each.key, each]));
@@ -40,7 +40,7 @@ export function condition(spec, slot) {
   // Text would never equal a yes-or-no answer, so an untouched value takes the answer's kind.
   left.addEventListener("input", () => {
     const question = stepsOf().find((step) => own(step, "input_key") === path.value);
-    const start = own(STARTS, String(own(own(question, "input_validation"), "type")));
+    const start = STARTS.get(own(own(question, "input_validation"), "type"));
     if (value.value === "" && start !== undefined) startWith(start);
   });
 

@@ -63,6 +63,8 @@ export function store(spec, slot, value) {
   slot.write(isEmpty(value) && !spec.required ? undefined : value);
 }
 
+const classOf = (spec) => ["field", ...["half", "leads"].filter((trait) => spec[trait])].join(" ");
+
 /** One control with its label, help and problems. */
 export function labelled(spec, slot, control, { body = control, beside, below } = {}) {
   control.id = newId();
@@ -72,12 +74,12 @@ export function labelled(spec, slot, control, { body = control, beside, below } 
   const label = element("label", { for: control.id, class: control.type === "checkbox" ? "check" : "label" }, spec.label);
   if (control.type === "checkbox") label.prepend(control);
   const head = beside ? element("div", { class: "label-row" }, label, beside) : label;
-  return element("div", { class: spec.half ? "field half" : "field" }, head, !label.contains(body) && body, problems, below, help);
+  return element("div", { class: classOf(spec) }, head, !label.contains(body) && body, problems, below, help);
 }
 
 /** Several controls under one label. */
 export function grouped(spec, slot, ...children) {
   const legend = spec.label ? element("legend", {}, spec.label) : null;
   const help = spec.help ? element("p", { class: "help" }, spec.help) : null;
-  return element(legend ? "fieldset" : "div", { class: spec.half ? "field half" : "field" }, legend, help, problemsAt(slot), ...children);
+  return element(legend ? "fieldset" : "div", { class: classOf(spec) }, legend, help, problemsAt(slot), ...children);
 }

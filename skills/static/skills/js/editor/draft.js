@@ -1,5 +1,5 @@
 // Saves the draft as it is typed, one request at a time, and never over a colleague's change.
-import { separateNewSteps } from "./flow.js";
+import { followStep, separateNewSteps } from "./flow.js";
 import { announce, form, rearranged, tell } from "./form.js";
 import { clone, parse, same } from "./json.js";
 import { merge } from "./merge.js";
@@ -81,7 +81,9 @@ export function collisions() {
 /** Ends the conflict. `settle` gives the value to keep for each collision. */
 export function resolve(settle) {
   const { theirs } = saving;
-  form.value = merge(parse(stored), form.value, clone(theirs.draft), settle);
+  const mine = form.value;
+  form.value = merge(parse(stored), mine, clone(theirs.draft), settle);
+  followStep(document.activeElement, mine);
   saving.theirs = null;
   accept(theirs, JSON.stringify(theirs.draft));
   rearranged();

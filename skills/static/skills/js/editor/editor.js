@@ -42,9 +42,16 @@ document.getElementById("save-status").before(problemSummary());
 showSaving();
 
 const sideSwitch = document.getElementById("side-switch");
+let formScroll = 0;
+
+/** In a narrow window the side panel takes the form's place. */
 function showSide(isShown) {
+  if (isShown === page.classList.contains("side-shown")) return;
+  if (isShown) formScroll = scrollY;
   page.classList.toggle("side-shown", isShown);
   sideSwitch.setAttribute("aria-expanded", isShown);
+  scrollTo(0, isShown ? 0 : formScroll);
+  dispatchEvent(new Event("resize")); // the panel measures its room
 }
 sideSwitch.addEventListener("click", () => showSide(!page.classList.contains("side-shown")));
 

@@ -5,6 +5,8 @@ import { blank, walk } from "./spec.js";
 
 export const stepsOf = (draft = form.value) => (Array.isArray(draft.steps) ? draft.steps : []);
 export const indexOfStep = (id) => stepsOf().findIndex((step) => own(step, "id") === id);
+/** Under which `form.opened` knows the step's card. */
+export const cardKey = (step) => `step ${JSON.stringify(own(step, "id"))}`;
 const store = (steps) => root.at("steps").write(steps);
 
 /** Every place that leads to the step, as `[holder, key]`. */
@@ -18,7 +20,7 @@ export function waysTo(step) {
 }
 
 export function renameStep(step, id, ways = waysTo(step)) {
-  if (form.opened.has(`step ${step.id}`)) form.opened.add(`step ${id}`);
+  if (form.opened.has(cardKey(step))) form.opened.add(cardKey({ id }));
   for (const [holder, key] of ways) holder[key] = id;
   step.id = id;
   store(stepsOf());
@@ -68,4 +70,10 @@ export function separateNewSteps(base, theirs) {
     if (namesake(base, step) || same(namesake(theirs, step) ?? step, step)) continue;
     renameStep(step, unused(step.id, ["id"], [...stepsOf(), ...stepsOf(theirs)]));
   }
+}
+
+/** Keeps the focus in the same step, which may have another place than it had `before`. */
+export function followStep({ dataset }, before) {
+  if (!dataset.key) return;
+  dataset.key = dataset.key.replace(/^steps\.(\d+)/, (_, index) => `steps.${indexOfStep(own(stepsOf(before)[index], "id"))}`);
 }

@@ -17,7 +17,7 @@ export function merge(base, mine, theirs, settle, keys = []) {
     if (lists.every((list) => keepsPlaces(list, lists[0]))) {
       const edited = lists[0].map((_, index) => deeper(lists.map((list) => list[index]), index));
       const [myNew, theirNew] = lists.slice(1).map((list) => list.slice(edited.length));
-      return [...edited, ...theirNew, ...myNew.filter((item) => !theirNew.some((other) => same(item, other)))];
+      return [...edited, ...myNew, ...theirNew.filter((item) => !myNew.some((other) => same(item, other)))];
     }
   }
   return settle({ keys, mine, theirs });
@@ -38,7 +38,10 @@ function byIdentity(lists, deeper) {
   const [base, mine, theirs] = sides.map((side) => [...side.keys()]);
   const iReordered = !same(mine.filter((id) => sides[0].has(id)), base.filter((id) => sides[1].has(id)));
   const [order, others] = iReordered ? [[...mine], theirs] : [[...theirs], mine];
-  others.forEach((id, index) => order.includes(id) || order.splice(order.indexOf(others[index - 1]) + 1, 0, id));
+  const lastShared = others.findLastIndex((id) => order.includes(id));
+  others.forEach((id, index) => {
+    if (!order.includes(id)) order.splice(index > lastShared ? order.length : order.indexOf(others[index - 1]) + 1, 0, id);
+  });
   // A step that I removed has no place in my list, so it is named by its id.
   const place = (id) => (sides[1].has(id) ? mine.indexOf(id) : `#${id}`);
   return order.map((id) => deeper(sides.map((side) => side.get(id)), place(id))).filter((item) => item !== undefined);

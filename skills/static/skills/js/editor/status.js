@@ -26,7 +26,8 @@ function showFailure() {
 function showHeading({ name, badges }) {
   setText(document.getElementById("skill-name"), name);
   document.title = `${name} · Skill Engine`;
-  if (badges !== shown.badges) htmx.swap("#skill-state", badges, { swapStyle: "innerHTML" });
+  const target = document.getElementById("skill-state");
+  if (badges !== shown.badges) htmx.swap(target, badges, { swapStyle: "innerHTML" }, { eventInfo: { target } });
 }
 
 export function showSaving() {

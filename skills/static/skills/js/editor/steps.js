@@ -3,14 +3,12 @@ import { element, icon } from "../dom.js";
 import { conditionInWords } from "./conditions.js";
 import { grouped, iconButton } from "./controls.js";
 import { canShow, fieldsOf, moveButtons, stray, strays } from "./fields.js";
-import { addStep, deleteStep, duplicateStep, indexOfStep, stepsOf } from "./flow.js";
+import { addStep, cardKey, deleteStep, duplicateStep, indexOfStep, stepsOf } from "./flow.js";
 import { form, liveText, rearranged, redraw, undoable } from "./form.js";
 import { inWords, isEmpty, own } from "./json.js";
 import { isUnder, problemCount, problemsAt } from "./problems.js";
 import { inside, stepTitle } from "./spec.js";
 import { translations, writtenIn } from "./texts.js";
-
-const openKey = (step) => `step ${own(step, "id")}`;
 
 export function steps(spec, slot) {
   const cards = stepsOf().map((_, index) => element("li", {}, card(spec, slot, index)));
@@ -20,7 +18,7 @@ export function steps(spec, slot) {
 export function showStep(id) {
   const index = indexOfStep(id);
   if (index < 0) return;
-  form.opened.add(openKey(stepsOf()[index]));
+  form.opened.add(cardKey(stepsOf()[index]));
   redraw(`steps.${index}`);
   document.activeElement.closest("li")?.scrollIntoView({ block: "start" });
 }
@@ -28,7 +26,7 @@ export function showStep(id) {
 function adder(types) {
   const button = ([type, { label, help }]) => {
     const onclick = () => {
-      form.opened.add(openKey(addStep(type, types)));
+      form.opened.add(cardKey(addStep(type, types)));
       redraw();
       const added = form.node.querySelector(".steps > li:last-child");
       added.querySelector(".step-body :is(input, textarea, select)").focus({ preventScroll: true });
@@ -44,9 +42,9 @@ function card(listSpec, listSlot, index) {
   const [slot, spec] = [listSlot.at(index), inside(listSpec, listSlot.value, index)];
   if (!spec) return stray(`Step ${index + 1}`, slot);
   const step = slot.value;
-  const isOpen = form.opened.has(openKey(step));
+  const isOpen = form.opened.has(cardKey(step));
   const onclick = () => {
-    form.opened[isOpen ? "delete" : "add"](openKey(step));
+    form.opened[isOpen ? "delete" : "add"](cardKey(step));
     redraw(slot.path);
   };
   const title = liveText(element("bdi", { class: "step-title" }), () => stepTitle(step));
@@ -70,7 +68,7 @@ function card(listSpec, listSlot, index) {
 function buttons(listSlot, index) {
   const name = `step ${index + 1}`;
   const duplicate = () => {
-    form.opened.add(openKey(duplicateStep(index)));
+    form.opened.add(cardKey(duplicateStep(index)));
     rearranged(`steps.${index + 1}`);
   };
   const remove = () => {

@@ -1,8 +1,8 @@
 // The list of all problems, each of which leads to its field.
 import { element, icon } from "../dom.js";
 import { menu, menuItem } from "./controls.js";
+import { cardKey, stepsOf } from "./flow.js";
 import { focus, form, redraw, setText } from "./form.js";
-import { own } from "./json.js";
 import { problems, tally } from "./problems.js";
 import { placeName } from "./spec.js";
 
@@ -27,7 +27,7 @@ function item({ level, path, message }) {
 
 export function jumpTo(path) {
   const keys = path.split(".");
-  if (keys[0] === "steps") form.opened.add(`step ${own(own(form.value.steps, keys[1]), "id")}`);
+  if (keys[0] === "steps") form.opened.add(cardKey(stepsOf()[keys[1]]));
   redraw();
   while (keys.length && !focus(keys.join("."))) keys.pop();
   document.activeElement.scrollIntoView({ block: "center" });

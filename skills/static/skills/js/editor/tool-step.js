@@ -12,17 +12,21 @@ import { entries, typedValue } from "./values.js";
 
 export function tool(spec, slot) {
   const sent = root.at("steps").at(slot.path.split(".")[1]).at("tool_input");
-  // Arguments that nobody has filled in yet give way to those of the chosen tool.
+  const before = slot.value;
+  // Arguments that nobody has touched give way to those of the chosen tool.
   const onChoice = (name) => {
-    if (!Object.values(sent.value ?? {}).every(isEmpty)) return;
-    const names = form.tools.find((each) => each.name === name)?.arguments ?? [];
-    const isAnswer = (key) => stepsOf().some((step) => own(step, "input_key") === key);
-    sent.write(Object.fromEntries(names.map((key) => [key, isAnswer(key) ? key : ""])));
+    if (isEmpty(sent.value) || same(sent.value, suggestedArguments(before))) sent.write(suggestedArguments(name));
     redraw();
   };
   const node = select({ ...spec, onChoice }, slot, form.tools.map(({ name }) => [name, name]));
   if (!form.tools.length) node.append(noTools());
   return node;
+}
+
+function suggestedArguments(toolName) {
+  const names = form.tools.find(({ name }) => name === toolName)?.arguments ?? [];
+  const isAnswer = (name) => stepsOf().some((step) => own(step, "input_key") === name);
+  return Object.fromEntries(names.map((name) => [name, isAnswer(name) ? name : ""]));
 }
 
 export const toolArguments = (spec, slot) => grouped(spec, slot, entries(slot, "argument", argument, ""));

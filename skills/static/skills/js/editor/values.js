@@ -12,7 +12,7 @@ export const KINDS = {
   yes: { label: "Yes", holds: (value) => value === true, from: () => true },
   no: { label: "No", holds: (value) => value === false, from: () => false },
   nothing: { label: "Nothing", holds: (value) => value == null, from: () => null },
-  list: { label: "List", holds: Array.isArray, from: (value) => [isNumber(value) ? value : asText(value)] },
+  list: { label: "List", holds: Array.isArray, from: (value) => [value ?? ""] },
   group: { label: "Group", holds: isObject, from: () => ({}) },
 };
 const SCALARS = ["text", "number", "yes", "no"];
