@@ -58,9 +58,14 @@ def take_turn(
     return when_free(address, delivery.message_id, attempt)
 
 
-def abandon(address: Address) -> Run | None:
-    """End the thread's run, if it has one."""
-    return when_free(address, None, lambda thread: _end_run(thread, only_if_lapsed=False))
+def abandon(address: Address, run_id: UUID | None = None) -> Run | None:
+    """End the thread's run, if it has one, and if that is the one named."""
+
+    def attempt(thread: Snapshot) -> Run | None:
+        is_another = thread.run and run_id not in (None, thread.run.id)
+        return None if is_another else _end_run(thread, only_if_lapsed=False)
+
+    return when_free(address, None, attempt)
 
 
 def end_if_lapsed(address: Address) -> Run | None:

@@ -16,7 +16,6 @@ from executions.admin.transcript import Transcript, path_in, step_names
 from executions.admin.walking import Walk
 from executions.models import Execution, Thread
 from executions.store import Address
-from executions.waiting import when_free
 from skills.actions.audit import record
 from skills.admin.base import Page, page
 from skills.editor.graph import graph_of
@@ -102,9 +101,7 @@ class AbandonRun(OneRun):
     def post(self, request: HttpRequest) -> HttpResponse:
         run = self.run
         address = Address(self.organization.id, run.specialist_id, run.thread.name)
-        # The thread may have gone on to another run, also while a tool call is waited for.
-        open_id = when_free(address, None, lambda thread: thread.run and thread.run.id)
-        if open_id != run.id or not runtime.abandon(address):
+        if not runtime.abandon(address, run.id):
             messages.info(request, "This run was over already.")
             return self.go_to(self.url("run"))
         details = {"skill": run.skill.slug, "thread": run.thread.name}

@@ -29,6 +29,7 @@ SENTENCES = {
     "skill.disable": "switched @ off",
     "skill.archive": "archived @",
     "skill.restore": "restored @",
+    "run.abandon": "abandoned a run of {skill} in the conversation {thread}",
     "tool.create": "created the tool @",
     "tool.update": "changed the tool @: {changed}",
     "tool.delete": "deleted the tool @",

@@ -1,7 +1,6 @@
 import stat
 
 import pytest
-from django.contrib.auth import authenticate
 from django.contrib.auth.models import User
 from django.utils import timezone
 
@@ -9,6 +8,10 @@ from skillengine.example_shop.credentials import working_credentials
 from skills.models import ApiKey
 from tests.factories import PASSWORD, UserFactory
 from tests.installation.visitor import follow_the_tour, printed, see_the_runs_in_the_admin
+
+
+def can_log_in(username, password):
+    return User.objects.get(username=username).check_password(password)
 
 
 def test_the_printed_lines_work_again_and_after_a_restart(machine):
@@ -46,8 +49,8 @@ def test_a_changed_password_is_kept_and_another_login_made(organization, kept):
     user.set_password(PASSWORD)
     user.save()
     second = working_credentials(organization)
-    assert authenticate(username=first.username, password=PASSWORD)
-    assert authenticate(username=second.username, password=second.password)
+    assert can_log_in(first.username, PASSWORD)
+    assert can_log_in(second.username, second.password)
     assert second.key == first.key
 
 
@@ -61,5 +64,5 @@ def test_someone_elses_account_is_left_alone(organization, kept):
 def test_a_damaged_file_is_replaced(organization, kept, damage):
     kept.write_text(damage)
     credentials = working_credentials(organization)
-    assert authenticate(username=credentials.username, password=credentials.password)
+    assert can_log_in(credentials.username, credentials.password)
     assert working_credentials(organization) == credentials

@@ -35,8 +35,8 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 });
 
 // A fragment that is loaded into a dialog opens it.
-document.addEventListener("htmx:afterSwap", ({ detail }) => {
-  if (detail.target.matches("dialog:not([open])")) detail.target.showModal();
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.matches("dialog:not([open])")) target.showModal();
 });
 
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
