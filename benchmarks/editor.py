@@ -139,7 +139,7 @@ def compare(name: str, edits: list[Edit], rounds: int) -> float:
     laps = [[edit() for edit in edits] for _ in range(WARM_UP + rounds)][WARM_UP:]
     small, large = (median(times) for times in zip(*laps, strict=True))
     print(f"{name:<20}{small:>10.1f}{large:>11.1f}{large / small:>8.2f}")
-    return large / small
+    return float(large / small)
 
 
 def main() -> None:

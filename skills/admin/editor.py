@@ -61,7 +61,7 @@ class EditorPage(SkillPage):
     def _last_author(self) -> str:
         saves = self.rows(AuditEntry).filter(subject_id=self.skill.pk, action="skill.save_draft")
         author = saves.order_by("created_at").values_list("actor", flat=True).last()
-        return "You, in another tab," if author == self.actor.name else author or "A colleague"
+        return "Another tab of yours" if author == self.actor.name else author or "A colleague"
 
 
 def _report(skill: Skill, state: Status) -> dict[str, Any]:

@@ -136,8 +136,8 @@ PARTS: dict[str, dict[str, Label]] = {
             "in": "is one of", "matches": "fits the pattern",
         }),
         "value": Label("Value", widget="value"),
-        "value_from": Label("Other data", widget="path"),
-        "offset_days": Label("Days to add", "For a date: “today” with -30 is 30 days ago."),
+        "value_from": Label("Other data", widget="path", empty="Choose or type"),
+        "offset_days": Label("Plus days", "For a date: -30 is 30 days before it."),
     },
     "EscalationRule": {
         "keywords": Label("Keywords"),

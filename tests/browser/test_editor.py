@@ -154,6 +154,17 @@ def test_gaps_and_problems_lead_to_their_fields(tab, owner, specialist):
     expect(tab.locator("#skill-state")).not_to_contain_text("to fix")
 
 
+def test_in_a_narrow_window_the_diagram_leads_to_a_card(new_tab, owner, specialist):
+    tab = new_tab(owner, viewport={"width": 820, "height": 900})
+    edit(tab, owner, specialist, flow("x", ask("a", "b", validation={"type": "choice"}), end("b")))
+    press(tab, "Preview")
+    tab.locator("flow-diagram").get_by_text("a?").click()
+    expect(tab.locator(".step-toggle").first).to_be_focused()
+    press(tab, "Add option")
+    tab.keyboard.type("Red")
+    assert saved(tab)["steps"][0]["input_validation"]["options"] == [{"value": "Red"}]
+
+
 def test_what_the_form_cannot_hold_is_kept_until_removed(tab, owner, specialist):
     exact = fork("f", when("id", "eq", 2**63 + 1), when("n", "eq", 1.0))
     odd = [7, {"type": "constructor"}, say("a", ["x"]) | {"colour": "red"}]

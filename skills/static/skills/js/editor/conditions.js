@@ -22,7 +22,7 @@ export function condition(spec, slot) {
       other.write(isChosen ? "" : undefined);
       (isChosen ? value : offset).write(undefined);
     },
-    box: () => [field({ ...specs.value_from, required: true }, other), field({ ...specs.offset_days, empty: "Days to add" }, offset)],
+    box: () => [field({ ...specs.value_from, required: true }, other), element("div", { class: "offset" }, field({ ...specs.offset_days, empty: "0" }, offset))],
   };
   const right = element("div", { class: "compared" });
   const drawRight = () => right.replaceChildren(typedValue(value, "Value", { data }));

@@ -55,6 +55,7 @@ function showSide(isShown) {
 }
 sideSwitch.addEventListener("click", () => showSide(!page.classList.contains("side-shown")));
 
+form.addEventListener("jumping", () => showSide(false));
 document.addEventListener("step-selected", ({ detail }) => {
   showSide(false);
   showStep(detail.id);

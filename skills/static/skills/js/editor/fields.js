@@ -122,7 +122,8 @@ export function list(spec, slot) {
   const items = slot.value ?? [];
   const add = () => {
     slot.write([...items, blank(spec.of)]);
-    redraw(slot.at(items.length).path);
+    const { path } = slot.at(items.length);
+    redraw(`${path}.${spec.of.fields[0].key}`, path);
   };
   const none = form.readOnly && !items.length && element("p", { class: "muted" }, "None");
   return grouped(spec, slot, items.map((_, index) => listItem(spec, slot, index)), none, addButton(slot.path, `Add ${spec.item}`, add));
@@ -132,7 +133,7 @@ function listItem(spec, slot, index) {
   const name = `${spec.item} ${index + 1}`;
   const remove = () => undoable(`${capitalised(name)} is removed.`, () => slot.at(index).write(undefined), `${slot.path}:add`);
   const isLine = spec.of.widget === "condition"; // all must hold, so their order does not matter
-  const buttons = [!isLine && slot.value.length > 1 && moveButtons(slot, index, name), iconButton("trash", `Remove ${name}`, remove)];
+  const buttons = [!isLine && slot.value.length > 1 && moveButtons(slot, index, name), iconButton(isLine ? "close" : "trash", `Remove ${name}`, remove)];
   return element(
     "div",
     { class: isLine ? "item line" : "item", role: "group", "aria-label": capitalised(name) },

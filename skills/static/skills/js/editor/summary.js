@@ -2,7 +2,7 @@
 import { element, icon } from "../dom.js";
 import { menu, menuItem } from "./controls.js";
 import { cardKey, stepsOf } from "./flow.js";
-import { focus, form, redraw, setText } from "./form.js";
+import { announce, focus, form, redraw, setText } from "./form.js";
 import { problems, tally } from "./problems.js";
 import { placeName } from "./spec.js";
 
@@ -28,6 +28,7 @@ function item({ level, path, message }) {
 export function jumpTo(path) {
   const keys = path.split(".");
   if (keys[0] === "steps") form.opened.add(cardKey(stepsOf()[keys[1]]));
+  announce("jumping");
   redraw();
   while (keys.length && !focus(keys.join("."))) keys.pop();
   document.activeElement.scrollIntoView({ block: "center" });
