@@ -83,7 +83,7 @@ def test_the_diagram_follows_the_draft_and_leads_to_its_steps(editor_url, tab):
 
     failing = (ask(name, then, on_failure_step_id="help") for name, then in ("ab", ("b", None)))
     tab.evaluate(saved, graph_of(flow("go", *failing, end("help"))))
-    expect(steps.first).to_contain_text("failed → help")
+    expect(steps.first).to_contain_text("if it fails → help")
     expect(tab.locator(".diagram-edge.failure")).to_have_count(1)
 
 

@@ -65,7 +65,7 @@ function drawStep(node) {
       { class: "grow" },
       element("strong", { dir: "auto" }, node.title),
       element("span", { dir: "auto" }, node.hint || node.type_name),
-      node.aside && element("small", {}, "failed → ", element("bdi", {}, node.aside.title)),
+      node.aside && element("small", {}, "if it fails → ", element("bdi", {}, node.aside.title)),
       node.note != null && element("em", { dir: "auto" }, node.note),
     ),
   );

@@ -2,6 +2,7 @@
 import { element } from "../dom.js";
 
 const READABLE = 0.72;
+const WORTH_FITTING = 0.6; // a little small is better than cut off
 const [SMALLEST, LARGEST] = [0.02, 2];
 const ZOOM_STEP = 1.25;
 
@@ -37,7 +38,8 @@ export class Viewport {
   resize() {
     if (!this.#svg) return;
     const { width, height } = this.#svg.viewBox.baseVal;
-    this.#scale = this.#chosenScale ?? Math.max(READABLE, Math.min(1, this.window.clientWidth / width));
+    const fitting = Math.min(1, this.window.clientWidth / width);
+    this.#scale = this.#chosenScale ?? (fitting >= WORTH_FITTING ? fitting : READABLE);
     this.#svg.setAttribute("width", Math.floor(width * this.#scale));
     this.#svg.setAttribute("height", Math.floor(height * this.#scale));
   }
