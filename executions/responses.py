@@ -63,7 +63,7 @@ def _decision(outcome: Outcome) -> dict[str, Any]:
         "language": outcome.moment.language,
         "transfer": outcome.transfer,
         "matches": outcome.matches,
-        "near_misses": [],
+        "near_misses": outcome.near_misses,
         "degraded": outcome.degraded,
         **vars(outcome.guidance or Guidance()),
     }

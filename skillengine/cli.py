@@ -8,6 +8,7 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # requests already run side by side
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "skillengine.settings")
     try:
         execute_from_command_line(sys.argv)

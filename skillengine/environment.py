@@ -121,3 +121,7 @@ def _files_of(variable: str) -> Iterator[None]:
         yield
     except (OSError, RuntimeError) as error:  # RuntimeError: `~user` names no one
         raise ImproperlyConfigured(f"{variable} cannot be used: {error}") from None
+
+
+def model() -> str:
+    return os.environ.get("SKILLENGINE_MODEL", "").strip() or "english"

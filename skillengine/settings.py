@@ -6,6 +6,7 @@ from skillengine import environment
 _PACKAGE = Path(__file__).parent
 
 SKILLENGINE_DATA_DIR = environment.data_dir()
+SKILLENGINE_MODEL = environment.model()
 SKILLENGINE_PYTHON_TOOLS = environment.python_tools()
 SKILLENGINE_TOOL_ALLOW = environment.tool_allow()
 

@@ -2,12 +2,15 @@
 
 import logging
 import threading
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from uuid import UUID
 
 from cachetools import LRUCache
+from django.db import DatabaseError
 
+from skills import fits
 from skills.models import Skill, Specialist, Tool, Version
 from skills.models.skill import LIVE, by_source_ref
 from skills.services.catalog import Catalog, LiveSkill, SkillVersion
@@ -29,11 +32,13 @@ class _Entry:
     generation: int
     catalog: Catalog
     weights: dict[str, int]  # by version id
+    fit_bytes: int
 
     @property
     def weight(self) -> int:
         # Capped, so that even the largest specialist is cached, and leaves room for others.
-        return min(_EMPTY_CATALOG_WEIGHT + sum(self.weights.values()), _CACHE_WEIGHT // 4)
+        weight = _EMPTY_CATALOG_WEIGHT + sum(self.weights.values()) + self.fit_bytes // 20
+        return min(weight, _CACHE_WEIGHT // 4)
 
 
 _cache: LRUCache[tuple[UUID, UUID], _Entry] = LRUCache(_CACHE_WEIGHT, lambda entry: entry.weight)
@@ -126,11 +131,30 @@ def _compile(specialist: Specialist, settings: SpecialistSettings, last: _Entry 
             broken.append(str(skill_id))
     tools = Tool.objects.of(organization_id).filter(name__in=settings.tools)
     offers = [ToolOffer(tool.name, tool.description, tool.parameters) for tool in tools]
-    return _Entry(
-        specialist.generation,
-        Catalog.build(settings, skills, offers, broken),
-        {skill.version_id: weights[skill.version_id] for skill in skills},
-    )
+    catalog = Catalog.build(settings, skills, offers, broken)
+    served = specialist.fits.filter(is_served=True).values_list("id", flat=True)
+    catalog, fit_bytes = with_meaning(catalog, organization_id, served.first)
+    weights = {skill.version_id: weights[skill.version_id] for skill in skills}
+    return _Entry(specialist.generation, catalog, weights, fit_bytes)
+
+
+def with_meaning(
+    catalog: Catalog, organization_id: UUID, find_fit: Callable[[], UUID | None]
+) -> tuple[Catalog, int]:
+    """The catalog with a matcher by meaning, if it needs one, and the bytes that this holds."""
+    strictness = catalog.settings.match_by_meaning
+    taught = {id_ for id_, skill in catalog.skills.items() if skill.definition.trigger.examples}
+    if strictness == "off" or not taught:
+        return catalog, 0
+    try:
+        if fit_id := find_fit():
+            matcher, size = fits.matcher_for(organization_id, fit_id, strictness, taught)
+            return replace(catalog, meaning=matcher), size
+    except DatabaseError:
+        raise  # it may pass, so the catalog must not be cached without its fit
+    except Exception:
+        logger.exception("A stored fit could not be loaded")
+    return replace(catalog, is_meaning_broken=True), 0
 
 
 def _read(version: Version) -> Definition | None:

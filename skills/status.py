@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from skills.catalog import catalog_of
+from skills.example_warnings import example_warnings
 from skills.models import Skill, Specialist
 from skills.services.checks import check
 from skills.services.errors import Invalid, Problem
@@ -31,13 +32,15 @@ class Statuses:
         self._settings = specialist.settings
         self._catalog = catalog_of(specialist)
 
-    def of(self, skill: Skill) -> Status:
+    def of(self, skill: Skill, *, with_model: bool = False) -> Status:
         def owners_of(term: str) -> list[str]:
             return [slug for slug in self._catalog.owners_of(term) if slug != skill.slug]
 
         report = check(skill.draft, self._settings, owners_of=owners_of)
         draft, version = report.definition, skill.published
         warnings, broken = list(report.warnings), False
+        if with_model and draft and draft.trigger.examples:
+            warnings += example_warnings(skill, draft.trigger.examples)
         if version:
             try:
                 if (
@@ -54,4 +57,4 @@ class Statuses:
 
 
 def status_of(skill: Skill) -> Status:
-    return Statuses(skill.specialist).of(skill)
+    return Statuses(skill.specialist).of(skill, with_model=True)

@@ -35,6 +35,7 @@ def clean_environment(**variables):
     """This process's environment with none of the product's variables but those given."""
     ours = ("SKILLENGINE_", "DATABASE_URL", "DJANGO_SETTINGS_MODULE", "PYTHONUNBUFFERED")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    variables = {"SKILLENGINE_MODEL": "none", **variables}
     return kept | {name: str(value) for name, value in variables.items()}
 
 

@@ -58,3 +58,16 @@ def _require_room(skill: Skill, version: Version) -> None:
             f"A specialist's live skills may have at most {limits.TERMS_PER_SPECIALIST:,} keywords "
             f"and topics. The others have {used['terms']:,}, and this one {version.term_count:,}.",
         )
+
+
+def require_room_for_examples(skill: Skill, version: Version) -> None:
+    """Disabled skills count: they stay in the fit."""
+    others = skill.specialist.skills.filter(archived_at=None).exclude(pk=skill.pk)
+    used = others.aggregate(count=Sum("published__example_count", default=0))["count"]
+    if used + version.example_count > limits.EXAMPLES_PER_SPECIALIST:
+        raise Invalid.at(
+            "trigger.examples",
+            f"A specialist's published skills may have at most {limits.EXAMPLES_PER_SPECIALIST:,} "
+            f"examples and counter-examples. The others have {used:,}, and this one "
+            f"{version.example_count:,}.",
+        )

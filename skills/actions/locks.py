@@ -4,18 +4,24 @@ The organization's lock is always taken before a specialist's, so writers cannot
 are "no key" locks, for which a turn that inserts rows pointing at them does not wait.
 """
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from django.db import transaction
 
+from skills.actions.fitting import refit
 from skills.models import Organization, Skill, Specialist
 from skills.models.tenancy import TenantModel
 from skills.roles import Ability, Actor
 from skills.services.errors import NotFound
 
 T = TypeVar("T", bound=TenantModel)
+
+logger = logging.getLogger(__name__)
+_is_inside = ContextVar("is_inside_a_specialists_lock", default=False)
 
 
 @contextmanager
@@ -29,10 +35,23 @@ def locked_organization(actor: Actor, ability: Ability) -> Iterator[None]:
 
 @contextmanager
 def locked_specialist(actor: Actor, specialist: Specialist) -> Iterator[Specialist]:
-    with transaction.atomic():
-        specialist = lock(actor, specialist)
-        actor.require(Ability.AUTHOR)
-        yield specialist
+    """The outermost one ends, once it has committed, by refitting if anything live has changed."""
+    token = _is_inside.set(True)
+    try:
+        with transaction.atomic():
+            specialist = lock(actor, specialist)
+            actor.require(Ability.AUTHOR)
+            generation = specialist.generation
+            yield specialist
+    finally:
+        _is_inside.reset(token)
+    if not _is_inside.get():
+        specialist.refresh_from_db(fields=["generation"])
+        if specialist.generation != generation:
+            try:
+                refit(specialist)
+            except Exception:  # the write stands; `sweep` fits again
+                logger.exception("Specialist %s could not be fitted", specialist.pk)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from skills.actions.audit import record
 from skills.actions.drafts import checked, require_revision
-from skills.actions.live import require_fit_to_serve
+from skills.actions.live import require_fit_to_serve, require_room_for_examples
 from skills.actions.locks import locked_skill, raise_generation
 from skills.models import Skill, Version
 from skills.roles import Actor
@@ -48,8 +48,8 @@ def unpublish(actor: Actor, skill: Skill) -> Skill:
 def toggle(actor: Actor, skill: Skill, enabled: bool) -> Skill:
     with locked_skill(actor, skill) as skill:
         if enabled != skill.enabled:
-            was_live, skill.enabled = skill.is_live, enabled
-            _commit(actor, "skill.enable" if enabled else "skill.disable", skill, was_live, {})
+            skill.enabled = enabled
+            _commit(actor, "skill.enable" if enabled else "skill.disable", skill, {})
         return skill
 
 
@@ -62,6 +62,7 @@ def _version_holding(definition: Definition, actor: Actor, skill: Skill, note: s
         number=latest.number + 1 if latest else 1,
         definition=definition.expanded(),
         term_count=len(definition.trigger.terms),
+        example_count=len(definition.trigger.examples + definition.trigger.counter_examples),
         note=clean_text(note),
         author=actor.name,
     )
@@ -76,17 +77,15 @@ def _move_pointer(
     }
     if note:
         details["note"] = clean_text(note)
-    was_live = skill.is_live
+    if version and version.example_count:
+        require_room_for_examples(skill, version)
     skill.published, skill.published_at = version, timezone.now()
-    _commit(actor, action, skill, was_live, details)
+    _commit(actor, action, skill, details)
 
 
-def _commit(
-    actor: Actor, action: str, skill: Skill, was_live: bool, details: dict[str, object]
-) -> None:
+def _commit(actor: Actor, action: str, skill: Skill, details: dict[str, object]) -> None:
     if skill.is_live and skill.published:
         require_fit_to_serve(skill, skill.published)
-    if skill.is_live or was_live:
-        details["generation"] = raise_generation(skill.specialist)
+    details["generation"] = raise_generation(skill.specialist)
     skill.save()
     record(actor, action, skill, skill.specialist, **details)

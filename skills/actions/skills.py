@@ -6,6 +6,7 @@ from skills.actions import publishing
 from skills.actions.audit import record, record_repeated
 from skills.actions.drafts import checked, require_revision
 from skills.actions.inputs import valid_slug
+from skills.actions.live import require_room_for_examples
 from skills.actions.locks import locked_skill, locked_specialist, raise_generation
 from skills.models import Skill, Specialist
 from skills.models.tenancy import find
@@ -60,7 +61,7 @@ def save_draft(
 def archive_skill(actor: Actor, skill: Skill) -> Skill:
     """Its versions and history stay, and its slug is free again."""
     with locked_skill(actor, skill) as skill:
-        details = {"generation": raise_generation(skill.specialist)} if skill.is_live else {}
+        details = {"generation": raise_generation(skill.specialist)} if skill.published else {}
         skill.archived_at = timezone.now()
         skill.save()
         record(actor, "skill.archive", skill, skill.specialist, **details)
@@ -76,8 +77,10 @@ def restore_skill(actor: Actor, skill: Skill, other_slug: str) -> Skill:
             raise SlugTaken(f'There is already a skill "{other_slug}".')
         skill.slug = other_slug if skill.slug in taken else skill.slug
         skill.archived_at, skill.enabled = None, False
+        if skill.published:
+            require_room_for_examples(skill, skill.published)
         skill.save()
-        record(actor, "skill.restore", skill, specialist)
+        record(actor, "skill.restore", skill, specialist, generation=raise_generation(specialist))
         return skill
 
 

@@ -1,5 +1,6 @@
 from skills.models.audit import AuditEntry
 from skills.models.installation import Installation
+from skills.models.meaning import StoredFit, StoredVector
 from skills.models.organization import ApiKey, Membership, Organization
 from skills.models.skill import Skill, Version
 from skills.models.specialist import Specialist
@@ -13,6 +14,8 @@ __all__ = [
     "Organization",
     "Skill",
     "Specialist",
+    "StoredFit",
+    "StoredVector",
     "Tool",
     "Version",
 ]

@@ -76,6 +76,7 @@ class Version(TenantModel):
     definition = JSONTextField()
     # Its keywords and topics, so that a specialist's limit is checked without reading versions.
     term_count = models.PositiveIntegerField(default=0)
+    example_count = models.PositiveIntegerField(default=0)  # counter-examples too
     note = models.TextField(blank=True)
     author = models.CharField(max_length=255)
     created_at = models.DateTimeField(auto_now_add=True)

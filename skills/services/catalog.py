@@ -38,6 +38,8 @@ class Catalog:
     matcher: Matcher
     tools: Mapping[str, ToolOffer] = field(default_factory=dict)
     broken: frozenset[str] = frozenset()  # ids of live skills whose version no longer parses
+    meaning: Matcher | None = None  # if any skill has examples
+    is_meaning_broken: bool = False  # they have, but their fit could not be loaded
     failed: bool = False  # the skills could not be loaded, so nothing is known of them
 
     @classmethod
@@ -52,7 +54,7 @@ class Catalog:
         by_id = {skill.id: skill for skill in skills}
         matcher = KeywordMatcher({id_: skill.definition.trigger for id_, skill in by_id.items()})
         offers = {tool.name: tool for tool in tools}
-        return cls(settings, by_id, matcher, offers, frozenset(broken), failed)
+        return cls(settings, by_id, matcher, offers, frozenset(broken), failed=failed)
 
     def is_live(self, skill_id: str) -> bool:
         return skill_id in self.skills or skill_id in self.broken

@@ -29,6 +29,8 @@ class Transfer(_Record):
 class Matched(_Record):
     type: Literal["matched"] = "matched"
     matches: list[Match]
+    near_misses: list[Match] = []
+    countered: list[str] = []  # slugs of the skills that a counter-example stopped
 
 
 class RuleFired(_Record):

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import regex
 
-from skills.services.scripts import DIGIT, UNSPACED, script_of
+from skills.services.scripts import UNSPACED, script_of
 
 # A script's first language is the one it means, unless the default language is written in it.
 _LANGUAGES_BY_SCRIPT = {
@@ -77,17 +77,24 @@ def language_name(tag: str) -> str:
 
 def detect(text: str, default_language: str) -> str | None:
     """The language that the script with most letters means; None if it tells nothing."""
-    letters = _letters_by_script(_prose(text))
-    kana = sum(letters.pop(script, 0) for script in _KANA)
-    letters["Han"] += kana
-    script, count = letters.most_common(1)[0]
-    if not count:
+    words = _prose(text)
+    if (script := _main_script(words)) is None:
         return None
-    if script == "Han" and kana and base_language(default_language) != "ja":
+    has_kana = script == "Han" and not _KANA.isdisjoint(map(script_of, "".join(words)))
+    if has_kana and base_language(default_language) != "ja":
         return "ja"
     if _script_for(default_language) == script:
         return default_language
     return _LANGUAGES_BY_SCRIPT.get(script, [""])[0] or None
+
+
+def main_script(text: str) -> str | None:
+    """The script with most letters, leaving out addresses and codes."""
+    return _main_script(_prose(text))
+
+
+def script_group(script: str) -> str:
+    return "Han" if script in _KANA else script
 
 
 def after_rejected_answer(text: str, current: str, default_language: str) -> str:
@@ -116,6 +123,9 @@ def _prose(text: str) -> list[str]:
     return [word for word in words if any(map(str.isalpha, word))]
 
 
-def _letters_by_script(words: list[str]) -> Counter[str]:
-    scripts = map(script_of, filter(str.isalpha, "".join(words)))
-    return Counter(script for script in scripts if script and script != DIGIT)
+def _main_script(words: list[str]) -> str | None:
+    letters = "".join(words)
+    if letters.isascii():
+        return "Latin" if letters else None
+    scripts = filter(None, map(script_of, filter(str.isalpha, letters)))
+    return next((script for script, _ in Counter(map(script_group, scripts)).most_common(1)), None)

@@ -67,6 +67,10 @@ class Outcome:
         return next((event.matches for event in self.all(events.Matched)), [])
 
     @property
+    def near_misses(self) -> list[Match]:
+        return next((event.near_misses for event in self.all(events.Matched)), [])
+
+    @property
     def degraded(self) -> bool:
         return bool(self.all(events.Degraded))
 

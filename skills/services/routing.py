@@ -1,15 +1,20 @@
 """Matching a message and guiding the host's model. Both fail open: a fault is noted, not raised."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 
-from skills.services import events
+from skills.services import events, limits
 from skills.services.assembler import Guidance, assemble
 from skills.services.catalog import Catalog, LiveSkill
 from skills.services.conditions import all_hold
+from skills.services.matcher import Evidence
 from skills.services.message import HostLayers
+from skills.services.moment import Moment
 from skills.services.outcome import Outcome
-from skills.services.ranker import rank
+from skills.services.ranker import Match, rank
+from skills.services.text import bare
 
 logger = logging.getLogger(__name__)
 
@@ -18,22 +23,53 @@ def match(catalog: Catalog, outcome: Outcome, except_skill_id: str | None = None
     """Note the ranked matches; or, if matching fails, that it did, and no matches at all."""
     if catalog.failed:
         return outcome.noting(events.Degraded(cause="The skills could not be loaded."))
-    moment = outcome.moment
-    scope = moment.scope(None, "classification")
+    message = outcome.moment.message
+    outcome, by_meaning = _by_meaning(catalog, outcome)
     try:
-        found = catalog.matcher.match(moment.message.text, moment.message.intent)
-        matches = rank(
-            (skill, evidence)
-            for skill_id, evidence in found.items()
-            if skill_id != except_skill_id
-            if (skill := catalog.skills[skill_id]).definition.kind == "flow"
-            or moment.settings.prompt_assembler_enabled
-            if all_hold(skill.definition.trigger.conditions, scope)
-        )
+        by_words = catalog.matcher.match(message.text, message.intent)
+        found = {**by_meaning} | {
+            id_: replace(evidence, score=by_meaning[id_].score) if id_ in by_meaning else evidence
+            for id_, evidence in by_words.items()
+        }
+        found.pop(except_skill_id or "", None)
+        return outcome.noting(_sorted_out(catalog, outcome.moment, found))
     except Exception:
         logger.exception("Matching failed")
         return outcome.noting(events.Degraded(cause="Matching failed."))
-    return outcome.noting(events.Matched(matches=matches))
+
+
+def _by_meaning(catalog: Catalog, outcome: Outcome) -> tuple[Outcome, Mapping[str, Evidence]]:
+    if not catalog.is_meaning_broken:
+        try:
+            message = outcome.moment.message
+            return outcome, catalog.meaning.match(message.text, None) if catalog.meaning else {}
+        except Exception:
+            logger.exception("Matching by meaning failed")
+    return outcome.noting(events.Degraded(cause="Matching by meaning failed.")), {}
+
+
+def _sorted_out(catalog: Catalog, moment: Moment, found: Mapping[str, Evidence]) -> events.Matched:
+    scope = moment.scope(None, "classification")
+    text = cache(lambda: bare(moment.message.text))
+    matches, near_misses, countered = [], [], []
+    for skill_id, evidence in found.items():
+        skill = catalog.skills[skill_id]
+        definition, trigger = skill.definition, skill.definition.trigger
+        is_consulted = definition.kind == "flow" or moment.settings.prompt_assembler_enabled
+        if not (is_consulted and all_hold(trigger.conditions, scope)):
+            continue
+        if evidence.countered or (
+            trigger.counter_examples and text() in trigger.bare_counter_examples
+        ):
+            countered.append(skill.slug)
+        elif evidence.matched:
+            matches.append((skill, evidence))
+        else:
+            near_misses.append(Match.of(skill, evidence))
+    near_misses.sort(key=lambda miss: -(miss.score or 0))
+    return events.Matched(
+        matches=rank(matches), near_misses=near_misses[: limits.NEAR_MISSES], countered=countered
+    )
 
 
 def matched_skills(catalog: Catalog, outcome: Outcome) -> list[LiveSkill]:

@@ -1,7 +1,7 @@
 """A specialist's settings."""
 
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field
@@ -12,6 +12,8 @@ from skills.services.definition.rules import EscalationRule, Terms
 from skills.services.parsing import Strict
 from skills.services.phrases import PhraseName
 from skills.services.text import bare
+
+Strictness = Literal["strict", "balanced", "lenient"]
 
 _CANCEL_PHRASES = [
     "cancel", "stop", "never mind", "nevermind", "quit", "exit",
@@ -49,6 +51,7 @@ class SpecialistSettings(Strict):
     default_language: Language = "en"
     region: Region = "US"
     time_zone: Annotated[str, AfterValidator(_time_zone)] = "UTC"
+    match_by_meaning: Literal["off", Strictness] = "balanced"
     guidance_carry_turns: Annotated[int, Field(ge=0, le=100)] = 0
     flow_timeout_minutes: Minutes = 1_440
     cancel_phrases: Terms = _CANCEL_PHRASES

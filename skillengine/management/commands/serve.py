@@ -1,7 +1,9 @@
 from argparse import ArgumentParser
+from multiprocessing import Process
 from typing import Any
 
 from django.conf import settings
+from django.core.management import execute_from_command_line
 from django.core.management.base import CommandError
 from django.http.request import validate_host
 from django.utils.module_loading import import_string
@@ -44,11 +46,19 @@ class Command(PlainCommand):
             if demo:
                 greeting += tour(address.url, working_credentials(add_shop()))
         disconnect()
+        _prepare_model()
         server.serve(address, workers, on_listening=lambda: self._say("\n".join(greeting)))
 
     def _say(self, text: str) -> None:
         self.stdout.write(text)
         self.stdout.flush()
+
+
+def _prepare_model() -> None:
+    """In a process of its own, so that workers inherit none of its memory. It may fail."""
+    helper = Process(target=execute_from_command_line, args=[["skillengine", "prepare_model"]])
+    helper.start()
+    helper.join()
 
 
 def _check_python_tools() -> None:

@@ -7,7 +7,7 @@ from skills.services.checks import rules
 from skills.services.checks.findings import Findings
 from skills.services.definition import Definition, Trigger
 from skills.services.settings import SpecialistSettings
-from skills.services.text import normalise
+from skills.services.text import bare, normalise
 
 
 def check_skill(definition: Definition, settings: SpecialistSettings, findings: Findings) -> None:
@@ -48,8 +48,8 @@ def _check_kind(definition: Definition, findings: Findings) -> None:
         findings.warn("timeout_minutes", "Only a flow times out.")
     if not has_instructions:
         findings.error("instructions", "A skill needs instructions or steps.")
-    if not (trigger.terms or trigger.intents):
-        findings.error("trigger", "Guidance needs a topic, a keyword or an intent.")
+    if not (trigger.terms or trigger.intents or trigger.examples):
+        findings.error("trigger", "Guidance needs a topic, a keyword, an intent or an example.")
 
 
 def _check_trigger(trigger: Trigger, findings: Findings) -> None:
@@ -58,6 +58,9 @@ def _check_trigger(trigger: Trigger, findings: Findings) -> None:
             "trigger.keywords",
             f"A skill may have at most {limits.TERMS_PER_SKILL} keywords and topics.",
         )
-    for field in ("topics", "keywords", "intents"):
+    for field in ("topics", "keywords", "intents", "examples", "counter_examples"):
         rules.check_terms(getattr(trigger, field), f"trigger.{field}", findings)
+    for index, example in enumerate(trigger.examples if trigger.counter_examples else ()):
+        if bare(example) in trigger.bare_counter_examples:
+            findings.error(f"trigger.examples.{index}", "This is also a counter-example.")
     rules.check_conditions(trigger.conditions, "trigger", findings)

@@ -8,13 +8,17 @@ from skills.services.definition.fields import Minutes, Name, Pattern, Text
 from skills.services.definition.rules import Condition, EscalationRule, Terms
 from skills.services.definition.steps import QuestionStep, Step, ToolStep
 from skills.services.parsing import Strict
-from skills.services.text import normalise
+from skills.services.text import bare, normalise
 
 # Stored with every version. Raise it when a stored definition would need upgrading to be read.
 FORMAT = 1
 
 Kind = Literal["guidance", "flow"]
 KeywordMatch = Literal["auto", "word", "substring"]
+Examples = Annotated[
+    list[Annotated[str, Field(max_length=limits.EXAMPLE_CHARS)]],
+    Field(max_length=limits.EXAMPLES_PER_SKILL),
+]
 
 
 class Trigger(Strict):
@@ -23,12 +27,18 @@ class Trigger(Strict):
     keywords: Terms = []
     keyword_match: KeywordMatch = "auto"
     intents: Terms = []
+    examples: Examples = []
+    counter_examples: Examples = []
     conditions: list[Condition] = []
 
     @cached_property
     def terms(self) -> list[str]:
         """Topics, then keywords: normalised, distinct, in the author's order."""
         return list(dict.fromkeys(filter(None, map(normalise, self.topics + self.keywords))))
+
+    @cached_property
+    def bare_counter_examples(self) -> frozenset[str]:
+        return frozenset(map(bare, self.counter_examples))
 
 
 class ResponseTemplate(Strict):

@@ -12,6 +12,8 @@ class Evidence:
     hits: tuple[str, ...] = ()
     intent: bool = False
     score: float | None = None
+    matched: bool = True  # False if it was scored, and fell short
+    countered: bool = False  # the message is closer to the skill's counter-examples
 
 
 class Matcher(Protocol):

@@ -1,0 +1,27 @@
+from typing import TYPE_CHECKING, Protocol
+
+from skills.services.language import main_script
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Floats = NDArray[np.float32]
+
+
+class Encoder(Protocol):
+    """An embedding model. The engine is handed one; it never loads one."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def scripts(self) -> frozenset[str]:
+        """Those that it can read."""
+
+    def encode(self, text: str) -> "Floats":
+        """A vector of length one."""
+
+
+def can_read(encoder: Encoder | None, text: str) -> bool:
+    return encoder is not None and main_script(text) in encoder.scripts

@@ -1,0 +1,98 @@
+"""What is learned from a specialist's rows, and how a message is scored with it."""
+
+import io
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from skills.services.matcher.meaning.spelling import Spelling
+
+Floats = NDArray[np.float32]
+
+_SHARPNESS = 3
+_CENTRE_WEIGHT = 0.3
+_COUNTER_FLOOR = 0.15  # below it, a message is like neither the examples nor their opposites
+# Across scripts, unrelated sentences are closer than they are within one.
+_ACROSS_SCRIPTS_PENALTY = 0.08
+
+
+def closeness(cosines: Floats) -> Floats:
+    return np.exp(_SHARPNESS * (cosines - 1))
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One entry a skill."""
+
+    score: Floats
+    threshold: Floats
+    is_countered: NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Weights have a column for each skill, then one for each of `countered`."""
+
+    skills: NDArray[np.str_]
+    countered: NDArray[np.intp]  # the skills that have counter-examples, by position
+    thresholds: Floats
+    spelling: Spelling
+    spelling_weights: Floats
+    # The rest is empty if there was no encoder.
+    encoder: str
+    vectors: Floats
+    centres: Floats
+    crowding: float  # added to the thresholds
+    spelling_share: float
+    mixed_weights: Floats
+    scripts: NDArray[np.str_]
+    has_script: NDArray[np.bool_]  # by script and skill
+    vector_weights: Floats  # for a skill that has no example in the message's script
+
+    def by_spelling(self, text: str) -> Scores:
+        share, is_countered = self._split(self.spelling.similarities(text) @ self.spelling_weights)
+        return Scores(share, self.thresholds, is_countered)
+
+    def by_meaning(self, text: str, script: str, vector: Floats) -> Scores:
+        near = closeness(self.vectors @ vector)
+        alike = near + self.spelling_share * (self.spelling.similarities(text) - near)
+        share, is_countered = self._split(alike @ self.mixed_weights)
+        threshold = self.thresholds + self.crowding
+        is_foreign = ~self.has_script[self.scripts == script].any(axis=0)
+        if len(self.vector_weights) and is_foreign.any():
+            foreign_share, foreign_countered = self._split(near @ self.vector_weights)
+            share = np.where(is_foreign, foreign_share, share)
+            is_countered = np.where(is_foreign, foreign_countered, is_countered)
+            threshold = threshold + _ACROSS_SCRIPTS_PENALTY * is_foreign
+        # Lying near the best skill's centre adds confidence, but never changes the order.
+        best = share.argmax()
+        lift = _CENTRE_WEIGHT * max(self.centres[best] @ vector, 0) / max(share[best], 0.05)
+        return Scores(share * (1 + lift) / (1 + _CENTRE_WEIGHT), threshold, is_countered)
+
+    def to_bytes(self) -> bytes:
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        spelling, postings = arrays.pop("spelling"), self.spelling.rows_by_feature
+        arrays |= {"features": spelling.features, "idf": spelling.idf}
+        arrays |= {part: getattr(postings, part) for part in ("data", "indices", "indptr")}
+        np.savez(buffer := io.BytesIO(), allow_pickle=False, **arrays)
+        return buffer.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Fit":
+        with np.load(io.BytesIO(data), allow_pickle=False) as file:
+            arrays: dict[str, Any] = {k: a if a.ndim else a.item() for k, a in file.items()}
+        features, idf = arrays.pop("features"), arrays.pop("idf")
+        postings = sparse.csr_array(
+            (arrays.pop("data"), arrays.pop("indices"), arrays.pop("indptr")),
+            shape=(len(features), len(arrays["spelling_weights"])),
+        )
+        return cls(spelling=Spelling(features, idf, postings), **arrays)
+
+    def _split(self, columns: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+        share, against = columns[: len(self.skills)], columns[len(self.skills) :]
+        is_countered = np.zeros(len(share), bool)
+        is_countered[self.countered] = against > np.maximum(share[self.countered], _COUNTER_FLOOR)
+        return share, is_countered

@@ -1,0 +1,50 @@
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from skills.services.language import main_script
+from skills.services.matcher import Evidence
+from skills.services.matcher.meaning.encoder import Encoder
+from skills.services.matcher.meaning.fit import Fit, Scores
+from skills.services.settings import Strictness
+
+_ADJUSTMENTS: dict[Strictness, float] = {"strict": 0.08, "balanced": 0, "lenient": -0.08}
+# A skill far behind the best is no match, or its priority alone could win it the message.
+_SHARE_OF_THE_BEST = 0.7
+_MOST_TOLD = 8  # enough to leave three near misses once conditions have had their say
+
+
+class MeaningMatcher:
+    """Scores the live skills that have examples. Those that fall short are not `matched`."""
+
+    def __init__(
+        self, fit: Fit, encoder: Encoder | None, strictness: Strictness, live: Collection[str]
+    ) -> None:
+        self._fit = fit
+        self._encoder = encoder if encoder and encoder.id == fit.encoder else None
+        self._adjustment = _ADJUSTMENTS[strictness]
+        self._skills: list[str] = fit.skills.tolist()
+        self._is_live = np.array([skill in live for skill in self._skills])
+
+    def match(self, text: str, intent: str | None) -> Mapping[str, Evidence]:
+        if (script := main_script(text)) is None:
+            return {}
+        scores = self._scores(text, script)
+        fits = scores.score >= scores.threshold + self._adjustment
+        fits &= (scores.score >= _SHARE_OF_THE_BEST * scores.score.max()) & ~scores.is_countered
+        best_first = np.argsort(-scores.score, kind="stable")
+        best_first = best_first[self._is_live[best_first]]
+        worth_telling = fits[best_first] | (np.arange(len(best_first)) < _MOST_TOLD)
+        return {
+            self._skills[at]: Evidence(
+                score=round(float(scores.score[at]), 4),
+                matched=bool(fits[at]),
+                countered=bool(scores.is_countered[at]),
+            )
+            for at in best_first[worth_telling]
+        }
+
+    def _scores(self, text: str, script: str) -> Scores:
+        if self._encoder and script in self._encoder.scripts:
+            return self._fit.by_meaning(text, script, self._encoder.encode(text))
+        return self._fit.by_spelling(text)

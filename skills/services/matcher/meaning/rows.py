@@ -1,0 +1,46 @@
+"""The sentences that a specialist's skills are learned from."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from skills.services import limits
+from skills.services.cleaning import to_json
+from skills.services.definition import Trigger
+from skills.services.text import bare
+
+# Raise it when the method changes, so that stored fits are made again.
+METHOD = 1
+
+
+@dataclass
+class Row:
+    text: str
+    skills: list[str] = field(default_factory=list)  # that it is an example of
+    against: list[str] = field(default_factory=list)  # that it is a counter-example of
+
+
+def rows_of(triggers: Mapping[str, Trigger]) -> list[Row]:
+    """One row a distinct sentence, in an order that does not depend on the skills' own."""
+    taught = sorted((id_, trigger) for id_, trigger in triggers.items() if trigger.examples)
+    rows: dict[str, Row] = {}
+
+    def row(text: str) -> Row:
+        return rows.setdefault(bare(text), Row(text))
+
+    for skill_id, trigger in taught:
+        for text in trigger.examples:
+            row(text).skills.append(skill_id)
+        for text in trigger.counter_examples:
+            row(text).against.append(skill_id)
+    for skill_id, trigger in taught:
+        for term in trigger.topics + trigger.keywords:
+            if len(rows) < limits.EXAMPLES_PER_SPECIALIST and skill_id not in row(term).against:
+                row(term).skills.append(skill_id)
+    # Counter-examples last: fitting solves for the rows before them first.
+    return sorted(rows.values(), key=lambda row: (not row.skills, row.text))
+
+
+def digest_of(rows: list[Row]) -> str:
+    content = [METHOD, *([row.text, row.skills, row.against] for row in rows)]
+    return hashlib.sha256(to_json(content).encode()).hexdigest()
