@@ -10,7 +10,6 @@ from django_htmx.http import reswap, retarget
 
 from skills.admin import chat_forms
 from skills.admin.base import SkillPage, page
-from skills.catalog import catalog_of
 from skills.editor import labels
 from skills.editor.graph import graph_of
 from skills.editor.narration import Facts, narrate
@@ -61,7 +60,7 @@ class ChatPage(SkillPage):
         return self._show(play(rehearsal, cue, catalog, self.skill))
 
     def _catalog(self, draft: Definition, now: datetime) -> Catalog:
-        catalog = as_if_published(catalog_of(self.specialist), {self.skill: draft}, now)
+        catalog = as_if_published(self.specialist, {self.skill: draft}, now)
         with_guidance = catalog.settings.model_copy(update={"prompt_assembler_enabled": True})
         return replace(catalog, settings=with_guidance)
 

@@ -56,7 +56,7 @@ class EditorPage(SkillPage):
             theirs = _report(self.skill, statuses.of(self.skill))
             theirs |= {"draft": self.skill.draft, "author": self._last_author()}
             return JsonResponse(theirs, status=stale.status)
-        return JsonResponse(_report(skill, statuses.of(skill)))
+        return JsonResponse(_report(skill, statuses.of(skill, with_model=True)))
 
     def _last_author(self) -> str:
         saves = self.rows(AuditEntry).filter(subject_id=self.skill.pk, action="skill.save_draft")

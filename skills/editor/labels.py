@@ -74,6 +74,15 @@ SPECIALIST = [
             half=True),
         "prompt_budget_chars": Label("Longest prompt", "In characters.", half=True),
     }),
+    Section("Matching", "", {
+        "match_by_meaning": Label(
+            "Match by meaning", "How close a message must be to a skill's examples.", names={
+                "off": "Off: keywords and intents only",
+                "strict": "Strict: fewer wrong matches, more misses",
+                "balanced": "Balanced",
+                "lenient": "Lenient: fewer misses, more wrong matches",
+            }),
+    }),
     Section("Flows", "", {
         "cancel_phrases": Label("Phrases that cancel a flow", "When they are the whole message."),
         "flow_timeout_minutes": Label("Minutes to wait for an answer", "Then a flow is abandoned.",
@@ -118,6 +127,10 @@ _VISITS = Label("Most visits", "In one run. One more counts as a failure.", rare
 PARTS: dict[str, dict[str, Label]] = {
     "Trigger": {
         "keywords": Label("Keywords", "Words or phrases in the customer's message."),
+        "examples": Label("Examples", "Messages as customers write them. Others that mean the same "
+                          "will match too. Five to ten varied ones work best.", item="example"),
+        "counter_examples": Label("Counter-examples", "Messages that look alike, but that this "
+                                  "skill must not take.", item="counter-example"),
         "topics": Label("Topics", "Subjects, found in a message as keywords are.", rare=True),
         "intents": Label("Intents", _INTENTS, rare=True),
         "keyword_match": Label("Where a keyword counts", rare=True, names={

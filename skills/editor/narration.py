@@ -87,7 +87,7 @@ def in_words(value: Any) -> str:
 def _goes_without_saying(event: Event, following: Event | None) -> bool:
     if isinstance(event, events.StepEntered):
         return getattr(following, "step_id", None) == event.step_id
-    is_unmatched = isinstance(event, events.Matched) and not event.matches
+    is_unmatched = isinstance(event, events.Matched) and not (event.matches or _misses(event))
     return is_unmatched and isinstance(following, events.Abstained | events.AnswerRejected)
 
 
@@ -97,7 +97,7 @@ def _lines(event: Event, step: SafeString) -> list[Line]:
             return []
         case events.Matched():
             found = [_match(each, is_best=each is event.matches[0]) for each in event.matches]
-            return found or [_line("search", "No skill matched this message.")]
+            return (found or [_line("search", "No skill matched this message.")]) + _misses(event)
         case events.RuleFired():
             owner = _quoted(event.skill) if event.skill else "the specialist"
             cause = format_html(", because of {}", _quoted(*event.hits)) if event.hits else ""
@@ -156,11 +156,24 @@ def _match(match: Match, *, is_best: bool) -> Line:
     causes = [
         format_html("on {}", _quoted(*match.hits)) if match.hits else "",
         "by the intent that came with the message" if match.intent else "",
-        "" if match.score is None else f"by meaning ({match.score:.0%})",
     ]
     why = format_html_join(" and ", "{}", ((cause,) for cause in causes if cause))
     opening = "Matched" if is_best else "Also matched"
-    return _line("search", "{} {} {}.", opening, _quoted(match.skill), why)
+    score = "" if match.score is None else f" (likeness {_percent(match.score)})"
+    return _line("search", "{} {} {}{}.", opening, _quoted(match.skill), why or "by meaning", score)
+
+
+def _misses(event: events.Matched) -> list[Line]:
+    near = [(_quoted(miss.skill), _percent(miss.score or 0)) for miss in event.near_misses]
+    told = [
+        ("A counter-example stopped {}.", event.countered and _quoted(*event.countered)),
+        ("Not close enough in meaning: {}.", format_html_join(", ", "{} ({})", near)),
+    ]
+    return [_line("search", words, what) for words, what in told if what]
+
+
+def _percent(score: float) -> str:
+    return f"{min(max(score, 0), 1):.0%}"
 
 
 def _answer(event: events.AnswerAccepted, step: SafeString) -> Line:

@@ -2,24 +2,37 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from uuid import UUID
 
 from django.db.models import Max
 
-from skills.models import Skill
+from skills.catalog import catalog_of, with_meaning
+from skills.fits import fit_id_for, published_triggers
+from skills.models import Skill, Specialist
 from skills.services.catalog import Catalog, LiveSkill
 from skills.services.definition import Definition
 from skills.services.errors import Unavailable
+from skills.services.matcher.meaning.rows import rows_of
 
 DRAFT = "draft"  # the version id of a definition that no version holds yet
 
 
-def as_if_published(live: Catalog, drafts: Mapping[Skill, Definition], now: datetime) -> Catalog:
-    """`live`, with these skills switched on and their definitions published at `now`."""
+def as_if_published(
+    specialist: Specialist, drafts: Mapping[Skill, Definition], now: datetime
+) -> Catalog:
+    """The catalog with these skills switched on and their definitions published at `now`."""
+    live = catalog_of(specialist)
     if live.failed:
         raise Unavailable("The specialist could not be loaded. Try again.")
     tried = {str(skill.id): _published(skill, draft, now) for skill, draft in drafts.items()}
     skills = {**live.skills, **tried}.values()
-    return Catalog.build(live.settings, skills, live.tools.values(), live.broken - tried.keys())
+    catalog = Catalog.build(live.settings, skills, live.tools.values(), live.broken - tried.keys())
+    triggers = {skill_id: skill.definition.trigger for skill_id, skill in tried.items()}
+
+    def find_fit() -> UUID:
+        return fit_id_for(specialist, rows_of(published_triggers(specialist) | triggers))
+
+    return with_meaning(catalog, specialist.organization_id, find_fit)[0]
 
 
 def _published(skill: Skill, draft: Definition, now: datetime) -> LiveSkill:

@@ -17,7 +17,7 @@ TOLD = [
     (e.Matched(matches=[]), "No skill matched this message."),
     (
         e.Matched(matches=[Match(X, "", 1, "flow", [X, "b"], False, 0.82)]),
-        "Matched “X” on “X”, “b” and by meaning (82%).",
+        "Matched “X” on “X”, “b” (likeness 82%).",
     ),
     (
         e.RuleFired(skill=None, skill_id=None, rule=0, hits=[X]),

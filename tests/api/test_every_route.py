@@ -42,6 +42,9 @@ WRITES = {
     ("put", f"{SKILL}toggle/"): (AUTHORS, {"enabled": False}),
     ("post", f"{SPECIALIST}messages/"): (HOSTS, {"thread": "t", "text": "hi", "context": {"a": 1}}),
     ("post", f"{SPECIALIST}evaluate/"): (EVERYONE, {"text": "hi", "context": {"a": 1}}),
+    ("post", f"{SPECIALIST}start/"): (HOSTS, {"thread": "u", "skill": "orders", "data": {"a": 1}}),
+    ("post", f"{SPECIALIST}call-tool/"): (HOSTS, {"name": "sample", "source_refs": ["<advice>"]}),
+    ("post", f"{SPECIALIST}check-reply/"): (HOSTS, {"text": "hi", "source_refs": ["<advice>"]}),
     ("post", f"{SPECIALIST}abandon/"): (HOSTS, {"thread": "t"}),
 }
 
@@ -80,6 +83,8 @@ class Route:
     def send(self, client, values, body=None):
         if body is None:
             body = "" if self.rule[1] is None else json.dumps(self.rule[1])
+        if isinstance(body, str):
+            body = body.replace("<advice>", values["advice"])
         return client.generic(self.method.upper(), self.url(values), body, "application/json")
 
     def __str__(self):
@@ -103,7 +108,10 @@ def world(api):
     """A value for each URL parameter, naming something that exists."""
     api.add_tool("lookup", url=URL)
     skill = api.publish("orders", flow())
+    api.add_tool("sample", function="example_shop.order_lookup")
+    advice = api.publish("advice", {**guidance(), "tools": ["sample"]})
     return {
+        "advice": f"{advice['id']}:1",
         "org": "acme",
         "specialist": "support",
         "name": "lookup",

@@ -13,7 +13,8 @@ export function chips(spec, slot, attributes = {}) {
   const save = () => slot.write(plus([box.value]));
   const placeholder = form.readOnly ? null : "Type, then press Enter";
   const box = textBox(slot.path, "", save, { placeholder, enterkeyhint: "enter", ...attributes });
-  const shown = element("ul");
+  // A list of sentences scrolls, so the keyboard must reach it.
+  const shown = element("ul", spec.item ? { tabindex: 0, "aria-label": `Every ${spec.item}` } : {});
 
   function become(next, text = box.value) {
     [items, box.value] = [next, text];
@@ -62,5 +63,5 @@ export function chips(spec, slot, attributes = {}) {
 
   draw();
   const onclick = ({ target }) => target.matches(".chips, ul") && box.focus();
-  return labelled(spec, slot, box, { body: element("div", { class: "chips", onkeydown, onclick }, shown, box) });
+  return labelled(spec, slot, box, { body: element("div", { class: spec.item ? "chips sentences" : "chips", onkeydown, onclick }, shown, box) });
 }
