@@ -1,5 +1,6 @@
 """What the runtime routes take."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -22,6 +23,12 @@ def _without_reserved_keys(data: dict[str, Any]) -> dict[str, Any]:
     return data
 
 
+def _source_ref(text: str) -> str:
+    if not re.fullmatch(r"[0-9a-f-]{36}:[0-9]+", text):
+        raise ValueError("A source ref is <skill id>:<version number>.")
+    return text
+
+
 def _fit_for_a_header(text: str) -> str:
     if not all("!" <= character <= "~" for character in text):
         raise ValueError("Use ASCII letters, digits and punctuation, with no spaces.")
@@ -31,7 +38,9 @@ def _fit_for_a_header(text: str) -> str:
 _OR_NUMBER = BeforeValidator(_number_as_text, json_schema_input_type=str | int)
 ThreadName = Annotated[str, Field(min_length=1, max_length=limits.THREAD_NAME_CHARS), _OR_NUMBER]
 MessageId = Annotated[str, Field(min_length=1, max_length=limits.MESSAGE_ID_CHARS), _OR_NUMBER]
-SourceRefs = Annotated[list[str], Field(max_length=limits.LIVE_SKILLS)]
+SourceRefs = Annotated[
+    list[Annotated[str, AfterValidator(_source_ref)]], Field(max_length=limits.LIVE_SKILLS)
+]
 
 
 class TurnRequest(Message):

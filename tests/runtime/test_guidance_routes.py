@@ -32,9 +32,9 @@ def test_a_draft_is_checked_against_the_versions_that_guided_it(api, refs):
 
 def test_a_ref_that_is_not_this_specialists_is_never_taken_for_clean(api, refs, organization):
     neighbour = Api(SpecialistFactory(organization=organization))
-    for ref in (refs[0], "nonsense", refs[0] + "9" * 30):
+    for ref, status in [(refs[0], 404), ("nonsense", 400), (refs[0] + "9" * 30, 404)]:
         response = neighbour.request("post", "check-reply/", {"text": "x", "source_refs": [ref]})
-        assert response.status_code == 404
+        assert response.status_code == status
 
 
 def test_the_model_calls_a_tool_that_its_guidance_offers(api, tool, refs):
