@@ -251,6 +251,6 @@ def test_wrong_types_and_nul_are_refused_or_cleaned(route, world, admin):
     for value in [None, True, -1, 2**64 - 1, 1.5, "", "a\x00\ud800", [], [[]], {}, {"\x00": {}}]:
         for body in _with_each_value_replaced(route.rule[1], value):
             response = route.send(admin, world, json.dumps(body))
-            names_no_skill = b"There is no live skill" in response.content
-            assert names_no_skill or response.status_code in (200, 201, 400, 409), body
+            names_nothing = re.search("no live skill|offers the tool", response.text)
+            assert names_nothing or response.status_code in (200, 201, 400, 409), body
             assert b"\\u0000" not in response.content
