@@ -1,0 +1,76 @@
+"""Our own format: a bundle of skills, or one of its entries in a file of its own."""
+
+from typing import Any
+
+from skills.exchange.parcel import PackedSkill, Parcel
+from skills.services.definition import Slug
+from skills.services.errors import Invalid, Problem
+from skills.services.parsing import M, Strict, parse
+
+FORMAT = 1
+
+
+class Entry(Strict):
+    format: int = FORMAT
+    slug: Slug
+    enabled: bool | None = None
+    definition: dict[str, Any]  # checked on import, in the specialist's default language
+
+
+class Bundle(Strict):
+    format: int = FORMAT
+    skills: list[Entry]
+
+
+def place(file_name: str, *path: object) -> str:
+    """A file and a path inside it, for messages."""
+    inside = ".".join(str(part) for part in path if part != "")
+    return f"{file_name}, {inside}" if inside else file_name
+
+
+def parse_at(model: type[M], data: object, file_name: str, *path: object) -> M:
+    try:
+        return parse(model, data)
+    except Invalid as invalid:
+        raise placed(invalid, file_name, *path) from None
+
+
+def placed(invalid: Invalid, file_name: str, *path: object) -> Invalid:
+    return Invalid(
+        [Problem(place(file_name, *path, each.path), each.message) for each in invalid.problems]
+    )
+
+
+def read_bundle(document: dict[str, Any], file_name: str) -> Parcel:
+    _check_format(document, file_name)
+    entries = enumerate(parse_at(Bundle, document, file_name).skills)
+    return Parcel([_packed(entry, place(file_name, "skills", index)) for index, entry in entries])
+
+
+def read_entry(document: dict[str, Any], file_name: str, *path: object) -> Parcel:
+    _check_format(document, file_name)
+    return Parcel([_packed(parse_at(Entry, document, file_name, *path), place(file_name, *path))])
+
+
+def bundle_of(parcel: Parcel) -> dict[str, Any]:
+    return {"format": FORMAT, "skills": [entry_of(skill) for skill in parcel.skills]}
+
+
+def entry_of(skill: PackedSkill) -> dict[str, Any]:
+    enabled = {} if skill.enabled is None else {"enabled": skill.enabled}
+    return {"slug": skill.slug, **enabled, "definition": skill.definition}
+
+
+def _check_format(document: dict[str, Any], file_name: str) -> None:
+    """Before the shape is checked, since a later format may have another."""
+    found = document.get("format", FORMAT)
+    if isinstance(found, int) and found != FORMAT:
+        advice = " Upgrade Skill Engine to import it." if found > FORMAT else ""
+        raise Invalid.at(
+            place(file_name, "format"),
+            f"This file is in format {found}, and this version reads format {FORMAT}.{advice}",
+        )
+
+
+def _packed(entry: Entry, source: str) -> PackedSkill:
+    return PackedSkill(entry.slug, entry.definition, entry.enabled, source)
