@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from skills.actions.locks import locked_organization
 from skills.actions.publishing import publish
 from skills.actions.specialists import update_specialist
 from skills.admin.base import SkillPage, page
@@ -75,11 +74,11 @@ class PublishDialog(SkillPage):
         return self.render(form=form, is_stale=shown != self.skill.revision)
 
     def _publish(self, data: dict[str, Any]) -> Skill:
-        with locked_organization(self.actor, Ability.AUTHOR):
-            skill = publish(self.actor, self.skill, note=data["note"], revision=data["revision"])
-            if data["use_guidance"]:
-                update_specialist(self.actor, self.specialist, {"prompt_assembler_enabled": True})
-            return skill
+        # Not in one transaction: a publish ends by fitting, which must hold no lock.
+        skill = publish(self.actor, self.skill, note=data["note"], revision=data["revision"])
+        if data["use_guidance"]:
+            update_specialist(self.actor, self.specialist, {"prompt_assembler_enabled": True})
+        return skill
 
     def _placed(self, problems: list[Problem]) -> list[tuple[str, str]]:
         draft = self.skill.draft
