@@ -70,6 +70,15 @@ def unzipped(file: File, allowance: Allowance) -> list[File]:
         raise Invalid.at(file.name, f"This zip cannot be read: {error}.") from None
 
 
+def is_workbook(file: File) -> bool:
+    """An xlsx file is a zip too."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+            return "xl/workbook.xml" in archive.namelist()
+    except _DAMAGE:
+        return False
+
+
 def zipped(files: Sequence[File]) -> bytes:
     """The same files always give the same bytes."""
     buffer = io.BytesIO()

@@ -1,16 +1,54 @@
 """A parcel in, files out."""
 
 import json
+from collections.abc import Callable
+from dataclasses import replace
 
+from skills.exchange.agent_skills import write_agent_skills
 from skills.exchange.archive import zipped
-from skills.exchange.bundle import bundle_of
+from skills.exchange.bundle import FORMAT, bundle_of, entry_of
 from skills.exchange.parcel import File, Parcel
+from skills.exchange.shapes import ordered
+from skills.exchange.table import write_table
+from skills.exchange.yaml_writing import to_yaml
+from skills.services.definition import Definition
+from skills.services.errors import Invalid
 
 __all__ = ["FORMATS", "write", "zipped"]
 
-FORMATS = ("json",)
+
+def _json(parcel: Parcel) -> list[File]:
+    text = json.dumps(bundle_of(parcel), ensure_ascii=False, indent=2)
+    return [File("skills.json", f"{text}\n".encode())]
+
+
+def _yaml(parcel: Parcel) -> list[File]:
+    return [File("skills.yaml", to_yaml(bundle_of(parcel)).encode())]
+
+
+def _folder(parcel: Parcel) -> list[File]:
+    return [
+        File(f"{skill.slug}.yaml", to_yaml({"format": FORMAT} | entry_of(skill)).encode())
+        for skill in parcel.skills
+    ]
+
+
+_WRITERS: dict[str, Callable[[Parcel], list[File]]] = {
+    "json": _json,
+    "yaml": _yaml,
+    "folder": _folder,
+    "agent-skills": write_agent_skills,
+    "csv": lambda parcel: [write_table(parcel)],
+}
+FORMATS = tuple(_WRITERS)
 
 
 def write(parcel: Parcel, format: str) -> list[File]:
-    text = json.dumps(bundle_of(parcel), ensure_ascii=False, indent=2)
-    return [File("skills.json", f"{text}\n".encode())]
+    """Equal skills give equal bytes. What the format cannot hold joins `parcel.warnings`."""
+    if format not in _WRITERS:
+        raise Invalid.at("format", f"This must be one of {', '.join(FORMATS)}.")
+    skills = [
+        replace(skill, definition=ordered(skill.definition, Definition))
+        for skill in sorted(parcel.skills, key=lambda skill: skill.slug)
+    ]
+    return _WRITERS[format](replace(parcel, skills=skills))

@@ -1,0 +1,153 @@
+"""A skill as JavaScript backends keep it: in camelCase, flat or with its `content` nested."""
+
+import re
+from typing import Any, Literal, get_args, get_origin
+
+from skills.exchange.bundle import place, placed
+from skills.exchange.labels import slug_of
+from skills.exchange.parcel import PackedSkill, Parcel
+from skills.exchange.shapes import expected, fields_of, folded, inside
+from skills.exchange.yaml_reading import is_null, typed
+from skills.services.cleaning import clean, parse_json
+from skills.services.definition import Definition, EscalationRule, RedLine, Trigger
+from skills.services.definition.skill import ResponseTemplate
+from skills.services.definition.steps import Argument
+from skills.services.errors import Invalid, Problem
+
+Path = tuple[str | int, ...]
+
+_SWITCHES = ("isenabled", "enabled", "isactive", "active")
+_FLAT_TRIGGER = {
+    prefix + folded(name): name
+    for name in fields_of(Trigger)
+    for prefix in ("trigger", "")
+    if prefix or name != "description"
+}
+_SIGNS = {"slug", "content", "trigger", "instructions", "steps", "isenabled"}
+_SIGNS |= {name for name in _FLAT_TRIGGER if name.startswith("trigger")}
+_SYNONYMS = {ResponseTemplate: {"template": "text", "content": "text"}, RedLine: {"text": "rule"}}
+_ONLY_FIELD = {ResponseTemplate: "text", RedLine: "rule"}  # what a plain string stands for
+_PLACEHOLDER = re.compile(r"\{\{([^{}]+)\}\}")
+
+
+def looks_like_skill(document: object) -> bool:
+    return isinstance(document, dict) and any(folded(key) in _SIGNS for key in document)
+
+
+def read_camel_case(record: dict[str, Any], file_name: str, *path: str | int) -> Parcel:
+    converter = _Converter(file_name, path)
+    try:
+        return converter.parcel(record)
+    except Invalid as invalid:
+        raise placed(invalid, file_name, *path) from None
+
+
+class _Converter:
+    def __init__(self, file_name: str, path: Path) -> None:
+        self._file_name, self._path = file_name, path
+        self._warnings: list[Problem] = []
+        self._nested: set[str] = set()  # the keys that came from `content`
+
+    def parcel(self, record: dict[str, Any]) -> Parcel:
+        fields = self._unnested(record)
+        slug = fields.pop("slug", None)
+        switches = [key for key in fields if folded(key) in _SWITCHES]
+        enabled = typed(fields.pop(switches[0]), bool) if switches else None
+        if enabled not in (None, True, False):  # 0 and 1, as SQL keeps them, are equal to these
+            raise Invalid.at(switches[0], "This must be true or false.")
+        flat = {key: fields.pop(key) for key in list(fields) if folded(key) in _FLAT_TRIGGER}
+        definition = self._object(fields, Definition, ())
+        for key, value in flat.items():
+            trigger, name = definition.setdefault("trigger", {}), _FLAT_TRIGGER[folded(key)]
+            if not isinstance(trigger, dict) or trigger.get(name):
+                raise Invalid.at(key, "The trigger is given both here and under `trigger`.")
+            trigger[name] = self._convert(value, inside(Trigger, name), (key,))
+        label = slug or definition.get("name")
+        if not isinstance(label, str):
+            raise Invalid.at("slug" if slug else "name", "A skill needs a name or a slug, as text.")
+        definition = clean(typed({"name": label} | definition, Definition))
+        skill = PackedSkill(
+            slug_of(str(label)),
+            definition,
+            None if enabled is None else bool(enabled),
+            place(self._file_name, *self._path),
+        )
+        return Parcel([skill], self._warnings)
+
+    def _unnested(self, record: dict[str, Any]) -> dict[str, Any]:
+        fields = {key: value for key, value in record.items() if not is_null(value)}
+        content = fields.pop("content", {})
+        if isinstance(content, str) and content.lstrip().startswith("{"):  # a JSON column, as text
+            content = parse_json(content)
+        if not isinstance(content, dict):
+            raise Invalid.at("content", "This must be an object.")
+        self._nested = content.keys() - fields.keys()
+        for key, value in content.items():
+            if not is_null(value) and fields.setdefault(key, value) != value:
+                self._leave_out(("content", key), "the skill has another value for it")
+        return fields
+
+    def _convert(self, value: Any, annotation: Any, path: Path) -> Any:
+        if annotation == Argument:
+            return _argument(value)
+        shape = expected(annotation, value)
+        if isinstance(value, str) and shape in _ONLY_FIELD:
+            return {_ONLY_FIELD[shape]: value}
+        if isinstance(value, dict) and fields_of(shape):
+            return self._object(value, shape, path)
+        if get_origin(shape) is list:
+            return self._list(value, inside(shape), path)
+        if isinstance(value, dict) and get_origin(shape) is dict:
+            present = ((key, item) for key, item in value.items() if not is_null(item))
+            return {key: self._convert(item, inside(shape), (*path, key)) for key, item in present}
+        if get_origin(shape) is Literal:
+            return next((each for each in get_args(shape) if folded(each) == folded(value)), value)
+        return str(value) if shape is str and type(value) is int else value
+
+    def _object(self, value: dict[str, Any], model: Any, path: Path) -> dict[str, Any]:
+        names = {folded(name): name for name in fields_of(model)} | _SYNONYMS.get(model, {})
+        result: dict[str, Any] = {}
+        for key, item in value.items():
+            name = names.get(folded(key))
+            if is_null(item) and name != "value":
+                continue
+            if name is None:
+                self._leave_out((*path, key), "a skill has no such field")
+            elif name in result:
+                raise Invalid.at(".".join(map(str, (*path, key))), f'"{name}" is given twice.')
+            elif item != "" or not name.endswith("_step_id"):
+                result[name] = self._convert(item, inside(model, name), (*path, key))
+        return result
+
+    def _list(self, value: Any, annotation: Any, path: Path) -> Any:
+        if annotation is ResponseTemplate and isinstance(value, dict):
+            value = [{"name": name, "text": text} for name, text in value.items()]
+        if not isinstance(value, list):
+            return value
+        items = []
+        for index, item in enumerate(value):
+            if item is None:
+                continue
+            converted = self._convert(item, annotation, (*path, index))
+            if annotation is EscalationRule and not _can_fire(converted):
+                self._leave_out((*path, index), "a rule needs keywords, intents or conditions")
+            else:
+                items.append(converted)
+        return items
+
+    def _leave_out(self, path: Path, reason: str) -> None:
+        parent = "content" if path[0] in self._nested else ""
+        where = place(self._file_name, *self._path, parent, *path)
+        self._warnings.append(Problem(where, f"Left out: {reason}."))
+
+
+def _argument(value: Any) -> Any:
+    """A string is a path, with or without braces, and anything else a constant."""
+    if isinstance(value, str):
+        placeholder = _PLACEHOLDER.fullmatch(value)
+        return placeholder[1].strip() if placeholder else value
+    return value if isinstance(value, dict) and list(value) == ["value"] else {"value": value}
+
+
+def _can_fire(rule: object) -> bool:
+    return isinstance(rule, dict) and any(map(rule.get, ("keywords", "intents", "conditions")))
