@@ -32,7 +32,7 @@ def decode(file: File) -> str:
             else f"{_UNSURE}: this line is not UTF-8, and there is no byte-order mark"
         )
         raise Invalid.at(f"{file.name}, line {line}", f"{cause}. {_ADVICE}") from None
-    if not marked and "\x00" in text:
+    if not marked and text[:100].count("\x00") > 2:  # a stray one is dropped later
         cause = "it has zero bytes, as UTF-16 does, but no byte-order mark"
         raise Invalid.at(file.name, f"{_UNSURE}: {cause}. {_ADVICE}")
     return text.lstrip("\ufeff")

@@ -17,7 +17,7 @@ _ENTITY = regex.compile(
       | (?&object)
       | \[ \s*+ (?: (?&object) [\s,]*+ )++ \]
     )
-    (?(DEFINE) (?<object> \{ (?: "(?:[^"\\]|\\.)*+" | [^{}"] )*+ \} ))
+    (?(DEFINE) (?<object> \{ (?: "(?:[^"\\]|\\.)*+" | [^{}"\\] )*+ \} ))
     """,
     regex.VERBOSE,
 )

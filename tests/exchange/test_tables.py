@@ -42,6 +42,7 @@ def separated(delimiter):
         CLEAN.replace("text,skill", " Utterance ,INTENT"),
         CLEAN.replace("greet\n", "greet,\n"),
         CLEAN + CLEAN,
+        CLEAN.replace("Hi", "H\x00i"),
         'label,message\ngreet,"Hi, you"\norder,أين طلبي\ngreet,"two\nlines"',
     ],
 )
