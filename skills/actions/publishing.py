@@ -57,8 +57,18 @@ def _version_holding(definition: Definition, actor: Actor, skill: Skill, note: s
     latest = skill.versions.order_by("-number").first()
     if latest and latest.holds(definition):
         return latest
-    return skill.versions.create(
+    version = version_after(latest, definition, actor, skill, note)
+    version.save()
+    return version
+
+
+def version_after(
+    latest: Version | None, definition: Definition, actor: Actor, skill: Skill, note: str
+) -> Version:
+    """Not yet saved."""
+    return Version(
         organization_id=skill.organization_id,
+        skill=skill,
         number=latest.number + 1 if latest else 1,
         definition=definition.expanded(),
         term_count=len(definition.trigger.terms),

@@ -22,6 +22,7 @@ SENTENCES = {
     "specialist.update": "changed the settings of @: {changed}",
     "skill.create": "created the skill @",
     "skill.save_draft": "saved the draft of @",
+    "skill.import": "imported a new draft of @",
     "skill.publish": "published version {version} of @",
     "skill.roll_back": "rolled @ back to version {version}",
     "skill.unpublish": "unpublished version {before} of @",

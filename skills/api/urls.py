@@ -1,6 +1,6 @@
 """The authoring routes, below an organization's address."""
 
-from skills.api import skills, specialists, tools, versions
+from skills.api import exchange, skills, specialists, tools, versions
 from skills.api.base import route
 
 _SPECIALIST = "specialists/<slug:specialist>/"
@@ -18,5 +18,7 @@ urlpatterns = [
     *route(f"{_SKILL}toggle/", skills.ToggleView, "api-toggle"),
     *route(f"{_SKILL}versions/", versions.VersionsView, "api-versions"),
     *route(f"{_SKILL}versions/<int:number>/", versions.OneVersionView, "api-version"),
+    *route(f"{_SPECIALIST}import/", exchange.ImportView, "api-import"),
+    *route(f"{_SPECIALIST}export/", exchange.ExportView, "api-export"),
     *route("versions/<str:source_ref>/", versions.SourceRefView, "api-source-ref"),
 ]

@@ -10,9 +10,10 @@ from pydantic_core import ErrorDetails
 
 from skills.services.errors import Invalid, Problem
 
+REQUIRED = "This is required."
 _MOST_PROBLEMS = 100
 _WORDING = {
-    "missing": "This is required.",
+    "missing": REQUIRED,
     "model_type": "This must be an object.",
     "model_attributes_type": "This must be an object.",
     "dict_type": "This must be an object.",
@@ -30,7 +31,7 @@ _WORDING = {
     "greater_than_equal": "This must be at least {ge:,}.",
     "less_than_equal": "This must be at most {le:,}.",
     "union_tag_invalid": "This must be one of {expected_tags}.",
-    "union_tag_not_found": "This is required.",
+    "union_tag_not_found": REQUIRED,
     "value_error": "{error}",
 }
 

@@ -5,8 +5,10 @@ import re
 from dataclasses import dataclass
 
 import pytest
+from django.core.files.base import ContentFile
 from django.db import transaction
 from django.test import Client
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.urls import URLResolver, get_resolver
 
 from skills.api.base import OrganizationView
@@ -19,6 +21,7 @@ from tests.factories import MembershipFactory, SpecialistFactory
 ORG = "api/v1/orgs/<slug:org>/"
 SPECIALIST = "specialists/<slug:specialist>/"
 SKILL = f"{SPECIALIST}skills/<slug:slug>/"
+IMPORT = f"{SPECIALIST}import/"  # takes a file; tests/exchange/test_routes.py sends it bad ones
 PUBLIC = {"api/schema/", "api/schema", "api/docs/", "api/docs"}
 
 # Stated here, not read from the views, so that a view that asks for too little is caught.
@@ -40,6 +43,7 @@ WRITES = {
     ("post", f"{SKILL}publish/"): (AUTHORS, {"note": "Again", "version": 1}),
     ("post", f"{SKILL}unpublish/"): (AUTHORS, {}),
     ("put", f"{SKILL}toggle/"): (AUTHORS, {"enabled": False}),
+    ("post", IMPORT): (AUTHORS, {"format": 1, "skills": [{"slug": "a", "definition": guidance()}]}),
     ("post", f"{SPECIALIST}messages/"): (HOSTS, {"thread": "t", "text": "hi", "context": {"a": 1}}),
     ("post", f"{SPECIALIST}evaluate/"): (EVERYONE, {"text": "hi", "context": {"a": 1}}),
     ("post", f"{SPECIALIST}start/"): (HOSTS, {"thread": "u", "skill": "orders", "data": {"a": 1}}),
@@ -80,12 +84,20 @@ class Route:
         """A `KeyError` here means that a new kind of parameter must be added to `world`."""
         return "/" + re.sub(r"<\w+:(\w+)>", lambda found: values[found[1]], self.pattern)
 
-    def send(self, client, values, body=None):
+    def send(self, client, values, body=None, url=None):
         if body is None:
             body = "" if self.rule[1] is None else json.dumps(self.rule[1])
         if isinstance(body, str):
             body = body.replace("<advice>", values["advice"])
-        return client.generic(self.method.upper(), self.url(values), body, "application/json")
+        kind = "application/json"
+        if self.takes_a_file:
+            form = {"file": ContentFile(body, "skills.json")}
+            kind, body = MULTIPART_CONTENT, encode_multipart(BOUNDARY, form)
+        return client.generic(self.method.upper(), url or self.url(values), body, kind)
+
+    @property
+    def takes_a_file(self):
+        return self.pattern == ORG + IMPORT
 
     def __str__(self):
         return f"{self.method} {self.pattern.removeprefix(ORG)}"
@@ -99,7 +111,9 @@ ROUTES = [
 ]
 every_route = pytest.mark.parametrize("route", ROUTES, ids=str)
 every_body = pytest.mark.parametrize(
-    "route", [route for route in ROUTES if route.method not in ("get", "delete")], ids=str
+    "route",
+    [route for route in ROUTES if route.method not in ("get", "delete") and not route.takes_a_file],
+    ids=str,
 )
 
 
@@ -196,8 +210,7 @@ def test_each_allowed_role_gets_through_with_or_without_the_slash(route, world, 
         client = client_for(organization, caller)
         for url in (route.url(world), route.url(world).rstrip("/")):
             with transaction.atomic():
-                body = json.dumps(route.rule[1] or {}).replace("<advice>", world["advice"])
-                response = client.generic(route.method.upper(), url, body, "application/json")
+                response = route.send(client, world, json.dumps(route.rule[1] or {}), url)
                 transaction.set_rollback(True)
             assert 200 <= response.status_code < 300, (caller, url, response.content)
 

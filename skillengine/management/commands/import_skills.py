@@ -1,0 +1,54 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from skillengine.management.specialist_command import SpecialistCommand, printable
+from skills.actions.import_plan import OUTCOMES
+from skills.actions.importing import import_skills
+from skills.exchange.reading import files_at, read
+from skills.roles import Actor
+from skills.services.errors import Invalid
+
+_SKILLS_PER_LINE = 200  # of progress
+
+
+class Command(SpecialistCommand):
+    help = "Make drafts of the skills in files or folders: all of them, or none."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("paths", nargs="+", type=Path, metavar="path")
+        parser.add_argument("--publish", action="store_true", help="publish them too")
+        parser.add_argument("--dry-run", action="store_true", help="report, and change nothing")
+
+    def handle(self, *, paths: list[Path], publish: bool, dry_run: bool, **options: Any) -> None:
+        specialist = self.find_specialist(options["org"], options["specialist"])
+        try:
+            plan = import_skills(
+                Actor.command(specialist.organization_id),
+                specialist,
+                read([file for path in paths for file in files_at(path)]),
+                publish=publish,
+                dry_run=dry_run,
+                progress=self._show_progress,
+            )
+        except Invalid as invalid:
+            lines = ["Nothing was imported.", *map(printable, invalid.problems)]
+            raise CommandError("\n".join(lines)) from None
+        except OSError as error:
+            raise CommandError(f"Cannot read {error.filename}: {error.strerror}.") from None
+        self.warn(plan.warnings)
+        for change in plan.changes:
+            if change.outcome != "unchanged":
+                self.stdout.write(f"{change.outcome} {change.after.slug}")
+        counts = (f"{len(plan.slugs(each)):,} {each}" for each in OUTCOMES)
+        ending = " This was a dry run: nothing has changed." if dry_run else ""
+        self.stdout.write(f"{', '.join(counts)}.{ending}")
+
+    def _show_progress(self, doing: str, done: int, total: int) -> None:
+        if not total:
+            self.tell(f"{doing}...")
+        elif total >= _SKILLS_PER_LINE and (done == total or done % _SKILLS_PER_LINE == 0):
+            self.tell(f"{doing}: {done:,} of {total:,} skills")

@@ -1,0 +1,36 @@
+"""A specialist's skills as a parcel, for a format to write."""
+
+from typing import Any
+
+from skills.exchange.parcel import PackedSkill, Parcel
+from skills.models import Skill, Specialist
+from skills.models.tenancy import find
+from skills.roles import Ability, Actor
+from skills.services.errors import Invalid
+
+
+def export_skills(actor: Actor, specialist: Specialist, *, drafts: bool = False) -> Parcel:
+    """By slug: the published skills, switched on or off, or else every skill's draft."""
+    actor.require(Ability.READ)
+    specialist = find(Specialist.objects.of(actor.organization_id), pk=specialist.pk)
+    skills = specialist.skills.filter(archived_at=None)
+    if not drafts:
+        skills = skills.exclude(published=None).select_related("published")
+    return Parcel(
+        [
+            PackedSkill(skill.slug, _definition(skill, drafts), skill.enabled, skill.slug)
+            for skill in sorted(skills, key=lambda skill: skill.slug)
+        ]
+    )
+
+
+def _definition(skill: Skill, drafts: bool) -> dict[str, Any]:
+    """An export that left a damaged skill out would pass for a whole one."""
+    try:
+        if not drafts and skill.published:
+            return skill.published.read().expanded()
+        if not isinstance(skill.draft, dict):
+            raise Invalid.at("", "Its draft is not an object.")
+    except Invalid as error:
+        raise Invalid.at("", f'The skill "{skill.slug}" is damaged: {error}') from None
+    return skill.draft

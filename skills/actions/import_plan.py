@@ -1,0 +1,213 @@
+"""What an import would do, and all that can be wrong with it. Nothing here writes."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from django.db.models import OuterRef, Subquery
+
+from skills.actions.import_drafts import Arrival, arrivals
+from skills.actions.publishing import version_after
+from skills.exchange.parcel import Parcel
+from skills.models import Skill, Specialist, Version
+from skills.models.tenancy import find
+from skills.roles import Ability, Actor
+from skills.services import limits
+from skills.services.checks import check
+from skills.services.definition import Definition
+from skills.services.errors import Invalid, Problem
+from skills.services.parsing import REQUIRED, parse
+
+Outcome = Literal["created", "updated", "unchanged"]
+OUTCOMES: tuple[Outcome, ...] = ("created", "updated", "unchanged")
+Progress = Callable[[str, int, int], None]  # what is being done, to how many skills, of how many
+
+_MOST_ERRORS = 100
+_STAYS_SWITCHED = (
+    'The skill "{}" stays switched {}: only an import that publishes changes what customers get.'
+)
+_GUIDANCE_IS_OFF = Problem(
+    "", "Guidance is not consulted while the specialist's prompt_assembler_enabled is off."
+)
+
+
+def silently(doing: str, done: int, total: int) -> None:
+    """The `Progress` of those who show none."""
+
+
+@dataclass(frozen=True)
+class Change:
+    before: Skill | None
+    after: Skill  # not saved, and nor is its published version if that is new
+    definition: Definition | None  # None if the draft lacks a required key
+    lacks: list[Problem]  # what stops the draft from being published
+
+    @property
+    def redrafts(self) -> bool:
+        return self.before is not None and self.after.revision != self.before.revision
+
+    @property
+    def publishes(self) -> bool:
+        return self.after.published_id != (self.before.published_id if self.before else None)
+
+    @property
+    def switches(self) -> bool:
+        return self.after.enabled != (self.before.enabled if self.before else True)
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.before is None:
+            return "created"
+        return "updated" if self.redrafts or self.publishes or self.switches else "unchanged"
+
+
+@dataclass
+class Plan:
+    basis: str  # `state_of` the specialist that it was made for
+    changes: list[Change] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)  # on what is not kept or has no effect
+    unfinished: list[Problem] = field(default_factory=list)
+
+    @property
+    def warnings(self) -> list[Problem]:
+        return self.notes + self.unfinished
+
+    def slugs(self, outcome: Outcome) -> list[str]:
+        return [change.after.slug for change in self.changes if change.outcome == outcome]
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for two plans that do the same to the same skills."""
+        return _digest(
+            [
+                (each.after.slug, each.after.revision, each.after.draft, each.after.enabled)
+                + (each.outcome, each.publishes)
+                for each in self.changes
+            ]
+        )
+
+
+def state_of(specialist: Specialist) -> str:
+    """Differs after any write that could alter a plan."""
+    skills = specialist.skills.filter(archived_at=None).order_by("pk")
+    rows = list(skills.values_list("pk", "revision", "enabled", "published"))
+    return _digest([specialist.settings.model_dump(), rows])
+
+
+def plan_import(
+    actor: Actor,
+    specialist: Specialist,
+    parcel: Parcel,
+    *,
+    publish: bool = False,
+    progress: Progress = silently,
+) -> Plan:
+    """Raises `Invalid` for whatever the import itself would."""
+    actor.require(Ability.AUTHOR)
+    specialist = find(Specialist.objects.of(actor.organization_id), pk=specialist.pk)
+    plan = Plan(state_of(specialist), notes=list(parcel.warnings))
+    settings = specialist.settings
+    current = specialist.skills.filter(archived_at=None).select_related("published")
+    skills = {skill.slug: skill for skill in current}
+    latest = _latest_versions(specialist) if publish else {}
+    arrived, errors = arrivals(parcel, {slug: skill.draft for slug, skill in skills.items()})
+
+    for done, arrival in enumerate(arrived, 1):
+        if len(errors) >= _MOST_ERRORS:
+            break
+        progress("Checking", done, len(arrived))
+        report = check(arrival.draft, settings)
+        definition = report.definition
+        if definition is None and any(each.message != REQUIRED for each in report.errors):
+            errors += arrival.placed(report.errors, "cannot be read")
+            continue
+        if publish and report.errors:
+            errors += arrival.placed(report.errors, "cannot be published")
+            continue
+        before = skills.get(arrival.slug)
+        after = _drafted(specialist, before, arrival, definition, settings.default_language)
+        if arrival.enabled not in (None, after.enabled):
+            if publish or not after.published_id:
+                after.enabled = not after.enabled
+            else:
+                stays = _STAYS_SWITCHED.format(after.slug, "on" if after.enabled else "off")
+                plan.notes.append(Problem(arrival.source, stays))
+        if publish and definition:
+            _point_at(definition, actor, after, latest.get(after.pk))
+        plan.changes.append(Change(before, after, definition, report.errors))
+        plan.unfinished += arrival.placed(report.errors, "is unfinished")
+        skills[after.slug] = after
+
+    if publish and not errors:
+        errors += _past_limits(list(skills.values()))
+        has_guidance = any(change.after.kind == "guidance" for change in plan.changes)
+        if has_guidance and not settings.prompt_assembler_enabled:
+            plan.notes.append(_GUIDANCE_IS_OFF)
+    if errors:
+        raise Invalid(errors[:_MOST_ERRORS])
+    return plan
+
+
+def _drafted(
+    specialist: Specialist,
+    before: Skill | None,
+    arrival: Arrival,
+    definition: Definition | None,
+    language: str,
+) -> Skill:
+    if before is None:
+        owner = {"organization_id": specialist.organization_id, "specialist": specialist}
+        return Skill(slug=arrival.slug, draft=arrival.draft, **owner)
+    after = copy(before)
+    meant = definition.expanded() if definition else arrival.draft
+    if _digest(meant) != _digest(_meaning(before.draft, language)):
+        after.draft, after.revision = arrival.draft, before.revision + 1
+    return after
+
+
+def _meaning(draft: object, language: str) -> object:
+    try:
+        return parse(Definition, draft, default_language=language).expanded()
+    except Invalid:
+        return draft
+
+
+def _point_at(definition: Definition, actor: Actor, skill: Skill, latest: Version | None) -> None:
+    if skill.published and skill.published.holds(definition):
+        return
+    if latest and latest.holds(definition):
+        skill.published = latest
+    else:
+        skill.published = version_after(latest, definition, actor, skill, "Imported")
+
+
+def _latest_versions(specialist: Specialist) -> dict[Any, Version]:
+    versions = Version.objects.of(specialist.organization_id)
+    newest = versions.filter(skill=OuterRef("pk")).order_by("-number").values("pk")[:1]
+    ids = specialist.skills.filter(archived_at=None).values(newest=Subquery(newest))
+    return {version.skill_id: version for version in versions.filter(pk__in=ids)}
+
+
+def _past_limits(skills: list[Skill]) -> Iterator[Problem]:
+    """Of the specialist as the import would leave it."""
+    published = [skill.published for skill in skills if skill.published]
+    live = [skill.published for skill in skills if skill.published and skill.enabled]
+    terms = sum(version.term_count for version in live)
+    examples = sum(version.example_count for version in published)
+    for count, limit, what in (
+        (len(live), limits.LIVE_SKILLS, "live skills"),
+        (terms, limits.TERMS_PER_SPECIALIST, "live keywords and topics"),
+        (examples, limits.EXAMPLES_PER_SPECIALIST, "published examples and counter-examples"),
+    ):
+        if count > limit:
+            yield Problem(
+                "", f"A specialist may have at most {limit:,} {what}. This would make {count:,}."
+            )
+
+
+def _digest(value: object) -> str:
+    """Of the text, because to Python `true` equals `1`."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()

@@ -1,0 +1,46 @@
+import re
+
+from django.core.files.base import ContentFile
+
+from skills.exchange.writing import FORMATS
+from tests.admin.conftest import SUPPORT, logged_in
+from tests.api.samples import everything_stored, guidance
+from tests.exchange.test_routes import bundle
+
+PAGE = f"{SUPPORT}exchange/"
+HOSTILE = "<img src=x onerror=alert(1)>"
+
+
+def send(client, data, **fields):
+    return client.post(PAGE, {"file": ContentFile(data, "skills.json"), **fields})
+
+
+def test_a_preview_writes_nothing_and_is_confirmed_only_while_it_holds(operator, api):
+    data = bundle(a=guidance(HOSTILE, name=HOSTILE))
+    before = everything_stored()
+    preview = send(operator, data).text
+    assert ("&lt;img" in preview, HOSTILE in preview) == (True, False)
+    assert everything_stored() == before
+    seen = re.search(r'name="fingerprint" value="(\w+)"', preview)[1]
+    assert "since the preview" in send(operator, data, fingerprint=seen, publish="on").text
+    assert everything_stored() == before
+    assert send(operator, data, fingerprint=seen).status_code == 302
+    assert api.ok("get", "skills/a/")["definition"]["name"] == HOSTILE
+
+
+def test_errors_stay_text(operator, specialist):
+    page = send(operator, bundle(a=guidance(**{HOSTILE: 1}))).text
+    assert ("Nothing was imported" in page, "&lt;img" in page) == (True, True)
+    assert HOSTILE not in page
+
+
+def test_a_member_exports_in_every_format_and_cannot_import(teammate, api):
+    api.publish("a", guidance())
+    member = logged_in(teammate)
+    page = member.get(PAGE).text
+    assert 'type="file"' not in page
+    assert send(member, bundle(b=guidance())).status_code == 403
+    assert set(re.findall(r'name="format" value="(.*?)"', page)) == set(FORMATS)
+    for format_ in FORMATS:
+        response = member.get(f"{SUPPORT}export/", {"format": format_})
+        assert response["Content-Disposition"].startswith('attachment; filename="support')
