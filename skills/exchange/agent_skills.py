@@ -23,6 +23,7 @@ _LISTS = (*_TRIGGERS, "counter_examples")
 _OURS = "skillengine"
 
 _FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n(?:.*?\n)??)---[ \t]*(?:\n|\Z)(.*)", re.DOTALL)
+_KEY_AND_HARD_SPACE = re.compile(r"^([\w-]+:)\xa0", re.MULTILINE)  # as pasted from a web page
 _DESCRIPTION = re.compile(r"^description:[ \t]+(\S.*(?:\n+[ \t]+\S.*)*)", re.MULTILINE)
 _YAML_STRING = re.compile(
     r"""[|>][-+0-9]*(\s.*)?|("([^"\\]|\\.)*+"|'([^']|'')*+')\s*(#.*)?""", re.DOTALL
@@ -123,7 +124,8 @@ def _skill_text(skill: PackedSkill, name: str) -> str:
 
 def _split(text: str, file_name: str) -> tuple[dict[str, Any], str]:
     parts = _FRONT_MATTER.match(_unix(text))
-    documents = parse_yaml(_DESCRIPTION.sub(_quoted, parts[1]), file_name) if parts else []
+    head = _KEY_AND_HARD_SPACE.sub(r"\1 ", parts[1]) if parts else ""
+    documents = parse_yaml(_DESCRIPTION.sub(_quoted, head), file_name)
     if not parts or len(documents) != 1 or not isinstance(documents[0], dict):
         message = 'This must start with a name and a description between two lines of "---".'
         raise Invalid.at(f"{file_name}, line 1", message)

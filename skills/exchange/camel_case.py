@@ -27,6 +27,7 @@ _SIGNS = {"slug", "content", "trigger", "instructions", "steps", "isenabled"}
 _SIGNS |= {name for name in _FLAT_TRIGGER if name.startswith("trigger")}
 _SYNONYMS = {ResponseTemplate: {"template": "text", "content": "text"}, RedLine: {"text": "rule"}}
 _ONLY_FIELD = {ResponseTemplate: "text", RedLine: "rule"}  # what a plain string stands for
+_WHOLE_NUMBER = re.compile(r"(-?[0-9]{1,18})(\.0+)?")
 _PLACEHOLDER = re.compile(r"\{\{([^{}]+)\}\}")
 
 
@@ -63,7 +64,7 @@ class _Converter:
                 raise Invalid.at(key, "The trigger is given both here and under `trigger`.")
             trigger[name] = self._convert(value, inside(Trigger, name), (key,))
         label = slug or definition.get("name")
-        if not isinstance(label, str):
+        if not isinstance(label, str) or not label.strip():
             raise Invalid.at("slug" if slug else "name", "A skill needs a name or a slug, as text.")
         definition = clean(typed({"name": label} | definition, Definition))
         skill = PackedSkill(
@@ -102,6 +103,8 @@ class _Converter:
             return {key: self._convert(item, inside(shape), (*path, key)) for key, item in present}
         if get_origin(shape) is Literal:
             return next((each for each in get_args(shape) if folded(each) == folded(value)), value)
+        if shape is int and (whole := _WHOLE_NUMBER.fullmatch(str(value))):
+            return int(whole[1])  # forms and SQL drivers give "5" and 5.0
         return str(value) if shape is str and type(value) is int else value
 
     def _object(self, value: dict[str, Any], model: Any, path: Path) -> dict[str, Any]:

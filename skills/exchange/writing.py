@@ -12,7 +12,7 @@ from skills.exchange.shapes import ordered
 from skills.exchange.table import write_table
 from skills.exchange.yaml_writing import to_yaml
 from skills.services.definition import Definition
-from skills.services.errors import Invalid
+from skills.services.errors import Invalid, Problem
 
 __all__ = ["FORMATS", "write", "zipped"]
 
@@ -33,12 +33,20 @@ def _folder(parcel: Parcel) -> list[File]:
     ]
 
 
+def _csv(parcel: Parcel) -> list[File]:
+    parcel.warnings.append(Problem("", "A CSV file holds examples, and nothing else of a skill."))
+    for skill in parcel.skills:
+        if not skill.definition.get("trigger", {}).get("examples"):
+            parcel.warnings.append(Problem(skill.slug, "Left out: this skill has no examples."))
+    return [write_table(parcel)]
+
+
 _WRITERS: dict[str, Callable[[Parcel], list[File]]] = {
     "json": _json,
     "yaml": _yaml,
     "folder": _folder,
     "agent-skills": write_agent_skills,
-    "csv": lambda parcel: [write_table(parcel)],
+    "csv": _csv,
 }
 FORMATS = tuple(_WRITERS)
 

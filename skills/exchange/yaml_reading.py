@@ -34,7 +34,8 @@ def parse_yaml(text: str, file_name: str) -> list[Any]:
     except yaml.MarkedYAMLError as error:
         where = f"{file_name}, line {error.problem_mark.line + 1}" if error.problem_mark else ""
         cause = ", ".join(filter(None, (error.context, error.problem)))
-        raise Invalid.at(where or file_name, f"This is not valid YAML: {cause}.") from None
+        hint = " It has no-break spaces, which YAML reads as letters." if "\xa0" in text else ""
+        raise Invalid.at(where or file_name, f"This is not valid YAML: {cause}.{hint}") from None
     except yaml.YAMLError as error:
         cause = str(error).partition("\n")[0]
         raise Invalid.at(file_name, f"This is not valid YAML: {cause}.") from None
@@ -81,7 +82,8 @@ def is_null(value: object) -> bool:
 
 
 def _typed_object(value: dict[str, Any], shape: Any) -> dict[str, Any]:
-    fields, result = fields_of(shape), {}
+    fields = fields_of(shape)
+    result: dict[str, Any] = {}
     for key, item in value.items():
         field = fields.get(key)
         if field and isinstance(item, Bare) and is_null(item):

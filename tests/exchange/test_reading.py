@@ -69,6 +69,8 @@ def test_yaml_is_text_wherever_the_definition_wants_text():
         ("a.yaml", "a: &a [*a]", "a.yaml, line 1", "alias"),
         ("a.yaml", "[" * 40 + "]" * 40, "a.yaml, line 1", "nested"),
         ("a.yaml", BOMB, "a.yaml, line 8", "aliases"),
+        ("a.json", {"name": " ", "steps": []}, "a.json, name", "needs a name"),
+        ("a.yaml", "slug:\xa0a\ndefinition: {}", "a.yaml, line 2", "no-break"),
         ("a.yaml", "", "a.yaml", "No skills"),
         ("SKILL.md", "Just text", "SKILL.md, line 1", "---"),
         ("a.zip", "Not a zip", "a.zip", "cannot be read"),
@@ -173,3 +175,14 @@ def test_a_folder_is_read_without_its_litter(tmp_path):
     parcel = read(files_at(tmp_path / "s"))
     assert [skill.source for skill in parcel.skills] == ["s/a.yaml"]
     assert paths(parcel) == ["s/README.md"]
+
+
+@pytest.mark.parametrize("priority", ["5", 5.0])
+def test_a_camel_case_number_may_be_spelt_otherwise(priority):
+    [skill] = read([file("a.json", {"slug": "a", "priority": priority})]).skills
+    assert parse(Definition, skill.definition).priority == 5
+
+
+def test_an_agent_skill_may_have_no_break_spaces_after_its_keys():
+    [skill] = read([file("SKILL.md", "---\nname:\xa0a\ndescription:\xa0B\n---\n")]).skills
+    assert (skill.slug, skill.definition["trigger"]["description"]) == ("a", "B")

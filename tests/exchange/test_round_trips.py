@@ -116,3 +116,10 @@ def test_a_folder_s_file_is_readable_whatever_the_order_of_keys():
         "format: 1\nslug: a\nenabled: true\ndefinition:\n  name: A\n  trigger:\n    keywords:\n"
         "      - 'no'\n      - 😀\n  instructions: |-\n    One\n    Two\n",
     )
+
+
+def test_csv_says_what_it_leaves_out():
+    kept = PackedSkill("kept", guidance(trigger={"examples": ["hello"]}))
+    parcel = Parcel([kept, PackedSkill("other", guidance("a"))])
+    assert [skill.slug for skill in read(write(parcel, "csv")).skills] == ["kept"]
+    assert [warning.path for warning in parcel.warnings] == ["", "other"]
