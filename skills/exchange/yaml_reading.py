@@ -16,6 +16,11 @@ _TAG = "tag:yaml.org,2002:"
 _TYPE_TAGS = {f"{_TAG}{name}" for name in ("int", "float", "bool", "null")}
 _OTHER_TAGS = {None, "!", *(f"{_TAG}{name}" for name in ("str", "seq", "map", "timestamp"))}
 _NODE_WEIGHT = 20  # in characters
+_HINTS = {
+    "\xa0": "It has no-break spaces, which YAML reads as letters.",
+    "\n\t": "Indent with spaces, not tabs.",
+    "\n```": "Remove the ``` lines around it.",
+}
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -34,7 +39,7 @@ def parse_yaml(text: str, file_name: str) -> list[Any]:
     except yaml.MarkedYAMLError as error:
         where = f"{file_name}, line {error.problem_mark.line + 1}" if error.problem_mark else ""
         cause = ", ".join(filter(None, (error.context, error.problem)))
-        hint = " It has no-break spaces, which YAML reads as letters." if "\xa0" in text else ""
+        hint = "".join(f" {advice}" for sign, advice in _HINTS.items() if sign in f"\n{text}")
         raise Invalid.at(where or file_name, f"This is not valid YAML: {cause}.{hint}") from None
     except yaml.YAMLError as error:
         cause = str(error).partition("\n")[0]

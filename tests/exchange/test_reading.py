@@ -71,6 +71,7 @@ def test_yaml_is_text_wherever_the_definition_wants_text():
         ("a.yaml", BOMB, "a.yaml, line 8", "aliases"),
         ("a.json", {"name": " ", "steps": []}, "a.json, name", "needs a name"),
         ("a.yaml", "slug:\xa0a\ndefinition: {}", "a.yaml, line 2", "no-break"),
+        ("a.yaml", "definition:\n\tname: A", "a.yaml, line 2", "tabs"),
         ("a.yaml", "", "a.yaml", "No skills"),
         ("SKILL.md", "Just text", "SKILL.md, line 1", "---"),
         ("a.zip", "Not a zip", "a.zip", "cannot be read"),
