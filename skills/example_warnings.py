@@ -1,5 +1,6 @@
 """Warnings about a draft's examples that need the model, and so are no part of the pure checks."""
 
+import logging
 import threading
 
 from cachetools import LRUCache, cached
@@ -10,18 +11,29 @@ from skills.fits import vectors_of
 from skills.models import Skill
 from skills.services.errors import Problem
 from skills.services.language import main_script
+from skills.services.matcher.meaning.encoder import Encoder
+
+logger = logging.getLogger(__name__)
 
 
-def _key(skill: Skill, examples: list[str]) -> object:
-    return skill.id, skill.specialist.generation, tuple(examples)
+def example_warnings(skill: Skill, examples: list[str]) -> list[Problem]:
+    try:
+        return _warnings(skill, examples, current_encoder())
+    except Exception:  # a failing model must not keep a skill from being read or saved
+        logger.exception("The examples of skill %s could not be compared", skill.id)
+        message = "These could not be compared with other skills' examples. The log says why."
+        return [Problem("trigger.examples", message)]
+
+
+def _key(skill: Skill, examples: list[str], encoder: Encoder | None) -> tuple[object, ...]:
+    return skill.id, skill.specialist.generation, tuple(examples), encoder
 
 
 # The editor asks on every save, and most saves change no example.
-@cached(LRUCache(32), key=_key, lock=threading.Lock())  # type: ignore[arg-type]
-def example_warnings(skill: Skill, examples: list[str]) -> list[Problem]:
+@cached(LRUCache(32), key=_key, lock=threading.Lock())
+def _warnings(skill: Skill, examples: list[str], encoder: Encoder | None) -> list[Problem]:
     from skills.services.matcher.meaning.overlap import closer_elsewhere  # loads numpy and scipy
 
-    encoder = current_encoder()
     others = [
         (other.slug, text)
         for other in catalog_of(skill.specialist).skills.values()
@@ -40,8 +52,8 @@ def example_warnings(skill: Skill, examples: list[str]) -> list[Problem]:
     scripts = set(filter(None, map(main_script, examples)))
     if encoder and (unread := sorted(scripts - encoder.scripts)):
         message = (
-            f"The installed model cannot read {' or '.join(unread)} script, so those examples match "
-            "by spelling alone. The multilingual model reads most scripts."
+            f"The installed model cannot read {' or '.join(unread)} script, so those examples "
+            "match by spelling alone. The multilingual model reads most scripts."
         )
         warnings.append(Problem("trigger.examples", message))
     return warnings

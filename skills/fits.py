@@ -67,7 +67,8 @@ def vectors_of(
         return {}
     import numpy as np
 
-    vectors, digests = {}, list(by_digest)
+    vectors: dict[str, Floats] = {}
+    digests = list(by_digest)
     owner = {"organization_id": specialist.organization_id, "specialist": specialist}
     for batch in (digests[at : at + _BATCH] for at in range(0, len(digests), _BATCH)):
         stored = specialist.vectors.filter(encoder=encoder.id, digest__in=batch)
@@ -93,12 +94,12 @@ def matcher_for(
     """The matcher, and the bytes that it holds."""
     from skills.services.matcher.meaning.matcher import MeaningMatcher
 
-    fit, size = _loaded(organization_id, fit_id)
+    fit, size = loaded_fit(organization_id, fit_id)
     return MeaningMatcher(fit, current_encoder(), strictness, live), size
 
 
-@cached(LRUCache(64 * 2**20, getsizeof=lambda loaded: loaded[1]), lock=threading.Lock())
-def _loaded(organization_id: UUID, fit_id: UUID) -> tuple["Fit", int]:
+@cached(LRUCache(16 * 2**20, getsizeof=lambda loaded: loaded[1]), lock=threading.Lock())
+def loaded_fit(organization_id: UUID, fit_id: UUID) -> tuple["Fit", int]:
     from skills.services.matcher.meaning.fit import Fit
 
     data = bytes(StoredFit.objects.of(organization_id).get(id=fit_id).data)

@@ -1,7 +1,9 @@
 """Runs the application under granian."""
 
+import ctypes
 import errno
 import ipaddress
+import platform
 import socket
 import sys
 from collections.abc import Callable
@@ -87,6 +89,7 @@ def serve(address: Address, workers: int, on_listening: Callable[[], None]) -> N
 
     address.require_free()
     _allow_open_files(CLIENTS_PER_WORKER + 1024)
+    _give_back_large_blocks()
     AnnouncingServer(
         "skillengine.wsgi:application",
         interface=Interfaces.WSGI,
@@ -99,6 +102,13 @@ def serve(address: Address, workers: int, on_listening: Callable[[], None]) -> N
         workers_kill_timeout=_SECONDS_TO_STOP,
         log_level=LogLevels.error,
     ).serve()
+
+
+def _give_back_large_blocks() -> None:
+    """Otherwise glibc keeps a fit's tens of megabytes for each thread that ever made one."""
+    if platform.libc_ver()[0] == "glibc":
+        mmap_threshold = -3  # M_MMAP_THRESHOLD; forked workers inherit it
+        ctypes.CDLL(None).mallopt(mmap_threshold, 256 * 1024)
 
 
 def _allow_open_files(count: int) -> None:

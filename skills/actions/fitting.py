@@ -1,5 +1,7 @@
 """Keeps the fit that is served in step with the published examples and the model."""
 
+import logging
+
 from django.db import transaction
 
 from skills import fits
@@ -7,8 +9,18 @@ from skills.encoders import current_encoder
 from skills.models import Specialist
 from skills.services.matcher.meaning.rows import Row, digest_of, rows_of
 
+logger = logging.getLogger(__name__)
+
 
 def refit(specialist: Specialist) -> None:
+    """Never raises: the write that called for it stands, and `sweep` tries again."""
+    try:
+        _refit(specialist)
+    except Exception:
+        logger.exception("Specialist %s could not be fitted", specialist.pk)
+
+
+def _refit(specialist: Specialist) -> None:
     """Fits outside any lock, so that no turn waits; until then the last fit is served."""
     specialists = Specialist.objects.of(specialist.organization_id).filter(pk=specialist.pk)
     while True:
@@ -21,9 +33,10 @@ def refit(specialist: Specialist) -> None:
         with transaction.atomic():
             if specialists.filter(generation=generation).update(generation=generation + 1):
                 served.update(is_served=False)
-                specialist.fits.filter(id=fit_id).update(is_served=True)
-                specialist.generation = generation + 1
-                return
+                if fit_id is None or specialist.fits.filter(id=fit_id).update(is_served=True):
+                    specialist.generation = generation + 1
+                    return
+                transaction.set_rollback(True)  # it was dropped meanwhile, as a spare
 
 
 def refit_all() -> None:

@@ -4,7 +4,6 @@ The organization's lock is always taken before a specialist's, so writers cannot
 are "no key" locks, for which a turn that inserts rows pointing at them does not wait.
 """
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -20,7 +19,6 @@ from skills.services.errors import NotFound
 
 T = TypeVar("T", bound=TenantModel)
 
-logger = logging.getLogger(__name__)
 _is_inside = ContextVar("is_inside_a_specialists_lock", default=False)
 
 
@@ -48,10 +46,7 @@ def locked_specialist(actor: Actor, specialist: Specialist) -> Iterator[Speciali
     if not _is_inside.get():
         specialist.refresh_from_db(fields=["generation"])
         if specialist.generation != generation:
-            try:
-                refit(specialist)
-            except Exception:  # the write stands; `sweep` fits again
-                logger.exception("Specialist %s could not be fitted", specialist.pk)
+            refit(specialist)
 
 
 @contextmanager

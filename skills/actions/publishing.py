@@ -48,8 +48,8 @@ def unpublish(actor: Actor, skill: Skill) -> Skill:
 def toggle(actor: Actor, skill: Skill, enabled: bool) -> Skill:
     with locked_skill(actor, skill) as skill:
         if enabled != skill.enabled:
-            skill.enabled = enabled
-            _commit(actor, "skill.enable" if enabled else "skill.disable", skill, {})
+            had_effect, skill.enabled = skill.has_effect, enabled
+            _commit(actor, "skill.enable" if enabled else "skill.disable", skill, had_effect, {})
         return skill
 
 
@@ -89,13 +89,17 @@ def _move_pointer(
         details["note"] = clean_text(note)
     if version and version.example_count:
         require_room_for_examples(skill, version)
+    had_effect = skill.has_effect
     skill.published, skill.published_at = version, timezone.now()
-    _commit(actor, action, skill, details)
+    _commit(actor, action, skill, had_effect, details)
 
 
-def _commit(actor: Actor, action: str, skill: Skill, details: dict[str, object]) -> None:
+def _commit(
+    actor: Actor, action: str, skill: Skill, had_effect: bool, details: dict[str, object]
+) -> None:
     if skill.is_live and skill.published:
         require_fit_to_serve(skill, skill.published)
-    details["generation"] = raise_generation(skill.specialist)
+    if skill.has_effect or had_effect:
+        details["generation"] = raise_generation(skill.specialist)
     skill.save()
     record(actor, action, skill, skill.specialist, **details)

@@ -61,7 +61,7 @@ def save_draft(
 def archive_skill(actor: Actor, skill: Skill) -> Skill:
     """Its versions and history stay, and its slug is free again."""
     with locked_skill(actor, skill) as skill:
-        details = {"generation": raise_generation(skill.specialist)} if skill.published else {}
+        details = {"generation": raise_generation(skill.specialist)} if skill.has_effect else {}
         skill.archived_at = timezone.now()
         skill.save()
         record(actor, "skill.archive", skill, skill.specialist, **details)
@@ -80,7 +80,8 @@ def restore_skill(actor: Actor, skill: Skill, other_slug: str) -> Skill:
         if skill.published:
             require_room_for_examples(skill, skill.published)
         skill.save()
-        record(actor, "skill.restore", skill, specialist, generation=raise_generation(specialist))
+        details = {"generation": raise_generation(specialist)} if skill.has_effect else {}
+        record(actor, "skill.restore", skill, specialist, **details)
         return skill
 
 

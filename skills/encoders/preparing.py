@@ -56,15 +56,14 @@ def _fill(folder: Path, shelf: Shelf) -> None:
             _required(fetch, "model.safetensors"), _required(fetch, "config.json"), folder / GRAPH
         )
     pooling = None if shelf.name in _HUB_NAMES else fetch("1_Pooling/config.json")
-    with (folder / GRAPH).open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()[:32]
-    traits = {
-        "id": digest,
-        "scripts": _scripts(folder),
-        "first_token": bool(
-            pooling and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token")
-        ),
-    }
+    first_token = bool(pooling and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token"))
+    # The id covers all that decides a vector, so that none is reused by another model.
+    digest = hashlib.sha256(bytes([first_token]))
+    for name in (GRAPH, TOKENIZER):
+        with (folder / name).open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    scripts = _scripts(folder)
+    traits = {"id": digest.hexdigest()[:32], "scripts": scripts, "first_token": first_token}
     (folder / TRAITS).write_text(json.dumps(traits))
 
 

@@ -65,6 +65,13 @@ class Skill(TenantModel):
         return priority if type(priority) is int and abs(priority) <= _PRIORITY_OFFSET else 0
 
     @property
+    def has_effect(self) -> bool:
+        """On matching: a disabled skill's examples stay in its specialist's fit."""
+        if self.archived_at or not self.published:
+            return False
+        return self.enabled or self.published.example_count > 0
+
+    @property
     def is_live(self) -> bool:
         return self.published_id is not None and self.enabled and self.archived_at is None
 

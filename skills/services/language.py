@@ -119,8 +119,12 @@ def _script_for(language: str) -> str:
 
 def _prose(text: str) -> list[str]:
     """The words, less addresses, links and codes. Without spaces, each character is one."""
-    words = (word for word in _WORD.findall(text) if not _NOT_PROSE.search(word))
-    return [word for word in words if any(map(str.isalpha, word))]
+    words = text.split() if text.isascii() else _WORD.findall(text)
+    return [
+        word
+        for word in words
+        if word.isalpha() or (any(map(str.isalpha, word)) and not _NOT_PROSE.search(word))
+    ]
 
 
 def _main_script(words: list[str]) -> str | None:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
 
 from skills.services import events, limits
 from skills.services.assembler import Guidance, assemble
@@ -49,27 +48,27 @@ def _by_meaning(catalog: Catalog, outcome: Outcome) -> tuple[Outcome, Mapping[st
 
 
 def _sorted_out(catalog: Catalog, moment: Moment, found: Mapping[str, Evidence]) -> events.Matched:
-    scope = moment.scope(None, "classification")
-    text = cache(lambda: bare(moment.message.text))
-    matches, near_misses, countered = [], [], []
+    triggers = [catalog.skills[skill_id].definition.trigger for skill_id in found]
+    # Most skills need neither.
+    has_conditions = any(trigger.conditions for trigger in triggers)
+    scope = moment.scope(None, "classification") if has_conditions else None
+    text = bare(moment.message.text) if any(each.counter_examples for each in triggers) else None
+    matches, misses, countered = [], [], []
     for skill_id, evidence in found.items():
         skill = catalog.skills[skill_id]
         definition, trigger = skill.definition, skill.definition.trigger
         is_consulted = definition.kind == "flow" or moment.settings.prompt_assembler_enabled
-        if not (is_consulted and all_hold(trigger.conditions, scope)):
+        if not is_consulted or (scope and not all_hold(trigger.conditions, scope)):
             continue
-        if evidence.countered or (
-            trigger.counter_examples and text() in trigger.bare_counter_examples
-        ):
+        if evidence.countered or text in trigger.bare_counter_examples:
             countered.append(skill.slug)
         elif evidence.matched:
             matches.append((skill, evidence))
         else:
-            near_misses.append(Match.of(skill, evidence))
-    near_misses.sort(key=lambda miss: -(miss.score or 0))
-    return events.Matched(
-        matches=rank(matches), near_misses=near_misses[: limits.NEAR_MISSES], countered=countered
-    )
+            misses.append((skill, evidence))
+    misses.sort(key=lambda miss: -(miss[1].score or 0))
+    near_misses = [Match.of(*miss) for miss in misses[: limits.NEAR_MISSES]]
+    return events.Matched(matches=rank(matches), near_misses=near_misses, countered=countered)
 
 
 def matched_skills(catalog: Catalog, outcome: Outcome) -> list[LiveSkill]:

@@ -6,7 +6,7 @@ from skills.actions.fitting import refit_all
 
 
 class Command(PlainCommand):
-    help = "End the runs that have expired or whose skill is no longer live."
+    help = "End the runs that have expired or whose skill is no longer live; redo lost fits."
 
     def handle(self, **options: Any) -> None:
         refit_all()

@@ -20,7 +20,10 @@ _ACROSS_SCRIPTS_PENALTY = 0.08
 
 
 def closeness(cosines: Floats) -> Floats:
-    return np.exp(_SHARPNESS * (cosines - 1))
+    """Overwrites `cosines`, which may take a hundred megabytes."""
+    cosines -= 1
+    cosines *= _SHARPNESS
+    return np.exp(cosines, out=cosines)
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,7 @@ class Fit:
         alike = near + self.spelling_share * (self.spelling.similarities(text) - near)
         share, is_countered = self._split(alike @ self.mixed_weights)
         threshold = self.thresholds + self.crowding
-        is_foreign = ~self.has_script[self.scripts == script].any(axis=0)
-        if len(self.vector_weights) and is_foreign.any():
+        if len(self.vector_weights) and (is_foreign := self._lacks(script)).any():
             foreign_share, foreign_countered = self._split(near @ self.vector_weights)
             share = np.where(is_foreign, foreign_share, share)
             is_countered = np.where(is_foreign, foreign_countered, is_countered)
@@ -91,8 +93,13 @@ class Fit:
         )
         return cls(spelling=Spelling(features, idf, postings), **arrays)
 
+    def _lacks(self, script: str) -> NDArray[np.bool_]:
+        return np.asarray(~self.has_script[self.scripts == script].any(axis=0))
+
     def _split(self, columns: Floats) -> tuple[Floats, NDArray[np.bool_]]:
         share, against = columns[: len(self.skills)], columns[len(self.skills) :]
         is_countered = np.zeros(len(share), bool)
-        is_countered[self.countered] = against > np.maximum(share[self.countered], _COUNTER_FLOOR)
+        if len(against):
+            to_beat = np.maximum(share[self.countered], _COUNTER_FLOOR)
+            is_countered[self.countered] = against > to_beat
         return share, is_countered

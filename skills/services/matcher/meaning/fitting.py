@@ -42,9 +42,11 @@ def fit(rows: list[Row], encoder: Encoder | None, vectors: Mapping[str, Floats])
         np.fill_diagonal(near, 1)
         is_multilingual = len(encoder.scripts) > 1
         share = _MULTILINGUAL_SPELLING_SHARE if is_multilingual else _SPELLING_SHARE
-        mixed_weights = solve((1 - share) * near + share * alike, _RIDGE)
         if is_multilingual:
-            vector_weights = solve(near, _RIDGE)
+            vector_weights = solve(near.copy(), _RIDGE)
+        for mixed, spelt in zip(near, alike, strict=True):  # in place, to need no third matrix
+            mixed += share * (spelt - mixed)
+        mixed_weights = solve(near, _RIDGE)
     return Fit(
         skills=np.array(skills),
         countered=np.flatnonzero(is_counter.any(axis=0)),

@@ -24,7 +24,7 @@ class MeaningMatcher:
         self._encoder = encoder if encoder and encoder.id == fit.encoder else None
         self._adjustment = _ADJUSTMENTS[strictness]
         self._skills: list[str] = fit.skills.tolist()
-        self._is_live = np.array([skill in live for skill in self._skills])
+        self._live = np.flatnonzero([skill in live for skill in self._skills])
 
     def match(self, text: str, intent: str | None) -> Mapping[str, Evidence]:
         if (script := main_script(text)) is None:
@@ -32,16 +32,16 @@ class MeaningMatcher:
         scores = self._scores(text, script)
         fits = scores.score >= scores.threshold + self._adjustment
         fits &= (scores.score >= _SHARE_OF_THE_BEST * scores.score.max()) & ~scores.is_countered
-        best_first = np.argsort(-scores.score, kind="stable")
-        best_first = best_first[self._is_live[best_first]]
-        worth_telling = fits[best_first] | (np.arange(len(best_first)) < _MOST_TOLD)
+        best_first = self._live[(-scores.score[self._live]).argsort(kind="stable")]
+        worth_telling = (fits | scores.is_countered)[best_first]
+        worth_telling[:_MOST_TOLD] = True
         return {
             self._skills[at]: Evidence(
-                score=round(float(scores.score[at]), 4),
-                matched=bool(fits[at]),
-                countered=bool(scores.is_countered[at]),
+                score=round(scores.score.item(at), 4),
+                matched=fits.item(at),
+                countered=scores.is_countered.item(at),
             )
-            for at in best_first[worth_telling]
+            for at in best_first[worth_telling].tolist()
         }
 
     def _scores(self, text: str, script: str) -> Scores:

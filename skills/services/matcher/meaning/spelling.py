@@ -1,9 +1,10 @@
 """TF-IDF over a text's characters and words. Features are hashed, so they store as numbers."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain, pairwise
+from functools import cached_property, lru_cache
+from itertools import pairwise
 from zlib import crc32
 
 import numpy as np
@@ -16,6 +17,7 @@ from skills.services.text import normalise
 _LONGEST_TEXT = 2_000
 _GRAM_SIZES = range(2, 6)
 _SHARES = np.array([0.7, 0.3])  # of characters and of words, which a feature's last bit tells apart
+_RARE, _UNKNOWN = -1, -2
 _WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\w--\p{Han}\p{Hiragana}\p{Katakana}]{1,40}", regex.V1
 )
@@ -47,13 +49,42 @@ class Spelling:
         if len(self.features):
             places[self.features.take(places, mode="clip") != features] = len(self.features)
         weights = _weights(counts, self.idf[places], features & 1)
-        known = places < len(self.features)
-        return np.asarray(self.rows_by_feature[places[known]].T @ weights[known])
+        lines, table = self._common
+        lines = lines[places]
+        is_common, is_rare = lines >= 0, lines == _RARE
+        rare = _sum_of_rows(self.rows_by_feature, places[is_rare], weights[is_rare])
+        return rare + weights[is_common] @ table[lines[is_common]]
+
+    @cached_property
+    def _common(self) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+        """A few features are in many rows, and are quicker to add up from a dense table.
+
+        Gives each feature's line in that table, and the table.
+        """
+        sizes = np.diff(self.rows_by_feature.indptr)
+        common = np.flatnonzero(sizes > self.rows_by_feature.shape[1] // 12)
+        lines = np.full(len(self.features) + 1, _RARE, np.int32)
+        lines[common], lines[-1] = np.arange(len(common)), _UNKNOWN
+        return lines, self.rows_by_feature[common].toarray()
 
     def among_rows(self) -> NDArray[np.float32]:
         by_row = self.rows_by_feature.T.tocsr()
-        blocks = (by_row[start : start + 500] for start in range(0, by_row.shape[0], 500))
-        return np.vstack([(block @ self.rows_by_feature).toarray() for block in blocks])
+        alike = np.empty((by_row.shape[0],) * 2, np.float32)
+        for block in (slice(start, start + 200) for start in range(0, len(alike), 200)):
+            alike[block] = (by_row[block] @ self.rows_by_feature).toarray()
+        return alike
+
+
+def _sum_of_rows(
+    matrix: sparse.csr_array, rows: NDArray[np.intp], weights: NDArray[np.float32]
+) -> NDArray[np.float32]:
+    """`matrix[rows].T @ weights`, but quicker: scipy checks each matrix that it makes."""
+    starts = matrix.indptr[rows]
+    sizes = matrix.indptr[rows + 1] - starts
+    cells = (starts - sizes.cumsum() + sizes).repeat(sizes)
+    cells += np.arange(len(cells))
+    products = matrix.data.take(cells) * weights.repeat(sizes)
+    return np.bincount(matrix.indices.take(cells), products, matrix.shape[1]).astype(np.float32)
 
 
 def _weights(
@@ -67,13 +98,14 @@ def _weights(
 
 def _count(text: str) -> Counts:
     words = _WORD.findall(normalise(text[:_LONGEST_TEXT]))
-    pairs = (crc32(" ".join(pair).encode()) | 1 for pair in pairwise(words))
-    features = np.fromiter(chain(*map(_features_of, words), pairs), np.uint32)
+    pairs = array("I", [crc32(" ".join(pair).encode()) | 1 for pair in pairwise(words)])
+    features = np.frombuffer(b"".join([*map(_features_of, words), pairs]), np.uint32)
     return np.unique(features, return_counts=True)
 
 
 @lru_cache(maxsize=8_192)
-def _features_of(word: str) -> tuple[int, ...]:
+def _features_of(word: str) -> bytes:
     padded = f" {word} "
-    grams = (padded[at : at + size] for size in _GRAM_SIZES for at in range(len(padded) - size + 1))
-    return (crc32(word.encode()) | 1, *(crc32(gram.encode()) & ~1 for gram in grams))
+    grams = [padded[at : at + size] for size in _GRAM_SIZES for at in range(len(padded) - size + 1)]
+    features = [crc32(word.encode()) | 1, *[crc32(gram.encode()) & ~1 for gram in grams]]
+    return array("I", features).tobytes()
