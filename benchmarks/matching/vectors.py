@@ -1,0 +1,40 @@
+"""Encodes each text once, so that every matcher gets the same vectors, on every run."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from skills.encoders.onnx_encoder import OnnxEncoder
+from skills.encoders.preparing import prepare
+from skills.encoders.shelf import Shelf
+from skills.services.matcher.meaning.fit import Floats
+
+CACHE = user_cache_path("skillengine")
+
+
+def prepared(model: str) -> Shelf:
+    CACHE.mkdir(parents=True, exist_ok=True)
+    prepare(shelf := Shelf(model, CACHE / "models"))
+    return shelf
+
+
+class Vectors:
+    """An encoder for the texts that it was made with."""
+
+    def __init__(self, model: str, texts: Iterable[str]) -> None:
+        encoder = OnnxEncoder(prepared(model).folder)
+        self.id, self.scripts = encoder.id, encoder.scripts
+        self.file = CACHE / f"vectors-{self.id}.npz"
+        self._known: dict[str, Floats] = {}
+        if self.file.exists():
+            with np.load(self.file) as stored:
+                self._known = dict(zip(stored["texts"].tolist(), stored["vectors"], strict=True))
+        if new := set(texts) - self._known.keys():
+            self._known |= {text: encoder.encode(text) for text in new}
+            known, partial = self._known, self.file.with_suffix(".partial.npz")
+            np.savez_compressed(partial, texts=list(known), vectors=list(known.values()))
+            partial.replace(self.file)
+
+    def encode(self, text: str) -> Floats:
+        return self._known[text]

@@ -1,0 +1,67 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from skillengine.management.base import PlainCommand
+from skills.encoders import shelf
+from skills.labelled import read_labelled
+from skills.models import Specialist
+from skills.scoring import grades_of
+from skills.services.grading import Grade, percent
+
+_PAIRS = 10
+_ROW = "{:<20}{:>9}{:>9}{:>9}{:>12}{:>11}".format
+_LEGEND = (
+    "In percent. Right, wrong and missed (abstained on) are of the messages that have a label;\n"
+    "abstained is of those that have none; balanced is the mean of right and abstained."
+)
+
+
+class Command(PlainCommand):
+    help = "Score a specialist's live skills against a file of labelled messages."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("org", help="the organization's slug")
+        parser.add_argument("specialist", help="the specialist's slug")
+        parser.add_argument(
+            "file",
+            type=Path,
+            help="JSON Lines, or a .csv, with `text` and `label`: a skill's slug, or empty",
+        )
+
+    def handle(self, *, org: str, specialist: str, file: Path, **options: Any) -> None:
+        everyone = Specialist.across_organizations
+        found = everyone.filter(organization__slug=org, slug=specialist).first()
+        if found is None:
+            raise CommandError(f"There is no specialist {specialist!r} in {org!r}.")
+        cases = read_labelled(file)
+        if (kept := shelf()) and not kept.is_ready:
+            self.stderr.write(
+                f"The model {settings.SKILLENGINE_MODEL!r} is not here, so examples are matched "
+                "by characters and words. Get it with prepare_model."
+            )
+        grades, current = grades_of(found, cases), found.settings.match_by_meaning
+        labelled = sum(case.label is not None for case in cases)
+        lines = [
+            f"Messages: {labelled:,} with a label, {len(cases) - labelled:,} without",
+            f"Accuracy (the best skill, with no threshold): {percent(grades[current].accuracy)}",
+            "",
+            _ROW("match_by_meaning", "right", "wrong", "missed", "abstained", "balanced"),
+            *(_row(name + " (set)" * (name == current), grade) for name, grade in grades.items()),
+            "",
+            _LEGEND,
+        ]
+        if pairs := grades[current].confusions(_PAIRS):
+            lines += ["", "Most confused (label -> the skill that took it):"]
+            lines += [
+                f"{count:>6}  {label or '(none)'} -> {took}" for (label, took), count in pairs
+            ]
+        self.stdout.write("\n".join(lines))
+
+
+def _row(name: str, grade: Grade) -> str:
+    shares = grade.right, grade.wrong, grade.missed, grade.abstained, grade.balanced
+    return _ROW(name, *map(percent, shares))

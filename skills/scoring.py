@@ -1,0 +1,58 @@
+"""Grades a specialist's live skills at every strictness, changing nothing that is served."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from django.utils import timezone
+
+from skills import fits
+from skills.catalog import catalog_of
+from skills.encoders import current_encoder
+from skills.models import Specialist
+from skills.services.catalog import Catalog
+from skills.services.errors import Invalid
+from skills.services.grading import Grade, Labelled, judge
+from skills.services.matcher.meaning.encoder import Encoder
+from skills.services.matcher.meaning.fit import Floats
+from skills.services.matcher.meaning.matcher import MeaningMatcher
+from skills.services.matcher.meaning.rows import rows_of
+from skills.services.settings import Strictness
+
+_STRICTNESSES: tuple[Strictness, ...] = ("strict", "balanced", "lenient")
+
+
+def grades_of(specialist: Specialist, cases: Sequence[Labelled]) -> dict[str, Grade]:
+    """By the value of `match_by_meaning`."""
+    catalogs, now = _catalogs(specialist), timezone.now()
+    slugs = {skill.slug for skill in catalogs["off"].skills.values()}
+    if unknown := sorted({case.label for case in cases if case.label} - slugs):
+        more = f" (and {len(unknown) - 1} more)" if len(unknown) > 1 else ""
+        raise Invalid.at("label", f"{unknown[0]!r}{more} is not the slug of a live skill.")
+    by_case = [[judge(catalog, case, now) for catalog in catalogs.values()] for case in cases]
+    return dict(zip(catalogs, map(Grade, zip(*by_case, strict=True)), strict=True))
+
+
+def _catalogs(specialist: Specialist) -> dict[str, Catalog]:
+    live = catalog_of(specialist)
+    settings = live.settings.model_copy(update={"prompt_assembler_enabled": True})
+    off = replace(live, settings=settings, meaning=None, is_meaning_broken=False)
+    catalogs = dict.fromkeys(["off", *_STRICTNESSES], off)
+    if rows := rows_of(fits.published_triggers(specialist)):
+        fit, _ = fits.loaded_fit(specialist.organization_id, fits.fit_id_for(specialist, rows))
+        encoder = _Remembering(model) if (model := current_encoder()) else None
+        for strictness in _STRICTNESSES:
+            matcher = MeaningMatcher(fit, encoder, strictness, live.skills)
+            catalogs[strictness] = replace(off, meaning=matcher)
+    return catalogs
+
+
+class _Remembering:
+    """Encodes a message once for all strictnesses."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self.id, self.scripts = encoder.id, encoder.scripts
+        self._encode = lru_cache(maxsize=1)(encoder.encode)
+
+    def encode(self, text: str) -> Floats:
+        return self._encode(text)
