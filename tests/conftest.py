@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import settings
 
+from tests import embedding_models
 from tests.api_client import Api
 from tests.factories import MembershipFactory, OrganizationFactory, SpecialistFactory
 
@@ -38,3 +39,22 @@ def outsider(db):
 @pytest.fixture
 def api(specialist):
     return Api(specialist)
+
+
+@pytest.fixture
+def use_model(settings, tmp_path):
+    """`use_model("english")` makes that the product's model, ready to run."""
+
+    def use(name):
+        settings.SKILLENGINE_DATA_DIR, settings.SKILLENGINE_MODEL = tmp_path, name
+        if name != "none":
+            embedding_models.install(name, tmp_path)
+
+    return use
+
+
+@pytest.fixture(params=["none", "english"])
+def model(request, use_model):
+    """Runs the test with no model, and with the English one."""
+    use_model(request.param)
+    return request.param

@@ -23,7 +23,7 @@ FILES = sorted(Path(__file__).parent.glob("*/*.toml"))
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: f"{file.parent.name}/{file.stem}")
-def test_conversation(db, monkeypatch, file):
+def test_conversation(db, model, monkeypatch, file):
     monkeypatch.setattr(timezone, "now", lambda: NOW)
     shop = Api(Specialist.objects.of(add_shop().id).get())
     conversation = tomllib.loads(file.read_text(encoding="utf-8"))

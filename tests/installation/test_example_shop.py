@@ -15,13 +15,15 @@ def shop(db):
     return Api(Specialist.objects.of(add_shop().id).get())
 
 
-def test_every_skill_is_published_with_no_warnings(shop):
+def test_every_skill_is_published_with_no_warning_but_of_its_arabic(model, shop):
     skills = [
         shop.ok("get", f"skills/{skill['slug']}/") for skill in shop.ok("get", "skills/")["results"]
     ]
     assert sorted(skill["kind"] for skill in skills) == ["flow"] * 5 + ["guidance"] * 3
     for skill in skills:
-        assert (skill["published_version"], skill["errors"], skill["warnings"]) == (1, [], [])
+        assert (skill["published_version"], skill["errors"]) == (1, [])
+        of_arabic = ["cannot read Arabic" in each["message"] for each in skill["warnings"]]
+        assert of_arabic == ([True] if model == "english" else []), skill["warnings"]
         assert len(skill["definition"].get("steps", [])) <= 12
 
 
@@ -51,8 +53,26 @@ def test_adding_it_again_keeps_what_operators_changed(shop):
         ("وصل طلبي مكسورًا", "damaged-item"),
     ],
 )
-def test_a_question_reaches_its_skill(shop, text, skill):
+def test_a_question_reaches_its_skill(model, shop, text, skill):
     assert shop.say(text)["matches"][0]["skill"] == skill
+
+
+def test_a_paraphrase_reaches_its_skill_and_small_talk_none(use_model, request):
+    use_model("english")
+    shop = request.getfixturevalue("shop")
+    for text, skills in {
+        "my purchase has not come yet": ["order-status"],
+        "can I come to your store on Friday?": ["book-visit"],
+        "who won the football match?": [],
+        "hello": [],
+    }.items():
+        assert [match["skill"] for match in shop.say(text, text)["matches"]] == skills, text
+    shop.configure(match_by_meaning="lenient")  # these fall just short of balanced
+    for text, skill in {
+        "the things I ordered never showed up": "order-status",
+        "the lamp is smashed and doesn't turn on": "damaged-item",
+    }.items():
+        assert shop.say(text, text)["matches"][0]["skill"] == skill
 
 
 @pytest.mark.parametrize(
