@@ -63,7 +63,7 @@ def compare(client: Client, case: str, rounds: int) -> float:
     laps = [
         [seconds_to_import(client, size, *CASES[case]) for size in SIZES] for _ in range(rounds)
     ]
-    small, large = map(median, zip(*laps, strict=True))
+    small, large = (median(lap[at] for lap in laps) for at in (0, 1))
     print(f"{case:<26}{small:>8.2f}{large:>8.2f}{large / small:>8.1f}", flush=True)
     return large / small
 

@@ -81,13 +81,8 @@ class Plan:
     @property
     def fingerprint(self) -> str:
         """The same for two plans that do the same to the same skills."""
-        return _digest(
-            [
-                (each.after.slug, each.after.revision, each.after.draft, each.after.enabled)
-                + (each.outcome, each.publishes)
-                for each in self.changes
-            ]
-        )
+        ends = [(each.after, each.outcome, each.publishes) for each in self.changes]
+        return _digest([(s.slug, s.revision, s.draft, s.enabled, *how) for s, *how in ends])
 
 
 def state_of(specialist: Specialist) -> str:

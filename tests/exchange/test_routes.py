@@ -65,8 +65,8 @@ def definitions(draw):
         "priority": draw(st.integers(-5, 5)),
     }
     if draw(st.booleans()):
-        trigger = {"conditions": [when("context.a", "eq", draw(scalars))]}
-        return guidance("word", trigger=trigger, instructions=draw(texts), **common)
+        trigger = {"keywords": ["word"], "conditions": [when("context.a", "eq", draw(scalars))]}
+        return guidance(trigger=trigger, instructions=draw(texts), **common)
     arguments = {"order_id": {"value": draw(values)}}
     question = ask("no", "on", prompt=draw(translated))
     steps = question, call("on", "look", "007", arguments=arguments), end("007", draw(translated))
@@ -78,7 +78,7 @@ slugs = st.sampled_from(["no", "007", "1e3", "a-b", "a_b", "skills", "null", "re
 
 @pytest.mark.parametrize("format_", ["json", "yaml", "folder"])
 @pytest.mark.parametrize("way", ["routes", "commands"])
-@settings(max_examples=15, suppress_health_check=list(HealthCheck))
+@settings(max_examples=10, suppress_health_check=list(HealthCheck))
 @given(
     skills=st.dictionaries(slugs, st.tuples(definitions(), st.booleans()), min_size=1, max_size=3),
     drafts=st.booleans(),

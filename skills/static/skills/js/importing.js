@@ -49,6 +49,7 @@ form.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => {
   setBusy(true);
   doing.textContent = "Uploading…";
   bar.value = 0;
+  working.scrollIntoView({ block: "nearest" });
   xhr.upload.addEventListener("progress", ({ loaded, total }) => (bar.value = loaded / total));
   xhr.upload.addEventListener("load", () => {
     doing.textContent = afterUpload;
