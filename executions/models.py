@@ -51,7 +51,7 @@ class Execution(TenantModel):
     specialist = models.ForeignKey(Specialist, models.CASCADE, related_name="+", db_index=False)
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="executions")
     skill = models.ForeignKey(Skill, models.CASCADE, related_name="+", db_index=False)
-    version = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    version = models.ForeignKey(Version, models.CASCADE, related_name="+", db_index=False)
     status = models.CharField(max_length=16, choices=Status)
     end_reason = models.CharField(max_length=32, blank=True)
     failed_reason = models.TextField(blank=True)
@@ -75,6 +75,12 @@ class Execution(TenantModel):
             models.Index(fields=["organization", "-started_at"]),
             models.Index(fields=["specialist", "-started_at"]),
             models.Index(fields=["skill", "-started_at"]),
+            models.Index(fields=["version", "-started_at"]),
+            models.Index(
+                fields=["specialist", "version"],
+                condition=models.Q(status="in_progress"),
+                name="runs_in_progress",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -93,6 +99,12 @@ class Turn(TenantModel):
         TRANSFER = "transfer"
         GENERATE = "generate"
 
+    class Routing(models.TextChoices):
+        """Of a message that was matched on its own, and not as an answer inside a flow."""
+
+        MATCHED = "matched"
+        MISSED = "missed"
+
     specialist = models.ForeignKey(Specialist, models.CASCADE, related_name="+", db_index=False)
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="turns", db_index=False)
     number = models.BigIntegerField()  # rises within a thread, whatever the machines' clocks say
@@ -104,6 +116,8 @@ class Turn(TenantModel):
     checksum = models.CharField(max_length=16, blank=True)
     request = JSONTextField(default=dict)  # what came with the text: context, classification, …
     generation = models.BigIntegerField()  # the specialist's, when the turn was decided
+    guidance_was_on = models.BooleanField()
+    routing = models.CharField(max_length=8, choices=Routing, blank=True)
     action = models.CharField(max_length=16, choices=Action)
     abstain = models.BooleanField()
     # The flow that ran, or else the best guidance rendered, or the skill whose rule fired.
@@ -130,6 +144,16 @@ class Turn(TenantModel):
             models.Index(fields=["organization", "-created_at"]),
             models.Index(fields=["specialist", "-created_at"]),
             models.Index(fields=["skill", "-created_at"]),
+            models.Index(
+                fields=["specialist", "-created_at"],
+                condition=~models.Q(routing=""),
+                name="routed_turns",
+            ),
+            models.Index(
+                fields=["specialist", "-created_at"],
+                condition=models.Q(routing="missed"),
+                name="missed_turns",
+            ),
             models.Index(fields=["thread", "number"]),
             # Partial, so that the many turns which leave no run do not pay for it.
             models.Index(
@@ -145,3 +169,18 @@ class Turn(TenantModel):
     @property
     def reply(self) -> str:
         return str(self.response["reply"])
+
+
+class Dismissal(TenantModel):
+    """A missed message that an operator has decided needs no skill."""
+
+    specialist = models.ForeignKey(Specialist, models.CASCADE, related_name="+", db_index=False)
+    digest = models.CharField(max_length=64)  # of its normalised text
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["specialist", "digest"], name="one_dismissal_per_text")
+        ]
+
+    def __str__(self) -> str:
+        return f"dismissal {self.digest}"

@@ -19,6 +19,7 @@ from skills.services.message import Message
 from skills.services.moment import Moment
 from skills.services.outcome import Outcome
 from skills.services.run import Run
+from skills.services.text import trim
 from skills.services.thread import Memory, ThreadState
 from skills.services.tool_calls import ToolCall
 
@@ -103,6 +104,8 @@ def turn_row(outcome: Outcome, thread: str, delivery: Delivery) -> Row:
         "request": outcome.hidden_in(
             moment.message.model_dump(include=kept, exclude_defaults=True)
         ),
+        "guidance_was_on": moment.settings.prompt_assembler_enabled,
+        "routing": _routing(outcome),
         "action": response.action,
         "abstain": response.abstain,
         "skill_id": _uuid(_leading_skill_id(outcome)),
@@ -115,10 +118,22 @@ def turn_row(outcome: Outcome, thread: str, delivery: Delivery) -> Row:
     }
 
 
+def _routing(outcome: Outcome) -> str:
+    moment, began_here = outcome.moment, {each.run_id for each in outcome.all(events.RunStarted)}
+    was_in_flow = any(run.id not in began_here and not run.has_lapsed for run in outcome.runs)
+    if (
+        was_in_flow
+        or moment.is_private
+        or not (outcome.all(events.Matched) and trim(moment.message.text))
+    ):
+        return ""
+    return "matched" if outcome.matches or outcome.all(events.GuidanceCarried) else "missed"
+
+
 def _leading_skill_id(outcome: Outcome) -> str | None:
     if outcome.guidance:
         return next((ref.partition(":")[0] for ref in outcome.guidance.source_refs), None)
-    if (run := outcome.run) and run.end_reason not in ("expired", "stopped"):
+    if (run := outcome.run) and not run.has_lapsed:
         return run.skill.id
     return next((fired.skill_id for fired in outcome.all(events.RuleFired)), None)
 

@@ -1,6 +1,6 @@
 """The runtime and history routes, below an organization's address."""
 
-from executions.api import guidance, history, runtime
+from executions.api import explaining, guidance, history, runtime
 from skills.api.base import route
 
 _SPECIALIST = "specialists/<slug:specialist>/"
@@ -14,5 +14,6 @@ urlpatterns = [
     *route(f"{_SPECIALIST}abandon/", runtime.AbandonView, "api-abandon"),
     *route("executions/", history.ExecutionsView, "api-executions"),
     *route("executions/<uuid:id>/", history.OneExecutionView, "api-execution"),
+    *route("turns/<uuid:id>/explain/", explaining.ExplainView, "api-explain"),
     *route("turns/", history.TurnsView, "api-turns"),
 ]

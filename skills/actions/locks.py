@@ -12,6 +12,7 @@ from typing import TypeVar
 from django.db import transaction
 
 from skills.actions.fitting import refit
+from skills.actions.periods import record_live_periods
 from skills.models import Organization, Skill, Specialist
 from skills.models.tenancy import TenantModel
 from skills.roles import Ability, Actor
@@ -33,20 +34,21 @@ def locked_organization(actor: Actor, ability: Ability) -> Iterator[None]:
 
 @contextmanager
 def locked_specialist(actor: Actor, specialist: Specialist) -> Iterator[Specialist]:
-    """The outermost one ends, once it has committed, by refitting if anything live has changed."""
-    token = _is_inside.set(True)
+    """If anything live has changed, the outermost one records that, commits, and then refits."""
+    is_outermost, token = not _is_inside.get(), _is_inside.set(True)
     try:
         with transaction.atomic():
             specialist = lock(actor, specialist)
             actor.require(Ability.AUTHOR)
             generation = specialist.generation
             yield specialist
+            specialist.refresh_from_db(fields=["generation"])
+            if has_changed := is_outermost and specialist.generation != generation:
+                record_live_periods(specialist)
     finally:
         _is_inside.reset(token)
-    if not _is_inside.get():
-        specialist.refresh_from_db(fields=["generation"])
-        if specialist.generation != generation:
-            refit(specialist)
+    if has_changed:
+        refit(specialist)
 
 
 @contextmanager

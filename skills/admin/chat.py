@@ -15,7 +15,6 @@ from skills.editor.graph import graph_of
 from skills.editor.narration import Facts, narrate
 from skills.editor.rehearsal import Cue, Rehearsal, Scene, play
 from skills.editor.result_names import names_read
-from skills.editor.trial_catalog import as_if_published
 from skills.editor.wording import worded
 from skills.models import Tool
 from skills.roles import Ability
@@ -28,6 +27,7 @@ from skills.services.errors import Invalid, Problem
 from skills.services.outcome import Outcome
 from skills.services.tool_calls import ToolCall, ToolResult
 from skills.tools import call_tool
+from skills.trial_catalog import as_if_published
 
 _MOST_PROBLEMS = 8
 _FIELD_NAMES = {

@@ -1,4 +1,5 @@
 from skills.models.audit import AuditEntry
+from skills.models.evidence import LivePeriod, SavedTest
 from skills.models.installation import Installation
 from skills.models.meaning import StoredFit, StoredVector
 from skills.models.organization import ApiKey, Membership, Organization
@@ -10,8 +11,10 @@ __all__ = [
     "ApiKey",
     "AuditEntry",
     "Installation",
+    "LivePeriod",
     "Membership",
     "Organization",
+    "SavedTest",
     "Skill",
     "Specialist",
     "StoredFit",

@@ -22,6 +22,10 @@ def all_hold(conditions: Iterable[Condition], scope: Scope) -> bool:
     return all(holds(condition, scope) for condition in conditions)
 
 
+def first_unmet(conditions: Iterable[Condition], scope: Scope) -> int | None:
+    return next((at for at, each in enumerate(conditions) if not holds(each, scope)), None)
+
+
 def holds(condition: Condition, scope: Scope) -> bool:
     found, wanted = scope.lookup(condition.field), _wanted(condition, scope)
     match condition.operator:

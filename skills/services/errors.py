@@ -66,6 +66,11 @@ class RunInProgress(Conflict):
     code = "run_in_progress"
 
 
+class TestsFailing(Conflict):
+    code = "tests_failing"
+    __test__ = False  # not one of pytest's
+
+
 class ToolInUse(Conflict):
     code = "tool_in_use"
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from skills.services import events, limits
 from skills.services.assembler import Guidance, assemble
 from skills.services.catalog import Catalog, LiveSkill
-from skills.services.conditions import all_hold
+from skills.services.conditions import first_unmet
 from skills.services.matcher import Evidence
 from skills.services.message import HostLayers
 from skills.services.moment import Moment
@@ -53,14 +53,17 @@ def _sorted_out(catalog: Catalog, moment: Moment, found: Mapping[str, Evidence])
     has_conditions = any(trigger.conditions for trigger in triggers)
     scope = moment.scope(None, "classification") if has_conditions else None
     text = bare(moment.message.text) if any(each.counter_examples for each in triggers) else None
-    matches, misses, countered = [], [], []
+    matches, misses, countered, unmet = [], [], [], {}
     for skill_id, evidence in found.items():
         skill = catalog.skills[skill_id]
         definition, trigger = skill.definition, skill.definition.trigger
         is_consulted = definition.kind == "flow" or moment.settings.prompt_assembler_enabled
-        if not is_consulted or (scope and not all_hold(trigger.conditions, scope)):
+        if not is_consulted:
             continue
-        if evidence.countered or text in trigger.bare_counter_examples:
+        if scope and (failed := first_unmet(trigger.conditions, scope)) is not None:
+            if evidence.matched:
+                unmet[skill.slug] = failed
+        elif evidence.countered or text in trigger.bare_counter_examples:
             countered.append(skill.slug)
         elif evidence.matched:
             matches.append((skill, evidence))
@@ -68,7 +71,13 @@ def _sorted_out(catalog: Catalog, moment: Moment, found: Mapping[str, Evidence])
             misses.append((skill, evidence))
     misses.sort(key=lambda miss: -(miss[1].score or 0))
     near_misses = [Match.of(*miss) for miss in misses[: limits.NEAR_MISSES]]
-    return events.Matched(matches=rank(matches), near_misses=near_misses, countered=countered)
+    return events.Matched(
+        matches=rank(matches),
+        near_misses=near_misses,
+        countered=countered,
+        unmet=unmet,
+        by_meaning=catalog.meaning is not None,
+    )
 
 
 def matched_skills(catalog: Catalog, outcome: Outcome) -> list[LiveSkill]:

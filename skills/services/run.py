@@ -32,7 +32,7 @@ class Run:
     context: dict[str, Any] = field(default_factory=dict)
     given: list[str] = field(default_factory=list)  # the keys that the host started it with
     secrets: list[str] = field(default_factory=list)  # sensitive answers, as typed and as read
-    visits: dict[str, int] = field(default_factory=dict)  # to question and tool steps
+    visits: dict[str, int] = field(default_factory=dict)  # by step
     attempts: int = 0  # rejected answers to the open question
     question_id: str | None = None
     end_reason: EndReason | None = None
@@ -45,6 +45,11 @@ class Run:
         if self.end_reason in _COMPLETED:
             return "completed"
         return "abandoned" if self.end_reason in _ABANDONED else "failed"
+
+    @property
+    def has_lapsed(self) -> bool:
+        """It was over before the message that found it so."""
+        return self.end_reason in ("expired", "stopped")
 
     @property
     def step(self) -> Step | None:

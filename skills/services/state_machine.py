@@ -104,13 +104,16 @@ class _Machine:
         if steps_taken == limits.STEPS_PER_TURN:
             self._unsay_repeats()
             return self._end("step_limit", f"One turn took more than {steps_taken} steps.")
-        self.run = replace(self.run, step_id=step.id, attempts=0, question_id=None)
+        visits = {**self.run.visits, step.id: self.run.visits.get(step.id, 0) + 1}
+        self.run = replace(self.run, step_id=step.id, visits=visits, attempts=0, question_id=None)
         self.events.append(events.StepEntered(step_id=step.id))
         match step:
             case MessageStep():
                 self._say(self.moment.fill(step.messages, self.run))
                 return self._go_to(step.next_step_id)
-            case QuestionStep() | ToolStep() if self._is_one_visit_too_many(step):
+            case QuestionStep() | ToolStep() if (
+                step.max_visits and visits[step.id] > step.max_visits
+            ):
                 self.events.append(events.StepRefused(step_id=step.id, because="too_many_visits"))
                 detail = f"it may be visited only {step.max_visits} times."
                 return self._fail(step, "attempts_exhausted", detail)
@@ -125,11 +128,6 @@ class _Machine:
             case EndStep():
                 self._say(self.moment.fill(step.messages, self.run))
                 return self._end("finished")
-
-    def _is_one_visit_too_many(self, step: QuestionStep | ToolStep) -> bool:
-        visits = self.run.visits.get(step.id, 0) + 1
-        self.run = replace(self.run, visits={**self.run.visits, step.id: visits})
-        return step.max_visits is not None and visits > step.max_visits
 
     def _open_question(self, step: QuestionStep) -> Step | None:
         question = Question(step, self.run, self.moment)

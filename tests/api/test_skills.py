@@ -116,9 +116,7 @@ def test_the_pointer_moves_without_new_versions(api):
     assert version_numbers(api) == [2, 1]
 
 
-def test_each_write_is_audited_and_only_changes_to_what_is_published_raise_the_generation(
-    api, specialist
-):
+def test_each_write_is_audited_and_only_live_changes_raise_the_generation(api, specialist):
     api.publish("a", guidance())
     api.ok("put", "skills/a/", {"definition": guidance("x")})
     api.ok("put", "skills/a/toggle/", {"enabled": False})
@@ -134,15 +132,15 @@ def test_each_write_is_audited_and_only_changes_to_what_is_published_raise_the_g
         ("skill.publish", 1),
         ("skill.save_draft", None),
         ("skill.disable", 2),
-        ("skill.publish", 3),  # a disabled skill's examples are fitted too
-        ("skill.enable", 4),
-        ("skill.roll_back", 5),
-        ("skill.unpublish", 6),
-        ("skill.publish", 7),
-        ("skill.archive", 8),
+        ("skill.publish", None),
+        ("skill.enable", 3),
+        ("skill.roll_back", 4),
+        ("skill.unpublish", 5),
+        ("skill.publish", 6),
+        ("skill.archive", 7),
     ]
     assert {(entry.subject, entry.specialist) for entry in log} == {("a", "support")}
-    assert generation(specialist) == 8
+    assert generation(specialist) == 7
 
 
 def test_warnings_tell_of_a_shared_keyword_and_of_the_assembler(api):

@@ -1,0 +1,62 @@
+"""Asking of a stored turn why a skill did not take it, and correcting one that wrongly did."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from executions.insights.explaining import Reason, explain
+from executions.models import Turn
+from skills.actions.teaching import teach
+from skills.admin.base import Page, page
+from skills.models.tenancy import find
+from skills.services.errors import Invalid
+
+_HEADLINES: dict[Reason, str] = {
+    "chosen": "It was used",
+    "not_live": "It was not live",
+    "assembler_off": "Guidance was off",
+    "escalated": "The customer was handed over",
+    "flow_in_progress": "A flow was in progress",
+    "no_trigger": "Nothing triggered it",
+    "condition_failed": "A condition did not hold",
+    "counter_example": "A counter-example stopped it",
+    "below_threshold": "It was not close enough in meaning",
+    "outranked": "Another skill came first",
+    "over_budget": "The prompt was full",
+}
+
+
+@page("turns/<uuid:id>/why/", "why")
+class WhyDialog(Page):
+    template = "admin/history/why.html"
+
+    def load(self) -> None:
+        self.turn = find(
+            self.rows(Turn).select_related("specialist", "skill"), pk=self.kwargs["id"]
+        )
+        self.skills = self.turn.specialist.skills.filter(archived_at=None).order_by("slug")
+
+    def context(self) -> dict[str, Any]:
+        slug = self.request.GET.get("skill") or (self.turn.skill.slug if self.turn.skill else "")
+        shown: dict[str, Any] = {"turn": self.turn, "skills": self.skills, "slug": slug}
+        if slug:
+            explanation = explain(self.turn, slug)
+            is_match = explanation.reason in ("chosen", "outranked", "over_budget")
+            shown |= {
+                "explanation": explanation,
+                "headline": _HEADLINES[explanation.reason],
+                "side": "counter_examples" if is_match else "examples",
+                "can_teach": self.turn.routing
+                and (is_match or explanation.reason in ("no_trigger", "below_threshold")),
+            }
+        return shown
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        if not self.turn.routing:
+            raise Invalid.at("", "An answer inside a flow is no example.")
+        skill = find(self.skills, slug=request.POST.get("skill", "").replace("\0", ""))
+        is_wrong = request.POST.get("side") == "counter_examples"
+        teach(self.actor, skill, "counter_examples" if is_wrong else "examples", [self.turn.text])
+        editor = self.url("editor", specialist=self.turn.specialist.slug, skill=skill.slug)
+        kind = "a counter-example" if is_wrong else "an example"
+        return self.go_to(editor, f"The message is now {kind} in the draft. Publish to use it.")

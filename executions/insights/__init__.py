@@ -1,0 +1,1 @@
+"""What is learned from history: impact, misses, funnels, and why not."""
