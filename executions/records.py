@@ -108,7 +108,7 @@ def turn_row(outcome: Outcome, thread: str, delivery: Delivery) -> Row:
         "routing": _routing(outcome),
         "action": response.action,
         "abstain": response.abstain,
-        "skill_id": _uuid(_leading_skill_id(outcome)),
+        "skill_id": _uuid(outcome.leading_skill_id),
         "source_refs": " ".join(response.source_refs),
         "execution_id": _uuid(run.id if run else None),
         "left_execution_id": _uuid(next(left, None)),
@@ -128,14 +128,6 @@ def _routing(outcome: Outcome) -> str:
     ):
         return ""
     return "matched" if outcome.matches or outcome.all(events.GuidanceCarried) else "missed"
-
-
-def _leading_skill_id(outcome: Outcome) -> str | None:
-    if outcome.guidance:
-        return next((ref.partition(":")[0] for ref in outcome.guidance.source_refs), None)
-    if (run := outcome.run) and not run.has_lapsed:
-        return run.skill.id
-    return next((fired.skill_id for fired in outcome.all(events.RuleFired)), None)
 
 
 def _uuid(text: str | None) -> UUID | None:

@@ -22,6 +22,7 @@ def _null_is_empty(value: object) -> object:
 Data = Annotated[
     dict[str, Any], BeforeValidator(_null_is_empty, json_schema_input_type=dict[str, Any] | None)
 ]
+Classification = Annotated[Data, AfterValidator(_intent_is_text)]
 
 
 class HostLayer(Strict):
@@ -43,7 +44,7 @@ class Utterance(Strict):
     text: Annotated[str, Field(max_length=limits.MESSAGE_CHARS)]
     language: Language | None = None
     region: Region | None = None
-    classification: Annotated[Data, AfterValidator(_intent_is_text)] = {}
+    classification: Classification = {}
     context: Data = {}
     layers: HostLayers | None = None
 

@@ -59,6 +59,15 @@ class Outcome:
         return "ask" if self.open_run else "end"
 
     @property
+    def leading_skill_id(self) -> str | None:
+        """The best guidance rendered, or else the flow that ran, or the skill whose rule fired."""
+        if self.guidance:
+            return next((ref.partition(":")[0] for ref in self.guidance.source_refs), None)
+        if (run := self.run) and not run.has_lapsed:
+            return run.skill.id
+        return next((fired.skill_id for fired in self.all(events.RuleFired)), None)
+
+    @property
     def transfer(self) -> Transfer | None:
         return next((event.transfer for event in self.all(events.HandedOver)), None)
 

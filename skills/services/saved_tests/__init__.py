@@ -1,0 +1,1 @@
+"""Saved conversations, with what must happen in each turn."""

@@ -1,0 +1,105 @@
+"""Holds what happened against what a test expects, and words the difference."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Self
+
+from pydantic import BaseModel
+
+from skills.services.catalog import Catalog
+from skills.services.cleaning import to_json
+from skills.services.saved_tests.playing import Seen, Stuck, play
+from skills.services.saved_tests.spec import Expectation, Script
+
+ACTIONS = {
+    "ask": "a question",
+    "end": "the end of a flow",
+    "transfer": "a handover to a person",
+    "generate": "an answer from the assistant",
+}
+_QUOTED_CHARS = 300
+
+
+class Failure(BaseModel):
+    """`turn` counts from 1. `message` holds the rest in one sentence."""
+
+    turn: int
+    expected: str
+    got: str
+    message: str
+
+    @classmethod
+    def of(cls, turn: int, expected: str, got: str) -> Self:
+        message = f"Turn {turn}: expected {expected}, but got {got}."
+        return cls(turn=turn, expected=expected, got=got, message=message)
+
+
+def failures_of(script: Script, catalog: Catalog, now: datetime) -> list[Failure]:
+    """Those of the first turn that has any: what follows a wrong turn says nothing new."""
+    try:
+        played = zip(script.turns, play(script, catalog, now), strict=True)
+        for number, (given, seen) in enumerate(played, 1):
+            if differences := list(_differences(given.expect, seen)):
+                return [Failure.of(number, *each) for each in differences]
+    except Stuck as stuck:
+        return [Failure.of(stuck.number, stuck.expected, stuck.got)]
+    return []
+
+
+def in_words(expect: Expectation) -> list[str]:
+    """All that is checked."""
+    words = [ACTIONS[expect.action]] if expect.action else []
+    words += [_named(what, getattr(expect, key)) for key, what in _names_checked(expect)]
+    words += map(_reply_with, _phrases(expect))
+    return words + [_datum(key, value) for key, value in expect.collected_data.items()]
+
+
+def _differences(expect: Expectation, seen: Seen) -> Iterator[tuple[str, str]]:
+    if expect.action and expect.action != seen.action:
+        yield ACTIONS[expect.action], ACTIONS[seen.action]
+    for key, what in _names_checked(expect):
+        if (wanted := getattr(expect, key)) != (got := getattr(seen, key)):
+            yield _named(what, wanted), _named(what, got)
+    reply = "\n\n".join(seen.said)
+    for phrase in _phrases(expect):
+        if phrase not in reply:
+            yield _reply_with(phrase), _quoted(reply) if reply else "no reply"
+    for key, value in expect.collected_data.items():
+        if key not in seen.collected_data:
+            yield _datum(key, value), "nothing under that name"
+        elif not _is_within(value, seen.collected_data[key]):
+            yield _datum(key, value), _quoted(seen.collected_data[key])
+
+
+def _is_within(wanted: object, got: object) -> bool:
+    if isinstance(wanted, dict) and isinstance(got, dict):
+        return all(key in got and _is_within(item, got[key]) for key, item in wanted.items())
+    return wanted == got and isinstance(wanted, bool) == isinstance(got, bool)
+
+
+def _names_checked(expect: Expectation) -> list[tuple[str, str]]:
+    names = ("skill", "skill"), ("current_step_id", "step")
+    return [(key, what) for key, what in names if key in expect.model_fields_set]
+
+
+def _phrases(expect: Expectation) -> list[str]:
+    phrases = expect.reply_contains
+    return [phrases] if isinstance(phrases, str) else phrases
+
+
+def _named(what: str, name: str | None) -> str:
+    return f"no {what}" if name is None else f"the {what} {_quoted(name)}"
+
+
+def _reply_with(phrase: str) -> str:
+    return f"a reply with {_quoted(phrase)}"
+
+
+def _datum(key: str, value: object) -> str:
+    return f"{_quoted(key)} collected as {_quoted(value)}"
+
+
+def _quoted(value: object) -> str:
+    text = value if isinstance(value, str) else to_json(value)
+    text = text if len(text) <= _QUOTED_CHARS else f"{text[:_QUOTED_CHARS]}…"
+    return f"“{text}”" if isinstance(value, str) else text

@@ -1,0 +1,89 @@
+"""Plays a script on a new thread, with the tool results that it gives."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from uuid import UUID, uuid5
+
+from skills.services import events, turn
+from skills.services.catalog import Catalog
+from skills.services.errors import Refusal
+from skills.services.outcome import Action, Outcome
+from skills.services.saved_tests.spec import Script, ScriptTurn
+from skills.services.thread import ThreadState
+
+_IDS = UUID(int=0)  # a test's ids never leave it, so they need not be random
+_REPLY_CHARS = 2_000
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What a turn came to, as far as a test can tell."""
+
+    action: Action
+    skill: str | None
+    current_step_id: str | None
+    said: list[str]
+    collected_data: dict[str, Any]
+
+    @classmethod
+    def of(cls, outcome: Outcome, catalog: Catalog) -> "Seen":
+        run, skill = outcome.run, catalog.skills.get(outcome.leading_skill_id or "")
+        return cls(
+            outcome.action,
+            skill.slug if skill else None,
+            run.step_id if run else None,
+            [each.text for each in outcome.all(events.Said)],
+            run.shown_data if run else {},
+        )
+
+    def as_expectation(self) -> dict[str, Any]:
+        expected: dict[str, Any] = {"action": self.action, "skill": self.skill}
+        optional = {
+            "current_step_id": self.current_step_id if self.action == "ask" else None,
+            "reply_contains": [text[:_REPLY_CHARS] for text in self.said],
+            "collected_data": self.collected_data,
+        }
+        return expected | {key: value for key, value in optional.items() if value}
+
+
+class Stuck(Exception):
+    """A turn cannot be played to its end."""
+
+    def __init__(self, number: int, expected: str, got: str) -> None:
+        super().__init__(f"Turn {number}: expected {expected}, but got {got}.")
+        self.number, self.expected, self.got = number, expected, got
+
+
+def play(script: Script, catalog: Catalog, now: datetime) -> Iterator[Seen]:
+    state = ThreadState()
+    for number, given in enumerate(script.turns, 1):
+        now = datetime.fromisoformat(given.at) if given.at else now
+        try:
+            outcome = _with_results(_begin(given, catalog, state, now, number), given)
+        except Refusal as refusal:
+            raise Stuck(number, "an answer", f"a refusal: {str(refusal).rstrip('.')}") from None
+        if call := outcome.call:
+            got = f"a call to “{call.name}”, for which this turn has no result"
+            raise Stuck(number, "only calls to tools whose results the test gives", got)
+        state = outcome.state
+        yield Seen.of(outcome, catalog)
+
+
+def _begin(
+    given: ScriptTurn, catalog: Catalog, state: ThreadState, now: datetime, number: int
+) -> Outcome:
+    scene = catalog, state, given.message, now, uuid5(_IDS, str(number))
+    if start := given.start:
+        return turn.start(*scene, slug=start.skill, data=start.data, replace_run=True)
+    return turn.decide(*scene)
+
+
+def _with_results(outcome: Outcome, given: ScriptTurn) -> Outcome:
+    made: Counter[str] = Counter()
+    while (call := outcome.call) and (result := given.result_for(call.name, made[call.name])):
+        made[call.name] += 1
+        outcome = turn.take_result(outcome, result)
+    return outcome

@@ -1,0 +1,112 @@
+"""What a saved test is made of."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
+
+from skills.services import limits
+from skills.services.cleaning import clean, json_bytes
+from skills.services.definition.fields import Language, Name, Region, Scalar, Slug, StepId, ToolName
+from skills.services.errors import Invalid
+from skills.services.message import Classification, Data, Message
+from skills.services.outcome import Action
+from skills.services.parsing import Strict, parse
+from skills.services.tool_calls import ToolResult
+
+_YEARS = range(1970, 3000)
+
+
+def _moment(text: str) -> str:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        moment = None
+    if moment is None or moment.tzinfo is None or moment.year not in _YEARS:
+        raise ValueError('This must be a time with its zone, such as "2026-03-01T09:30:00Z".')
+    return text
+
+
+def _named(name: str) -> str:
+    if not name.strip():
+        raise ValueError("This must not be empty.")
+    return name.strip()
+
+
+class Expectation(Strict):
+    """A key that is left out is not checked. A null `skill` or `current_step_id` means none."""
+
+    action: Action | None = None
+    skill: Slug | None = None
+    current_step_id: StepId | None = None
+    reply_contains: str | list[str] = []
+    collected_data: Annotated[Data, Field(description="Other keys may be collected too.")] = {}
+
+
+class GivenCall(Strict):
+    """How one call of a tool ends. With `error`, it fails."""
+
+    tool: ToolName
+    result: Any = None
+    error: str | None = None
+    status: int | None = None
+
+
+class FlowStart(Strict):
+    skill: Slug
+    data: Data = {}
+
+
+class ScriptTurn(Strict):
+    text: Annotated[str, Field(max_length=limits.MESSAGE_CHARS)]
+    choice: Scalar | None = None
+    language: Language | None = None
+    region: Region | None = None
+    context: Data = {}
+    classification: Classification = {}
+    start: Annotated[FlowStart | None, Field(description="Start a flow, as a host can.")] = None
+    at: Annotated[
+        Annotated[str, AfterValidator(_moment)] | None,
+        Field(description="The time of this turn and those after it. By default, the present."),
+    ] = None
+    tool_results: Annotated[Data, Field(description="By tool, what every call of it gives.")] = {}
+    tool_calls: Annotated[
+        list[GivenCall],
+        Field(
+            max_length=limits.STEPS_PER_TURN,
+            description="For a tool that fails, or whose answers differ. Each is used once.",
+        ),
+    ] = []
+    expect: Expectation = Expectation()
+
+    @property
+    def message(self) -> Message:
+        return Message(**self.model_dump(include=set(Message.model_fields)))
+
+    def result_for(self, tool: str, earlier_calls: int) -> ToolResult | None:
+        calls = [call for call in self.tool_calls if call.tool == tool]
+        if earlier_calls < len(calls):
+            call = calls[earlier_calls]
+            return ToolResult(call.result, call.status, call.error)
+        return ToolResult(self.tool_results[tool], 200) if tool in self.tool_results else None
+
+
+class Script(Strict):
+    turns: Annotated[list[ScriptTurn], Field(min_length=1, max_length=limits.TEST_TURNS)]
+
+    def written(self) -> dict[str, Any]:
+        """With just the keys that were given, because an absent one differs from a null."""
+        return self.model_dump(include={"turns"}, exclude_unset=True)
+
+
+class NamedScript(Script):
+    """A saved test."""
+
+    name: Annotated[Name, AfterValidator(_named)]
+
+
+def read_test(data: object) -> NamedScript:
+    data = clean(data)
+    if json_bytes(data) > limits.TEST_BYTES:
+        raise Invalid.at("turns", f"A test may be at most {limits.TEST_BYTES // 2**20} MB.")
+    return parse(NamedScript, data)
