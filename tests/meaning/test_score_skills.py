@@ -45,12 +45,12 @@ def test_it_scores_every_strictness_and_encodes_once(shop, model, tmp_path, caps
     [
         ("a.jsonl", None, "cannot be read"),
         ("a.jsonl", b"\n", "no messages"),
-        ("a.jsonl", b'{"text": "a", "label": null}\n{', "line 2: This is not valid JSON"),
-        ("a.jsonl", b'{"text": "a"}', 'line 1: This needs a "text", and a "label"'),
-        ("a.jsonl", b"[1]", "line 1: This needs"),
+        ("a.jsonl", b'{"text": "a", "label": null}\n{', "row 2: This is not valid JSON"),
+        ("a.jsonl", b'{"text": "a"}', 'No message has a "label"'),
+        ("a.jsonl", b"[1]", "row 1: Each line must be an object"),
         ("a.jsonl", b'{"text": "a", "label": "gone"}', "'gone' is not the slug of a live skill"),
         ("a.csv", b"text,label\n\xff,", "UTF-8"),
-        ("a.csv", b"text,label\nwell, hello,x", "line 2: This has more cells"),
+        ("a.csv", b"text,label\nwell, hello,x", "row 2: This row has 3 cells"),
         pytest.param("a.csv", b"text,label\n" + b"a" * 20_001 + b",", "at most 20,000", id="long"),
     ],
 )

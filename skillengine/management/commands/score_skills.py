@@ -29,7 +29,7 @@ class Command(PlainCommand):
         parser.add_argument(
             "file",
             type=Path,
-            help="JSON Lines, or a .csv, with `text` and `label`: a skill's slug, or empty",
+            help="CSV, xlsx or JSON Lines, with `text` and `label`: a skill's slug, or empty",
         )
 
     def handle(self, *, org: str, specialist: str, file: Path, **options: Any) -> None:
