@@ -18,10 +18,10 @@ def read_labelled(file: Path) -> list[Labelled]:
         raise Invalid.at(str(file), f"This cannot be read: {error.strerror}.") from None
     if not rows:
         raise Invalid.at(str(file), "This has no messages.")
-    if not any(row.label for row in rows):
-        raise Invalid.at(str(file), 'No message has a "label".')
     for row in rows:
         if len(row.text) > limits.MESSAGE_CHARS:
             message = f"A message has at most {limits.MESSAGE_CHARS:,} characters."
             raise Invalid.at(f"{file}, row {row.number}", message)
+    if not any(row.label for row in rows):
+        raise Invalid.at(str(file), 'No message has a "label".')
     return [Labelled(row.text, row.label and slug_of(row.label)) for row in rows]
