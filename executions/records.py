@@ -127,7 +127,8 @@ def _routing(outcome: Outcome) -> str:
         or not (outcome.all(events.Matched) and trim(moment.message.text))
     ):
         return ""
-    return "matched" if outcome.matches or outcome.all(events.GuidanceCarried) else "missed"
+    is_taken = any([outcome.matches, outcome.all(events.GuidanceCarried)])
+    return "matched" if is_taken else "missed"
 
 
 def _uuid(text: str | None) -> UUID | None:

@@ -118,7 +118,7 @@ class _Case:
         return "outranked", f'It matched, but "{best.skill}" came first: {self._lead(best, own)}.'
 
     def _lead(self, best: Match, own: Match) -> str:
-        rival = _live_then(self.turn).filter(skill=best.skill_id).first()
+        rival = _live_then(self.turn).filter(slug=best.skill).first()
         priority = rival.version.definition.get("priority") if rival else None
         if priority is not None and priority != self.definition.priority:
             return f"its priority is {priority}, against {self.definition.priority}"

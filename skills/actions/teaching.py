@@ -19,7 +19,7 @@ def teach(actor: Actor, skill: Skill, side: Side, texts: Iterable[str]) -> Skill
     new = {bare(text): text.strip() for text in texts if text.strip()}
     if any(len(text) > limits.EXAMPLE_CHARS for text in new.values()):
         raise Invalid.at("", f"An example may have at most {limits.EXAMPLE_CHARS:,} characters.")
-    other = "examples" if side == "counter_examples" else "counter_examples"
+    other: Side = "examples" if side == "counter_examples" else "counter_examples"
     with locked_skill(actor, skill) as skill:
         trigger = skill.draft.get("trigger", {})
         had, opposite = _sentences(trigger, side), _sentences(trigger, other)
