@@ -68,10 +68,8 @@ class Spelling:
         return lines, self.rows_by_feature[common].toarray()
 
     def among_rows(self) -> NDArray[np.float32]:
-        # A sparse product is slow on the few features that many rows share; a dense one is not.
-        rows = self.rows_by_feature.shape[1]
-        is_common = np.diff(self.rows_by_feature.indptr) > rows / 20
-        common, rare = self.rows_by_feature[is_common].toarray(), self.rows_by_feature[~is_common]
+        lines, common = self._common
+        rare = self.rows_by_feature[np.flatnonzero(lines == _RARE)]
         alike: NDArray[np.float32] = common.T @ common
         by_row = rare.T.tocsr()
         for block in (slice(start, start + 200) for start in range(0, len(alike), 200)):
