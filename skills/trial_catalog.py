@@ -18,14 +18,15 @@ DRAFT = "draft"  # the version id of a definition that no version holds yet
 
 
 def as_if_published(
-    specialist: Specialist, drafts: Mapping[Skill, Definition], now: datetime
+    specialist: Specialist, drafts: Mapping[Skill, Definition], now: datetime, *, switch_on: bool = True
 ) -> Catalog:
-    """The catalog with these skills switched on and their definitions published at `now`."""
+    """The catalog with these definitions published at `now`, and by default switched on."""
     live = catalog_of(specialist)
     if live.failed:
         raise Unavailable("The specialist could not be loaded. Try again.")
     tried = {str(skill.id): _published(skill, draft, now) for skill, draft in drafts.items()}
-    skills = {**live.skills, **tried}.values()
+    off = set() if switch_on else {str(skill.id) for skill in drafts if not skill.enabled}
+    skills = [skill for skill in {**live.skills, **tried}.values() if skill.id not in off]
     catalog = Catalog.build(live.settings, skills, live.tools.values(), live.broken - tried.keys())
     triggers = {skill_id: skill.definition.trigger for skill_id, skill in tried.items()}
 

@@ -20,6 +20,8 @@ SENTENCES = {
     "organization.create": "created the organization @",
     "specialist.create": "created the specialist @",
     "specialist.update": "changed the settings of @: {changed}",
+    "specialist.dismiss_misses": "dismissed {count} of the missed messages of @",
+    "specialist.restore_misses": "brought back {count} of the missed messages of @",
     "skill.create": "created the skill @",
     "skill.save_draft": "saved the draft of @",
     "skill.import": "imported a new draft of @",

@@ -1,6 +1,6 @@
 """Lists: filtered with django-filter, paged by cursor."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 from uuid import UUID
 
@@ -68,6 +68,22 @@ class ListView(OrganizationView):
         shown: list[Row] = pager.paginate_queryset(filters.qs, self.request) or []
         links = {"next": pager.get_next_link(), "previous": pager.get_previous_link()}
         return Response({"results": [describe(row) for row in shown], **links})
+
+    def page_of_list(self, items: Sequence[BaseModel]) -> Response:
+        """For a short list that is worked out afresh for each request."""
+        pager = _Pager(self.ordering)
+        pager.base_url = self.request.build_absolute_uri()
+        size, cursor = pager.get_page_size(self.request), pager.decode_cursor(self.request)
+        start = cursor.offset if cursor else 0
+
+        def link(offset: int) -> str:
+            return pager.encode_cursor(Cursor(max(offset, 0), False, None))
+
+        links = {
+            "next": link(start + size) if start + size < len(items) else None,
+            "previous": link(start - size) if start else None,
+        }
+        return Response({"results": items[start : start + size], **links})
 
 
 class _Pager(CursorPagination):

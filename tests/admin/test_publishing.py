@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
 from executions.admin import runs
+from executions.insights import dismissing
 from skills import actions
 from skills.admin.audit import SENTENCES
 from skills.models import Skill, Version
@@ -129,7 +130,7 @@ def test_the_audit_log_speaks_in_sentences_and_filters(operator, api):
 
 
 def test_every_audited_action_has_a_sentence():
-    files = [*Path(actions.__path__[0]).glob("*.py"), Path(runs.__file__)]
+    files = [*Path(actions.__path__[0]).glob("*.py"), Path(runs.__file__), Path(dismissing.__file__)]
     source = "".join(file.read_text() for file in files)
     recorded = re.findall(r'"((?:organization|specialist|skill|tool|member|key|run)\.\w+)"', source)
     assert set(recorded) == set(SENTENCES)

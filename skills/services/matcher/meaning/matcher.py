@@ -1,4 +1,5 @@
 from collections.abc import Collection, Mapping
+from copy import copy
 
 import numpy as np
 
@@ -25,6 +26,12 @@ class MeaningMatcher:
         self._adjustment = _ADJUSTMENTS[strictness]
         self._skills: list[str] = fit.skills.tolist()
         self._live = np.flatnonzero([skill in live for skill in self._skills])
+
+    def with_encoder(self, encoder: Encoder | None) -> "MeaningMatcher":
+        """The same, with its messages' vectors from elsewhere."""
+        twin = copy(self)
+        twin._encoder = encoder if encoder and encoder.id == self._fit.encoder else None
+        return twin
 
     def match(self, text: str, intent: str | None) -> Mapping[str, Evidence]:
         if (script := main_script(text)) is None:

@@ -16,6 +16,7 @@ let stored = JSON.stringify(form.value); // what the server holds at `saving.rep
 let unanswered = []; // sent, and perhaps stored, though no answer came
 let flight, timer, firstEdit;
 let failures = 0;
+let isCatchingUp = false;
 
 export const isUnsaved = () => Boolean(flight || saving.theirs) || needsSending();
 const needsSending = () => unanswered.length > 0 || JSON.stringify(form.value) !== stored;
@@ -33,6 +34,14 @@ export async function saveNow() {
 }
 
 export const saveQuietly = () => saveNow().catch(() => {}); // `saving` tells of the failure
+
+/** Takes in a change that the author made outside the form. Saving meets it, as it would a colleague's. */
+export async function catchUp() {
+  isCatchingUp = true;
+  unanswered.push(stored);
+  await saveQuietly();
+  isCatchingUp = false;
+}
 
 async function save() {
   const text = JSON.stringify(form.value);
@@ -68,7 +77,7 @@ function meet(theirs) {
     return enter("conflict");
   }
   resolve();
-  tell(`${theirs.author} also changed this skill. Both sets of changes are kept.`);
+  if (!isCatchingUp) tell(`${theirs.author} also changed this skill. Both sets of changes are kept.`);
 }
 
 /** What both changed, each as `{keys, mine, theirs}`. */

@@ -1,7 +1,7 @@
 // The editor's page.
 import { complain, element } from "../dom.js";
 import "./conflict.js";
-import { isUnsaved, saveNow, saveQuietly } from "./draft.js";
+import { catchUp, isUnsaved, saveNow, saveQuietly } from "./draft.js";
 import { holdsSomething, leftovers, section } from "./fields.js";
 import { form, live, mount, redraw } from "./form.js";
 import { own } from "./json.js";
@@ -68,6 +68,18 @@ document.getElementById("publish")?.addEventListener("click", async ({ currentTa
     return complain(`The draft must be saved before it is published. ${failure.message}`);
   }
   htmx.ajax("GET", dataset.url, "#dialog");
+});
+
+// The publish dialog has changed the draft.
+document.addEventListener("draft-taught", async () => {
+  const dialog = document.getElementById("dialog");
+  await catchUp();
+  if (!dialog.open) return;
+  const typed = new FormData(dialog.querySelector("form"));
+  await htmx.ajax("GET", document.getElementById("publish").dataset.url, "#dialog");
+  for (const note of dialog.querySelectorAll("[name=note]")) note.value = typed.get("note");
+  for (const box of dialog.querySelectorAll("[name=use_guidance]")) box.checked = typed.has("use_guidance");
+  dialog.querySelector("#dialog-title").focus();
 });
 
 // What sticks below the bar, or scrolls to just under it, needs its height.

@@ -1,0 +1,67 @@
+"""The publish dialog's panel about what the draft would do to recent messages."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django_htmx.http import trigger_client_event
+
+from executions.insights.impact import Move, impact_of
+from skills.actions.teaching import teach
+from skills.admin.base import SkillPage, page, reasons_for
+from skills.services import limits
+from skills.services.cleaning import clean_text
+from skills.services.errors import Invalid, Unavailable
+
+_SHOWN = 50  # of each list
+
+
+@page("impact/", "impact")
+class ImpactPanel(SkillPage):
+    template = "admin/evidence/impact.html"
+
+    def context(self) -> dict[str, Any]:
+        # The dialog offers to switch guidance on for a guidance skill, and only for that.
+        is_off = not self.specialist.settings.prompt_assembler_enabled
+        assumed = is_off and not self.skill.draft.get("steps")
+        try:
+            impact = impact_of(self.skill, timezone.now(), assume_guidance=assumed)
+        except (Invalid, Unavailable) as refusal:
+            return {"reasons": reasons_for(refusal)}
+        current = self.specialist.skills.filter(archived_at=None)
+        names = {skill.slug: skill.name for skill in current}
+        # What it would take from other skills is what most needs a look.
+        taken = [move for move in impact.gained if move.before]
+        lists = {
+            "Takes from other skills": taken,
+            "Gains": [move for move in impact.gained if not move.before],
+            "Loses": impact.lost,
+            "Moves between other skills": impact.other,
+        }
+        return {
+            "impact": impact,
+            "guidance_is_off": is_off,
+            "guidance_is_assumed": assumed,
+            "lists": [self._list(title, moves, names) for title, moves in lists.items() if moves],
+        }
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        if not (text := clean_text(request.POST.get("text", "")).strip()):
+            raise Invalid.at("", "Choose a message.")
+        teach(self.actor, self.skill, "counter_examples", [text])
+        return trigger_client_event(HttpResponse(status=204), "draft-taught")
+
+    def _list(self, title: str, moves: list[Move], names: dict[str, str]) -> dict[str, Any]:
+        rows = [
+            {
+                "move": move,
+                "before": names.get(move.before or "", move.before),
+                "after": names.get(move.after or "", move.after),
+                "can_counter": move.before
+                and move.after == self.skill.slug
+                and len(move.text) <= limits.EXAMPLE_CHARS,
+            }
+            for move in moves[:_SHOWN]
+        ]
+        total = sum(move.count for move in moves)
+        return {"title": title, "total": total, "rows": rows, "more": len(moves) - len(rows)}

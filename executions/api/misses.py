@@ -1,0 +1,31 @@
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from executions.insights.misses import Group, groups_of
+from skills.api.base import SpecialistView
+from skills.api.listing import ListView, Page
+
+
+class MissGroup(BaseModel):
+    texts: list[str]
+    count: int
+    nearest_skill: str | None
+
+    @classmethod
+    def of(cls, group: Group) -> "MissGroup":
+        texts = [miss.text for miss in group.misses]
+        return cls(texts=texts, count=group.count, nearest_skill=group.nearest_skill)
+
+
+@extend_schema(tags=["evidence"])
+class MissesView(SpecialistView, ListView):
+    ordering = ("-count",)
+
+    @extend_schema(operation_id="list_misses", responses=Page[MissGroup])
+    def get(self, request: Request, **path: str) -> Response:
+        """Recent messages that no skill took or would take now, grouped, largest first."""
+        groups = groups_of(self.specialist, timezone.now())
+        return self.page_of_list([MissGroup.of(group) for group in groups])

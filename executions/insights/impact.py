@@ -1,0 +1,71 @@
+"""What publishing a draft would do to the messages that customers have been sending."""
+
+from collections import Counter
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from executions.insights.replaying import Replay, recent_messages, turns_of, with_guidance_on
+from executions.models import Execution
+from skills.actions.drafts import checked
+from skills.catalog import catalog_of
+from skills.models import Skill
+from skills.saved_tests import TestReport, run_tests
+from skills.services.catalog import Catalog
+from skills.trial_catalog import as_if_published
+
+
+class Move(BaseModel):
+    text: str
+    count: int
+    before: str | None
+    after: str | None
+
+
+class Impact(BaseModel):
+    messages: int
+    gained: list[Move]
+    lost: list[Move]
+    other: list[Move]
+    tests: TestReport
+    runs_in_progress: int
+
+
+def impact_of(skill: Skill, now: datetime, *, assume_guidance: bool = False) -> Impact:
+    """`assume_guidance` replays both sides as if guidance were switched on."""
+    specialist = skill.specialist
+    draft = as_if_published(specialist, {skill: checked(skill)}, now, switch_on=False)
+    live = catalog_of(specialist)
+    if assume_guidance:
+        live, draft = with_guidance_on(live), with_guidance_on(draft)
+    heard = recent_messages(turns_of(specialist).exclude(routing=""))
+    moves = _moves(Replay(specialist, heard, now), live, draft)
+    running = Execution.objects.of(skill.organization_id).filter(
+        specialist=specialist, status=Execution.Status.IN_PROGRESS, version__skill=skill
+    )
+    return Impact(
+        messages=len(heard),
+        gained=[move for move in moves if move.after == skill.slug],
+        lost=[move for move in moves if move.before == skill.slug],
+        other=[move for move in moves if skill.slug not in (move.before, move.after)],
+        tests=run_tests(specialist, draft),
+        runs_in_progress=running.count(),
+    )
+
+
+def _moves(replay: Replay, live: Catalog, draft: Catalog) -> list[Move]:
+    """A text that moves the same way in several contexts is one move."""
+    counts: Counter[tuple[str, str | None, str | None]] = Counter()
+    takers = _takers(replay, live), _takers(replay, draft)
+    for heard, before, after in zip(replay.heard, *takers, strict=True):
+        if before != after:
+            counts[heard.message.text, before, after] += heard.count
+    return [
+        Move(text=text, count=count, before=before, after=after)
+        for (text, before, after), count in counts.most_common()
+    ]
+
+
+def _takers(replay: Replay, catalog: Catalog) -> list[str | None]:
+    outcomes = (outcome for _, outcome in replay.through(catalog))
+    return [outcome.matches[0].skill if outcome.matches else None for outcome in outcomes]

@@ -1,0 +1,96 @@
+"""Stored messages, and what a catalog makes of them now."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+from django.db.models import QuerySet
+
+from executions.models import Turn
+from skills.encoders import current_encoder
+from skills.fits import text_digest, vectors_of
+from skills.models import Specialist
+from skills.services import turn
+from skills.services.catalog import Catalog
+from skills.services.cleaning import to_json
+from skills.services.matcher.meaning.encoder import Encoder
+from skills.services.message import Message
+from skills.services.outcome import Outcome
+
+if TYPE_CHECKING:
+    from skills.services.matcher.meaning.encoder import Floats
+
+TURNS_READ = 10_000
+MESSAGES_REPLAYED = 2_000
+_SENT_ALONG = ("language", "region", "classification", "context")
+
+
+@dataclass
+class Heard:
+    message: Message
+    count: int = 0
+
+
+def turns_of(specialist: Specialist) -> QuerySet[Turn]:
+    return Turn.objects.of(specialist.organization_id).filter(specialist=specialist)
+
+
+def recent_messages(turns: QuerySet[Turn]) -> list[Heard]:
+    """The latest distinct messages, each with how often the latest turns have it."""
+    heard: dict[str, Heard] = {}
+    latest = turns.order_by("-created_at").values_list("text", "request")[:TURNS_READ]
+    for text, request in latest.iterator(500):
+        sent = {name: request[name] for name in _SENT_ALONG if name in request}
+        key = text_digest(to_json([text, sent]))
+        if key not in heard and len(heard) < MESSAGES_REPLAYED:
+            # It was checked when it came, and masking may since have changed its length.
+            heard[key] = Heard(Message.model_construct(text=text, **sent))
+        if key in heard:
+            heard[key].count += 1
+    return list(heard.values())
+
+
+def with_guidance_on(catalog: Catalog) -> Catalog:
+    settings = catalog.settings.model_copy(update={"prompt_assembler_enabled": True})
+    return replace(catalog, settings=settings)
+
+
+@dataclass(frozen=True)
+class _Remembering:
+    """An encoder that knows its answers already."""
+
+    id: str
+    scripts: frozenset[str]
+    vectors: Mapping[str, "Floats"]
+
+    def encode(self, text: str) -> "Floats":
+        return self.vectors[text]
+
+
+@dataclass(frozen=True)
+class Replay:
+    specialist: Specialist
+    heard: list[Heard]
+    now: datetime
+
+    def through(self, catalog: Catalog) -> Iterable[tuple[str, Outcome]]:
+        """What `evaluate` gives for each message."""
+        if catalog.meaning:
+            from skills.services.matcher.meaning.matcher import MeaningMatcher  # loads numpy
+
+            if isinstance(catalog.meaning, MeaningMatcher):
+                catalog = replace(catalog, meaning=catalog.meaning.with_encoder(self._encoder))
+        return (turn.evaluate(catalog, each.message, self.now, uuid4()) for each in self.heard)
+
+    @cached_property
+    def vectors(self) -> Mapping[str, "Floats"]:
+        texts = (each.message.text for each in self.heard)
+        return vectors_of(self.specialist, current_encoder(), texts)
+
+    @property
+    def _encoder(self) -> Encoder | None:
+        model = current_encoder()
+        return _Remembering(model.id, model.scripts, self.vectors) if model else None
