@@ -18,7 +18,11 @@ DRAFT = "draft"  # the version id of a definition that no version holds yet
 
 
 def as_if_published(
-    specialist: Specialist, drafts: Mapping[Skill, Definition], now: datetime, *, switch_on: bool = True
+    specialist: Specialist,
+    drafts: Mapping[Skill, Definition],
+    now: datetime,
+    *,
+    switch_on: bool = True,
 ) -> Catalog:
     """The catalog with these definitions published at `now`, and by default switched on."""
     live = catalog_of(specialist)

@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from skills.exchange.parcel import PackedSkill, Parcel
-from skills.models import Skill, Specialist
+from skills.exchange.parcel import PackedSkill, PackedTest, Parcel
+from skills.models import SavedTest, Skill, Specialist
 from skills.models.tenancy import find
 from skills.roles import Ability, Actor
 from skills.services.errors import Invalid
+from skills.services.parsing import parse
+from skills.services.saved_tests.spec import Script
 
 
 def export_skills(actor: Actor, specialist: Specialist, *, drafts: bool = False) -> Parcel:
@@ -20,8 +22,16 @@ def export_skills(actor: Actor, specialist: Specialist, *, drafts: bool = False)
         [
             PackedSkill(skill.slug, _definition(skill, drafts), skill.enabled, skill.slug)
             for skill in sorted(skills, key=lambda skill: skill.slug)
-        ]
+        ],
+        tests=[PackedTest(test.name, _script(test)) for test in specialist.tests.order_by("name")],
     )
+
+
+def _script(test: SavedTest) -> dict[str, Any]:
+    try:
+        return parse(Script, test.script).written()
+    except Invalid as error:
+        raise Invalid.at("", f'The test "{test.name}" is damaged: {error}') from None
 
 
 def _definition(skill: Skill, drafts: bool) -> dict[str, Any]:

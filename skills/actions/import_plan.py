@@ -10,6 +10,7 @@ from typing import Any, Literal
 from django.db.models import OuterRef, Subquery
 
 from skills.actions.import_drafts import Arrival, arrivals
+from skills.actions.import_tests import changed_tests
 from skills.actions.publishing import version_after
 from skills.exchange.parcel import Parcel
 from skills.models import Skill, Specialist, Version
@@ -70,6 +71,7 @@ class Plan:
     changes: list[Change] = field(default_factory=list)
     notes: list[Problem] = field(default_factory=list)  # on what is not kept or has no effect
     unfinished: list[Problem] = field(default_factory=list)
+    tests: dict[str, Any] = field(default_factory=dict)  # by name, scripts that are new or differ
 
     @property
     def warnings(self) -> list[Problem]:
@@ -82,7 +84,8 @@ class Plan:
     def fingerprint(self) -> str:
         """The same for two plans that do the same to the same skills."""
         ends = [(each.after, each.outcome, each.publishes) for each in self.changes]
-        return _digest([(s.slug, s.revision, s.draft, s.enabled, *how) for s, *how in ends])
+        skills = [(s.slug, s.revision, s.draft, s.enabled, *how) for s, *how in ends]
+        return _digest([skills, self.tests])
 
 
 def state_of(specialist: Specialist) -> str:
@@ -104,6 +107,7 @@ def plan_import(
     actor.require(Ability.AUTHOR)
     specialist = find(Specialist.objects.of(actor.organization_id), pk=specialist.pk)
     plan = Plan(state_of(specialist), notes=list(parcel.warnings))
+    plan.tests = changed_tests(specialist, parcel)
     settings = specialist.settings
     current = specialist.skills.filter(archived_at=None).select_related("published")
     skills = {skill.slug: skill for skill in current}

@@ -1,16 +1,21 @@
 """Importing skills: all or nothing, at one moment, and leaving no trace if nothing changes."""
 
+from copy import copy
 from datetime import datetime
 
 from django.utils import timezone
 
 from skills.actions.audit import record
+from skills.actions.guard import Proposal, WouldBreakTests, broken_by, guarded
 from skills.actions.import_plan import Change, Plan, Progress, plan_import, silently, state_of
-from skills.actions.locks import locked_specialist, raise_generation
+from skills.actions.import_tests import changed_tests, save_tests
+from skills.actions.locks import raise_generation
 from skills.exchange.parcel import Parcel
 from skills.models import Specialist
 from skills.roles import Actor
+from skills.services.catalog import Catalog
 from skills.services.errors import StaleRevision
+from skills.trial_catalog import as_if_published
 
 
 def import_skills(
@@ -19,6 +24,7 @@ def import_skills(
     parcel: Parcel,
     *,
     publish: bool = False,
+    force: bool = False,
     dry_run: bool = False,
     fingerprint: str | None = None,
     progress: Progress = silently,
@@ -26,11 +32,25 @@ def import_skills(
     """`fingerprint` is that of the plan that the caller saw."""
     # Before locking, so that other writers wait only for the writing.
     plan = plan_import(actor, specialist, parcel, publish=publish, progress=progress)
+
+    def current_plan(specialist: Specialist) -> Plan:
+        if state_of(specialist) == plan.basis:
+            return plan
+        return plan_import(actor, specialist, parcel, publish=publish, progress=progress)
+
+    proposal = Proposal(
+        {skill.slug for skill in parcel.skills},
+        lambda specialist: _catalog_after(current_plan(specialist), specialist),
+        {test.name: test.script for test in parcel.tests},
+    )
     if dry_run:
+        tests = list(specialist.tests.order_by("name")) if publish and not force else []
+        if broken := broken_by(proposal, specialist, tests):
+            raise WouldBreakTests(broken)
         return plan
-    with locked_specialist(actor, specialist) as specialist:
-        if state_of(specialist) != plan.basis:
-            plan = plan_import(actor, specialist, parcel, publish=publish, progress=progress)
+    with guarded(actor, specialist, proposal if publish else None, force=force) as specialist:
+        plan = current_plan(specialist)
+        plan.tests = changed_tests(specialist, parcel)
         if fingerprint not in (None, plan.fingerprint):
             raise StaleRevision("The skills or the files have changed since the preview.")
         changes = [change for change in plan.changes if change.outcome != "unchanged"]
@@ -41,9 +61,20 @@ def import_skills(
             _save(change, now)
             _audit(actor, specialist, change)
             progress("Saving", done, len(changes))
+        save_tests(actor, specialist, plan.tests)
         if any(change.publishes and _has_examples(change) for change in changes):
             progress("Learning the examples", 0, 0)  # leaving the lock refits
     return plan
+
+
+def _catalog_after(plan: Plan, specialist: Specialist) -> Catalog:
+    drafts = {}
+    for change in plan.changes:
+        if change.definition and (change.publishes or change.switches):
+            skill = copy(change.before or change.after)  # still on the version that it has now
+            skill.enabled = change.after.enabled
+            drafts[skill] = change.definition
+    return as_if_published(specialist, drafts, timezone.now(), switch_on=False)
 
 
 def _has_examples(change: Change) -> bool:

@@ -54,10 +54,14 @@ def locked_specialist(actor: Actor, specialist: Specialist) -> Iterator[Speciali
 @contextmanager
 def locked_skill(actor: Actor, skill: Skill) -> Iterator[Skill]:
     with locked_specialist(actor, skill.specialist) as specialist:
-        current = specialist.skills.filter(pk=skill.pk, archived_at__isnull=True).first()
-        if current is None:
-            raise NotFound("This skill has been archived.")
-        yield current
+        yield current_skill(specialist, skill)
+
+
+def current_skill(specialist: Specialist, skill: Skill) -> Skill:
+    current = specialist.skills.filter(pk=skill.pk, archived_at__isnull=True).first()
+    if current is None:
+        raise NotFound("This skill has been archived.")
+    return current
 
 
 def lock(actor: Actor, subject: T) -> T:

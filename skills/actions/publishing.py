@@ -1,27 +1,57 @@
 """Moving a skill's pointer, and its switch. A call that changes nothing leaves no trace."""
 
+from collections.abc import Callable
+
 from django.utils import timezone
 
 from skills.actions.audit import record
 from skills.actions.drafts import checked, require_revision
+from skills.actions.guard import Proposal, guarded
 from skills.actions.live import require_fit_to_serve, require_room_for_examples
-from skills.actions.locks import locked_skill, raise_generation
-from skills.models import Skill, Version
+from skills.actions.locks import current_skill, locked_skill, raise_generation
+from skills.models import Skill, Specialist, Version
 from skills.roles import Actor
+from skills.services.catalog import Catalog
 from skills.services.cleaning import clean_text
 from skills.services.definition import Definition
 from skills.services.errors import Invalid
+from skills.trial_catalog import as_if_published
 
 
-def publish(actor: Actor, skill: Skill, *, note: str = "", revision: int | None = None) -> Skill:
-    """Publish the draft; `revision` is the one that the caller saw."""
-    with locked_skill(actor, skill) as skill:
-        require_revision(skill, revision)
-        definition = checked(skill)
-        if not (skill.published and skill.published.holds(definition)):
-            version = _version_holding(definition, actor, skill, note)
-            _move_pointer(actor, "skill.publish", skill, version, note)
-        return skill
+def publish(
+    actor: Actor, skill: Skill, *, note: str = "", revision: int | None = None, force: bool = False
+) -> Skill:
+    """Publish the draft; `revision` is the one that the caller saw.
+
+    With `force`, saved tests that it breaks do not stop it.
+    """
+
+    def drafted(specialist: Specialist) -> Skill:
+        current = current_skill(specialist, skill)
+        require_revision(current, revision)
+        return current
+
+    with guarded(actor, skill.specialist, proposal_for(skill.slug, drafted), force=force) as locked:
+        return publish_locked(actor, drafted(locked), note)
+
+
+def proposal_for(slug: str, drafted: Callable[[Specialist], Skill]) -> Proposal:
+    """`drafted` gives the skill with the draft that is to be published, and saves nothing."""
+
+    def catalog(specialist: Specialist) -> Catalog:
+        skill = drafted(specialist)
+        return as_if_published(specialist, {skill: checked(skill)}, timezone.now(), switch_on=False)
+
+    return Proposal([slug], catalog)
+
+
+def publish_locked(actor: Actor, skill: Skill, note: str = "") -> Skill:
+    """The caller is inside `guarded`."""
+    definition = checked(skill)
+    if not (skill.published and skill.published.holds(definition)):
+        version = _version_holding(definition, actor, skill, note)
+        _move_pointer(actor, "skill.publish", skill, version, note)
+    return skill
 
 
 def roll_back(

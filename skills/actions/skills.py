@@ -5,9 +5,10 @@ from django.utils import timezone
 from skills.actions import publishing
 from skills.actions.audit import record, record_repeated
 from skills.actions.drafts import checked, require_revision
+from skills.actions.guard import guarded
 from skills.actions.inputs import valid_slug
 from skills.actions.live import require_room_for_examples
-from skills.actions.locks import locked_skill, locked_specialist, raise_generation
+from skills.actions.locks import current_skill, locked_skill, locked_specialist, raise_generation
 from skills.models import Skill, Specialist
 from skills.models.tenancy import find
 from skills.roles import Actor
@@ -22,17 +23,24 @@ def create_skill(
     definition: dict[str, Any],
     *,
     publish: bool = False,
+    force: bool = False,
     allow_errors: bool = False,
 ) -> Skill:
     """`allow_errors` keeps a draft that has errors; it never lets one be published."""
-    with locked_specialist(actor, specialist) as specialist:
+
+    def drafted(specialist: Specialist) -> Skill:
         if specialist.skills.filter(slug=valid_slug(slug), archived_at__isnull=True).exists():
             raise SlugTaken(f'There is already a skill "{slug}".')
         skill = Skill(organization_id=actor.organization_id, specialist=specialist, slug=slug)
         # Publishing checks the draft itself.
-        _store_draft(skill, definition, check=not (allow_errors or publish))
-        record(actor, "skill.create", skill, specialist, revision=skill.revision)
-        return publishing.publish(actor, skill) if publish else skill
+        return _with_draft(skill, definition, check=not (allow_errors or publish))
+
+    proposal = publishing.proposal_for(slug, drafted) if publish else None
+    with guarded(actor, specialist, proposal, force=force) as locked:
+        skill = drafted(locked)
+        skill.save()
+        record(actor, "skill.create", skill, locked, revision=skill.revision)
+        return publishing.publish_locked(actor, skill) if publish else skill
 
 
 def save_draft(
@@ -42,6 +50,7 @@ def save_draft(
     *,
     revision: int | None = None,
     publish: bool = False,
+    force: bool = False,
     allow_errors: bool = False,
     automatic: bool = False,
 ) -> Skill:
@@ -49,13 +58,20 @@ def save_draft(
 
     `automatic` saves that follow one another share an entry in the audit log.
     """
-    with locked_skill(actor, skill) as skill:
-        require_revision(skill, revision)
-        skill.revision += 1
-        _store_draft(skill, definition, check=not (allow_errors or publish))
+
+    def drafted(specialist: Specialist) -> Skill:
+        current = current_skill(specialist, skill)
+        require_revision(current, revision)
+        current.revision += 1
+        return _with_draft(current, definition, check=not (allow_errors or publish))
+
+    proposal = publishing.proposal_for(skill.slug, drafted) if publish else None
+    with guarded(actor, skill.specialist, proposal, force=force) as locked:
+        saved = drafted(locked)
+        saved.save()
         audit = record_repeated if automatic else record
-        audit(actor, "skill.save_draft", skill, skill.specialist, revision=skill.revision)
-        return publishing.publish(actor, skill) if publish else skill
+        audit(actor, "skill.save_draft", saved, locked, revision=saved.revision)
+        return publishing.publish_locked(actor, saved) if publish else saved
 
 
 def archive_skill(actor: Actor, skill: Skill) -> Skill:
@@ -85,10 +101,10 @@ def restore_skill(actor: Actor, skill: Skill, other_slug: str) -> Skill:
         return skill
 
 
-def _store_draft(skill: Skill, definition: object, *, check: bool) -> None:
+def _with_draft(skill: Skill, definition: object, *, check: bool) -> Skill:
     if not isinstance(definition, dict):
         raise Invalid.at("definition", "This must be an object.")
     skill.draft = clean(definition)
     if check:
         checked(skill)
-    skill.save()
+    return skill

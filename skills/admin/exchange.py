@@ -7,6 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from skills.actions.exporting import export_skills
+from skills.actions.guard import WouldBreakTests
 from skills.actions.import_plan import OUTCOMES, Change, Plan
 from skills.actions.importing import import_skills
 from skills.admin.base import SpecialistPage, page
@@ -61,11 +62,14 @@ class ExchangePage(SpecialistPage):
                 self.specialist,
                 read(uploaded_files(request)),
                 publish=publish,
+                force="force" in request.POST,
                 dry_run=fingerprint is None,
                 fingerprint=fingerprint,
             )
         except Invalid as invalid:
             return self.render(_PREVIEW, errors=_pairs(invalid.problems), publish=publish)
+        except WouldBreakTests as refusal:
+            return self.render(_PREVIEW, broken=refusal.broken, publish=publish)
         except (TooLarge, StaleRevision) as refusal:
             return self.render(_PREVIEW, errors=[("", str(refusal))], publish=publish)
         if fingerprint is None:
@@ -83,6 +87,8 @@ class ExchangePage(SpecialistPage):
             fingerprint=plan.fingerprint,
             counts={each: len(plan.slugs(each)) for each in OUTCOMES},
             total=len(changes),
+            tests=list(plan.tests),
+            force=publish and "force" in self.request.POST,
             unfinished=sum(bool(change.lacks) for change in changes),
             rows=[self._row(change) for change in changes[:_MOST_SHOWN]],
             notes=_pairs(plan.notes[:_MOST_SHOWN]),

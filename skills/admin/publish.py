@@ -1,10 +1,12 @@
 """The dialog that shows what publishing would change, and publishes just that."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
+from skills.actions.guard import WouldBreakTests
 from skills.actions.publishing import publish
 from skills.actions.specialists import update_specialist
 from skills.admin.base import SkillPage, page
@@ -15,6 +17,7 @@ from skills.editor.diff.naming import place_of
 from skills.editor.wording import worded
 from skills.models import Skill
 from skills.roles import Ability
+from skills.saved_tests import TestResult
 from skills.services import limits
 from skills.services.checks import check
 from skills.services.errors import Invalid, Problem
@@ -32,6 +35,7 @@ class PublishForm(ActionForm):
         max_length=limits.NOTE_CHARS,
         widget=forms.Textarea({"rows": 2, "placeholder": "What changed, and why (optional)"}),
     )
+    force = forms.BooleanField(required=False)
     use_guidance = forms.BooleanField(required=False)
 
 
@@ -39,6 +43,8 @@ class PublishForm(ActionForm):
 class PublishDialog(SkillPage):
     read = Ability.AUTHOR
     template = "admin/publishing/dialog.html"
+
+    broken: Sequence[TestResult] = ()  # the saved tests that stopped the publish
 
     def context(self) -> dict[str, Any]:
         skill, settings = self.skill, self.specialist.settings
@@ -75,7 +81,12 @@ class PublishDialog(SkillPage):
 
     def _publish(self, data: dict[str, Any]) -> Skill:
         # Not in one transaction: a publish ends by fitting, which must hold no lock.
-        skill = publish(self.actor, self.skill, note=data["note"], revision=data["revision"])
+        asked = {key: data[key] for key in ("note", "revision", "force")}
+        try:
+            skill = publish(self.actor, self.skill, **asked)
+        except WouldBreakTests as refusal:
+            self.broken = refusal.broken
+            raise
         if data["use_guidance"]:
             update_specialist(self.actor, self.specialist, {"prompt_assembler_enabled": True})
         return skill

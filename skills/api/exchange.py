@@ -16,6 +16,7 @@ from skills.exchange.writing import FORMATS
 from skills.file_transfer import download, uploaded_files
 from skills.services.cleaning import clean_text
 from skills.services.errors import Invalid, Problem
+from skills.services.saved_tests.spec import NamedScript
 
 _FORM = {
     "type": "object",
@@ -43,17 +44,19 @@ class BundledSkill(BaseModel):
 class Bundle(BaseModel):
     format: int
     skills: list[BundledSkill]
+    tests: list[NamedScript] = []
 
 
 @extend_schema(tags=["skills"])
 class ImportView(SpecialistView):
     def query_parameters(self) -> Collection[str]:
-        return ("publish", "dry_run")
+        return ("publish", "force", "dry_run")
 
     @extend_schema(
         operation_id="import_skills",
         parameters=[
             OpenApiParameter("publish", bool, description="Publish the skills too."),
+            OpenApiParameter("force", bool, description="Even if that breaks saved tests."),
             OpenApiParameter("dry_run", bool, description="Answer the same, and change nothing."),
         ],
         request={"multipart/form-data": _FORM},
@@ -68,7 +71,12 @@ class ImportView(SpecialistView):
             message = 'Unknown field. The form takes "file"; options go in the query.'
             raise Invalid.at(clean_text(min(unknown)), message)
         plan = import_skills(
-            self.actor, self.specialist, read(files), publish=publish, dry_run=dry_run
+            self.actor,
+            self.specialist,
+            read(files),
+            publish=publish,
+            force=_flag(request, "force"),
+            dry_run=dry_run,
         )
         return Response(
             ImportReport(

@@ -21,23 +21,27 @@ Draft = Annotated[
 Revision = Annotated[
     int | None, Field(description="The revision that the caller saw. If it is stale: 409.")
 ]
+Force = Annotated[bool, Field(description="Publish even if that breaks saved tests.")]
 
 
 class NewSkill(Strict):
     slug: Slug
     definition: Draft
     publish: bool = False
+    force: Force = False
 
 
 class NewDraft(Strict):
     definition: Draft
     publish: bool = False
+    force: Force = False
     revision: Revision = None
 
 
 class Publication(Strict):
     note: Annotated[str, Field(max_length=limits.NOTE_CHARS)] = ""
     revision: Revision = None
+    force: Force = False
     version: Annotated[int | None, Field(description="Roll back to this version.")] = None
 
 

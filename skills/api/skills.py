@@ -46,7 +46,12 @@ class SkillsView(SpecialistView, ListView):
         """Create a skill as a draft, or with `publish`, live at once."""
         new = self.body(NewSkill)
         skill = create_skill(
-            self.actor, self.specialist, new.slug, new.definition, publish=new.publish
+            self.actor,
+            self.specialist,
+            new.slug,
+            new.definition,
+            publish=new.publish,
+            force=new.force,
         )
         return _answer(skill, status=201)
 
@@ -64,7 +69,12 @@ class OneSkillView(SkillView):
         skill, new = self.skill(), self.body(NewDraft)
         return _answer(
             save_draft(
-                self.actor, skill, new.definition, revision=new.revision, publish=new.publish
+                self.actor,
+                skill,
+                new.definition,
+                revision=new.revision,
+                publish=new.publish,
+                force=new.force,
             )
         )
 
@@ -82,7 +92,9 @@ class PublishView(SkillView):
         """Publish the draft, or with `version`, roll back."""
         skill, asked = self.skill(), self.body(Publication)
         if asked.version is None:
-            skill = publishing.publish(self.actor, skill, note=asked.note, revision=asked.revision)
+            skill = publishing.publish(
+                self.actor, skill, note=asked.note, revision=asked.revision, force=asked.force
+            )
         else:
             skill = publishing.roll_back(
                 self.actor, skill, asked.version, note=asked.note, revision=asked.revision

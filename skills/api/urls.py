@@ -1,6 +1,6 @@
 """The authoring routes, below an organization's address."""
 
-from skills.api import exchange, skills, specialists, tools, versions
+from skills.api import exchange, saved_tests, skills, specialists, tools, versions
 from skills.api.base import route
 
 _SPECIALIST = "specialists/<slug:specialist>/"
@@ -20,5 +20,8 @@ urlpatterns = [
     *route(f"{_SKILL}versions/<int:number>/", versions.OneVersionView, "api-version"),
     *route(f"{_SPECIALIST}import/", exchange.ImportView, "api-import"),
     *route(f"{_SPECIALIST}export/", exchange.ExportView, "api-export"),
+    *route(f"{_SPECIALIST}tests/", saved_tests.TestsView, "api-tests"),
+    *route(f"{_SPECIALIST}tests/run/", saved_tests.RunTestsView, "api-run-tests"),
+    *route(f"{_SPECIALIST}tests/<uuid:test>/", saved_tests.OneTestView, "api-test"),
     *route("versions/<str:source_ref>/", versions.SourceRefView, "api-source-ref"),
 ]

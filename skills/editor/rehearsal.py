@@ -16,6 +16,7 @@ from skills.services.definition import Definition
 from skills.services.errors import Invalid, TooLarge
 from skills.services.message import Message
 from skills.services.outcome import Action, Outcome
+from skills.services.saved_tests.playing import Seen
 from skills.services.thread import Memory, ThreadState
 from skills.services.tool_calls import ToolCall, ToolResult
 
@@ -41,6 +42,8 @@ class PlayedTurn:
     action: Action
     events: list[events.Event]
     data: dict[str, Any]
+    seen: Seen
+    has_secret: bool  # in its cue's message
 
 
 @dataclass(frozen=True)
@@ -113,7 +116,10 @@ def play(rehearsal: Rehearsal, cue: Cue, catalog: Catalog, skill: Skill) -> Scen
         after = replace(rehearsal, pause=Pause(cue, outcome.call))
     else:
         data = outcome.run.shown_data if outcome.run else {}
-        played = PlayedTurn(cue, outcome.shown_text, outcome.action, outcome.events, data)
+        sent = cue.message.model_dump()
+        has_secret = outcome.moment.is_private or outcome.hidden_in(sent) != sent
+        shown = outcome.shown_text, outcome.action, outcome.events, data
+        played = PlayedTurn(cue, *shown, Seen.of(outcome, catalog), has_secret)
         turns, state = (*rehearsal.turns, played), outcome.state
         after = Rehearsal(skill.id, turns, _without_definition(state), state.awaits_secret, path)
     return Scene(after, cue, outcome, path, lost_its_step)

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from skills.exchange.parcel import PackedSkill, Parcel
+from skills.exchange.parcel import PackedSkill, PackedTest, Parcel
 from skills.services.definition import Slug
 from skills.services.errors import Invalid, Problem
 from skills.services.parsing import M, Strict, parse
+from skills.services.saved_tests.spec import read_test
 
 FORMAT = 1
 
@@ -20,6 +21,7 @@ class Entry(Strict):
 class Bundle(Strict):
     format: int = FORMAT
     skills: list[Entry]
+    tests: list[dict[str, Any]] = []
 
 
 def place(file_name: str, *path: object) -> str:
@@ -43,8 +45,12 @@ def placed(invalid: Invalid, file_name: str, *path: object) -> Invalid:
 
 def read_bundle(document: dict[str, Any], file_name: str) -> Parcel:
     _check_format(document, file_name)
-    entries = enumerate(parse_at(Bundle, document, file_name).skills)
-    return Parcel([_packed(entry, place(file_name, "skills", index)) for index, entry in entries])
+    bundle = parse_at(Bundle, document, file_name)
+    entries = enumerate(bundle.skills)
+    return Parcel(
+        [_packed(entry, place(file_name, "skills", index)) for index, entry in entries],
+        tests=[_packed_test(test, file_name, index) for index, test in enumerate(bundle.tests)],
+    )
 
 
 def read_entry(document: dict[str, Any], file_name: str, *path: object) -> Parcel:
@@ -53,7 +59,9 @@ def read_entry(document: dict[str, Any], file_name: str, *path: object) -> Parce
 
 
 def bundle_of(parcel: Parcel) -> dict[str, Any]:
-    return {"format": FORMAT, "skills": [entry_of(skill) for skill in parcel.skills]}
+    bundle = {"format": FORMAT, "skills": [entry_of(skill) for skill in parcel.skills]}
+    tests = [{"name": test.name, **test.script} for test in parcel.tests]
+    return bundle | ({"tests": tests} if tests else {})
 
 
 def entry_of(skill: PackedSkill) -> dict[str, Any]:
@@ -70,6 +78,14 @@ def _check_format(document: dict[str, Any], file_name: str) -> None:
             place(file_name, "format"),
             f"This file is in format {found}, and this version reads format {FORMAT}.{advice}",
         )
+
+
+def _packed_test(document: dict[str, Any], file_name: str, index: int) -> PackedTest:
+    try:
+        test = read_test(document)
+    except Invalid as invalid:
+        raise placed(invalid, file_name, "tests", index) from None
+    return PackedTest(test.name, test.written(), place(file_name, "tests", index))
 
 
 def _packed(entry: Entry, source: str) -> PackedSkill:

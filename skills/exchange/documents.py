@@ -13,6 +13,7 @@ from skills.exchange.yaml_reading import as_text, parse_yaml, typed
 from skills.services.cleaning import clean, parse_json
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, Problem
+from skills.services.saved_tests.spec import NamedScript
 
 _ENVELOPES = ("skills", "data", "items", "results")  # where an API's answer keeps its list
 
@@ -24,6 +25,7 @@ class _Entry(Entry):
 
 class _Bundle(Bundle):
     skills: list[_Entry]  # type: ignore[assignment]
+    tests: list[NamedScript] = []  # type: ignore[assignment]
 
 
 def read_json(text: str, file_name: str) -> list[Parcel]:

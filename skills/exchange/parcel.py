@@ -22,7 +22,15 @@ class PackedSkill:
     only_adds: bool = False
 
 
+@dataclass(frozen=True)
+class PackedTest:
+    name: str
+    script: dict[str, Any]
+    source: str = ""
+
+
 @dataclass
 class Parcel:
     skills: list[PackedSkill] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)  # what could not be kept, and where
+    tests: list[PackedTest] = field(default_factory=list)

@@ -10,7 +10,7 @@ from skills.exchange import agent_skills
 from skills.exchange.archive import Allowance, files_at, is_workbook, unzipped
 from skills.exchange.decoding import decode
 from skills.exchange.documents import read_json, read_yaml
-from skills.exchange.parcel import File, PackedSkill, Parcel
+from skills.exchange.parcel import File, PackedSkill, PackedTest, Parcel
 from skills.exchange.table import read_table
 from skills.services.cleaning import clean_text
 from skills.services.errors import Invalid, Problem
@@ -36,11 +36,12 @@ def read(files: Iterable[File]) -> Parcel:
     parcels = list(_read_all(given, allowance, depth=0))
     warnings = [warning for parcel in parcels for warning in parcel.warnings]
     skills = _merged(skill for parcel in parcels for skill in parcel.skills)
-    if not skills and warnings:
+    tests = _distinct(test for parcel in parcels for test in parcel.tests)
+    if warnings and not (skills or tests):
         where = given[0].name if len(given) == 1 else ""
         others = [warning for warning in warnings if warning.path != where]
         raise Invalid([Problem(where, _NO_SKILLS), *others[:20]])
-    return Parcel(skills, warnings)
+    return Parcel(skills, warnings, tests)
 
 
 def _read_all(files: list[File], allowance: Allowance, depth: int) -> Iterator[Parcel]:
@@ -100,6 +101,14 @@ def _is_skill_file(path: PurePosixPath) -> bool:
 
 def _left_out(file: File, reason: str) -> Parcel:
     return Parcel(warnings=[Problem(file.name, f"Left out: {reason}.")])
+
+
+def _distinct(tests: Iterable[PackedTest]) -> list[PackedTest]:
+    by_name: dict[str, PackedTest] = {}
+    for test in tests:
+        if (first := by_name.setdefault(test.name, test)) is not test:
+            raise Invalid.at(test.source, f'The test "{test.name}" is also in {first.source}.')
+    return list(by_name.values())
 
 
 def _merged(skills: Iterable[PackedSkill]) -> list[PackedSkill]:

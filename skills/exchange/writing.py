@@ -13,8 +13,11 @@ from skills.exchange.table import write_table
 from skills.exchange.yaml_writing import to_yaml
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, Problem
+from skills.services.saved_tests.spec import Script
 
 __all__ = ["FORMATS", "write", "zipped"]
+
+_TESTS_FILE = "saved.tests.yaml"  # no slug has a dot
 
 
 def _json(parcel: Parcel) -> list[File]:
@@ -27,10 +30,13 @@ def _yaml(parcel: Parcel) -> list[File]:
 
 
 def _folder(parcel: Parcel) -> list[File]:
-    return [
+    files = [
         File(f"{skill.slug}.yaml", to_yaml({"format": FORMAT} | entry_of(skill)).encode())
         for skill in parcel.skills
     ]
+    if parcel.tests:
+        files.append(File(_TESTS_FILE, to_yaml(bundle_of(Parcel(tests=parcel.tests))).encode()))
+    return files
 
 
 def _csv(parcel: Parcel) -> list[File]:
@@ -59,4 +65,8 @@ def write(parcel: Parcel, format: str) -> list[File]:
         replace(skill, definition=ordered(skill.definition, Definition))
         for skill in sorted(parcel.skills, key=lambda skill: skill.slug)
     ]
-    return _WRITERS[format](replace(parcel, skills=skills))
+    tests = [
+        replace(test, script=ordered(test.script, Script))
+        for test in sorted(parcel.tests, key=lambda test: test.name)
+    ]
+    return _WRITERS[format](replace(parcel, skills=skills, tests=tests))

@@ -59,6 +59,11 @@ def to_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
+def same_json(one: Any, other: Any) -> bool:
+    """Unlike `==`, this tells `true` from `1`."""
+    return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
+
+
 def json_bytes(value: Any) -> int:
     return len(to_json(value).encode())
 

@@ -22,6 +22,7 @@ ORG = "api/v1/orgs/<slug:org>/"
 SPECIALIST = "specialists/<slug:specialist>/"
 SKILL = f"{SPECIALIST}skills/<slug:slug>/"
 IMPORT = f"{SPECIALIST}import/"  # takes a file; tests/exchange/test_routes.py sends it bad ones
+TEST_TURN = {"text": "hi", "at": "2026-03-01T09:30:00Z", "expect": {"reply_contains": []}}
 PUBLIC = {"api/schema/", "api/schema", "api/docs/", "api/docs"}
 
 # Stated here, not read from the views, so that a view that asks for too little is caught.
@@ -44,6 +45,10 @@ WRITES = {
     ("post", f"{SKILL}unpublish/"): (AUTHORS, {}),
     ("put", f"{SKILL}toggle/"): (AUTHORS, {"enabled": False}),
     ("post", IMPORT): (AUTHORS, {"format": 1, "skills": [{"slug": "a", "definition": guidance()}]}),
+    ("post", f"{SPECIALIST}tests/"): (AUTHORS, {"name": "New", "turns": [TEST_TURN]}),
+    ("put", f"{SPECIALIST}tests/<uuid:test>/"): (AUTHORS, {"name": "Other", "turns": [TEST_TURN]}),
+    ("delete", f"{SPECIALIST}tests/<uuid:test>/"): (AUTHORS, None),
+    ("post", f"{SPECIALIST}tests/run/"): (READERS, {"drafts": ["orders"]}),
     ("post", f"{SPECIALIST}messages/"): (HOSTS, {"thread": "t", "text": "hi", "context": {"a": 1}}),
     ("post", f"{SPECIALIST}evaluate/"): (EVERYONE, {"text": "hi", "context": {"a": 1}}),
     ("post", f"{SPECIALIST}start/"): (HOSTS, {"thread": "u", "skill": "orders", "data": {"a": 1}}),
@@ -131,6 +136,7 @@ def world(api):
         "name": "lookup",
         "slug": "orders",
         "number": "1",
+        "test": api.ok("post", "tests/", {"name": "Saved", "turns": [TEST_TURN]})["id"],
         "source_ref": f"{skill['id']}:1",
         "id": api.say("my order")["execution"]["id"],
     }

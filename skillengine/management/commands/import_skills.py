@@ -21,6 +21,7 @@ class Command(SpecialistCommand):
         super().add_arguments(parser)
         parser.add_argument("paths", nargs="+", type=Path, metavar="path")
         parser.add_argument("--publish", action="store_true", help="publish them too")
+        parser.add_argument("--force", action="store_true", help="even if that breaks saved tests")
         parser.add_argument("--dry-run", action="store_true", help="report, and change nothing")
 
     def handle(self, *, paths: list[Path], publish: bool, dry_run: bool, **options: Any) -> None:
@@ -31,6 +32,7 @@ class Command(SpecialistCommand):
                 specialist,
                 read([file for path in paths for file in files_at(path)]),
                 publish=publish,
+                force=options["force"],
                 dry_run=dry_run,
                 progress=self._show_progress,
             )
@@ -43,6 +45,8 @@ class Command(SpecialistCommand):
         for change in plan.changes:
             if change.outcome != "unchanged":
                 self.stdout.write(f"{change.outcome} {change.after.slug}")
+        for name in plan.tests:
+            self.stdout.write(printable(f"test {name}"))
         counts = (f"{len(plan.slugs(each)):,} {each}" for each in OUTCOMES)
         ending = " This was a dry run: nothing has changed." if dry_run else ""
         self.stdout.write(f"{', '.join(counts)}.{ending}")

@@ -1,0 +1,132 @@
+"""The saved tests of a specialist. Opening a page runs them."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from skills.actions.saved_tests import accept_behaviour, create_test, delete_test, rename_test
+from skills.admin.base import SkillPage, SpecialistPage, page, reasons_for
+from skills.catalog import catalog_of
+from skills.editor.chat_recording import record_chat
+from skills.editor.narration import Facts
+from skills.editor.rehearsal import Rehearsal
+from skills.models import SavedTest
+from skills.models.tenancy import find
+from skills.saved_tests import catalog_with_drafts, report_on, run_tests
+from skills.services.catalog import Catalog
+from skills.services.errors import Invalid
+from skills.services.parsing import parse
+from skills.services.saved_tests.judging import in_words
+from skills.services.saved_tests.spec import Script, ScriptTurn
+from skills.status import Statuses
+
+_PAGE_SIZE = 50
+
+
+class RunningPage(SpecialistPage):
+    """`?drafts=` names the skills whose drafts count as live."""
+
+    @property
+    def drafts(self) -> list[str]:
+        return self.request.GET.getlist("drafts")
+
+    @property
+    def query(self) -> str:
+        return f"?{urlencode({'drafts': self.drafts}, doseq=True)}" if self.drafts else ""
+
+    def catalog(self) -> tuple[Catalog, list[str]]:
+        """With the drafts; or else what is live, and why."""
+        try:
+            return catalog_with_drafts(self.specialist, self.drafts), []
+        except Invalid as invalid:
+            return catalog_of(self.specialist), reasons_for(invalid)
+
+
+@page("tests/", "tests")
+class SavedTestList(RunningPage):
+    template = "admin/tests/list.html"
+
+    def context(self) -> dict[str, Any]:
+        catalog, obstacles = self.catalog()
+        report, statuses = run_tests(self.specialist, catalog), Statuses(self.specialist)
+        failed_first = sorted(report.results, key=lambda result: result.passed)
+        skills = self.specialist.skills.filter(archived_at=None).select_related("published")
+        return {
+            "report": report,
+            "obstacles": obstacles,
+            "listed": Paginator(failed_first, _PAGE_SIZE).get_page(self.request.GET.get("page")),
+            "changed": [
+                skill
+                for skill in (skills.order_by("slug") if report.results else ())
+                if not skill.published or statuses.of(skill).has_unpublished_changes
+            ],
+        }
+
+
+class OneTestPage(RunningPage):
+    test: SavedTest
+
+    def load(self) -> None:
+        super().load()
+        self.test = find(self.specialist.tests.all(), pk=self.kwargs["id"])
+
+
+@page("tests/<uuid:id>/", "test")
+class SavedTestPage(OneTestPage):
+    template = "admin/tests/test.html"
+
+    def context(self) -> dict[str, Any]:
+        catalog, obstacles = self.catalog()
+        [result] = report_on([self.test], catalog, timezone.now()).results
+        try:
+            turns = parse(Script, self.test.script).turns
+        except Invalid:
+            turns = []
+        return {
+            "result": result,
+            "obstacles": obstacles,
+            "turns": [(turn, in_words(turn.expect), _given(turn)) for turn in turns],
+        }
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        rename_test(self.actor, self.test, request.POST.get("name", ""))
+        return self.go_to(self.url("test") + self.query, "The test is renamed.")
+
+
+@page("tests/<uuid:id>/accept/", "accept_test")
+class AcceptBehaviour(OneTestPage):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        accept_behaviour(self.actor, self.test, catalog_with_drafts(self.specialist, self.drafts))
+        return self.go_to(self.url("test") + self.query, "The test now expects this behaviour.")
+
+
+@page("tests/<uuid:id>/delete/", "delete_test")
+class DeleteTest(OneTestPage):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        delete_test(self.actor, self.test)
+        return self.go_to(self.url("tests"), f"The test “{self.test.name}” is deleted.")
+
+
+@page("chat/save/", "save_chat")
+class SaveChat(SkillPage):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        rehearsal = Rehearsal.unsealed(request.POST.get("token", ""), self.skill)
+        recording = record_chat(rehearsal, self.skill)
+        test = create_test(self.actor, self.specialist, recording.as_test(), number_name=True)
+        return self.render("admin/tests/saved.html", test=test, notice=recording.notice(test.name))
+
+
+def _given(turn: ScriptTurn) -> list[Facts]:
+    answers = [
+        *turn.tool_results.items(),
+        *((c.tool, c.error or c.result) for c in turn.tool_calls),
+    ]
+    given = [("About the customer", turn.context), ("Classification", turn.classification)]
+    given += [
+        (f"From the tool {tool}", answer if isinstance(answer, dict) else {"Answer": answer})
+        for tool, answer in answers
+    ]
+    return [Facts.of(title, data) for title, data in given if data]

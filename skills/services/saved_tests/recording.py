@@ -1,0 +1,71 @@
+"""Turns that have happened, as a saved test. No sensitive answer gets into one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from skills.services import events, limits
+from skills.services.cleaning import to_json
+from skills.services.errors import Invalid
+from skills.services.masking import MASK
+from skills.services.saved_tests.playing import Seen
+
+_NAME_CHARS = 60
+_SENSITIVE = "It ends before a sensitive answer, which is never kept."
+
+
+@dataclass(frozen=True)
+class Happened:
+    """A turn, with all that is sensitive masked."""
+
+    sent: dict[str, Any]  # the text and what came with it, as a test's turn names them
+    at: datetime
+    events: Sequence[events.Event]
+    seen: Seen
+
+
+@dataclass
+class Recording:
+    turns: list[dict[str, Any]] = field(default_factory=list)
+    shortened: str = ""  # why it ends early
+
+    def as_test(self) -> dict[str, Any]:
+        if not self.turns:
+            raise Invalid.at("", f"There is nothing to save as a test. {self.shortened}".strip())
+        words = next((words for turn in self.turns if (words := turn["text"].split())), ["Test"])
+        return {"name": " ".join(words)[:_NAME_CHARS], "turns": self.turns}
+
+    def notice(self, name: str) -> str:
+        return f"Saved as the test “{name}”. {self.shortened}".strip()
+
+
+def record_turns(turns: Iterable[Happened]) -> Recording:
+    kept: list[dict[str, Any]] = []
+    for turn in turns:
+        if MASK in to_json(turn.sent):
+            return Recording(kept, _SENSITIVE)
+        if len(kept) == limits.TEST_TURNS:
+            return Recording(kept, f"It holds the first {limits.TEST_TURNS} messages.")
+        if not any(map(_is_old_button, turn.events)):  # which changes nothing
+            given = {key: value for key, value in turn.sent.items() if value not in (None, {})}
+            at = turn.at.isoformat(timespec="seconds")
+            expect = turn.seen.as_expectation()
+            kept.append({**given, "at": at, **_tools(turn.events), "expect": expect})
+    return Recording(kept)
+
+
+def _is_old_button(event: events.Event) -> bool:
+    return isinstance(event, events.AskedAgain) and event.because == "old_button"
+
+
+def _tools(happened: Sequence[events.Event]) -> dict[str, Any]:
+    answers = [each for each in happened if isinstance(each, events.ToolAnswered)]
+    results = {each.tool: each.body for each in answers if each.error is None}
+    if len(results) == len(answers):
+        return {"tool_results": results} if results else {}
+    calls = [
+        {"tool": each.tool, "result": each.body, "error": each.error, "status": each.status}
+        for each in answers
+    ]
+    return {"tool_calls": calls}
