@@ -19,6 +19,7 @@ from tests.mock_tool import MockTool
 from tests.runtime.order_flow import ORDER_FLOW
 
 REFUND = {"name": "Refund", "turns": [{"text": "a refund", "expect": {"skill": "refunds"}}]}
+THIEF = flow("refund", end("done", "Mine"), priority=-1)
 PIN_FLOW = flow("unlock", ask("who", "pin"), ask("pin", "done", sensitive=True), end("done", "Ok"))
 
 
@@ -93,7 +94,7 @@ def test_limits_and_names(api, refund, monkeypatch):
 
 def test_every_publish_is_guarded_and_a_rollback_is_not(api, refund):
     other = {"definition": guidance("money")}
-    thief = {"slug": "thief", "definition": flow("a refund", end("done", "Mine"), priority=1)}
+    thief = {"slug": "thief", "definition": THIEF}
     api.ok("put", "skills/refunds/", other)
     assert (run(api)["failed"], run(api, drafts=["refunds"])["failed"]) == (0, 1)
     for method, path, body in [
@@ -115,8 +116,7 @@ def test_every_publish_is_guarded_and_a_rollback_is_not(api, refund):
 
 
 def test_a_skill_that_is_off_breaks_nothing(api, refund):
-    thief = flow("a refund", end("done", "Mine"), priority=1)
-    api.ok("post", "skills/", {"slug": "thief", "definition": thief})
+    api.ok("post", "skills/", {"slug": "thief", "definition": THIEF})
     api.ok("put", "skills/thief/toggle/", {"enabled": False})
     assert api.ok("post", "skills/thief/publish/")["published_version"] == 1
 
