@@ -64,6 +64,16 @@ class EditorPage(SkillPage):
         return "Another tab of yours" if author == self.actor.name else author or "A colleague"
 
 
+@page("draft/", "draft")
+class StoredDraft(SkillPage):
+    """For an open editor, once a dialog has changed the draft."""
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        return JsonResponse(
+            {**_report(self.skill, status_of(self.skill)), "draft": self.skill.draft}
+        )
+
+
 def _report(skill: Skill, state: Status) -> dict[str, Any]:
     badges = render_to_string("admin/parts/skill_state.html", {"skill": skill, "state": state})
     return {

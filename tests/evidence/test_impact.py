@@ -1,6 +1,7 @@
 from unittest.mock import patch
 
-from hypothesis import HealthCheck, given, settings
+from django.test import Client
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from executions.insights import replaying
@@ -119,6 +120,15 @@ def test_the_panel_supposes_guidance_on_and_the_api_does_not(api, operator):
     assert MARKUP not in page
 
 
+def test_the_panel_names_the_saved_tests_that_would_fail(api, operator):
+    api.publish("mine", guidance("refund"))
+    turns = [{"text": "refund", "expect": {"skill": "mine"}}]
+    api.ok("post", "tests/", {"name": "Asks for it", "turns": turns})
+    assert "1 saved test passes" in operator.get(PANEL).text
+    draft(api, guidance("money"))
+    assert "Asks for it" in operator.get(PANEL).text
+
+
 def test_only_an_author_makes_a_counter_example(api, operator, teammate):
     draft(api, guidance("money"))
     assert logged_in(teammate).post(PANEL, {"text": "a"}).status_code == 403
@@ -154,7 +164,7 @@ def definitions(draw):
     return {**base, "trigger": trigger, "priority": draw(st.sampled_from([0, 0, 1]))}
 
 
-@settings(max_examples=20, suppress_health_check=list(HealthCheck))
+@settings(max_examples=20, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(
     live=st.dictionaries(st.sampled_from(["a", "mine", "z"]), definitions(), min_size=1),
     new=definitions(),
@@ -162,9 +172,12 @@ def definitions(draw):
     guidance_is_on=st.sampled_from([True, True, False]),
 )
 def test_the_prediction_is_what_evaluate_gives_after_the_publish(
-    model, organization, live, new, enabled, guidance_is_on
+    model, monkeypatch, organization, live, new, enabled, guidance_is_on
 ):
     api = Api(SpecialistFactory(organization=organization))
+    # A new client loads the middleware anew, which takes longer than its request.
+    client = Client(headers={"Authorization": f"Bearer {api.key}"})
+    monkeypatch.setattr("tests.api_client.Client", lambda headers: client)
     api.configure(prompt_assembler_enabled=guidance_is_on)
     for thread, (text, sent) in enumerate(TRAFFIC):
         api.say(text, thread=str(thread), **sent)

@@ -16,7 +16,6 @@ let stored = JSON.stringify(form.value); // what the server holds at `saving.rep
 let unanswered = []; // sent, and perhaps stored, though no answer came
 let flight, timer, firstEdit;
 let failures = 0;
-let isCatchingUp = false;
 
 export const isUnsaved = () => Boolean(flight || saving.theirs) || needsSending();
 const needsSending = () => unanswered.length > 0 || JSON.stringify(form.value) !== stored;
@@ -35,12 +34,15 @@ export async function saveNow() {
 
 export const saveQuietly = () => saveNow().catch(() => {}); // `saving` tells of the failure
 
-/** Takes in a change that the author made outside the form. Saving meets it, as it would a colleague's. */
+/** Takes in a change that the author made outside the form. If this fails, the next save meets it. */
 export async function catchUp() {
-  isCatchingUp = true;
-  unanswered.push(stored);
-  await saveQuietly();
-  isCatchingUp = false;
+  const response = await fetch(`${location.pathname}draft/`, { redirect: "manual" });
+  if (!response.ok) return;
+  const latest = parse(await response.text());
+  if (isUnsaved()) return;
+  saving.theirs = latest;
+  resolve();
+  enter("saved");
 }
 
 async function save() {
@@ -77,7 +79,7 @@ function meet(theirs) {
     return enter("conflict");
   }
   resolve();
-  if (!isCatchingUp) tell(`${theirs.author} also changed this skill. Both sets of changes are kept.`);
+  tell(`${theirs.author} also changed this skill. Both sets of changes are kept.`);
 }
 
 /** What both changed, each as `{keys, mine, theirs}`. */
