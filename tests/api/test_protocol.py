@@ -168,6 +168,7 @@ def test_answers_fit_the_schema(api, schema):
     values |= {"id": execution["id"], "number": 1, "source_ref": f"{execution['skill_id']}:1"}
     reads = {path: item["get"] for path, item in schema["paths"].items() if "get" in item}
     assert reads
+    values["test"] = api.ok("post", "tests/", {"name": "A", "turns": [{"text": "hi"}]})["id"]
     for path, operation in reads.items():
         described = operation["responses"]["200"]["content"]["application/json"]["schema"]
         validator(schema, described).validate(bearer(api.key).get(path.format(**values)).json())

@@ -245,3 +245,15 @@ def test_an_import_is_guarded_by_the_tests_as_it_leaves_them(api, refund):
     assert run(api)["passed"] == 1
     assert upload(api, switched_off, "?publish=true&force=true").status_code == 200
     assert len(audited("test.override")) == 1
+
+
+def test_the_import_page_offers_to_publish_anyway(api, refund, owner):
+    bundle = api.request("get", "export/").text.replace('"refund"', '"money"').encode()
+
+    def preview(**form):
+        form |= {"file": ContentFile(bundle, "skills.json"), "publish": "on"}
+        return logged_in(owner).post(f"{SUPPORT}exchange/", form).text
+
+    page = preview()
+    assert "would break 1 saved test" in page and "Publish anyway" in page
+    assert "Import and publish 1 skill" in preview(force="on")
