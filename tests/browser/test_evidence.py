@@ -25,6 +25,7 @@ def test_from_a_miss_to_a_publish_that_takes_nothing_from_another_skill(tab, api
     group.get_by_role("button", name="Add as examples").click()
     group.get_by_text("Awaits publishing").get_by_role("link", name="Delivery").click()
 
+    expect(tab.get_by_role("textbox", name="Counter-examples")).to_be_visible()
     tab.get_by_role("button", name="Publish").click()
     dialog = tab.get_by_role("dialog")
     gains, taken = (dialog.get_by_role("group", name=name) for name in ("Gains", "Takes from"))
