@@ -34,7 +34,9 @@ def spelt_like(texts: Sequence[str], labels: Sequence[tuple[str, str]]) -> dict[
         return {}
     spelling = Spelling.of([label for _, label in labels])
     scored = ((text, spelling.similarities(text)) for text in texts)
-    return {text: labels[row.argmax()][0] for text, row in scored if row.max() >= _LIKE_A_LABEL}
+    return {
+        text: labels[int(row.argmax())][0] for text, row in scored if row.max() >= _LIKE_A_LABEL
+    }
 
 
 def _clusters(texts: list[str], alike: Floats, least: float) -> list[list[str]]:
