@@ -130,7 +130,11 @@ def test_the_audit_log_speaks_in_sentences_and_filters(operator, api):
 
 
 def test_every_audited_action_has_a_sentence():
-    files = [*Path(actions.__path__[0]).glob("*.py"), Path(runs.__file__), Path(dismissing.__file__)]
+    files = [
+        *Path(actions.__path__[0]).glob("*.py"),
+        Path(runs.__file__),
+        Path(dismissing.__file__),
+    ]
     source = "".join(file.read_text() for file in files)
     recorded = re.findall(r'"((?:organization|specialist|skill|tool|member|key|run)\.\w+)"', source)
     assert set(recorded) == set(SENTENCES)
