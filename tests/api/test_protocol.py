@@ -164,14 +164,16 @@ def test_answers_fit_the_schema(api, schema):
     api.add_tool("lookup", url=URL)
     api.publish("orders", flow())
     values = {"org": "acme", "specialist": "support", "name": "lookup", "slug": "orders"}
-    execution = api.say("my order")["execution"]
+    turn = api.say("my order")
+    execution = turn["execution"]
     values |= {"id": execution["id"], "number": 1, "source_ref": f"{execution['skill_id']}:1"}
     reads = {path: item["get"] for path, item in schema["paths"].items() if "get" in item}
     assert reads
     values["test"] = api.ok("post", "tests/", {"name": "A", "turns": [{"text": "hi"}]})["id"]
     for path, operation in reads.items():
         described = operation["responses"]["200"]["content"]["application/json"]["schema"]
-        validator(schema, described).validate(bearer(api.key).get(path.format(**values)).json())
+        url = path.replace("{id}/explain/", f"{turn['id']}/explain/?skill=orders").format(**values)
+        validator(schema, described).validate(bearer(api.key).get(url).json())
 
 
 def test_the_schema_browser_runs_only_its_own_files(client):
