@@ -136,5 +136,7 @@ def test_every_audited_action_has_a_sentence():
         Path(dismissing.__file__),
     ]
     source = "".join(file.read_text() for file in files)
-    recorded = re.findall(r'"((?:organization|specialist|skill|tool|member|key|run)\.\w+)"', source)
+    recorded = re.findall(
+        r'"((?:organization|specialist|skill|tool|member|test|key|run)\.\w+)"', source
+    )
     assert set(recorded) == set(SENTENCES)
