@@ -39,7 +39,8 @@ def impact_of(skill: Skill, now: datetime, *, assume_guidance: bool = False) -> 
     if assume_guidance:
         live, draft = with_guidance_on(live), with_guidance_on(draft)
     heard = recent_messages(turns_of(specialist).exclude(routing=""))
-    moves = _moves(Replay(specialist, heard, now), live, draft)
+    replay = Replay(specialist, heard, now)
+    moves = _moves(replay, live, draft)
     running = Execution.objects.of(skill.organization_id).filter(
         specialist=specialist, status=Execution.Status.IN_PROGRESS, version__skill=skill
     )
@@ -48,7 +49,7 @@ def impact_of(skill: Skill, now: datetime, *, assume_guidance: bool = False) -> 
         gained=[move for move in moves if move.after == skill.slug],
         lost=[move for move in moves if move.before == skill.slug],
         other=[move for move in moves if skill.slug not in (move.before, move.after)],
-        tests=run_tests(specialist, draft),
+        tests=run_tests(specialist, replay.with_stored_vectors(draft)),
         runs_in_progress=running.count(),
     )
 

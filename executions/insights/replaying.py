@@ -60,14 +60,24 @@ def with_guidance_on(catalog: Catalog) -> Catalog:
 
 @dataclass(frozen=True)
 class _Remembering:
-    """An encoder that knows its answers already."""
+    """An encoder that encodes no text twice: it reads and keeps the specialist's vectors."""
 
-    id: str
-    scripts: frozenset[str]
-    vectors: Mapping[str, "Floats"]
+    specialist: Specialist
+    model: Encoder
+    at_hand: Mapping[str, "Floats"]
+
+    @property
+    def id(self) -> str:
+        return self.model.id
+
+    @property
+    def scripts(self) -> frozenset[str]:
+        return self.model.scripts
 
     def encode(self, text: str) -> "Floats":
-        return self.vectors[text]
+        if text in self.at_hand:
+            return self.at_hand[text]
+        return vectors_of(self.specialist, self.model, [text])[text]
 
 
 @dataclass(frozen=True)
@@ -78,12 +88,16 @@ class Replay:
 
     def through(self, catalog: Catalog) -> Iterable[tuple[str, Outcome]]:
         """What `evaluate` gives for each message."""
+        catalog = self.with_stored_vectors(catalog)
+        return (turn.evaluate(catalog, each.message, self.now, uuid4()) for each in self.heard)
+
+    def with_stored_vectors(self, catalog: Catalog) -> Catalog:
         if catalog.meaning:
             from skills.services.matcher.meaning.matcher import MeaningMatcher  # loads numpy
 
             if isinstance(catalog.meaning, MeaningMatcher):
                 catalog = replace(catalog, meaning=catalog.meaning.with_encoder(self._encoder))
-        return (turn.evaluate(catalog, each.message, self.now, uuid4()) for each in self.heard)
+        return catalog
 
     @cached_property
     def vectors(self) -> Mapping[str, "Floats"]:
@@ -93,4 +107,4 @@ class Replay:
     @property
     def _encoder(self) -> Encoder | None:
         model = current_encoder()
-        return _Remembering(model.id, model.scripts, self.vectors) if model else None
+        return _Remembering(self.specialist, model, self.vectors) if model else None

@@ -93,6 +93,7 @@ def test_a_repeated_preview_encodes_nothing(use_model, api):
     api.publish("hours", taught(HOURS))
     for text in ("could I have my money back", "我要退款", "🙂"):
         api.say(text)
+    api.ok("post", "tests/", {"name": "Hours", "turns": [{"text": "when do you open"}]})
     draft(api, taught(REFUND))
     first = impact(api)
     with patch.object(OnnxEncoder, "encode") as encode:
