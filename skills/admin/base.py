@@ -1,4 +1,4 @@
-"""What every page is built on. It finds the organization and checks the role, so none can forget."""
+"""What every page is built on. It finds the organization and checks the role, for them all."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -39,7 +39,7 @@ def page(route: str, name: str) -> Callable[[P], P]:
 
 
 class Page(View):
-    """A page of one organization. Handlers answer with `render` or `go_to`, and refuse by raising."""
+    """A page of one organization. Handlers use `render` or `go_to`, and refuse by raising."""
 
     prefix: ClassVar[str] = "orgs/<slug:org>/"
     read: ClassVar[Ability] = Ability.READ  # needed for GET
