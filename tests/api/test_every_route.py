@@ -87,7 +87,19 @@ class Route:
 
     def url(self, values):
         """A `KeyError` here means that a new kind of parameter must be added to `world`."""
-        return "/" + re.sub(r"<\w+:(\w+)>", lambda found: values[found[1]], self.pattern)
+        return "/" + re.sub(r"<\w+:(\w+)>", lambda found: values[found[1]], self._named)
+
+    @property
+    def _named(self):
+        return self.pattern.replace("turns/<uuid:id>", "turns/<uuid:turn>")
+
+    @property
+    def parameters(self):
+        return re.findall(r"<\w+:(\w+)>", self._named)
+
+    @property
+    def query(self):
+        return "?skill=orders" if self.pattern.endswith("/explain/") else ""
 
     def send(self, client, values, body=None, url=None):
         if body is None:
@@ -129,6 +141,7 @@ def world(api):
     skill = api.publish("orders", flow())
     api.add_tool("sample", function="example_shop.order_lookup")
     advice = api.publish("advice", {**guidance(), "tools": ["sample"]})
+    turn = api.say("my order")
     return {
         "advice": f"{advice['id']}:1",
         "org": "acme",
@@ -138,7 +151,8 @@ def world(api):
         "number": "1",
         "test": api.ok("post", "tests/", {"name": "Saved", "turns": [TEST_TURN]})["id"],
         "source_ref": f"{skill['id']}:1",
-        "id": api.say("my order")["execution"]["id"],
+        "id": turn["execution"]["id"],
+        "turn": turn["id"],
     }
 
 
@@ -216,7 +230,9 @@ def test_each_allowed_role_gets_through_with_or_without_the_slash(route, world, 
         client = client_for(organization, caller)
         for url in (route.url(world), route.url(world).rstrip("/")):
             with transaction.atomic():
-                response = route.send(client, world, json.dumps(route.rule[1] or {}), url)
+                response = route.send(
+                    client, world, json.dumps(route.rule[1] or {}), url + route.query
+                )
                 transaction.set_rollback(True)
             assert 200 <= response.status_code < 300, (caller, url, response.content)
 
@@ -229,7 +245,7 @@ def test_an_unknown_query_parameter_is_refused(route, world, admin):
 
 @every_route
 def test_nul_in_the_url_is_not_found(route, world, admin):
-    for name in re.findall(r"<\w+:(\w+)>", route.pattern):
+    for name in route.parameters:
         refusal(route.send(admin, {**world, name: world[name] + "%00"}), 404, "not_found")
 
 
