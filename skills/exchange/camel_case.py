@@ -1,6 +1,7 @@
 """A skill as JavaScript backends keep it: in camelCase, flat or with its `content` nested."""
 
 import re
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal, get_args, get_origin
 
 from skills.exchange.bundle import place, placed
@@ -8,11 +9,12 @@ from skills.exchange.labels import slug_of
 from skills.exchange.parcel import PackedSkill, Parcel
 from skills.exchange.shapes import expected, fields_of, folded, inside
 from skills.exchange.yaml_reading import is_null, typed
-from skills.services.cleaning import clean, parse_json
+from skills.services.cleaning import clean, parse_json, to_json
 from skills.services.definition import Definition, EscalationRule, RedLine, Trigger
 from skills.services.definition.skill import ResponseTemplate
 from skills.services.definition.steps import Argument
 from skills.services.errors import Invalid, Problem
+from skills.services.placeholders import is_path
 
 Path = tuple[str | int, ...]
 
@@ -28,6 +30,7 @@ _SIGNS |= {name for name in _FLAT_TRIGGER if name.startswith("trigger")}
 _SYNONYMS = {ResponseTemplate: {"template": "text", "content": "text"}, RedLine: {"text": "rule"}}
 _ONLY_FIELD = {ResponseTemplate: "text", RedLine: "rule"}  # what a plain string stands for
 _WHOLE_NUMBER = re.compile(r"(-?[0-9]{1,18})(\.0+)?")
+_REFERENCE = re.compile(r'"(\{\{|collected_?[dD]ata\.|context\.|classification\.)')
 _PLACEHOLDER = re.compile(r"\{\{([^{}]+)\}\}")
 
 
@@ -89,8 +92,6 @@ class _Converter:
         return fields
 
     def _convert(self, value: Any, annotation: Any, path: Path) -> Any:
-        if annotation == Argument:
-            return _argument(value)
         shape = expected(annotation, value)
         if isinstance(value, str) and shape in _ONLY_FIELD:
             return {_ONLY_FIELD[shape]: value}
@@ -100,6 +101,8 @@ class _Converter:
             return self._list(value, inside(shape), path)
         if isinstance(value, dict) and get_origin(shape) is dict:
             present = ((key, item) for key, item in value.items() if not is_null(item))
+            if inside(shape) == Argument:
+                return {name: self._argument(item, (*path, name)) for name, item in _flat(present)}
             return {key: self._convert(item, inside(shape), (*path, key)) for key, item in present}
         if get_origin(shape) is Literal:
             return next((each for each in get_args(shape) if folded(each) == folded(value)), value)
@@ -126,7 +129,7 @@ class _Converter:
         if annotation is ResponseTemplate and isinstance(value, dict):
             value = [{"name": name, "text": text} for name, text in value.items()]
         if not isinstance(value, list):
-            return value
+            return [] if value == {} else value  # an empty JSON column
         items = []
         for index, item in enumerate(value):
             if item is None:
@@ -138,18 +141,45 @@ class _Converter:
                 items.append(converted)
         return items
 
+    def _argument(self, value: Any, path: Path) -> Any:
+        """A string that can be a path is one, with or without braces. The rest are constants."""
+        if not isinstance(value, str):
+            return value if _is_constant(value) else {"value": value}
+        placeholder = _PLACEHOLDER.fullmatch(value)
+        if is_path(source := placeholder[1].strip() if placeholder else value):
+            return source
+        if _PLACEHOLDER.search(value):
+            self._warn(path, "This is sent as it is written: an argument's braces are not filled.")
+        return {"value": value}
+
     def _leave_out(self, path: Path, reason: str) -> None:
+        self._warn(path, f"Left out: {reason}.")
+
+    def _warn(self, path: Path, message: str) -> None:
         parent = "content" if path[0] in self._nested else ""
         where = place(self._file_name, *self._path, parent, *path)
-        self._warnings.append(Problem(where, f"Left out: {reason}."))
+        self._warnings.append(Problem(where, message))
 
 
-def _argument(value: Any) -> Any:
-    """A string is a path, with or without braces, and anything else a constant."""
-    if isinstance(value, str):
-        placeholder = _PLACEHOLDER.fullmatch(value)
-        return placeholder[1].strip() if placeholder else value
-    return value if isinstance(value, dict) and list(value) == ["value"] else {"value": value}
+def _flat(arguments: Iterable[tuple[Any, Any]]) -> Iterator[tuple[str, Any]]:
+    """An object or list that refers to data becomes dotted arguments, its other parts constants."""
+    for name, value in arguments:
+        is_nested = isinstance(value, dict | list) and not _is_constant(value)
+        if is_nested and _refers(value):
+            parts = value.items() if isinstance(value, dict) else enumerate(value)
+            yield from _flat(
+                (f"{name}.{key}", part if _refers(part) else {"value": part}) for key, part in parts
+            )
+        else:
+            yield name, value
+
+
+def _refers(value: Any) -> bool:
+    return _REFERENCE.search(to_json(value)) is not None
+
+
+def _is_constant(value: Any) -> bool:
+    return isinstance(value, dict) and list(value) == ["value"]
 
 
 def _can_fire(rule: object) -> bool:

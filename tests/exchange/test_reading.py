@@ -187,3 +187,22 @@ def test_a_camel_case_number_may_be_spelt_otherwise(priority):
 def test_an_agent_skill_may_have_no_break_spaces_after_its_keys():
     [skill] = read([file("SKILL.md", "---\nname:\xa0a\ndescription:\xa0B\n---\n")]).skills
     assert (skill.slug, skill.definition["trigger"]["description"]) == ("a", "B")
+
+
+def test_camel_case_arguments_keep_their_references_and_their_constants():
+    given = {
+        "order": {"id": "{{collectedData.id}}", "tags": ["web", "context.plan"]},
+        "source": "web chat",
+        "note": "Order {{id}}",
+    }
+    step = {"id": "a", "type": "tool_call", "toolName": "t", "toolInput": given}
+    parcel = read([file("a.json", {"name": "A", "conditions": {}, "steps": [step]})])
+    assert parcel.skills[0].definition["trigger"] == {"conditions": []}
+    assert parcel.skills[0].definition["steps"][0]["tool_input"] == {
+        "order.id": "collectedData.id",
+        "order.tags.0": {"value": "web"},
+        "order.tags.1": "context.plan",
+        "source": {"value": "web chat"},
+        "note": {"value": "Order {{id}}"},
+    }
+    assert paths(parcel) == ["a.json, steps.0.toolInput.note"]
