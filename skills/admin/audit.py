@@ -32,7 +32,7 @@ SENTENCES = {
     "skill.disable": "switched @ off",
     "skill.archive": "archived @",
     "skill.restore": "restored @",
-    "run.abandon": "abandoned a run of {skill} in the conversation {thread}",
+    "run.abandon": "abandoned @ of {skill} in the conversation {thread}",
     "test.create": "saved the test @",
     "test.update": "changed the test @",
     "test.rename": "renamed the test “{before}” to @",

@@ -140,3 +140,4 @@ def test_every_audited_action_has_a_sentence():
         r'"((?:organization|specialist|skill|tool|member|test|key|run)\.\w+)"', source
     )
     assert set(recorded) == set(SENTENCES)
+    assert {sentence.count("@") for sentence in SENTENCES.values()} == {1}

@@ -26,11 +26,16 @@ def browser():
 
 
 @pytest.fixture
-def console_errors():
-    """A test that provokes one on purpose removes it from the list."""
+def provoked_errors():
+    """Words of the console errors that a test causes on purpose."""
+    return []
+
+
+@pytest.fixture
+def console_errors(provoked_errors):
     errors = []
     yield errors
-    assert errors == []
+    assert [line for line in errors if not any(words in line for words in provoked_errors)] == []
 
 
 @pytest.fixture

@@ -12,10 +12,9 @@ SAVES = f"**{EDITOR}"
 
 
 @pytest.fixture
-def failed_requests(console_errors):
+def failed_requests(provoked_errors):
     """Chromium logs each request that fails or meets a conflict."""
-    yield
-    console_errors[:] = [line for line in console_errors if "Failed to load resource" not in line]
+    provoked_errors.append("Failed to load resource")
 
 
 def test_typing_during_a_slow_save_survives(tab, owner, specialist):
