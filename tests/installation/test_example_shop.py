@@ -63,6 +63,7 @@ def test_a_paraphrase_reaches_its_skill_and_small_talk_none(use_model, request):
     for text, skills in {
         "my purchase has not come yet": ["order-status"],
         "can I come to your store on Friday?": ["book-visit"],
+        "has my stuff left the warehouse yet": ["order-status"],
         "who won the football match?": [],
         "hello": [],
     }.items():

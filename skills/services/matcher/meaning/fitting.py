@@ -50,8 +50,7 @@ def fit(rows: list[Row], encoder: Encoder | None, vectors: Mapping[str, Floats])
     return Fit(
         skills=np.array(skills),
         countered=np.flatnonzero(is_counter.any(axis=0)),
-        # A skill's scores rise with its examples, up to about ten.
-        thresholds=0.16 + 0.07 * np.log(np.minimum(is_example.sum(axis=0), 10)),
+        thresholds=_thresholds(rows, is_example, vectors),
         spelling=spelling,
         spelling_weights=solve(alike, _SPELLING_RIDGE),
         encoder=encoder.id if encoder and vectors else "",
@@ -64,6 +63,17 @@ def fit(rows: list[Row], encoder: Encoder | None, vectors: Mapping[str, Floats])
         has_script=_table([[script] for script in row_scripts], scripts).T @ is_example > 0,
         vector_weights=vector_weights,
     )
+
+
+def _thresholds(rows: list[Row], is_example: Floats, vectors: Mapping[str, Floats]) -> Floats:
+    """A skill's scores rise with its examples, up to about ten.
+
+    Keywords, and examples that the model cannot read, do little for a paraphrase's score.
+    """
+    sentences = is_example[[not row.is_term for row in rows]].sum(axis=0)
+    read = is_example[[not row.is_term and row.text in vectors for row in rows]].sum(axis=0)
+    counts = np.clip(np.where(read > 0, read, sentences), 1, 10)
+    return np.asarray(0.16 + 0.07 * np.log(counts), np.float32)
 
 
 def _table(names_by_row: list[list[str]], names: list[str]) -> Floats:

@@ -18,6 +18,7 @@ class Row:
     text: str
     skills: list[str] = field(default_factory=list)  # that it is an example of
     against: list[str] = field(default_factory=list)  # that it is a counter-example of
+    is_term: bool = False  # a topic or keyword, and nobody's example
 
 
 def rows_of(triggers: Mapping[str, Trigger]) -> list[Row]:
@@ -25,8 +26,8 @@ def rows_of(triggers: Mapping[str, Trigger]) -> list[Row]:
     taught = sorted((id_, trigger) for id_, trigger in triggers.items() if trigger.examples)
     rows: dict[str, Row] = {}
 
-    def row(text: str) -> Row:
-        return rows.setdefault(bare(text), Row(text))
+    def row(text: str, is_term: bool = False) -> Row:
+        return rows.setdefault(bare(text), Row(text, is_term=is_term))
 
     for skill_id, trigger in taught:
         for text in trigger.examples:
@@ -35,12 +36,15 @@ def rows_of(triggers: Mapping[str, Trigger]) -> list[Row]:
             row(text).against.append(skill_id)
     for skill_id, trigger in taught:
         for term in trigger.topics + trigger.keywords:
-            if len(rows) < limits.EXAMPLES_PER_SPECIALIST and skill_id not in row(term).against:
+            if (
+                len(rows) < limits.EXAMPLES_PER_SPECIALIST
+                and skill_id not in row(term, True).against
+            ):
                 row(term).skills.append(skill_id)
     # Counter-examples last: fitting solves for the rows before them first.
     return sorted(rows.values(), key=lambda row: (not row.skills, row.text))
 
 
 def digest_of(rows: list[Row]) -> str:
-    content = [METHOD, *([row.text, row.skills, row.against] for row in rows)]
+    content = [METHOD, *([row.text, row.skills, row.against, row.is_term] for row in rows)]
     return hashlib.sha256(to_json(content).encode()).hexdigest()
