@@ -34,9 +34,8 @@ def grades_of(specialist: Specialist, cases: Sequence[Labelled]) -> dict[str, Gr
 
 
 def _catalogs(specialist: Specialist) -> dict[str, Catalog]:
-    live = catalog_of(specialist)
-    settings = live.settings.model_copy(update={"prompt_assembler_enabled": True})
-    off = replace(live, settings=settings, meaning=None, is_meaning_broken=False)
+    live = catalog_of(specialist).with_guidance_on()
+    off = replace(live, meaning=None, is_meaning_broken=False)
     catalogs = dict.fromkeys(["off", *_STRICTNESSES], off)
     if rows := rows_of(fits.published_triggers(specialist)):
         fit, _ = fits.loaded_fit(specialist.organization_id, fits.fit_id_for(specialist, rows))

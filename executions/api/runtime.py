@@ -1,6 +1,5 @@
 """The routes that a host calls for each customer message."""
 
-from dataclasses import replace
 from functools import partial
 from uuid import uuid4
 
@@ -66,8 +65,7 @@ class EvaluateView(RuntimeView):
         body = self.body(EvaluateRequest)
         catalog = catalog_of(self.specialist)
         if body.preview:
-            switched_on = catalog.settings.model_copy(update={"prompt_assembler_enabled": True})
-            catalog = replace(catalog, settings=switched_on)
+            catalog = catalog.with_guidance_on()
         message = Message(**{name: getattr(body, name) for name in Utterance.model_fields})
         return Response(Evaluation.of(*turn.evaluate(catalog, message, timezone.now(), uuid4())))
 

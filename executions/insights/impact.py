@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from executions.insights.replaying import Replay, recent_messages, turns_of, with_guidance_on
+from executions.insights.replaying import Replay, recent_messages, turns_of
 from executions.models import Execution
 from skills.actions.drafts import checked
 from skills.catalog import catalog_of
@@ -37,7 +37,7 @@ def impact_of(skill: Skill, now: datetime, *, assume_guidance: bool = False) -> 
     draft = as_if_published(specialist, {skill: checked(skill)}, now, switch_on=False)
     live = catalog_of(specialist)
     if assume_guidance:
-        live, draft = with_guidance_on(live), with_guidance_on(draft)
+        live, draft = live.with_guidance_on(), draft.with_guidance_on()
     heard = recent_messages(turns_of(specialist).exclude(routing=""))
     replay = Replay(specialist, heard, now)
     moves = _moves(replay, live, draft)

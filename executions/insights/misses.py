@@ -10,7 +10,6 @@ from executions.insights.replaying import (
     Replay,
     recent_messages,
     turns_of,
-    with_guidance_on,
 )
 from executions.models import Turn
 from skills.catalog import catalog_of
@@ -51,7 +50,7 @@ def recently_missed(specialist: Specialist) -> list[Heard]:
 
 def groups_of(specialist: Specialist, now: datetime, *, dismissed: bool = False) -> list[Group]:
     """The largest first: either of the dismissed messages, or of the others."""
-    catalog = with_guidance_on(catalog_of(specialist))
+    catalog = catalog_of(specialist).with_guidance_on()
     if catalog.failed:
         raise Unavailable("The specialist could not be loaded. Try again.")
     heard = recently_missed(specialist)

@@ -53,11 +53,6 @@ def recent_messages(turns: QuerySet[Turn]) -> list[Heard]:
     return list(heard.values())
 
 
-def with_guidance_on(catalog: Catalog) -> Catalog:
-    settings = catalog.settings.model_copy(update={"prompt_assembler_enabled": True})
-    return replace(catalog, settings=settings)
-
-
 @dataclass(frozen=True)
 class _Remembering:
     """An encoder that encodes no text twice: it reads and keeps the specialist's vectors."""

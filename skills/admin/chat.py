@@ -1,6 +1,5 @@
 """The test chat: the draft among the other live skills. It stores nothing."""
 
-from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -60,9 +59,7 @@ class ChatPage(SkillPage):
         return self._show(play(rehearsal, cue, catalog, self.skill))
 
     def _catalog(self, draft: Definition, now: datetime) -> Catalog:
-        catalog = as_if_published(self.specialist, {self.skill: draft}, now)
-        with_guidance = catalog.settings.model_copy(update={"prompt_assembler_enabled": True})
-        return replace(catalog, settings=with_guidance)
+        return as_if_published(self.specialist, {self.skill: draft}, now).with_guidance_on()
 
     def _go_on(self, rehearsal: Rehearsal, catalog: Catalog, do: str) -> HttpResponse:
         if (pause := rehearsal.pause) is None or do not in ("answer", "fail", "call"):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
@@ -55,6 +55,10 @@ class Catalog:
         matcher = KeywordMatcher({id_: skill.definition.trigger for id_, skill in by_id.items()})
         offers = {tool.name: tool for tool in tools}
         return cls(settings, by_id, matcher, offers, frozenset(broken), failed=failed)
+
+    def with_guidance_on(self) -> "Catalog":
+        settings = self.settings.model_copy(update={"prompt_assembler_enabled": True})
+        return replace(self, settings=settings)
 
     def is_live(self, skill_id: str) -> bool:
         return skill_id in self.skills or skill_id in self.broken
