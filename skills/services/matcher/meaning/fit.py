@@ -13,7 +13,7 @@ from skills.services.matcher.meaning.spelling import Spelling
 Floats = NDArray[np.float32]
 
 _SHARPNESS = 3
-_CENTRE_WEIGHT = 0.3
+CENTRE_WEIGHT = 0.3
 _COUNTER_FLOOR = 0.15  # below it, a message is like neither the examples nor their opposites
 # Across scripts, unrelated sentences are closer than they are within one.
 _ACROSS_SCRIPTS_PENALTY = 0.08
@@ -41,7 +41,7 @@ class Fit:
 
     skills: NDArray[np.str_]
     countered: NDArray[np.intp]  # the skills that have counter-examples, by position
-    thresholds: Floats
+    thresholds: Floats  # by spelling, and across scripts
     spelling: Spelling
     spelling_weights: Floats
     # The rest is empty if there was no encoder.
@@ -51,6 +51,7 @@ class Fit:
     crowding: float  # added to the thresholds
     spelling_share: float
     mixed_weights: Floats
+    mixed_thresholds: Floats
     scripts: NDArray[np.str_]
     has_script: NDArray[np.bool_]  # by script and skill
     vector_weights: Floats  # for a skill that has no example in the message's script
@@ -63,16 +64,18 @@ class Fit:
         near = closeness(self.vectors @ vector)
         alike = near + self.spelling_share * (self.spelling.similarities(text) - near)
         share, is_countered = self._split(alike @ self.mixed_weights)
-        threshold = self.thresholds + self.crowding
+        threshold = self.mixed_thresholds
         if len(self.vector_weights) and (is_foreign := self._lacks(script)).any():
             foreign_share, foreign_countered = self._split(near @ self.vector_weights)
             share = np.where(is_foreign, foreign_share, share)
             is_countered = np.where(is_foreign, foreign_countered, is_countered)
-            threshold = threshold + _ACROSS_SCRIPTS_PENALTY * is_foreign
+            threshold = np.where(is_foreign, self.thresholds + _ACROSS_SCRIPTS_PENALTY, threshold)
         # Lying near the best skill's centre adds confidence, but never changes the order.
         best = share.argmax()
-        lift = _CENTRE_WEIGHT * max(self.centres[best] @ vector, 0) / max(share[best], 0.05)
-        return Scores(share * (1 + lift) / (1 + _CENTRE_WEIGHT), threshold, is_countered)
+        lift = CENTRE_WEIGHT * max(self.centres[best] @ vector, 0) / max(share[best], 0.05)
+        return Scores(
+            share * ((1 + lift) / (1 + CENTRE_WEIGHT)), threshold + self.crowding, is_countered
+        )
 
     def to_bytes(self) -> bytes:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}

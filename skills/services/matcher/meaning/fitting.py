@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import linalg
 
 from skills.services.language import main_script
+from skills.services.matcher.meaning import thresholds
 from skills.services.matcher.meaning.encoder import Encoder
 from skills.services.matcher.meaning.fit import Fit, Floats, closeness
 from skills.services.matcher.meaning.rows import Row
@@ -26,18 +26,19 @@ def fit(rows: list[Row], encoder: Encoder | None, vectors: Mapping[str, Floats])
     alike = spelling.among_rows()
     row_scripts = [main_script(row.text) or "" for row in rows]
     scripts = sorted(set(row_scripts))
+    is_telling = _telling(rows, is_example, vectors)
 
     def solve(kernel: Floats, ridge: float) -> Floats:
-        return _solve(kernel, ridge, is_example, is_counter)
+        return _solve(_factor(kernel, ridge), is_example, is_counter)
 
-    points = centres = mixed_weights = vector_weights = _NOTHING
+    points = centres = mixed_weights = mixed_thresholds = vector_weights = _NOTHING
     crowding = share = 0.0
     if encoder and vectors:
         unread = np.zeros_like(next(iter(vectors.values())))
         points = np.array([vectors.get(row.text, unread) for row in rows])
         sums = is_example.T @ points
         centres = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-6)
-        crowding = _crowding(sums, is_example.T @ points.any(axis=1))
+        crowding = thresholds.crowding(sums, is_example.T @ points.any(axis=1))
         near = closeness(points @ points.T)
         np.fill_diagonal(near, 1)
         is_multilingual = len(encoder.scripts) > 1
@@ -46,11 +47,13 @@ def fit(rows: list[Row], encoder: Encoder | None, vectors: Mapping[str, Floats])
             vector_weights = solve(near.copy(), _RIDGE)
         for mixed, spelt in zip(near, alike, strict=True):  # in place, to need no third matrix
             mixed += share * (spelt - mixed)
-        mixed_weights = solve(near, _RIDGE)
+        mixed_weights = _solve(factor := _factor(near, _RIDGE), is_example, is_counter)
+        left_out = _left_out(factor, mixed_weights, is_example)
+        mixed_thresholds = thresholds.by_trial(is_telling, left_out, points, sums)
     return Fit(
         skills=np.array(skills),
         countered=np.flatnonzero(is_counter.any(axis=0)),
-        thresholds=_thresholds(rows, is_example, vectors),
+        thresholds=thresholds.by_count(is_telling),
         spelling=spelling,
         spelling_weights=solve(alike, _SPELLING_RIDGE),
         encoder=encoder.id if encoder and vectors else "",
@@ -59,21 +62,21 @@ def fit(rows: list[Row], encoder: Encoder | None, vectors: Mapping[str, Floats])
         crowding=crowding,
         spelling_share=share,
         mixed_weights=mixed_weights,
+        mixed_thresholds=mixed_thresholds,
         scripts=np.array(scripts),
         has_script=_table([[script] for script in row_scripts], scripts).T @ is_example > 0,
         vector_weights=vector_weights,
     )
 
 
-def _thresholds(rows: list[Row], is_example: Floats, vectors: Mapping[str, Floats]) -> Floats:
-    """A skill's scores rise with its examples, up to about ten.
+def _telling(rows: list[Row], is_example: Floats, vectors: Mapping[str, Floats]) -> Floats:
+    """The examples that tell what a paraphrase will score: no keyword, and none that is unread.
 
-    Keywords, and examples that the model cannot read, do little for a paraphrase's score.
+    A skill with no example that the model can read goes by those that it has.
     """
-    sentences = is_example[[not row.is_term for row in rows]].sum(axis=0)
-    read = is_example[[not row.is_term and row.text in vectors for row in rows]].sum(axis=0)
-    counts = np.clip(np.where(read > 0, read, sentences), 1, 10)
-    return np.asarray(0.16 + 0.07 * np.log(counts), np.float32)
+    sentences = is_example * np.array([[not row.is_term] for row in rows])
+    read = sentences * np.array([[row.text in vectors] for row in rows])
+    return np.where(read.any(axis=0), read, sentences)
 
 
 def _table(names_by_row: list[list[str]], names: list[str]) -> Floats:
@@ -84,29 +87,26 @@ def _table(names_by_row: list[list[str]], names: list[str]) -> Floats:
     return table
 
 
-def _solve(kernel: Floats, ridge: float, is_example: Floats, is_counter: Floats) -> Floats:
-    """Overwrites `kernel`."""
-    examples = int(is_example.any(axis=1).sum())
-    counters_to_examples = kernel[examples:, :examples].copy()
+def _factor(kernel: Floats, ridge: float) -> Floats:
+    """Cholesky's, lower. Overwrites `kernel`."""
     kernel[np.diag_indices_from(kernel)] += ridge
-    factor = linalg.cholesky(kernel.T, lower=True, overwrite_a=True, check_finite=False)
+    return np.asarray(linalg.cholesky(kernel.T, lower=True, overwrite_a=True, check_finite=False))
+
+
+def _solve(factor: Floats, is_example: Floats, is_counter: Floats) -> Floats:
+    examples = int(is_example.any(axis=1).sum())
     targets = is_example.copy()
-    if examples < len(kernel):
+    if examples < len(factor):
         # A counter-example says nothing about other skills, so they keep the score it had anyway.
-        without = linalg.cho_solve((factor[:examples, :examples], True), is_example[:examples])
-        targets[examples:] = counters_to_examples @ without * (1 - is_counter[examples:])
+        among, across = factor[:examples, :examples], factor[examples:, :examples]
+        without = across @ linalg.solve_triangular(among, is_example[:examples], lower=True)
+        targets[examples:] = without * (1 - is_counter[examples:])
     targets = np.hstack([targets, is_counter[:, is_counter.any(axis=0)]])
     return np.ascontiguousarray(linalg.cho_solve((factor, True), targets, check_finite=False))
 
 
-def _crowding(sums: Floats, counts: NDArray[np.floating]) -> float:
-    """How much more to ask of a match where skills are alike, and so are the messages they lack.
-
-    It fades as skills grow many: they then leave few gaps for a message to fall into.
-    """
-    means = sums[counts > 0] / counts[counts > 0, None]
-    skills = len(means)
-    if skills < 2:
-        return 0.08
-    between = (np.square(means.sum(axis=0)).sum() - np.square(means).sum()) / (skills**2 - skills)
-    return float(np.clip(0.9 * between, 0, 0.17) * np.clip((100 - skills) / 50, 0, 1))
+def _left_out(factor: Floats, weights: Floats, is_example: Floats) -> Floats:
+    """What each example would score for its skills if the fit lacked it. Overwrites `factor`."""
+    inverse, _ = linalg.lapack.strtri(factor, lower=True, overwrite_c=True)
+    leverage = np.einsum("ij,ij->j", inverse, inverse)  # the inverse kernel's diagonal
+    return np.asarray(is_example - weights[:, : is_example.shape[1]] / leverage[:, None])

@@ -10,7 +10,7 @@ from skills.services.definition import Trigger
 from skills.services.text import bare
 
 # Raise it when the method changes, so that stored fits are made again.
-METHOD = 1
+METHOD = 2
 
 
 @dataclass
