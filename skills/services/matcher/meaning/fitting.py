@@ -59,6 +59,7 @@ def fit(rows: list[Row], encoder: Encoder | None, vectors: Mapping[str, Floats])
         encoder=encoder.id if encoder and vectors else "",
         vectors=points,
         centres=centres,
+        has_row=np.ascontiguousarray(is_example.T, bool),
         crowding=crowding,
         spelling_share=share,
         mixed_weights=mixed_weights,
