@@ -89,7 +89,7 @@ def serve(address: Address, workers: int, on_listening: Callable[[], None]) -> N
 
     address.require_free()
     _allow_open_files(CLIENTS_PER_WORKER + 1024)
-    _give_back_large_blocks()
+    _keep_the_heap_small()
     AnnouncingServer(
         "skillengine.wsgi:application",
         interface=Interfaces.WSGI,
@@ -104,11 +104,12 @@ def serve(address: Address, workers: int, on_listening: Callable[[], None]) -> N
     ).serve()
 
 
-def _give_back_large_blocks() -> None:
+def _keep_the_heap_small() -> None:
     """Otherwise glibc keeps a fit's tens of megabytes for each thread that ever made one."""
     if platform.libc_ver()[0] == "glibc":
-        mmap_threshold = -3  # M_MMAP_THRESHOLD; forked workers inherit it
+        mmap_threshold, arena_max = -3, -8  # as malloc.h numbers them; forked workers inherit both
         ctypes.CDLL(None).mallopt(mmap_threshold, 256 * 1024)
+        ctypes.CDLL(None).mallopt(arena_max, 2)
 
 
 def _allow_open_files(count: int) -> None:

@@ -57,7 +57,7 @@ def fit(rows: list[Row], encoder: Encoder | None, vectors: Mapping[str, Floats])
         spelling=spelling,
         spelling_weights=solve(alike, _SPELLING_RIDGE),
         encoder=encoder.id if encoder and vectors else "",
-        vectors=points,
+        vectors=np.asfortranarray(points),  # as the weights are: quicker to multiply so
         centres=centres,
         has_row=np.ascontiguousarray(is_example.T, bool),
         crowding=crowding,
@@ -103,7 +103,7 @@ def _solve(factor: Floats, is_example: Floats, is_counter: Floats) -> Floats:
         without = across @ linalg.solve_triangular(among, is_example[:examples], lower=True)
         targets[examples:] = without * (1 - is_counter[examples:])
     targets = np.hstack([targets, is_counter[:, is_counter.any(axis=0)]])
-    return np.ascontiguousarray(linalg.cho_solve((factor, True), targets, check_finite=False))
+    return np.asfortranarray(linalg.cho_solve((factor, True), targets, check_finite=False))
 
 
 def _left_out(factor: Floats, weights: Floats, is_example: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """TF-IDF over a text's characters and words. Features are hashed, so they store as numbers."""
 
 from array import array
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -22,7 +23,7 @@ _WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\w--\p{Han}\p{Hiragana}\p{Katakana}]{1,40}", regex.V1
 )
 
-Counts = tuple[NDArray[np.uint32], NDArray[np.intp]]
+Counts = tuple[NDArray[np.uint32], NDArray[np.float32]]
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,11 @@ class Spelling:
     def of(cls, texts: Sequence[str]) -> "Spelling":
         counted = [_count(text) for text in texts]
         every, counts = (np.concatenate(part) for part in zip(*counted, strict=True))
-        rows = np.repeat(np.arange(len(texts)), [len(features) for features, _ in counted])
+        sizes = [len(features) for features, _ in counted]
+        rows = np.arange(len(texts), dtype=np.int32).repeat(sizes)
         features, places, seen_in = np.unique(every, return_inverse=True, return_counts=True)
         idf = (np.log((1 + len(texts)) / (1 + np.append(seen_in, 0))) + 1).astype(np.float32)
+        places = places.astype(np.int32)
         weights = _weights(counts, idf[places], 2 * rows + (every & 1))
         shape = (len(features), len(texts))
         return cls(features, idf, sparse.csr_array((weights, (places, rows)), shape=shape))
@@ -90,7 +93,7 @@ def _sum_of_rows(
 
 
 def _weights(
-    counts: NDArray[np.intp], idf: NDArray[np.float32], groups: NDArray[np.integer]
+    counts: NDArray[np.float32], idf: NDArray[np.float32], groups: NDArray[np.integer]
 ) -> NDArray[np.float32]:
     """Sublinear, and scaled so that each group's squares add up to its share."""
     weights = (1 + np.log(counts)) * idf
@@ -101,8 +104,8 @@ def _weights(
 def _count(text: str) -> Counts:
     words = _WORD.findall(normalise(text[:_LONGEST_TEXT]))
     pairs = array("I", [crc32(" ".join(pair).encode()) | 1 for pair in pairwise(words)])
-    features = np.frombuffer(b"".join([*map(_features_of, words), pairs]), np.uint32)
-    return np.unique(features, return_counts=True)
+    counts = Counter(array("I", b"".join([*map(_features_of, words), pairs])))
+    return np.fromiter(counts, np.uint32), np.fromiter(counts.values(), np.float32)
 
 
 @lru_cache(maxsize=8_192)
