@@ -14,8 +14,6 @@ Floats = NDArray[np.float32]
 
 _SHARPNESS = 3
 CENTRE_WEIGHT = 0.3
-# Borrowed words raise a score whatever the message means, so more is asked of one that has them.
-_WORDING_WEIGHT = 0.22
 _COUNTER_FLOOR = 0.15  # below it, a message is like neither the examples nor their opposites
 # Across scripts, unrelated sentences are closer than they are within one.
 _ACROSS_SCRIPTS_PENALTY = 0.08
@@ -50,7 +48,6 @@ class Fit:
     encoder: str
     vectors: Floats
     centres: Floats
-    has_row: NDArray[np.bool_]  # by skill and row
     crowding: float  # added to the thresholds
     spelling_share: float
     mixed_weights: Floats
@@ -64,22 +61,21 @@ class Fit:
         return Scores(share, self.thresholds, is_countered)
 
     def by_meaning(self, text: str, script: str, vector: Floats) -> Scores:
-        near, spelt = closeness(self.vectors @ vector), self.spelling.similarities(text)
-        alike = near + self.spelling_share * (spelt - near)
+        near = closeness(self.vectors @ vector)
+        alike = near + self.spelling_share * (self.spelling.similarities(text) - near)
         share, is_countered = self._split(alike @ self.mixed_weights)
-        shared_wording = float((spelt * self.has_row[share.argmax()]).max())
-        threshold = self.mixed_thresholds + (self.crowding + _WORDING_WEIGHT * shared_wording)
+        threshold = self.mixed_thresholds
         if len(self.vector_weights) and (is_foreign := self._lacks(script)).any():
             foreign_share, foreign_countered = self._split(near @ self.vector_weights)
-            foreign_threshold = self.thresholds + (self.crowding + _ACROSS_SCRIPTS_PENALTY)
             share = np.where(is_foreign, foreign_share, share)
             is_countered = np.where(is_foreign, foreign_countered, is_countered)
-            threshold = np.where(is_foreign, foreign_threshold, threshold)
+            threshold = np.where(is_foreign, self.thresholds + _ACROSS_SCRIPTS_PENALTY, threshold)
         # Lying near the best skill's centre adds confidence, but never changes the order.
         best = share.argmax()
-        to_centre = max(float(self.centres[best] @ vector), 0)
-        lift = CENTRE_WEIGHT * to_centre / max(share.item(best), 0.05)
-        return Scores(share * ((1 + lift) / (1 + CENTRE_WEIGHT)), threshold, is_countered)
+        lift = CENTRE_WEIGHT * max(self.centres[best] @ vector, 0) / max(share[best], 0.05)
+        return Scores(
+            share * ((1 + lift) / (1 + CENTRE_WEIGHT)), threshold + self.crowding, is_countered
+        )
 
     def to_bytes(self) -> bytes:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}

@@ -59,7 +59,6 @@ def fit(rows: list[Row], encoder: Encoder | None, vectors: Mapping[str, Floats])
         encoder=encoder.id if encoder and vectors else "",
         vectors=np.asfortranarray(points),  # as the weights are: quicker to multiply so
         centres=centres,
-        has_row=np.ascontiguousarray(is_example.T, bool),
         crowding=crowding,
         spelling_share=share,
         mixed_weights=mixed_weights,

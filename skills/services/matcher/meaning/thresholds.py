@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from skills.services.matcher.meaning.fit import CENTRE_WEIGHT, Floats
 
-_LOWEST = 0.08  # a lone example scores nothing when it is left out
+_LOWEST = 0.13  # a lone example scores nothing when it is left out
 
 
 def by_count(is_telling: Floats) -> Floats:
@@ -24,7 +24,7 @@ def by_trial(is_telling: Floats, left_out: Floats, points: Floats, sums: Floats)
     to_centre = np.einsum("ij,ij->i", points[rows], others) / lengths
     scores = (left_out[rows, skills] + CENTRE_WEIGHT * to_centre) / (1 + CENTRE_WEIGHT)
     typical = np.bincount(skills, scores, len(sums)) / np.maximum(is_telling.sum(axis=0), 1)
-    thresholds = 0.26 * typical + 0.045 * _log_count(is_telling)
+    thresholds = 0.05 + 0.26 * typical + 0.045 * _log_count(is_telling)
     return np.maximum(thresholds, _LOWEST).astype(np.float32)
 
 
