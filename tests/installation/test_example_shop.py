@@ -57,23 +57,19 @@ def test_a_question_reaches_its_skill(model, shop, text, skill):
     assert shop.say(text)["matches"][0]["skill"] == skill
 
 
-def test_a_paraphrase_reaches_its_skill_and_small_talk_none(use_model, request):
+def test_a_paraphrase_reaches_its_skill_and_small_talk_none(db, use_model, request):
     use_model("english")
     shop = request.getfixturevalue("shop")
     for text, skills in {
         "my purchase has not come yet": ["order-status"],
         "can I come to your store on Friday?": ["book-visit"],
         "has my stuff left the warehouse yet": ["order-status"],
+        "the things I ordered never showed up": ["order-status"],
+        "the lamp is smashed and doesn't turn on": ["damaged-item"],
         "who won the football match?": [],
         "hello": [],
     }.items():
         assert [match["skill"] for match in shop.say(text, text)["matches"]] == skills, text
-    shop.configure(match_by_meaning="lenient")  # these fall just short of balanced
-    for text, skill in {
-        "the things I ordered never showed up": "order-status",
-        "the lamp is smashed and doesn't turn on": "damaged-item",
-    }.items():
-        assert shop.say(text, text)["matches"][0]["skill"] == skill
 
 
 @pytest.mark.parametrize(
