@@ -1,4 +1,4 @@
-"""What customers did. Turns write these tables through `store`; everything else only reads."""
+"""What customers did. Turns write these tables through `store`, and `forgetting` empties them."""
 
 from django.db import models
 
@@ -39,6 +39,19 @@ class Waiter(models.Model):
 
     def __str__(self) -> str:
         return f"ticket {self.pk}"
+
+
+class Erasure(models.Model):
+    """Tells the requests that were under way on a thread that it has been erased. Short-lived."""
+
+    fingerprint = models.CharField(max_length=16)  # of the thread's address
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["fingerprint", "id"])]
+
+    def __str__(self) -> str:
+        return f"erasure {self.pk}"
 
 
 class Execution(TenantModel):
@@ -169,6 +182,26 @@ class Turn(TenantModel):
     @property
     def reply(self) -> str:
         return str(self.response["reply"])
+
+
+class MessageVector(TenantModel):
+    """A message as the model reads it. Any turn with that text uses it; it goes with its own."""
+
+    specialist = models.ForeignKey(Specialist, models.CASCADE, related_name="+", db_index=False)
+    turn = models.ForeignKey(Turn, models.CASCADE, related_name="+")
+    encoder = models.CharField(max_length=64)
+    digest = models.CharField(max_length=64)  # of the text
+    data = models.BinaryField()  # little-endian 32-bit floats
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["specialist", "digest", "encoder"], name="one_vector_per_message"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"vector {self.digest}"
 
 
 class Dismissal(TenantModel):

@@ -20,7 +20,7 @@ from skills.catalog import catalog_at
 from skills.models import Tool
 from skills.services import turn
 from skills.services.catalog import Catalog
-from skills.services.errors import ThreadBusy, Unavailable
+from skills.services.errors import ThreadBusy, ThreadErased, Unavailable
 from skills.services.message import Message
 from skills.services.outcome import Outcome
 from skills.services.run import Run
@@ -65,7 +65,10 @@ def abandon(address: Address, run_id: UUID | None = None) -> Run | None:
         is_another = thread.run and run_id not in (None, thread.run.id)
         return None if is_another else _end_run(thread, only_if_lapsed=False)
 
-    return when_free(address, None, attempt)
+    try:
+        return when_free(address, None, attempt)
+    except ThreadErased:
+        return None
 
 
 def end_if_lapsed(address: Address) -> Run | None:
@@ -94,9 +97,11 @@ def _finish(
     except Overtaken:
         if thread.token == first_token:
             raise
+        current = store.read(address, delivery.message_id)
+        thread.require_not_erased(current.last_erasure)
         # Another request took over and settled this turn. Deciding again could double the call.
-        if repeat := store.read(address, delivery.message_id).repeat:
-            return Reply(repeat.response, is_replay=True)
+        if current.repeat:
+            return Reply(current.repeat.response, is_replay=True)
         raise ThreadBusy("This turn took so long that another took over its thread.") from None
     return Reply(row["response"])
 

@@ -9,15 +9,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.db import connection, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.backends.utils import CursorWrapper
 from django.utils import timezone
 
+from skills.encryption import fingerprints
 from skills.services.cleaning import to_json
-from skills.services.errors import NotFound
+from skills.services.errors import NotFound, ThreadErased
 
 Row = dict[str, Any]  # column to value
 
@@ -25,10 +27,12 @@ _CLOCKS = {
     "postgresql": "EXTRACT(EPOCH FROM CLOCK_TIMESTAMP())",
     "sqlite": "((JULIANDAY('now') - 2440587.5) * 86400.0)",
 }
-_READ = """
-    SELECT s.generation, t.id, t.token, t.language, t.memory, t.sealed_turn,
-           t.lease_until > {clock},
-           (SELECT MIN(id) FROM executions_waiter WHERE thread_id = t.id AND until > {clock}),
+_LAST_ERASURE = "(SELECT COALESCE(MAX(id), 0) FROM executions_erasure WHERE fingerprint = %s)"
+_READ = f"""
+    SELECT {_LAST_ERASURE},
+           s.generation, t.id, t.token, t.language, t.memory, t.sealed_turn,
+           t.lease_until > {{clock}},
+           (SELECT MIN(id) FROM executions_waiter WHERE thread_id = t.id AND until > {{clock}}),
            r.text, r.checksum, r.response,
            e.id, e.skill_id, e.version_id, e.current_step_id, e.collected_data, e.state,
            e.sealed, e.updated_at
@@ -76,6 +80,11 @@ class Address:
     specialist_id: UUID
     thread: str
 
+    @cached_property
+    def fingerprints(self) -> list[str]:
+        """What an erasure is filed under, since it may not keep the name."""
+        return fingerprints(f"{self.specialist_id.hex} {self.thread}")
+
 
 @dataclass(frozen=True)
 class Repeat:
@@ -111,6 +120,11 @@ class Snapshot:
     first_ticket: int | None  # of the requests that wait for the thread
     repeat: Repeat | None
     run: StoredRun | None
+    last_erasure: int  # rises each time that a thread of this name is erased
+
+    def require_not_erased(self, last_erasure: int) -> None:
+        if last_erasure > self.last_erasure:
+            raise ThreadErased("The thread was erased while this message was being handled.")
 
 
 @dataclass(frozen=True)
@@ -122,11 +136,11 @@ class Lease:
 def read(address: Address, message_id: str | None) -> Snapshot:
     arguments = [address.thread, message_id, address.specialist_id, address.organization_id]
     with connection.cursor() as cursor:
-        _execute(cursor, _READ, arguments)
+        _execute(cursor, _READ, [address.fingerprints[0], *arguments])
         if (row := cursor.fetchone()) is None:
             raise NotFound("There is no such specialist.")
-    generation, thread_id, token, language, memory, sealed_turn, is_leased, *rest = row
-    first_ticket, text, checksum, response, *run = rest
+    last_erasure, generation, thread_id, token, language, memory, sealed_turn, *rest = row
+    is_leased, first_ticket, text, checksum, response, *run = rest
     return Snapshot(
         address=address,
         generation=generation,
@@ -139,6 +153,7 @@ def read(address: Address, message_id: str | None) -> Snapshot:
         first_ticket=first_ticket,
         repeat=Repeat(text, checksum, json.loads(response)) if response else None,
         run=_stored_run(run) if run[0] else None,
+        last_erasure=last_erasure,
     )
 
 
@@ -169,18 +184,21 @@ def write(
         if not cursor.rowcount:
             raise Overtaken
         for run in runs:
-            _insert(cursor, "executions_execution", owners | run, _OR_UPDATE_RUN)
+            _insert(cursor, thread, "executions_execution", owners | run, _OR_UPDATE_RUN)
         for number, turn in enumerate(turns, thread.token):
             place = {"number": number, "generation": thread.generation}
-            _insert(cursor, "executions_turn", owners | place | turn)
+            _insert(cursor, thread, "executions_turn", owners | place | turn)
     return replace(thread, token=token)
 
 
 def join_line(thread: Snapshot, seconds: float) -> int:
     """A ticket that holds a place in the thread's line for that long."""
-    with _transaction() as cursor:
-        _execute(cursor, _JOIN_LINE, [thread.id, seconds])
-        return int(cursor.fetchall()[0][0])
+    try:
+        with _transaction() as cursor:
+            _execute(cursor, _JOIN_LINE, [thread.id, seconds])
+            return int(cursor.fetchall()[0][0])
+    except IntegrityError:  # the thread has been deleted
+        raise Overtaken from None
 
 
 def leave_line(thread: Snapshot, ticket: int) -> None:
@@ -195,11 +213,19 @@ def _transaction() -> Iterator[CursorWrapper]:
         yield cursor
 
 
-def _insert(cursor: CursorWrapper, table: str, row: Row, otherwise: str = "") -> None:
+def _insert(
+    cursor: CursorWrapper, thread: Snapshot, table: str, row: Row, otherwise: str = ""
+) -> None:
     columns, marks = ", ".join(row), ", ".join(["%s"] * len(row))
-    _execute(
-        cursor, f"INSERT INTO {table} ({columns}) VALUES ({marks}) {otherwise}", [*row.values()]
-    )
+    sql = f"INSERT INTO {table} ({columns}) VALUES ({marks}) {otherwise}"
+    if thread.token:
+        _execute(cursor, sql, [*row.values()])
+        return
+    # A new thread had no row for an erasure to take away. The thread's own insert cannot ask:
+    # on PostgreSQL it may wait for an erasure, and still not see it.
+    fingerprint = thread.address.fingerprints[0]
+    _execute(cursor, f"{sql} RETURNING {_LAST_ERASURE}", [*row.values(), fingerprint])
+    thread.require_not_erased(cursor.fetchall()[0][0])
 
 
 def _execute(cursor: CursorWrapper, sql: str, arguments: list[Any]) -> None:

@@ -1,8 +1,8 @@
 """One request at a time on a thread. Those that must wait are taken in the order they came."""
 
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TypeVar
 
 from django.db import DatabaseError
@@ -18,20 +18,24 @@ T = TypeVar("T")
 
 
 def when_free(address: Address, message_id: str | None, attempt: Callable[[Snapshot], T]) -> T:
-    """Give `attempt` the thread once it is this request's turn, and again if it is overtaken."""
+    """Give `attempt` the thread once it is this request's turn, and again if it is overtaken.
+
+    If the thread is erased meanwhile, the request is refused, so that it cannot bring it back.
+    """
     deadline = time.monotonic() + WAIT_SECONDS
-    ticket = None
+    first = ticket = None
     with ExitStack() as place:
         while (patience := deadline - time.monotonic()) > 0:
             thread = store.read(address, message_id)
+            first = first or thread
+            first.require_not_erased(thread.last_erasure)
             if thread.repeat or not (thread.is_leased or _is_anyone_ahead(thread, ticket)):
                 with suppress(Overtaken):
                     return attempt(thread)
                 continue
             if ticket is None:
-                place.enter_context(capacity.waiting())
-                ticket = store.join_line(thread, patience)
-                place.callback(_leave, thread, ticket)
+                with suppress(Overtaken):
+                    ticket = place.enter_context(_in_line(thread, patience))
             capacity.release_connection()
             time.sleep(_POLL_SECONDS)
     raise ThreadBusy("Another message on this thread is still being handled.")
@@ -41,7 +45,13 @@ def _is_anyone_ahead(thread: Snapshot, ticket: int | None) -> bool:
     return thread.first_ticket is not None and (ticket is None or thread.first_ticket < ticket)
 
 
-def _leave(thread: Snapshot, ticket: int) -> None:
-    # The turn may be stored by now, and a ticket that stays behind lapses by itself.
-    with suppress(DatabaseError):
-        store.leave_line(thread, ticket)
+@contextmanager
+def _in_line(thread: Snapshot, seconds: float) -> Iterator[int]:
+    with capacity.waiting():
+        ticket = store.join_line(thread, seconds)
+        try:
+            yield ticket
+        finally:
+            # The turn may be stored by now, and a ticket that stays behind lapses by itself.
+            with suppress(DatabaseError):
+                store.leave_line(thread, ticket)

@@ -29,6 +29,11 @@ def checksums(text: str) -> list[str]:
     return [digest[:2].hex() for digest in _digests(f"skillengine.checksum {text}")]
 
 
+def fingerprints(text: str) -> list[str]:
+    """Under each key, the current first. They name a text only to someone who holds the key."""
+    return [digest[:8].hex() for digest in _digests(f"skillengine.fingerprint {text}")]
+
+
 def _digests(text: str) -> list[bytes]:
     secrets = [settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS]
     return [hmac.digest(secret.encode(), text.encode(), "sha256") for secret in secrets]

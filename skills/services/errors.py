@@ -62,6 +62,10 @@ class ThreadBusy(Conflict):
     code, retry_after = "thread_busy", 1
 
 
+class ThreadErased(Conflict):
+    code = "thread_erased"
+
+
 class RunInProgress(Conflict):
     code = "run_in_progress"
 
@@ -77,6 +81,14 @@ class ToolInUse(Conflict):
 
 class TooLarge(Refusal):
     status, code = 413, "too_large"
+
+
+class Throttled(Refusal):
+    status, code = 429, "throttled"
+
+    def __init__(self, message: str, *, retry_after: int) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
 
 
 class Unavailable(Refusal):
