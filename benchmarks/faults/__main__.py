@@ -1,0 +1,34 @@
+"""python -m benchmarks.faults [--database sqlite|postgresql] [--turns 10000] [--seed N]"""
+
+import argparse
+import sys
+import tempfile
+
+from benchmarks.faults import checks, report, trial
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.faults")
+    parser.add_argument("--database", choices=trial.SET_UPS, help="default: each in turn")
+    parser.add_argument("--turns", type=int, default=10_000, help="at least; default: %(default)s")
+    parser.add_argument("--seed", type=int, default=1, help="of the choices, not of their timing")
+    options = parser.parse_args()
+
+    vendors = [options.database] if options.database else list(trial.SET_UPS)
+    ledgers = {vendor: trial.play(vendor, options.turns, options.seed) for vendor in vendors}
+    violations = {vendor: checks.violations(ledger) for vendor, ledger in ledgers.items()}
+    print(report.tables(ledgers, violations))
+    has_failed = any(found for each in violations.values() for found in each.values())
+    for vendor, ledger in ledgers.items():
+        for shortfall in report.shortfalls(ledger, options.turns):
+            print(f"{vendor}: {shortfall}")
+            has_failed = True
+    if has_failed:
+        with tempfile.NamedTemporaryFile("w", prefix="faults-", suffix=".log", delete=False) as log:
+            log.writelines(ledger.log for ledger in ledgers.values())
+        print(f"The servers' logs are in {log.name}.")
+    return int(has_failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,165 @@
+"""What must hold afterwards. Each check yields a sentence for each violation."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+
+from benchmarks.faults import flows
+from benchmarks.faults.ledger import Json, Ledger, Message, StoredTurn
+
+_NEXT_QUESTION = dict(zip([None, *flows.QUESTIONS], [*flows.QUESTIONS, None], strict=True))
+
+
+def stored_once(ledger: Ledger) -> Iterator[str]:
+    stored = defaultdict(list)
+    for turn in ledger.turns:
+        stored[turn.thread, turn.message_id].append(turn.response)
+    for message, exchange in ledger.acknowledgements():
+        if len(responses := stored[message.thread, message.id]) != 1:
+            yield f"{message.id} was acknowledged, and is stored {len(responses)} times."
+        elif responses != [exchange.body]:
+            yield f"{message.id} was acknowledged with another answer than the stored one."
+
+
+def applied_once(ledger: Ledger) -> Iterator[str]:
+    """A run holds just the answers that its turns accepted, and each is that turn's own text."""
+    texts = {message.id: message.text for message in _messages(ledger)}
+    accepted: defaultdict[str, Json] = defaultdict(dict)
+    for turn in ledger.turns:
+        for event in turn.events("answer_accepted"):
+            answers = accepted[turn.response["execution"]["id"]]
+            if event["value"] != texts.get(turn.message_id) or event["key"] in answers:
+                yield f"{turn.message_id} accepted an answer that was not its to give."
+            answers[event["key"]] = event["value"]
+    for run in ledger.runs:
+        if run.collected_data != accepted[run.id]:
+            yield f"Run {run.id} holds {run.collected_data}, but accepted {accepted[run.id]}."
+    uses = Counter(answer for run in ledger.runs for answer in run.collected_data.values())
+    yield from (f'"{answer}" was applied {n} times.' for answer, n in uses.items() if n > 1)
+
+
+def in_sequence(ledger: Ledger) -> Iterator[str]:
+    """Each turn takes the flow one step on from where the thread's last turn left it."""
+    last: dict[str, Json] = {}
+    for turn in ledger.turns:
+        before, after = last.get(turn.thread, {}), turn.response["execution"]
+        if turn.response["degraded"] or not after:
+            yield f"{turn.message_id} was not taken by a flow."
+            continue
+        if after["skill"] == flows.ORDER and not _follows(before, after):
+            yield f"{turn.message_id} does not follow from the turn before it."
+        last[turn.thread] = after
+
+
+def one_run(ledger: Ledger) -> Iterator[str]:
+    running = Counter(run.thread for run in ledger.runs if run.status == "in_progress")
+    yield from (f"{thread} has {n} runs in progress." for thread, n in running.items() if n > 1)
+    shown = {run["id"]: run["status"] for t in ledger.turns if (run := t.response["execution"])}
+    for run in ledger.runs:
+        if shown.get(run.id) != run.status:
+            yield f"Run {run.id} is {run.status}, but its last turn says {shown.get(run.id)}."
+
+
+def not_stuck(ledger: Ledger) -> Iterator[str]:
+    yield from (f"{thread} is still held by a tool call." for thread in ledger.held_threads)
+    answered = {message for message, _ in ledger.acknowledgements()}
+    yield from (f"{m.id} on {m.thread} was never answered." for m in _messages(ledger) - answered)
+
+
+def one_call_id(ledger: Ledger) -> Iterator[str]:
+    """The tool and the stored traces agree on one id for each visit, and no two visits share it."""
+    ids, visits = defaultdict(set), defaultdict(set)
+    traced = {
+        (event["call_id"], event["arguments"]["visit"])
+        for turn in ledger.turns
+        for event in turn.events("tool_called")
+    }
+    received = {(call.id, call.visit) for call in ledger.calls}
+    for call_id, visit in traced | received:
+        ids[visit].add(call_id)
+        visits[call_id].add(visit)
+    yield from (
+        f'"{visit}" has the call ids {sorted(s)}.' for visit, s in ids.items() if len(s) > 1
+    )
+    yield from (f"Call {id_} served {sorted(s)}." for id_, s in visits.items() if len(s) > 1)
+    yield from (f"Call {id_} is in no stored turn." for id_, _ in received - traced)
+
+
+def not_stalled(ledger: Ledger) -> Iterator[str]:
+    """Judged by the order of events, so that a slow machine does not fail it."""
+    for hang in ledger.hangs:
+        if not hang.calls_at_start:
+            yield "No call reached the hanging tool."
+        elif hang.turns_answered < hang.turns_sent or hang.calls_at_end < hang.calls_at_start:
+            yield f"Other threads were not all answered while the tool hung: {hang}."
+
+
+def right_version(ledger: Ledger) -> Iterator[str]:
+    """A run starts on a version that was live during its message, and speaks only that one."""
+    first_sent: dict[str, float] = {}
+    for exchange in ledger.exchanges:
+        if message := exchange.message:
+            first_sent[message.id] = min(exchange.sent, first_sent.get(message.id, math.inf))
+    answered = {m.id: exchange.ended for m, exchange in reversed(ledger.acknowledgements())}
+    replaced = [*(later.acknowledged for later in ledger.publications[1:]), math.inf]
+    started_on: dict[str, int] = {}
+    for turn in filter(_speaks_for_order, ledger.turns):
+        run, message_id = turn.response["execution"], turn.message_id
+        version = started_on.setdefault(run["id"], run["version"])
+        if run["version"] != version or not turn.response["reply"].startswith(flows.mark(version)):
+            yield f"{message_id} left version {version}, which its run started on."
+        if turn.events("run_started") and not any(
+            each.version == version
+            and each.sent <= answered.get(message_id, math.inf)
+            and first_sent.get(message_id, 0) <= until
+            for each, until in zip(ledger.publications, replaced, strict=True)
+        ):
+            yield f"{message_id} started a run on version {version}, which was not live then."
+
+
+def no_errors(ledger: Ledger) -> Iterator[str]:
+    for exchange in ledger.exchanges:
+        is_refusal = exchange.status in (409, 503) and exchange.has_retry_after
+        if exchange.status not in (None, 200, 201) and not is_refusal:
+            yield f"A request was answered {exchange.status}: {exchange.body}"
+
+
+CHECKS: dict[str, Callable[[Ledger], Iterator[str]]] = {
+    "Every acknowledged turn is stored once, with the acknowledged answer": stored_once,
+    "No answer is applied twice, or lost": applied_once,
+    "Every turn follows from its thread's last": in_sequence,
+    "No thread has two runs": one_run,
+    "No thread stays stuck": not_stuck,
+    "One visit to a tool step has one call id": one_call_id,
+    "A hanging tool stalls no other thread": not_stalled,
+    "A run starts on the live version, and stays on it": right_version,
+    "No answer is a 500, or another error without Retry-After": no_errors,
+}
+
+
+def violations(ledger: Ledger) -> dict[str, list[str]]:
+    return {title: list(check(ledger)) for title, check in CHECKS.items()}
+
+
+def _messages(ledger: Ledger) -> set[Message]:
+    return {exchange.message for exchange in ledger.exchanges if exchange.message}
+
+
+def _follows(before: Json, after: Json) -> bool:
+    asked = _open_question(before)
+    is_same_run = before.get("id") == after["id"]
+    if after["end_reason"] == "interrupted":
+        # The dead turn had answered the question before the call. The one that found it is next.
+        return is_same_run and (asked == flows.QUESTIONS[1] or before == after)
+    has_failed = after["status"] not in ("in_progress", "completed")
+    is_next = _open_question(after) == _NEXT_QUESTION.get(asked)
+    return is_next and not has_failed and is_same_run == (asked is not None)
+
+
+def _open_question(run: Json) -> str | None:
+    return run["current_step_id"] if run.get("status") == "in_progress" else None
+
+
+def _speaks_for_order(turn: StoredTurn) -> bool:
+    run = turn.response["execution"]
+    return bool(run) and run["skill"] == flows.ORDER and run["status"] != "failed"

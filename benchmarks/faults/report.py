@@ -1,0 +1,63 @@
+"""The two tables: what was done and seen, and what the checks found."""
+
+from collections import Counter
+
+from benchmarks.faults import author, customers, saboteur
+from benchmarks.faults.ledger import Ledger
+
+TURNS = "turns acknowledged"
+# A run that lacks any of these has not tested what it claims to.
+REQUIRED = (
+    customers.REPEATS, customers.TWINS, customers.BURSTS,
+    saboteur.BEFORE, saboteur.DURING, saboteur.AFTER, saboteur.STORED,
+    saboteur.CRASHES, author.PUBLISHES, author.ROLLBACKS, saboteur.HANGS,
+)  # fmt: skip
+_EXAMPLES = 5
+
+
+def figures(ledger: Ledger) -> dict[str, int]:
+    done, statuses = ledger.counts, Counter(exchange.status for exchange in ledger.exchanges)
+    results = [event for turn in ledger.turns for event in turn.events("tool_answered")]
+    runs = [run for turn in ledger.turns if (run := turn.response["execution"])]
+    return {
+        TURNS: len({message for message, _ in ledger.acknowledgements()}),
+        **{deed: done[deed] for deed in (*REQUIRED, saboteur.MISSED)},
+        "tool calls": len(ledger.calls),
+        "tool calls made again, with the same id": len(ledger.calls) - len(set(ledger.calls)),
+        "tool calls that timed out or failed": sum(bool(event["error"]) for event in results),
+        "runs interrupted": len({run["id"] for run in runs if run["end_reason"] == "interrupted"}),
+        "requests whose connection broke": statuses[None],
+        "requests answered 503": statuses[503],
+        "requests answered 409": statuses[409],
+        customers.LATE: done[customers.LATE],
+    }
+
+
+def shortfalls(ledger: Ledger, turns: int) -> list[str]:
+    found = figures(ledger)
+    wanted = {TURNS: turns} | dict.fromkeys(REQUIRED, 1)
+    return [f"Too few {name}: {found[name]}." for name in wanted if found[name] < wanted[name]]
+
+
+def tables(ledgers: dict[str, Ledger], violations: dict[str, dict[str, list[str]]]) -> str:
+    """In Markdown, with a column for each database."""
+    done = {vendor: figures(ledger) for vendor, ledger in ledgers.items()}
+    counts = {
+        vendor: {title: len(found) for title, found in checks.items()}
+        for vendor, checks in violations.items()
+    }
+    examples = [
+        f"{vendor}: {sentence}"
+        for vendor, checks in violations.items()
+        for found in checks.values()
+        for sentence in found[:_EXAMPLES]
+    ]
+    return "\n".join([*_table("done and seen", done), *_table("violations", counts), *examples])
+
+
+def _table(title: str, columns: dict[str, dict[str, int]]) -> list[str]:
+    rows = [
+        f"| {name} | {' | '.join(f'{column[name]:,}' for column in columns.values())} |"
+        for name in next(iter(columns.values()))
+    ]
+    return [f"| {title} | {' | '.join(columns)} |", "|---" * (1 + len(columns)) + "|", *rows, ""]

@@ -1,0 +1,179 @@
+"""The faults. Each is aimed at a turn of its own; the customers' turns are hit as they come."""
+
+import itertools
+import random
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+
+import httpx
+
+from benchmarks.faults.database import Database
+from benchmarks.faults.flows import HANG, TOOL_SECONDS
+from benchmarks.faults.host import Host, retrying
+from benchmarks.faults.ledger import Exchange, Hang, Json, Message
+from benchmarks.faults.tool import Hold, Tool
+from benchmarks.faults.workers import Line, Workers, wait_until
+
+BEFORE = "workers killed before a tool call"
+DURING = "workers killed during a tool call"
+AFTER = "workers killed after a tool call, before the turn was stored"
+STORED = "workers killed once the turn was stored, with its answer lost"
+MISSED = "kills that missed their moment, and were tried again"
+CRASHES = "database crashes"
+HANGS = "crowds sent to a hanging tool"
+
+_CROWD = 100  # more than a worker has threads
+_BYSTANDER_TURNS = 8
+_TRIES_TO_AIM = 5
+_SECONDS_TO_ARRIVE = 10
+
+
+@dataclass(frozen=True)
+class Victim:
+    """A message that will call the tool, and the line that it goes down."""
+
+    message: Message
+    call: Hold
+    line: Line
+
+
+class Saboteur:
+    def __init__(
+        self, host: Host, tool: Tool, workers: Workers, database: Database, chance: random.Random
+    ) -> None:
+        self._host, self._tool, self._workers, self._database = host, tool, workers, database
+        self._chance, self._deeds = chance, host.ledger.deeds
+        self._pool = ThreadPoolExecutor(2 * _CROWD)
+        self._aftermath: list[Future[object]] = []
+        self._is_retried_first = itertools.cycle([True, False, True])
+        self._strikes = {
+            BEFORE: self._before,
+            DURING: self._during,
+            AFTER: self._after,
+            STORED: self._once_stored,
+        }
+
+    def close(self) -> None:
+        """Waits until the victims have been answered."""
+        self._pool.shutdown()
+        for future in self._aftermath:
+            future.result()
+
+    def kill_in_each_phase(self) -> None:
+        for phase in self._chance.sample(list(self._strikes), len(self._strikes)):
+            for _ in range(_TRIES_TO_AIM):
+                has_hit = self._kill(self._strikes[phase])
+                self._deeds.append(phase if has_hit else MISSED)
+                if has_hit:
+                    break
+
+    def crash_database(self, crash: Callable[[], None]) -> None:
+        """While a tool call is under way."""
+        message = self._message_that_calls()
+        call = self._tool.hold(message)
+        self._aftermath.append(self._pool.submit(self._host.deliver, message))
+        call.arrived.wait(_SECONDS_TO_ARRIVE)
+        crash()
+        call.released.set()
+        self._deeds.append(CRASHES)
+
+    def hang(self) -> None:
+        """Fill one worker with calls that hang, and hold a conversation with that same worker."""
+        host, worker = self._host, self._workers.any()
+        crowd = [host.new_message(host.new_thread(), HANG) for _ in range(_CROWD)]
+        calls = [self._tool.hold(message) for message in crowd]
+        with ExitStack() as stack:
+            *lines, bystander = [self._workers.line_to(worker) for _ in range(_CROWD + 1)]
+            for line in (*lines, bystander):
+                stack.enter_context(closing(line.client))
+            tries = [self._send(*pair) for pair in zip(crowd, lines, strict=True)]
+            wait_until(
+                lambda: all(t.done() or c.is_open for t, c in zip(tries, calls, strict=True)),
+                TOOL_SECONDS[HANG],
+            )
+            at_start = [call for call in calls if call.arrived.is_set()]
+            answered = self._converse(bystander)
+            still_open = sum(call.is_open for call in at_start)
+            for call in calls:
+                call.released.set()
+            refused = [m for m, t in zip(crowd, tries, strict=True) if not t.result().is_final]
+        self._aftermath += [self._pool.submit(host.deliver, message) for message in refused]
+        host.ledger.hangs.append(Hang(len(at_start), still_open, _BYSTANDER_TURNS, answered))
+        self._deeds.append(HANGS)
+
+    def _converse(self, line: Line) -> int:
+        """Gives the number of turns that were answered."""
+        host, thread = self._host, self._host.new_thread()
+
+        def is_answered(message: Message) -> bool:
+            return retrying(lambda: host.send(message, line.route)).status == 200
+
+        return sum(is_answered(host.new_message(thread)) for _ in range(_BYSTANDER_TURNS))
+
+    def _kill(self, strike: Callable[[Victim], bool]) -> bool:
+        """A strike says whether the tool and the database show that it hit its moment."""
+        message = self._message_that_calls()
+        line = self._workers.line_to(self._chance.choice(self._workers.killable()))
+        victim = Victim(message, self._tool.hold(message), line)
+        with closing(line.client):
+            has_hit = strike(victim)
+        victim.call.released.set()
+        # Before the host retries, the customer may have written again.
+        following = [message, self._host.new_message(message.thread)]
+        if not next(self._is_retried_first):
+            following.reverse()
+        self._aftermath.append(self._pool.submit(lambda: list(map(self._host.deliver, following))))
+        return has_hit
+
+    def _before(self, victim: Victim) -> bool:
+        with self._database.locking(victim.message.thread):
+            sending = self._send(victim.message, victim.line)
+            time.sleep(0.3)  # for the worker to decide, and to wait for the lock with its lease
+            self._workers.kill(victim.line.worker)
+            return sending.result().status is None and not victim.call.arrived.is_set()
+
+    def _during(self, victim: Victim) -> bool:
+        sending = self._send(victim.message, victim.line)
+        victim.call.arrived.wait(_SECONDS_TO_ARRIVE)
+        was_calling = victim.call.is_open
+        self._workers.kill(victim.line.worker)
+        return sending.result().status is None and was_calling and self._is_unfinished(victim)
+
+    def _after(self, victim: Victim) -> bool:
+        sending = self._send(victim.message, victim.line)
+        victim.call.arrived.wait(_SECONDS_TO_ARRIVE)
+        with self._database.locking(victim.message.thread):
+            was_calling = victim.call.is_open
+            victim.call.released.set()
+            was_answered = was_calling and victim.call.hung_up.wait(_SECONDS_TO_ARRIVE)
+            self._workers.kill(victim.line.worker)
+            return sending.result().status is None and was_answered and self._is_unfinished(victim)
+
+    def _once_stored(self, victim: Victim) -> bool:
+        """Storing and answering are too close to strike between, so the answer is thrown away."""
+
+        def lose_the_answer(method: str, path: str, body: Json) -> httpx.Response:
+            if (response := victim.line.route(method, path, body)).is_success:
+                raise httpx.ReadError("The answer was lost.")
+            return response
+
+        victim.call.released.set()
+        self._host.send(victim.message, lose_the_answer)
+        self._workers.kill(victim.line.worker)
+        return self._database.has_turn(victim.message)
+
+    def _is_unfinished(self, victim: Victim) -> bool:
+        message = victim.message
+        return self._database.is_held(message.thread) and not self._database.has_turn(message)
+
+    def _message_that_calls(self) -> Message:
+        thread = self._host.new_thread()
+        for _ in ("the trigger", "the first answer"):
+            self._host.deliver(self._host.new_message(thread))
+        return self._host.new_message(thread)
+
+    def _send(self, message: Message, line: Line) -> Future[Exchange]:
+        return self._pool.submit(self._host.send, message, line.route)

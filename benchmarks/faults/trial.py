@@ -1,0 +1,83 @@
+"""Starts the servers, plays customers and faults against them, and gives the ledger."""
+
+import random
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from benchmarks.faults import author, customers
+from benchmarks.faults.database import Database
+from benchmarks.faults.host import ORGANIZATION, Host
+from benchmarks.faults.ledger import Ledger
+from benchmarks.faults.saboteur import Saboteur
+from benchmarks.faults.tool import Tool
+from benchmarks.faults.workers import Workers
+from benchmarks.postgres import Postgres
+from benchmarks.serving import Installation, Server
+
+SET_UPS = {"postgresql": (2, 2), "sqlite": (1, 4)}  # servers, and workers in each
+_TURNS_A_ROUND = 1000
+_ROUNDS_A_HANG = 4
+_MOST_CUSTOMERS = 32
+
+
+def play(vendor: str, turns: int, seed: int) -> Ledger:
+    ledger, chance = Ledger(), random.Random(seed)
+    server_count, workers_each = SET_UPS[vendor]
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="skillengine-")))
+        tool = stack.enter_context(Tool(ledger))
+        postgres = stack.enter_context(Postgres()) if vendor == "postgresql" else None
+        variables = {"DATABASE_URL": postgres.url} if postgres else {}
+        installation = Installation(folder, SKILLENGINE_TOOL_ALLOW=tool.address, **variables)
+        key = installation.new_organization(ORGANIZATION)
+        servers = [
+            stack.enter_context(Server(installation, workers_each)) for _ in range(server_count)
+        ]
+        host = stack.enter_context(closing(Host([server.url for server in servers], key, ledger)))
+        author.set_up(host, tool.address)
+
+        database = Database(postgres.url if postgres else folder / "db.sqlite3")
+        workers = Workers(servers, workers_each, host)
+        # SQLite has no process of its own, so it crashes when every worker that has it open does.
+        crash = postgres.restart if postgres else workers.kill_all
+        with closing(Saboteur(host, tool, workers, database, chance)) as saboteur:
+            _talk_and_sabotage(host, tool, saboteur, crash, turns, chance)
+        customers.say_goodbye(host)
+        database.copy_into(ledger)
+        ledger.log = "".join(server.log.read_text(errors="replace") for server in servers)
+    return ledger
+
+
+def _talk_and_sabotage(
+    host: Host,
+    tool: Tool,
+    saboteur: Saboteur,
+    crash: Callable[[], None],
+    turns: int,
+    chance: random.Random,
+) -> None:
+    is_over, deadline = threading.Event(), time.monotonic() + 120 + turns / 10
+    rounds = max(1, turns // _TURNS_A_ROUND)
+    authors_chance, *chances = [
+        random.Random(chance.random()) for _ in range(1 + min(4 * rounds, _MOST_CUSTOMERS))
+    ]
+    with ThreadPoolExecutor(1 + len(chances)) as pool:
+        cast = [pool.submit(customers.keep_talking, host, tool, each, is_over) for each in chances]
+        cast.append(pool.submit(author.keep_publishing, host, authors_chance, is_over))
+        try:
+            for number in range(rounds):
+                customers.wait_for_turns(host, turns * number // rounds, deadline)
+                saboteur.kill_in_each_phase()
+                if number % _ROUNDS_A_HANG == 0:
+                    saboteur.hang()
+                saboteur.crash_database(crash)
+            customers.wait_for_turns(host, turns, deadline)
+        finally:
+            is_over.set()
+        for member in cast:
+            member.result()

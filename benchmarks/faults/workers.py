@@ -1,0 +1,92 @@
+"""Finds the worker process behind a connection, so that a fault can be aimed at one request."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import httpx
+import psutil
+
+from benchmarks.faults.host import Host, Route, route_through
+from benchmarks.serving import Server
+
+# granian takes a worker that dies within 5.5 s of its respawn for a crash loop, and exits.
+_SECONDS_TO_SETTLE = 6.5
+_PATIENCE_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Line:
+    """A kept-alive connection, and the worker at its other end."""
+
+    client: httpx.Client
+    worker: psutil.Process
+
+    @property
+    def route(self) -> Route:
+        return route_through(self.client)
+
+
+class Workers:
+    def __init__(self, servers: Sequence[Server], each: int, host: Host) -> None:
+        self._servers, self._each, self._host = servers, each, host
+        wait_until(lambda: len(self._alive()) == len(servers) * each)
+        self._seen_since = dict.fromkeys(self._alive(), time.monotonic() - _SECONDS_TO_SETTLE)
+
+    def killable(self, count: int = 1) -> list[psutil.Process]:
+        """Waits until there are that many."""
+        if not wait_until(lambda: len(self._settled()) >= count):
+            raise RuntimeError("Killed workers were not replaced.")
+        return self._settled()
+
+    def kill_all(self) -> None:
+        self.kill(*self.killable(len(self._servers) * self._each))
+
+    def kill(self, *workers: psutil.Process) -> None:
+        for worker in workers:
+            worker.kill()
+        wait_until(lambda: not set(workers) & set(self._alive()))
+
+    def any(self) -> psutil.Process:
+        wait_until(lambda: bool(self._alive()))
+        return random.choice(self._alive())
+
+    def line_to(self, worker: psutil.Process) -> Line:
+        """The kernel hands each connection to any of a server's workers, so this may take a few."""
+        (server,) = (each for each in self._servers if each.process.pid == worker.ppid())
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            client = self._host.client(server.url, keep_alive_seconds=_PATIENCE_SECONDS)
+            with suppress(httpx.TransportError):
+                stream = client.get(f"{server.url}/healthz").extensions["network_stream"]
+                peers = {connection.raddr for connection in worker.net_connections("tcp4")}
+                if stream.get_extra_info("client_addr") in peers:
+                    return Line(client, worker)
+            client.close()
+        raise RuntimeError(f"Worker {worker.pid} takes no connections.")
+
+    def _settled(self) -> list[psutil.Process]:
+        now, since = time.monotonic(), self._seen_since
+        return [w for w in self._alive() if now - since.setdefault(w, now) >= _SECONDS_TO_SETTLE]
+
+    def _alive(self) -> list[psutil.Process]:
+        alive = []
+        for server in self._servers:
+            if server.process.poll() is not None:
+                raise RuntimeError(f"A server has stopped:\n{server.log.read_text()[-2000:]}")
+            for pid in server.workers():
+                with suppress(psutil.NoSuchProcess):
+                    if (worker := psutil.Process(pid)).status() != psutil.STATUS_ZOMBIE:
+                        alive.append(worker)
+        return alive
+
+
+def wait_until(condition: Callable[[], bool], seconds: float = _PATIENCE_SECONDS) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.05)
+    return True
