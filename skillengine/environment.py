@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,7 @@ from skillengine import example_shop
 
 CONNECTIONS_PER_WORKER = 8
 _SECONDS_TO_CONNECT = 5
+_PERIODS = {"second": 1, "minute": 60, "hour": 3600, "day": 86_400}
 _SQLITE, _POSTGRESQL = "django.db.backends.sqlite3", "django.db.backends.postgresql"
 
 
@@ -69,7 +71,8 @@ def database(folder: Path) -> dict[str, Any]:
         options = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL",
+            # secure_delete overwrites what is erased; only some builds do so unasked.
+            "init_command": "PRAGMA secure_delete=ON; PRAGMA journal_mode=WAL",
         }
     else:
         config["CONN_HEALTH_CHECKS"] = True
@@ -99,6 +102,46 @@ def tool_allow() -> list[str]:
                 f"SKILLENGINE_TOOL_ALLOW: {entry!r} is not of the form host:port."
             )
     return entries
+
+
+def rate_limit() -> tuple[int, int] | None:
+    """How many requests a key may make, and in how many seconds."""
+    value = os.environ.get("SKILLENGINE_RATE_LIMIT", "").strip().lower()
+    if value in {"", "off"}:
+        return None
+    found = re.fullmatch(r"([0-9]{1,7}) */ *(\w+)", value)
+    if not found or found[2] not in _PERIODS or not 1 <= int(found[1]) <= 1_000_000:
+        raise ImproperlyConfigured(
+            f"SKILLENGINE_RATE_LIMIT: {value!r} is not of the form 600/minute: "
+            "from 1 to 1000000 requests a second, minute, hour or day."
+        )
+    return int(found[1]), _PERIODS[found[2]]
+
+
+def metrics_token() -> str:
+    token = os.environ.get("SKILLENGINE_METRICS_TOKEN", "").strip()
+    if not re.fullmatch(r"[!-~]*", token):
+        raise ImproperlyConfigured(
+            "SKILLENGINE_METRICS_TOKEN must be ASCII letters, digits and punctuation."
+        )
+    return token
+
+
+def log_format() -> str:
+    is_watched = sys.stderr is not None and sys.stderr.isatty()
+    return _choice("SKILLENGINE_LOG_FORMAT", ("json", "text"), "text" if is_watched else "json")
+
+
+def log_level() -> str:
+    levels = ("debug", "info", "warning", "error", "critical")
+    return _choice("SKILLENGINE_LOG_LEVEL", levels, "warning").upper()
+
+
+def _choice(name: str, choices: tuple[str, ...], default: str) -> str:
+    value = os.environ.get(name, "").strip().lower() or default
+    if value not in choices:
+        raise ImproperlyConfigured(f"{name}: {value!r} is not one of {', '.join(choices)}.")
+    return value
 
 
 def _parse_database_url(url: str) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 from datetime import timedelta
 from pathlib import Path
 
-from skillengine import environment
+from skillengine import environment, logs
 
 _PACKAGE = Path(__file__).parent
 
@@ -9,6 +9,8 @@ SKILLENGINE_DATA_DIR = environment.data_dir()
 SKILLENGINE_MODEL = environment.model()
 SKILLENGINE_PYTHON_TOOLS = environment.python_tools()
 SKILLENGINE_TOOL_ALLOW = environment.tool_allow()
+SKILLENGINE_RATE_LIMIT = environment.rate_limit()
+SKILLENGINE_METRICS_TOKEN = environment.metrics_token()
 
 DEBUG = environment.flag("SKILLENGINE_DEBUG")
 SECRET_KEY = environment.secret_key(SKILLENGINE_DATA_DIR)
@@ -40,6 +42,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "skillengine.monitoring.RequestMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -93,7 +96,7 @@ AUTHENTICATION_BACKENDS = [
 ]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
-# Not by address alone: behind a proxy, everyone has the same one.
+# Not by address alone: a whole office may have the same one.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
@@ -109,6 +112,16 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 
+if environment.flag("SKILLENGINE_BEHIND_TLS_PROXY"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)/?$"]  # asked of each machine directly
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # Joining browsers' preload list takes months to undo, so it is for the domain's owner to ask.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+    AXES_CLIENT_IP_CALLABLE = "skillengine.proxy.client_address"
+
 TIME_ZONE = "UTC"
 USE_I18N = False
 
@@ -116,13 +129,7 @@ USE_I18N = False
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-}
+LOGGING = logs.configuration(environment.log_format(), environment.log_level(), verbatim=DEBUG)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -131,6 +138,7 @@ REST_FRAMEWORK = {
     ],
     # OrganizationView checks roles itself; nothing else is served but the schema.
     "DEFAULT_PERMISSION_CLASSES": [],
+    "DEFAULT_THROTTLE_CLASSES": ["skills.api.throttling.KeyThrottle"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["skills.api.wire.PydanticRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "skills.api.wire.FirstRenderer",

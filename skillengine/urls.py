@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.views.generic import RedirectView
 
-from skillengine import health
+from skillengine import health, monitoring
 from skills.admin.sites import site
 from skills.api import problems, reference
 from skills.api.base import route
@@ -13,6 +13,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("admin/", site.urls),
     re_path(r"^healthz/?$", health.healthz),
     re_path(r"^readyz/?$", health.readyz),
+    re_path(r"^metrics/?$", monitoring.scrape),
     path("api/v1/orgs/<slug:org>/", include("executions.api.urls")),
     path("api/v1/orgs/<slug:org>/", include("skills.api.urls")),
     *route("api/schema/", reference.SchemaView, "api-schema"),

@@ -13,6 +13,7 @@ from executions.api.requests import AbandonRequest, EvaluateRequest, StartReques
 from executions.records import Delivery
 from executions.responses import Abandoned, Evaluation, ExecutionSummary, TurnResponse
 from executions.store import Address
+from skills import metrics
 from skills.api.base import SpecialistView
 from skills.catalog import catalog_of
 from skills.roles import Ability
@@ -28,7 +29,9 @@ class RuntimeView(SpecialistView):
 
 
 def _respond(reply: runtime.Reply) -> Response:
-    return Response(reply.body, headers={"Idempotent-Replay": "true"} if reply.is_replay else {})
+    body = reply.body
+    metrics.count_turn(body["action"], is_replay=reply.is_replay, is_degraded=body["degraded"])
+    return Response(body, headers={"Idempotent-Replay": "true"} if reply.is_replay else {})
 
 
 @extend_schema(tags=["runtime"])

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import CommandError
 from granian.constants import Interfaces
 from granian.log import LogLevels
@@ -101,6 +102,7 @@ def serve(address: Address, workers: int, on_listening: Callable[[], None]) -> N
         respawn_failed_workers=True,
         workers_kill_timeout=_SECONDS_TO_STOP,
         log_level=LogLevels.error,
+        log_dictconfig=settings.LOGGING,
     ).serve()
 
 

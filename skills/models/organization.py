@@ -44,6 +44,8 @@ class ApiKey(TenantModel):
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
     revoked_at = models.DateTimeField(null=True, blank=True)
+    # When its rate limit's allowance is whole again, in microseconds since 1970.
+    refilled_at = models.BigIntegerField(db_default=0, editable=False)
 
     class Meta:
         verbose_name = "API key"

@@ -5,12 +5,13 @@ import time
 import traceback
 from dataclasses import replace
 
+from skills import metrics
 from skills.encryption import WrongSecretKey
 from skills.models import Tool
 from skills.services.tool_calls import ToolCall, ToolResult
 from skills.tools.deadline import Deadline
 from skills.tools.endpoints import call_endpoint
-from skills.tools.errors import CallFailed
+from skills.tools.errors import TIMED_OUT, CallFailed
 from skills.tools.functions import call_function
 
 logger = logging.getLogger("skills.tools")
@@ -21,9 +22,15 @@ def call_tool(tool: Tool, call: ToolCall, *, seconds: float | None = None) -> To
     started = time.monotonic()
     allowed = tool.timeout_seconds if seconds is None else min(tool.timeout_seconds, seconds)
     perform = call_function if tool.function else call_endpoint
+    outcome: metrics.ToolOutcome = "failed"
     try:
         result = perform(tool, call, Deadline(started + allowed))
+        if result.error is None:
+            outcome = "ok"
+        elif not tool.function:  # a function words its own error, and may quote an argument
+            _log_failure(tool, call, result.error)
     except CallFailed as failure:
+        outcome = "timed_out" if str(failure) == TIMED_OUT else "failed"
         result = _failed(tool, call, str(failure))
     except WrongSecretKey:
         result = _failed(tool, call, "The tool's secrets were encrypted under another secret key.")
@@ -37,11 +44,18 @@ def call_tool(tool: Tool, call: ToolCall, *, seconds: float | None = None) -> To
             type(crash).__name__,
             "".join(traceback.format_tb(crash.__traceback__)),
         )
-        result = ToolResult(error="The tool failed unexpectedly.")
-    return replace(result, milliseconds=round((time.monotonic() - started) * 1000))
+        outcome, result = "crashed", ToolResult(error="The tool failed unexpectedly.")
+    taken = time.monotonic() - started
+    metrics.count_tool_call(outcome, taken)
+    return replace(result, milliseconds=round(taken * 1000))
 
 
 def _failed(tool: Tool, call: ToolCall, error: str) -> ToolResult:
+    _log_failure(tool, call, error)
+    return ToolResult(error=error)
+
+
+def _log_failure(tool: Tool, call: ToolCall, error: str) -> None:
     logger.warning(
         "Tool %s of organization %s failed on call %r: %s",
         tool.name,
@@ -49,4 +63,3 @@ def _failed(tool: Tool, call: ToolCall, error: str) -> ToolResult:
         call.id,
         error,
     )
-    return ToolResult(error=error)

@@ -14,6 +14,7 @@ from skillengine.example_shop.tour import tour
 from skillengine.management import server
 from skillengine.management.base import PlainCommand
 from skillengine.management.database import disconnect, migrated_database
+from skillengine.management.metrics_folder import metrics_folder
 from skillengine.management.secret_key import check_secret_key
 
 
@@ -35,8 +36,11 @@ class Command(PlainCommand):
             raise CommandError("--workers must be at least 1.")
         address = server.Address.resolve(host, port)
         address.require_free()
-        _check_python_tools()
+        with metrics_folder():  # first, as a Python tool may import prometheus_client
+            _check_python_tools()
+            self._serve(address, workers, demo)
 
+    def _serve(self, address: server.Address, workers: int, demo: bool) -> None:
         greeting = [f"Skill Engine is serving at {address.url}. Stop it with Ctrl+C."]
         if not validate_host(address.host, settings.ALLOWED_HOSTS):
             names = ", ".join(settings.ALLOWED_HOSTS)
