@@ -1,8 +1,14 @@
 """Housekeeping that no message triggers. Safe to run on many machines at once."""
 
+from collections import Counter
+
 from django.utils import timezone
 
 from executions import runtime
+from executions.forgetting.erasing import drop_old_marks
+from executions.forgetting.journal import empty_journal
+from executions.forgetting.pruning import prune_vectors
+from executions.forgetting.retention import apply_retention
 from executions.models import Execution
 from executions.store import Address
 from skills.catalog import catalog_of, pinned_version
@@ -18,6 +24,17 @@ def end_lapsed_runs() -> int:
         for specialist in Specialist.across_organizations.all()
         for address in _threads_with_lapsed_runs(specialist)
     )
+
+
+def delete_what_is_not_kept() -> Counter[str]:
+    """How many turns, runs, threads and unused vectors were deleted."""
+    deleted: Counter[str] = Counter()
+    for specialist in Specialist.across_organizations.all():
+        deleted += apply_retention(specialist)
+        deleted += Counter(vectors=prune_vectors(specialist))
+    drop_old_marks()
+    empty_journal()
+    return deleted
 
 
 def _threads_with_lapsed_runs(specialist: Specialist) -> list[Address]:

@@ -2,11 +2,12 @@
 
 import hashlib
 import threading
-from collections.abc import Collection, Iterable, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 from cachetools import LRUCache, cached
+from django.db.models import QuerySet
 
 from skills.encoders import current_encoder
 from skills.models import Specialist, StoredFit, StoredVector, Version
@@ -61,26 +62,48 @@ def fit_id_for(specialist: Specialist, rows: list[Row]) -> UUID:
 def vectors_of(
     specialist: Specialist, encoder: Encoder | None, texts: Iterable[str]
 ) -> Mapping[str, "Floats"]:
-    """For the texts that the encoder can read. Each is encoded once, ever."""
+    """For those that the encoder can read. Only for what operators wrote: no erasure finds it."""
+    if encoder is None:
+        return {}
+    stored = specialist.vectors.filter(encoder=encoder.id)
+    owner = {
+        "organization_id": specialist.organization_id,
+        "specialist": specialist,
+        "encoder": encoder.id,
+    }
+
+    def keep(new: Mapping[str, bytes]) -> None:
+        rows = (StoredVector(digest=text_digest(text), data=new[text], **owner) for text in new)
+        stored.bulk_create(rows, ignore_conflicts=True)
+
+    return encoded_once(encoder, texts, stored, keep)
+
+
+def encoded_once(
+    encoder: Encoder,
+    texts: Iterable[str],
+    stored: QuerySet[Any],
+    keep: Callable[[Mapping[str, bytes]], None],
+) -> Mapping[str, "Floats"]:
+    """Reads what `stored` has by `digest`, and hands the rest to `keep` in batches, by text."""
     by_digest = {text_digest(text): text for text in texts if can_read(encoder, text)}
-    if encoder is None or not by_digest:
+    if not by_digest:
         return {}
     import numpy as np
 
     vectors: dict[str, Floats] = {}
     digests = list(by_digest)
-    owner = {"organization_id": specialist.organization_id, "specialist": specialist}
     for batch in (digests[at : at + _BATCH] for at in range(0, len(digests), _BATCH)):
-        stored = specialist.vectors.filter(encoder=encoder.id, digest__in=batch)
-        known = dict(stored.values_list("digest", "data"))
+        rows = stored.filter(digest__in=batch).values_list("digest", "data")
+        known = {by_digest[digest]: data for digest, data in rows}
         new = {
-            digest: encoder.encode(by_digest[digest]).astype("<f4").tobytes()
+            text: encoder.encode(text).astype("<f4").tobytes()
             for digest in batch
-            if digest not in known
+            if (text := by_digest[digest]) not in known
         }
-        rows = (StoredVector(encoder=encoder.id, digest=d, data=new[d], **owner) for d in new)
-        StoredVector.across_organizations.bulk_create(rows, ignore_conflicts=True)
-        vectors |= {by_digest[d]: np.frombuffer(data, "<f4") for d, data in (known | new).items()}
+        if new:
+            keep(new)
+        vectors |= {text: np.frombuffer(data, "<f4") for text, data in (known | new).items()}
     return vectors
 
 

@@ -104,8 +104,7 @@ class AbandonRun(OneRun):
         if not runtime.abandon(address, run.id):
             messages.info(request, "This run was over already.")
             return self.go_to(self.url("run"))
-        details = {"skill": run.skill.slug, "thread": run.thread.name}
-        record(self.actor, "run.abandon", run, run.specialist, **details)
+        record(self.actor, "run.abandon", run, run.specialist, skill=run.skill.slug)
         return self.go_to(self.url("run"), "The run is abandoned. The next message starts afresh.")
 
 

@@ -1,6 +1,6 @@
 """The runtime and history routes, below an organization's address."""
 
-from executions.api import explaining, guidance, history, impact, misses, runtime
+from executions.api import erasing, explaining, guidance, history, impact, misses, runtime
 from skills.api.base import route
 
 _SPECIALIST = "specialists/<slug:specialist>/"
@@ -12,6 +12,7 @@ urlpatterns = [
     *route(f"{_SPECIALIST}check-reply/", guidance.CheckReplyView, "api-check-reply"),
     *route(f"{_SPECIALIST}evaluate/", runtime.EvaluateView, "api-evaluate"),
     *route(f"{_SPECIALIST}abandon/", runtime.AbandonView, "api-abandon"),
+    *route(f"{_SPECIALIST}erase/", erasing.EraseView, "api-erase"),
     *route(f"{_SPECIALIST}skills/<slug:slug>/impact/", impact.ImpactView, "api-impact"),
     *route(f"{_SPECIALIST}misses/", misses.MissesView, "api-misses"),
     *route("executions/", history.ExecutionsView, "api-executions"),

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db.models import QuerySet
 
+from executions.insights.vectors import message_vectors
 from executions.models import Turn
 from skills.encoders import current_encoder
 from skills.fits import text_digest, vectors_of
@@ -31,6 +32,7 @@ _SENT_ALONG = ("language", "region", "classification", "context")
 @dataclass
 class Heard:
     message: Message
+    turn_id: UUID  # the latest that has it
     count: int = 0
 
 
@@ -41,13 +43,13 @@ def turns_of(specialist: Specialist) -> QuerySet[Turn]:
 def recent_messages(turns: QuerySet[Turn]) -> list[Heard]:
     """The latest distinct messages, each with how often the latest turns have it."""
     heard: dict[str, Heard] = {}
-    latest = turns.order_by("-created_at").values_list("text", "request")[:TURNS_READ]
-    for text, request in latest.iterator(500):
+    latest = turns.order_by("-created_at").values_list("id", "text", "request")[:TURNS_READ]
+    for turn_id, text, request in latest.iterator(500):
         sent = {name: request[name] for name in _SENT_ALONG if name in request}
         key = text_digest(to_json([text, sent]))
         if key not in heard and len(heard) < MESSAGES_REPLAYED:
             # It was checked when it came, and masking may since have changed its length.
-            heard[key] = Heard(Message.model_construct(text=text, **sent))
+            heard[key] = Heard(Message.model_construct(text=text, **sent), turn_id)
         if key in heard:
             heard[key].count += 1
     return list(heard.values())
@@ -55,7 +57,7 @@ def recent_messages(turns: QuerySet[Turn]) -> list[Heard]:
 
 @dataclass(frozen=True)
 class _Remembering:
-    """An encoder that encodes no text twice: it reads and keeps the specialist's vectors."""
+    """An encoder that encodes no text twice. Messages are at hand; other texts are saved tests'."""
 
     specialist: Specialist
     model: Encoder
@@ -96,8 +98,8 @@ class Replay:
 
     @cached_property
     def vectors(self) -> Mapping[str, "Floats"]:
-        texts = (each.message.text for each in self.heard)
-        return vectors_of(self.specialist, current_encoder(), texts)
+        turn_ids = {each.message.text: each.turn_id for each in reversed(self.heard)}
+        return message_vectors(self.specialist, current_encoder(), turn_ids)
 
     @property
     def _encoder(self) -> Encoder | None:

@@ -88,6 +88,11 @@ SPECIALIST = [
         "flow_timeout_minutes": Label("Minutes to wait for an answer", "Then a flow is abandoned.",
                                       half=True),
     }),
+    Section("History", "", {
+        "retention_days": Label(
+            "Days to keep conversations", "Older messages and finished runs are deleted for good.",
+            half=True, empty="Keep them all"),
+    }),
     Section("Tools", "", {"tools": Label("Tools that its skills may use", widget="tools")}),
     Section("Escalation rules", "When to hand the customer to a person. Tried on every message.",
             {"escalation_rules": _RULES}),

@@ -54,6 +54,7 @@ class SpecialistSettings(Strict):
     match_by_meaning: Literal["off", Strictness] = "balanced"
     guidance_carry_turns: Annotated[int, Field(ge=0, le=100)] = 0
     flow_timeout_minutes: Minutes = 1_440
+    retention_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
     cancel_phrases: Terms = _CANCEL_PHRASES
     escalation_rules: list[EscalationRule] = [_ASKS_FOR_A_PERSON]
     tools: list[ToolName] = []

@@ -100,7 +100,7 @@ def test_an_author_abandons_a_run(operator, teammate):
     assert "The run is abandoned" in operator.post(f"{url}abandon/", follow=True).text
     assert statuses("open") == ["abandoned"]
     entry = AuditEntry.across_organizations.get(action="run.abandon")
-    assert (entry.actor, entry.details) == ("owner", {"skill": "order", "thread": "open"})
+    assert (entry.actor, entry.details) == ("owner", {"skill": "order"})
 
 
 def test_an_old_page_does_not_abandon_the_next_run(operator, api):

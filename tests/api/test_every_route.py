@@ -55,6 +55,7 @@ WRITES = {
     ("post", f"{SPECIALIST}call-tool/"): (HOSTS, {"name": "sample", "source_refs": ["<advice>"]}),
     ("post", f"{SPECIALIST}check-reply/"): (HOSTS, {"text": "hi", "source_refs": ["<advice>"]}),
     ("post", f"{SPECIALIST}abandon/"): (HOSTS, {"thread": "t"}),
+    ("post", f"{SPECIALIST}erase/"): (AUTHORS, {"thread": "t"}),
 }
 
 
@@ -287,5 +288,5 @@ def test_wrong_types_and_nul_are_refused_or_cleaned(route, world, admin):
         for body in _with_each_value_replaced(route.rule[1], value):
             response = route.send(admin, world, json.dumps(body))
             names_nothing = re.search("no live skill|offers the tool", response.text)
-            assert names_nothing or response.status_code in (200, 201, 400, 409), body
+            assert names_nothing or response.status_code in (200, 201, 204, 400, 409), body
             assert b"\\u0000" not in response.content
