@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from executions.responses import TurnResponse
 from executions.store import Repeat, Row, Snapshot, StoredRun
 from skills.catalog import pinned_version
-from skills.encryption import checksums, seal, unseal
+from skills.encryption import checksums, could_be, seal, unseal
 from skills.services import events
 from skills.services.catalog import Catalog
 from skills.services.errors import MessageIdReused
@@ -38,7 +38,7 @@ class Delivery:
 
     def require_same_as(self, repeat: Repeat) -> None:
         if repeat.checksum:
-            self.require(repeat.checksum in self.checksums)
+            self.require(could_be(self._summed, repeat.checksum))
         else:
             self.require(repeat.text == self.content)
 
@@ -50,7 +50,11 @@ class Delivery:
 
     @property
     def checksums(self) -> list[str]:
-        return checksums(f"{self.message_id}\0{self.content}")
+        return checksums(self._summed)
+
+    @property
+    def _summed(self) -> str:
+        return f"{self.message_id}\0{self.content}"
 
 
 def state_of(thread: Snapshot, catalog: Catalog) -> ThreadState:

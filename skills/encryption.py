@@ -25,8 +25,19 @@ def unseal(token: str) -> Any:
 
 
 def checksums(text: str) -> list[str]:
-    """Under each key, the current first. Enough to tell texts apart, too short to name one."""
-    return [digest[:2].hex() for digest in _digests(f"skillengine.checksum {text}")]
+    """Under each key, the current first, as `key.sum`.
+
+    The sum is enough to tell texts apart, and too short to name one.
+    """
+    keys, sums = _digests("skillengine.key"), _digests(f"skillengine.checksum {text}")
+    return [f"{key[:4].hex()}.{each[:2].hex()}" for key, each in zip(keys, sums, strict=True)]
+
+
+def could_be(text: str, checksum: str) -> bool:
+    """Once the checksum's key has been retired, any text could."""
+    sums = dict(each.split(".") for each in checksums(text))
+    key, _, stored = checksum.rpartition(".")
+    return sums.get(key, stored) == stored if key else stored in sums.values()
 
 
 def fingerprints(text: str) -> list[str]:

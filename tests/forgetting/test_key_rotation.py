@@ -1,0 +1,59 @@
+"""A change of the secret key, on real servers, with a conversation under way."""
+
+from contextlib import contextmanager
+
+import httpx
+import pytest
+
+from skills.encryption import checksums, could_be
+from tests.definitions import ask, call, end, flow
+from tests.server import serve
+
+VERIFY = flow(
+    "verify",
+    ask("code", "name", sensitive=True),
+    ask("name", "check"),
+    call("check", "lookup", "done", arguments={"code": "code"}),
+    end("done", "Verified."),
+)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_run_a_repeat_and_a_tool_outlive_the_old_key(api, tool, settings):
+    @contextmanager
+    def server_with(key, fallbacks=""):
+        variables = {
+            "SKILLENGINE_SECRET_KEY": key,
+            "SKILLENGINE_SECRET_KEY_FALLBACKS": fallbacks,
+            "SKILLENGINE_TOOL_ALLOW": tool.address,
+        }
+        with serve(environment=variables) as server:
+            yield lambda text, message_id: httpx.post(
+                f"{server.url}{api.url}messages/",
+                json={"thread": "t", "text": text, "message_id": message_id},
+                headers={"Authorization": f"Bearer {api.key}"},
+                timeout=30,
+            )
+
+    api.ok("patch", "../../tools/lookup/", {"headers": {"X-Token": "hush"}})
+    api.publish("verify", VERIFY)
+    api.say("verify")
+    masked = api.say("739158", message_id="m")
+
+    with server_with("new", fallbacks=settings.SECRET_KEY) as say:
+        assert say("739158", "m").json() == masked
+    with server_with("new") as say:
+        assert say("739158", "m").json() == masked
+        assert say("Sam", "n").json()["reply"] == "Verified."
+    (request,) = tool.requests
+    assert (request.json, request.headers["X-Token"]) == ({"code": "739158"}, "hush")
+
+
+def test_a_checksum_tells_texts_apart_while_its_key_is_known(settings):
+    settings.SECRET_KEY = "old"
+    checksum = checksums("1234")[0]
+    settings.SECRET_KEY, settings.SECRET_KEY_FALLBACKS = "new", ["old"]
+    for each in (checksum, checksum[-4:]):  # the second does not name its key
+        assert could_be("1234", each) and not could_be("4321", each)
+    settings.SECRET_KEY_FALLBACKS = []
+    assert could_be("1234", checksum)
