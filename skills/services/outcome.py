@@ -116,7 +116,8 @@ class Outcome:
 
     def advancing(self, run: Run, given: state_machine.Input) -> "Outcome":
         progress = state_machine.advance(run, given, self.moment, self.events)
-        others = tuple(other for other in self.runs if other.id != run.id)
+        # A run that was left for this one has been given the same context.
+        others = [other.hiding(*progress.run.secrets) for other in self.runs if other.id != run.id]
         return replace(
             self, events=progress.events, runs=(*others, progress.run), call=progress.call
         )

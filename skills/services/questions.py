@@ -16,6 +16,7 @@ from skills.services.text import bare
 class _Offer(Option):
     shown: str
     item: Any
+    unmasked: Any  # the value, even where a secret in it is hidden
 
     @property
     def stored(self) -> Any:
@@ -48,9 +49,11 @@ class Question:
 
     def read_button(self, value: Any) -> Any:
         """The value to store for the option with this value, or None."""
-        exact = (o for o in self._offers if type(o.value) is type(value) and o.value == value)
-        alike = (o for o in self._offers if equal(o.value, value) or equal(o.item, value))
-        offer = next(exact, None) or next(alike, None)
+        exact = [o for o in self._offers if type(o.value) is type(value) and o.value == value]
+        if any(o.unmasked != exact[0].unmasked for o in exact):
+            return None  # masking has made two values alike
+        alike = (o for o in self._offers if equal(o.unmasked, value) or equal(o.item, value))
+        offer = exact[0] if exact else next(alike, None)
         return offer.item if offer else None
 
     def prefill(self) -> tuple[str, Any] | None:
@@ -108,9 +111,10 @@ class Question:
             is_text = isinstance(label, dict) and all(isinstance(v, str) for v in label.values())
             if is_text:
                 names = Option.model_construct(value=value, label=label)
-                offers.append(self._offer(value, self._moment.translate(label), item, names))
+                offer = self._offer(value, self._moment.translate(label), item, names)
             else:
-                offers.append(self._offer(value, spell(label), item))
+                offer = self._offer(value, spell(label), item)
+            offers.append(offer if shown == item else _knowing_its_real_names(offer, source))
         return offers
 
     def _offer(self, value: Any, shown: str, item: Any, names: Option | None = None) -> _Offer:
@@ -122,7 +126,15 @@ class Question:
             synonyms=synonyms,
             shown=shown,
             item=item,
+            unmasked=value,
         )
+
+
+def _knowing_its_real_names(offer: _Offer, source: OptionsFrom) -> _Offer:
+    """An option that is shown masked can still be typed, or prefilled, as it really is."""
+    value, label = _part(offer.item, source.value), _part(offer.item, source.label or source.value)
+    names = [value, *(label.values() if isinstance(label, dict) else [label])]
+    return offer.model_copy(update={"unmasked": value, "synonyms": list(map(spell, names))})
 
 
 def _part(item: Any, path: str | None) -> Any:
