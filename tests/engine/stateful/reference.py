@@ -1,0 +1,239 @@
+"""What a thread should do, written from the documented rules and sharing no code with the engine.
+
+It reads only the few words that the stateful test says.
+"""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+TIMEOUT_MINUTES = 60
+RANKING = ["alpha", "weather", "beta"]  # a skill's slug is its keyword
+STATUSES = {
+    None: "in_progress",
+    **dict.fromkeys(["finished", "transferred"], "completed"),
+    **dict.fromkeys(["cancelled", "escalated", "switched", "expired", "stopped"], "abandoned"),
+    **dict.fromkeys(
+        ["attempts_exhausted", "tool_failed", "step_limit", "interrupted", "broken_definition"],
+        "failed",
+    ),
+}
+
+
+@dataclass
+class Run:
+    slug: str
+    version: int
+    definition: dict
+    context: dict
+    data: dict
+    given: set
+    step: dict | None = None
+    visits: Counter = field(default_factory=Counter)
+    attempts: int = 0
+    idle_minutes: int = 0
+    end_reason: str | None = None
+
+    def lookup(self, path):
+        value = {"context": self.context, **self.data}
+        for key in path.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
+
+    @property
+    def options(self):
+        """What each button of the open question stores."""
+        if source := self.step["input_validation"].get("options_from"):
+            return {item["sku"]: item for item in self.lookup(source["path"]) or []}
+        fixed = {"yes_no": {"yes": True, "no": False}, "colour": {"red": "red", "cancel": "cancel"}}
+        return fixed.get(self.step["name"], {})
+
+    def read(self, text):
+        match self.step["name"]:
+            case "text":
+                return text or None
+            case "number":
+                return 7 if text == "7" else None
+            case "code":
+                return text if re.fullmatch("[0-9]{6}", text) else None
+        return self.options.get(text)
+
+
+@dataclass
+class Turn:
+    text: str
+    context: dict
+    answer_call: object  # from the call's number and arguments to what is stored; None: no answer
+    action: str = "end"
+    transfer_code: str | None = None
+    guided: bool = False
+    said: list = field(default_factory=list)  # the first word of each message
+    calls: list = field(default_factory=list)  # the arguments of each
+    runs: list = field(default_factory=list)
+    steps: int = 0
+
+
+class Reference:
+    def __init__(self):
+        self.live = {}  # by slug, the version and its definition
+        self.run = None
+        self.secrets = set()  # codes that were given to a sensitive question
+
+    def message(self, turn, *, choice=None, is_old=False):
+        if self.run and self.run.step["sensitive"]:
+            self._keep_secret(turn.text)
+        run = self._begin(turn)
+        if "talk to a human" in turn.text or (run and self._fires(run.definition)):
+            return self._escalate()
+        if not run:
+            return self._route(self._matches())
+        if is_old or (choice is not None and not run.options):
+            return self._ask()
+        if choice is not None:
+            return self._answer(run.options.get(choice))
+        if not turn.text.strip():
+            return self._ask()
+        if turn.text == "cancel" and "cancel" not in run.options:
+            turn.said.append("cancelled")
+            return self._end("cancelled")
+        value = run.read(turn.text)
+        others = [slug for slug in self._matches() if slug != run.slug]
+        if value is None and run.step["interruptible"] and others:
+            return self._route(others)
+        return self._answer(value)
+
+    def start(self, turn, slug, data):
+        self._begin(turn)
+        self._start(slug, data)
+
+    def _begin(self, turn):
+        self.turn = turn
+        if run := self.run:
+            turn.runs.append(run)
+            if run.idle_minutes >= (run.definition["timeout_minutes"] or TIMEOUT_MINUTES):
+                self._end("expired")
+            elif run.slug not in self.live:
+                self._end("stopped")
+            run.context, run.idle_minutes = run.context | turn.context, 0
+        return self.run
+
+    def _matches(self):
+        return [slug for slug in RANKING if slug in self.live and slug in self.turn.text]
+
+    def _fires(self, definition):
+        return definition.get("escalation_rules") and "lawyer" in self.turn.text
+
+    def _escalate(self):
+        if self.run:
+            self._end("escalated")
+        self._hand_over("escalated", "handing_over")
+
+    def _route(self, matches):
+        if any(self._fires(self.live[slug][1]) for slug in matches):
+            return self._escalate()
+        if matches and matches[0] != "weather":
+            return self._start(matches[0], {})
+        if self.run:
+            self._ask()
+        self.turn.action, self.turn.guided = "generate", bool(matches)
+        return None
+
+    def _start(self, slug, data):
+        if self.run:
+            if self.run.step["sensitive"]:
+                self.turn.text = ""  # what may be a secret does not reach another run
+            self._end("switched")
+        self.run = Run(slug, *self.live[slug], self.turn.context, dict(data), set(data))
+        self.turn.runs.append(self.run)
+        self._go_to(self.run.definition["steps"][0]["id"])
+
+    def _go_to(self, step_id):
+        run, turn = self.run, self.turn
+        if step_id is None:
+            turn.said = turn.said or ["finished"]
+            return self._end("finished")
+        turn.steps += 1
+        if turn.steps == 21:
+            return self._end("step_limit")
+        step = run.step = next(each for each in run.definition["steps"] if each["id"] == step_id)
+        run.visits[step_id] += 1
+        run.attempts = 0
+        if run.visits[step_id] > (step.get("max_visits") or float("inf")):
+            return self._fail("attempts_exhausted")
+        match step["type"]:
+            case "collect_input":
+                return self._open_question()
+            case "tool_call":
+                return self._call()
+            case "condition":
+                for branch in step["branches"]:
+                    if all(self._holds(**each) for each in branch["conditions"]):
+                        return self._go_to(branch["next_step_id"])
+                return self._go_to(step["default_next_step_id"])
+            case "transfer":
+                self._end("transferred")
+                return self._hand_over("transferred", step_id)
+        turn.said += [step_id] if step["messages"] else []
+        return self._go_to(step.get("next_step_id"))
+
+    def _holds(self, field, operator, value):
+        found = self.run.lookup(field)
+        is_equal = found in (7, "7") if value == 7 else found == value
+        return is_equal == (operator == "eq")
+
+    def _open_question(self):
+        run, step = self.run, self.run.step
+        if step["name"] == "item" and not run.options:
+            return self._fail("broken_definition")
+        paths = [*({step["id"]} & run.given), *step["prefill_from"]]
+        for path in paths if run.visits[step["id"]] == 1 else []:
+            found = self.turn.text.strip() if path == "message" else run.lookup(path)
+            if found is not None and (value := run.read(found)) is not None:
+                return self._answer(value)
+        return self._ask()
+
+    def _ask(self):
+        self.turn.said.append(self.run.step["id"])
+        self.turn.action = "ask"
+
+    def _answer(self, value):
+        run, step = self.run, self.run.step
+        if value is not None:
+            if step["sensitive"]:
+                self._keep_secret(value)
+            run.data[step["id"]] = value
+            return self._go_to(step["next_step_id"])
+        run.attempts += 1
+        if run.attempts == step["max_attempts"]:
+            return self._fail("attempts_exhausted")
+        self.turn.said.append("invalid_answer")
+        return self._ask()
+
+    def _call(self):
+        run, step, turn = self.run, self.run.step, self.turn
+        arguments = {name: run.lookup(path) for name, path in step["tool_input"].items()}
+        result = turn.answer_call(len(turn.calls), arguments)
+        turn.calls.append(arguments)
+        if result is None:
+            return self._end("interrupted")
+        run.data[step["id"]] = result
+        if "error" in result:
+            return self._fail("tool_failed")
+        turn.said.append(step["id"])
+        return self._go_to(step["next_step_id"])
+
+    def _fail(self, reason):
+        failure_step = self.run.step["on_failure_step_id"]
+        return self._go_to(failure_step) if failure_step else self._end(reason)
+
+    def _end(self, reason):
+        self.run.end_reason, self.run = reason, None
+        if STATUSES[reason] == "failed":
+            self._hand_over(reason, "apology")
+
+    def _hand_over(self, code, words):
+        self.turn.said.append(words)
+        self.turn.action, self.turn.transfer_code = "transfer", code
+
+    def _keep_secret(self, value):
+        self.secrets.update(re.findall("[0-9]{6,}", str(value)))

@@ -1,0 +1,46 @@
+"""A thread that keeps nothing between turns, or during a tool call, but JSON."""
+
+import json
+from dataclasses import asdict
+from types import SimpleNamespace
+from unittest.mock import patch
+
+from pydantic_core import to_json
+
+from executions import records
+from skills.services.thread import ThreadState
+
+DELIVERY = records.Delivery(None, "")
+
+
+def through_json(value):
+    return json.loads(to_json(value))
+
+
+def stored_and_read(state: ThreadState, catalog):
+    """By way of the product's own rows."""
+    run, stored = state.run, None
+    if run:
+        row = through_json(records.run_row(run)) | {"updated_at": run.last_active}
+        stored = SimpleNamespace(step_id=row["current_step_id"], **row)
+    thread = SimpleNamespace(
+        address=SimpleNamespace(organization_id=None),
+        language=state.language,
+        memory=through_json(asdict(state.memory)),
+        run=stored,
+    )
+    with patch.object(records, "pinned_version", return_value=run and run.skill):
+        return records.state_of(thread, catalog)
+
+
+def taken_over(outcome, catalog):
+    """The turn as another worker finds it, when its own has died during a tool call."""
+    sealed = records.UnfinishedTurn.of(outcome, DELIVERY, 0).sealed()
+    run = stored_and_read(outcome.state, catalog).run
+    return records.UnfinishedTurn.unsealed(sealed).outcome(catalog, run, outcome.moment.now)
+
+
+def everything_kept(outcome):
+    """All that is answered, or stored in the clear."""
+    rows = [{**records.run_row(run), "sealed": ""} for run in outcome.runs]
+    return to_json([records.turn_row(outcome, "t", DELIVERY), rows, outcome.state.memory]).decode()
