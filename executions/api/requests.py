@@ -35,9 +35,14 @@ def _fit_for_a_header(text: str) -> str:
     return text
 
 
-_OR_NUMBER = BeforeValidator(_number_as_text, json_schema_input_type=str | int)
-ThreadName = Annotated[str, Field(min_length=1, max_length=limits.THREAD_NAME_CHARS), _OR_NUMBER]
-MessageId = Annotated[str, Field(min_length=1, max_length=limits.MESSAGE_ID_CHARS), _OR_NUMBER]
+def _or_number(text: Any) -> BeforeValidator:
+    return BeforeValidator(_number_as_text, json_schema_input_type=text | float)
+
+
+_ThreadText = Annotated[str, Field(min_length=1, max_length=limits.THREAD_NAME_CHARS)]
+_IdText = Annotated[str, Field(min_length=1, max_length=limits.MESSAGE_ID_CHARS)]
+ThreadName = Annotated[_ThreadText, _or_number(_ThreadText)]
+MessageId = Annotated[_IdText, _or_number(_IdText)]
 SourceRefs = Annotated[
     list[Annotated[str, AfterValidator(_source_ref)]], Field(max_length=limits.LIVE_SKILLS)
 ]

@@ -32,10 +32,21 @@ class AutoSchema(openapi.AutoSchema):
             *(_parameter(*named) for named in self.view.filters.base_filters.items()),
         ]
 
+    def _get_parameters(self) -> list[dict[str, Any]]:
+        parameters = super()._get_parameters()
+        if isinstance(self.view, listing.ListView):
+            for parameter in parameters:
+                if parameter["in"] == "query":
+                    parameter["allowEmptyValue"] = True  # it counts as not given
+        return parameters
+
     def _get_response_bodies(self, direction: Direction = "response") -> dict[str, Any]:
         error = OpenApiResponse(problems.ProblemDetails, "An error")
         described = self._get_response_for_code(error, "default", [problems.MEDIA_TYPE])  # type: ignore[no-untyped-call]
-        return {**super()._get_response_bodies(direction), "default": described}
+        wait = {"description": "Seconds", "required": True, "schema": {"type": "integer"}}
+        throttled = {**described, "description": "Over the key's rate limit"}
+        throttled["headers"] = {"Retry-After": wait}
+        return {**super()._get_response_bodies(direction), "429": throttled, "default": described}
 
 
 class PydanticSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]

@@ -9,9 +9,17 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Val
 from skills.services import limits
 from skills.services.language import canonical_tag
 
+_SLUG = "[a-z0-9]+([-_][a-z0-9]+)*"
+_TOOL_NAME = "[A-Za-z0-9][A-Za-z0-9_-]*"
+
+
+def _described(pattern: str) -> Any:
+    """The pattern is for the schema alone: the validators' own errors are plainer."""
+    return Field(max_length=limits.SLUG_CHARS, json_schema_extra={"pattern": f"^{pattern}$"})
+
 
 def _slug(value: str) -> str:
-    if not re.fullmatch(r"[a-z0-9]+([-_][a-z0-9]+)*", value):
+    if not re.fullmatch(_SLUG, value):
         raise ValueError(
             "Use lower-case letters and digits, with single hyphens or underscores between them."
         )
@@ -19,7 +27,7 @@ def _slug(value: str) -> str:
 
 
 def _tool_name(value: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", value):
+    if not re.fullmatch(_TOOL_NAME, value):
         raise ValueError("Use letters, digits, hyphens and underscores.")
     return value
 
@@ -50,8 +58,8 @@ def _scalar(value: object) -> object:
     return value
 
 
-Slug = Annotated[str, Field(max_length=limits.SLUG_CHARS), AfterValidator(_slug)]
-ToolName = Annotated[str, Field(max_length=limits.SLUG_CHARS), AfterValidator(_tool_name)]
+Slug = Annotated[str, _described(_SLUG), AfterValidator(_slug)]
+ToolName = Annotated[str, _described(_TOOL_NAME), AfterValidator(_tool_name)]
 Name = Annotated[str, Field(max_length=limits.NAME_CHARS)]
 Term = Annotated[str, Field(max_length=limits.TERM_CHARS)]
 Path = Annotated[str, Field(max_length=500)]

@@ -1,0 +1,193 @@
+"""Schemathesis sends the example shop valid and invalid requests made from the OpenAPI schema.
+
+A longer run adds the schema's boundary values, and prints the statuses of each operation:
+
+    EXAMPLES=30 pytest -s tests/contracts/test_generated_requests.py
+"""
+
+import json
+import os
+import socket
+from collections import Counter
+
+import pytest
+import schemathesis
+from django.core.handlers.wsgi import WSGIHandler
+from django.core.signals import request_finished, request_started
+from django.db import close_old_connections, transaction
+from django.test import Client, TestCase
+from hypothesis import HealthCheck, Phase, given, settings
+from schemathesis import GenerationMode
+from schemathesis.errors import FailureGroup
+from schemathesis.specs.openapi.checks import ignored_auth, positive_data_acceptance
+
+from skillengine.example_shop.loader import SPECIALIST, add_shop
+from skills.models import Specialist
+from tests.api_client import Api
+from tests.definitions import guidance
+
+IS_LONG = "EXAMPLES" in os.environ
+EXAMPLES = int(os.environ.get("EXAMPLES", 3))  # valid ones for each operation, and as many invalid
+
+NOT_CHECKED = [
+    # Much that is refused cannot be said in JSON Schema: a dangling step id, an unknown time
+    # zone, a cursor that was never given out.
+    positive_data_acceptance,
+    # tests/api/test_every_route.py tries each route without a key, and with every role's.
+    ignored_auth,
+]
+
+
+@pytest.fixture
+def nothing_calls_out(monkeypatch):
+    """A generated tool is rolled back before it can be bound, and could reach nothing anyway."""
+    attempts = []
+
+    def refuse(*arguments, **options):
+        attempts.append(arguments)
+        raise OSError("This test has no network.")
+
+    monkeypatch.setattr("skills.tools.calling.call_endpoint", refuse)
+    monkeypatch.setattr(socket, "getaddrinfo", refuse)
+    monkeypatch.setattr(socket.socket, "connect", refuse)
+    yield
+    assert attempts == []
+
+
+@pytest.fixture
+def shop(db, nothing_calls_out):
+    with TestCase.captureOnCommitCallbacks(execute=True):
+        organization = add_shop()
+    return Api(Specialist.objects.of(organization.id).get(slug=SPECIALIST))
+
+
+@pytest.fixture
+def document(shop):
+    """The schema, with the names of things that exist, so that requests get past 404."""
+    shop.add_tool("spare", function="example_shop.order_lookup")
+    advice = guidance("advice", tools=["spare"], red_lines=[{"rule": "No 0.", "pattern": "0"}])
+    source_ref = f"{shop.publish('advice', advice)['id']}:1"
+    test = shop.ok("post", "tests/", {"name": "Greeting", "turns": [{"text": "hello"}]})
+    *_, turn = (shop.say(text, "done") for text in ("zebras", "where is my order?", "12345678"))
+    shop.say("I want to return an item", "waiting")
+    in_paths = {
+        "{org}": "demo",
+        "{specialist}": SPECIALIST,
+        "{slug}": "order-status",
+        "{number}": "1",
+        "{name}": "spare",
+        "{test}": test["id"],
+        "{source_ref}": source_ref,
+        "executions/{id}": f"executions/{turn['execution']['id']}",
+        "turns/{id}": f"turns/{turn['id']}",
+    }
+    bundle = {"format": 1, "skills": [{"slug": "new", "definition": advice}]}
+    # By "model.field", or by name for any field or query parameter.
+    likely = {
+        "thread": "waiting",
+        "skill": "return-item",
+        "specialist": SPECIALIST,
+        "cursor": "",
+        "language": "ar",
+        "default_language": "en",
+        "region": "AE",
+        "time_zone": "Asia/Dubai",
+        "source_refs": [source_ref],
+        "call_id": "call-1",
+        "definition": advice,
+        "revision": None,
+        "drafts": ["order-status"],
+        "file": json.dumps(bundle),
+        "at": "2026-03-01T09:30:00Z",
+        "function": "example_shop.order_lookup",
+        "url": "",
+        "CallToolRequest.name": "spare",
+    }
+    document = Client().get("/api/schema/").json()
+    document["paths"] = dict(_filled(*each, in_paths) for each in document["paths"].items())
+    _favour(likely, document)
+    return document
+
+
+def _favour(likely, part):
+    """Allows nothing new, but has the values tried often."""
+    if isinstance(part, list):
+        part = dict(enumerate(part))
+    if not isinstance(part, dict):
+        return
+    for child in part.values():
+        _favour(likely, child)
+    is_sent = part.get("additionalProperties") is False or "file" in part.get("properties", ())
+    fields = part.get("properties", {}) if is_sent else {}
+    if part.get("in") == "query" and part["schema"] == {"type": "string"}:
+        fields = {part["name"]: part["schema"]}
+    for name, field in fields.items():
+        for key in {name, f"{part.get('title')}.{name}"} & likely.keys():
+            value, anything = likely[key], dict(field)
+            field.clear()
+            field.update(anyOf=[{"const": value}, anything], examples=[value])
+
+
+@pytest.fixture
+def application(document):
+    """It leaves the test's transaction open. Set up last: Django's test client would undo that."""
+    for signal in (request_started, request_finished):
+        signal.disconnect(close_old_connections)
+    yield WSGIHandler()
+    for signal in (request_started, request_finished):
+        signal.connect(close_old_connections)
+
+
+def _filled(path, operations, values):
+    for placeholder, value in values.items():
+        path = path.replace(placeholder, value)
+    assert "{" not in path, "A new path parameter needs a real value."
+    for operation in operations.values():
+        operation["parameters"] = [p for p in operation["parameters"] if p["in"] != "path"]
+    return path, operations
+
+
+def cases_for(operation):
+    cases = []
+    for mode in GenerationMode if operation.body or operation.query else [GenerationMode.POSITIVE]:
+
+        @given(operation.as_strategy(mode))
+        @settings(
+            max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+        )
+        def collect(case):
+            cases.append(case)
+
+        collect()
+    if IS_LONG:
+        cases += operation.schema.iter_coverage_cases(
+            operation,
+            generation_modes=list(GenerationMode),
+            generation_config=operation.schema.config.generation,
+        )
+    return cases
+
+
+def test_every_answer_is_as_the_schema_says(application, shop, document):
+    schema = schemathesis.openapi.from_dict(document, config=schemathesis.Config())
+    schema.app = application
+    findings, statuses = {}, {}
+    for operation in (each.ok() for each in schema.get_all_operations()):
+        name = operation.definition.raw["operationId"]
+        seen = statuses[name] = Counter()
+        for case in cases_for(operation):
+            with transaction.atomic():
+                response = case.call(headers={"Authorization": f"Bearer {shop.key}"})
+                transaction.set_rollback(True)  # every request meets the same shop
+            seen[response.status_code] += 1
+            try:
+                case.validate_response(response, excluded_checks=NOT_CHECKED)
+            except FailureGroup as group:
+                for failure in group.exceptions:
+                    sent = f"query {case.query!r}, body {case.body!r}"
+                    findings.setdefault(f"{name}: {failure.title}: {failure.message}", sent)
+        print(name, dict(sorted(seen.items())))
+    print(len(statuses), "operations,", sum(map(Counter.total, statuses.values())), "cases")
+
+    assert not findings, "\n\n".join(f"{what}\n{sent:.1000}" for what, sent in findings.items())
+    assert [name for name, seen in statuses.items() if set(seen) <= {401, 403, 404}] == []
