@@ -1,0 +1,106 @@
+"""A database or a bundle that a release made is whole in this one."""
+
+import json
+from contextlib import contextmanager
+
+import pytest
+from django.core.files.base import ContentFile
+from django.db import connection
+from django.test import Client
+from standardwebhooks import Webhook
+
+from tests.contracts.frozen import (
+    SPECIALIST,
+    TOOL_HEADERS,
+    Caller,
+    as_far_as,
+    audit_log,
+    each_release,
+    empty_installation,
+)
+from tests.mock_tool import MockTool
+
+
+@pytest.fixture
+def facts(release):
+    return json.loads((release / f"{connection.vendor}.json").read_bytes())
+
+
+@pytest.fixture
+def installation(release, tmp_path):
+    with empty_installation(connection.vendor, tmp_path) as installation:
+        installation.execute((release / f"{connection.vendor}.sql").read_text(encoding="utf-8"))
+        yield installation
+
+
+@contextmanager
+def upgraded(installation, facts, **variables):
+    """Starting the server is the whole upgrade."""
+    with installation.serve(**variables) as server, Caller(server, facts["key"]) as caller:
+        yield server, caller
+
+
+@each_release
+def test_an_upgraded_database_is_whole(installation, facts):
+    with (
+        MockTool() as tool,
+        upgraded(installation, facts, SKILLENGINE_TOOL_ALLOW=tool.address) as (server, caller),
+    ):
+        for path, old in facts["reads"].items():
+            assert as_far_as(old, caller.ok("GET", path)) == old, path
+        assert audit_log(server) == facts["audit"] != []
+        assert_saved_tests_pass(caller.ok("POST", f"{SPECIALIST}tests/run/"))
+        assert_examples_match(caller, facts)
+        assert_a_repeat_is_known(caller, **facts["repeat"])
+        caller.ok("PATCH", "tools/unlock/", {"url": tool.url})  # its old port is long closed
+        assert_the_waiting_run_goes_on(caller, tool, facts)
+
+
+@each_release
+def test_a_fit_of_an_older_method_is_made_again(installation, facts):
+    installation.execute("UPDATE skills_storedfit SET digest = substr(digest, 2), data = ''")
+    with upgraded(installation, facts) as (_, caller):
+        assert_examples_match(caller, facts)
+
+
+def assert_saved_tests_pass(report):
+    assert report["passed"] > 0 == report["failed"], report
+
+
+def assert_examples_match(caller, facts):
+    for text, skill in facts["by_meaning"].items():
+        answer = caller.ok("POST", f"{SPECIALIST}evaluate/", {"text": text})
+        assert [(each["skill"], each["hits"]) for each in answer["matches"]] == [(skill, [])]
+        assert not answer["degraded"]
+
+
+def assert_a_repeat_is_known(caller, request, answer):
+    again = caller.post(f"{SPECIALIST}messages/", json=request)
+    assert again.headers["Idempotent-Replay"] == "true"
+    assert as_far_as(answer, again.json()) == answer
+    reused = caller.post(f"{SPECIALIST}messages/", json=request | {"text": "something else"})
+    assert reused.json()["code"] == "message_id_reused"
+
+
+def assert_the_waiting_run_goes_on(caller, tool, facts):
+    answer = caller.say(**facts["next"]["request"])
+    assert answer["execution"]["id"] == facts["repeat"]["answer"]["execution"]["id"]
+    assert (answer["action"], answer["reply"]) == ("end", facts["next"]["reply"])
+    [call] = tool.requests
+    signed = Webhook(facts["signing_secret"]).verify(call.body, dict(call.headers))
+    assert signed == facts["next"]["arguments"]
+    assert {name: call.headers[name] for name in TOOL_HEADERS} == TOOL_HEADERS
+    assert f'"{facts["sensitive"]}"' not in caller.get("turns/").text + json.dumps(answer)
+
+
+@each_release
+def test_a_bundle_imports_as_the_same_skills(release, api):
+    bundle = (release / "bundle.json").read_bytes()
+    api.add_tool("unlock", function="example_shop.order_lookup")
+    response = Client(headers={"Authorization": f"Bearer {api.key}"}).post(
+        f"{api.url}import/?publish=true", {"file": ContentFile(bundle, "bundle.json")}
+    )
+    old = json.loads(bundle)
+    assert sorted(response.json()["created"]) == sorted(each["slug"] for each in old["skills"])
+    assert as_far_as(old, api.ok("get", "export/")) == old
+    assert_saved_tests_pass(api.ok("post", "tests/run/"))
