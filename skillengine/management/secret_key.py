@@ -20,12 +20,10 @@ _SEALED_COLUMNS: list[tuple[type[TenantModel], str]] = [
 def check_secret_key() -> None:
     """Refuse a key that does not fit. The first server to use a database decides which does."""
     installation = Installation.objects.first()
-    if installation is None:
-        Installation.objects.create(sealed_proof=seal(_PROOF))
-        return
     try:
-        unseal(installation.sealed_proof)
-        if settings.SECRET_KEY_FALLBACKS:
+        if installation:
+            unseal(installation.sealed_proof)
+        if settings.SECRET_KEY_FALLBACKS:  # commands may have stored secrets before any server
             _reseal()
     except WrongSecretKey:
         raise CommandError(
@@ -33,6 +31,8 @@ def check_secret_key() -> None:
             "the database was first served with (the file secret_key in that server's data "
             "folder), or list that key in SKILLENGINE_SECRET_KEY_FALLBACKS."
         ) from None
+    if installation is None:
+        Installation.objects.create(sealed_proof=seal(_PROOF))
 
 
 def _reseal() -> None:

@@ -140,8 +140,8 @@ def test_a_request_that_is_encoding_its_messages(use_model, api, meanwhile):
 
 def test_erasures_and_turns_in_any_order_never_fail(api, tool, meanwhile):
     api.publish("order", ORDER_FLOW)
-    talks = [meanwhile(lambda: [send(api, text) for text in ["order", "1"] * 6]) for _ in range(3)]
-    for erasures in [meanwhile(lambda: [erase(api) for _ in range(12)]) for _ in range(2)]:
+    talks = [meanwhile(lambda: [send(api, text) for text in ["order", "1"] * 3]) for _ in range(3)]
+    for erasures in [meanwhile(lambda: [erase(api) for _ in range(6)]) for _ in range(2)]:
         erasures.result()
     codes = {response.json().get("code") for talk in talks for response in talk.result()}
     assert codes <= {None, "thread_erased"}

@@ -7,6 +7,7 @@ import pytest
 
 from skills.encryption import checksums, could_be
 from tests.definitions import ask, call, end, flow
+from tests.forgetting.helpers import age, sweep
 from tests.server import serve
 
 VERIFY = flow(
@@ -47,6 +48,18 @@ def test_a_run_a_repeat_and_a_tool_outlive_the_old_key(api, tool, settings):
         assert say("Sam", "n").json()["reply"] == "Verified."
     (request,) = tool.requests
     assert (request.json, request.headers["X-Token"]) == ({"code": "739158"}, "hush")
+
+
+def test_a_run_under_a_lost_key_does_not_stop_sweep(api, tool, settings, caplog):
+    api.configure(retention_days=1)
+    api.publish("verify", VERIFY)
+    api.say("verify")
+    api.say("739158")
+    api.say("verify", "another")
+    age(2)
+    settings.SECRET_KEY = "new"
+    assert sweep() == ["Runs ended: 1", "Turns deleted: 3"]
+    assert "needs an earlier secret key" in caplog.text
 
 
 def test_a_checksum_tells_texts_apart_while_its_key_is_known(settings):
