@@ -84,5 +84,5 @@ def _record(request: HttpRequest, status: int, seconds: float) -> None:
 @cache
 def _readable(pattern: str) -> str:
     """`orgs/<slug:org>/` as `/orgs/{org}`, and `^healthz/?$` as `/healthz`."""
-    named = re.sub(r"(?:\(\?P)?<(?:\w+:)?(\w+)>(?:\.\*\))?", r"{\1}", pattern)
+    named = re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", pattern)
     return "/" + re.sub(r"\(.*\)|[?^$]", "", named).rstrip("/")

@@ -39,8 +39,8 @@ _FORGIVE = "UPDATE skills_apikey SET refilled_at = {now} + %s WHERE id = %s"
 
 class KeyThrottle(BaseThrottle):
     def allow_request(self, request: Request, view: object) -> bool:
-        if settings.SKILLENGINE_RATE_LIMIT and request.auth is not None:
-            _spend(request.auth.id, *settings.SKILLENGINE_RATE_LIMIT)
+        if settings.SKILLENGINE_RATE_LIMIT and (key_id := getattr(request.auth, "id", None)):
+            _spend(key_id, *settings.SKILLENGINE_RATE_LIMIT)
         return True
 
 

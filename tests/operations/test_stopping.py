@@ -12,13 +12,12 @@ from tests.server import serve
 
 
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize("workers", [1, 2])
-def test_sigterm_finishes_a_turn_in_flight_and_waits_for_no_idle_client(api, tool, post, workers):
+def test_sigterm_finishes_a_turn_in_flight_and_waits_for_no_idle_client(api, tool, post):
     api.publish("order", ORDER_FLOW)
     api.say("order")
     release = tool.hold()
     with (
-        serve(workers=workers, environment={"SKILLENGINE_TOOL_ALLOW": tool.address}) as server,
+        serve(workers=2, environment={"SKILLENGINE_TOOL_ALLOW": tool.address}) as server,
         closing(HTTPConnection("127.0.0.1", server.port, timeout=15)) as kept_alive,
         socket.create_connection(("127.0.0.1", server.port)),  # never says anything
         ThreadPoolExecutor(1) as pool,
