@@ -86,7 +86,7 @@ class Saboteur:
         crowd = [host.new_message(host.new_thread(), HANG) for _ in range(_CROWD)]
         calls = [self._tool.hold(message) for message in crowd]
         with ExitStack() as stack:
-            *lines, bystander = [self._workers.line_to(worker) for _ in range(_CROWD + 1)]
+            *lines, bystander = self._workers.lines_to(worker, _CROWD + 1)
             for line in (*lines, bystander):
                 stack.enter_context(closing(line.client))
             tries = [self._send(*pair) for pair in zip(crowd, lines, strict=True)]
@@ -116,7 +116,7 @@ class Saboteur:
     def _kill(self, strike: Callable[[Victim], bool]) -> bool:
         """A strike says whether the tool and the database show that it hit its moment."""
         message = self._message_that_calls()
-        line = self._workers.line_to(self._chance.choice(self._workers.killable()))
+        (line,) = self._workers.lines_to(self._chance.choice(self._workers.killable()), 1)
         victim = Victim(message, self._tool.hold(message), line)
         with closing(line.client):
             has_hit = strike(victim)

@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -53,19 +54,33 @@ class Workers:
         wait_until(lambda: bool(self._alive()))
         return random.choice(self._alive())
 
-    def line_to(self, worker: psutil.Process) -> Line:
-        """The kernel hands each connection to any of a server's workers, so this may take a few."""
+    def lines_to(self, worker: psutil.Process, count: int) -> list[Line]:
+        """The kernel deals connections out among a server's workers, so the others are dropped."""
         (server,) = (each for each in self._servers if each.process.pid == worker.ppid())
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        while time.monotonic() < deadline:
-            client = self._host.client(server.url, keep_alive_seconds=_PATIENCE_SECONDS)
-            with suppress(httpx.TransportError):
-                stream = client.get(f"{server.url}/healthz").extensions["network_stream"]
-                peers = {connection.raddr for connection in worker.net_connections("tcp4")}
-                if stream.get_extra_info("client_addr") in peers:
-                    return Line(client, worker)
-            client.close()
-        raise RuntimeError(f"Worker {worker.pid} takes no connections.")
+        lines: list[Line] = []
+        while len(lines) < count:
+            if time.monotonic() > deadline:
+                raise RuntimeError(f"Worker {worker.pid} takes no connections.")
+            with ThreadPoolExecutor(16) as pool:
+                urls = [server.url] * self._each * (count - len(lines))
+                connected = list(pool.map(self._connect, urls))
+            peers = {connection.raddr for connection in worker.net_connections("tcp4")}
+            for client, address in connected:
+                if address in peers and len(lines) < count:
+                    lines.append(Line(client, worker))
+                else:
+                    client.close()
+        return lines
+
+    def _connect(self, url: str) -> tuple[httpx.Client, object]:
+        """Gives the connection's own address too."""
+        client = self._host.client(url, keep_alive_seconds=_PATIENCE_SECONDS)
+        try:
+            stream = client.get(f"{url}/healthz").extensions["network_stream"]
+        except httpx.TransportError:
+            return client, None
+        return client, stream.get_extra_info("client_addr")
 
     def _settled(self) -> list[psutil.Process]:
         now, since = time.monotonic(), self._seen_since
