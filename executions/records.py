@@ -117,7 +117,7 @@ def turn_row(outcome: Outcome, thread: str, delivery: Delivery) -> Row:
         "execution_id": _uuid(run.id if run else None),
         "left_execution_id": _uuid(next(left, None)),
         "response": response.model_dump(mode="json"),
-        "trace": events.TRACE.dump_python(outcome.events, mode="json"),
+        "trace": events.TRACE.dump_json(outcome.events).decode(),
         "created_at": moment.now,
     }
 

@@ -14,20 +14,16 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import IntegrityError, connection, transaction
-from django.db.backends.utils import CursorWrapper
 from django.utils import timezone
 
 from skills.encryption import fingerprints
-from skills.services.cleaning import to_json
+from skills.models import plain_sql
+from skills.models.plain_sql import as_uuid
 from skills.services.errors import NotFound, ThreadErased
 
 Row = dict[str, Any]  # column to value
 
-_CLOCKS = {
-    "postgresql": "EXTRACT(EPOCH FROM CLOCK_TIMESTAMP())",
-    "sqlite": "((JULIANDAY('now') - 2440587.5) * 86400.0)",
-}
-_LAST_ERASURE = "(SELECT COALESCE(MAX(id), 0) FROM executions_erasure WHERE fingerprint = %s)"
+_LAST_ERASURE = "(SELECT COALESCE(MAX(id), 0) FROM executions_erasure WHERE fingerprint = ?)"
 _READ = f"""
     SELECT {_LAST_ERASURE},
            s.generation, t.id, t.token, t.language, t.memory, t.sealed_turn,
@@ -37,27 +33,25 @@ _READ = f"""
            e.id, e.skill_id, e.version_id, e.current_step_id, e.collected_data, e.state,
            e.sealed, e.updated_at
     FROM skills_specialist s
-    LEFT JOIN executions_thread t ON t.specialist_id = s.id AND t.name = %s
-    LEFT JOIN executions_turn r ON r.thread_id = t.id AND r.message_id = %s
+    LEFT JOIN executions_thread t ON t.specialist_id = s.id AND t.name = ?
+    LEFT JOIN executions_turn r ON r.thread_id = t.id AND r.message_id = ?
     LEFT JOIN executions_execution e ON e.thread_id = t.id AND e.status = 'in_progress'
-    WHERE s.id = %s AND s.organization_id = %s
+    WHERE s.id = ? AND s.organization_id = ?
 """
 _CREATE_THREAD = """
     INSERT INTO executions_thread (token, language, memory, sealed_turn, lease_until, updated_at,
                                    id, created_at, organization_id, specialist_id, name)
-    VALUES (%s, %s, %s, %s, {clock} + %s, %s, %s, %s, %s, %s, %s)
-    ON CONFLICT DO NOTHING
+    VALUES (?, ?, ?, ?, {clock} + ?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT DO NOTHING RETURNING token
 """
 _UPDATE_THREAD = """
     UPDATE executions_thread
-    SET token = %s, language = %s, memory = %s, sealed_turn = %s, lease_until = {clock} + %s,
-        updated_at = %s
-    WHERE id = %s AND token = %s
+    SET token = ?, language = ?, memory = ?, sealed_turn = ?, lease_until = {clock} + ?,
+        updated_at = ?
+    WHERE id = ? AND token = ? RETURNING token
 """
-_JOIN_LINE = (
-    "INSERT INTO executions_waiter (thread_id, until) VALUES (%s, {clock} + %s) RETURNING id"
-)
-_LEAVE_LINE = "DELETE FROM executions_waiter WHERE thread_id = %s AND (id = %s OR until < {clock})"
+_JOIN_LINE = "INSERT INTO executions_waiter (thread_id, until) VALUES (?, {clock} + ?) RETURNING id"
+_LEAVE_LINE = "DELETE FROM executions_waiter WHERE thread_id = ? AND (id = ? OR until < {clock})"
 _CHANGING_RUN_COLUMNS = (
     "status", "end_reason", "failed_reason", "current_step_id", "collected_data", "state",
     "sealed", "updated_at", "completed_at",
@@ -135,16 +129,14 @@ class Lease:
 
 def read(address: Address, message_id: str | None) -> Snapshot:
     arguments = [address.thread, message_id, address.specialist_id, address.organization_id]
-    with connection.cursor() as cursor:
-        _execute(cursor, _READ, [address.fingerprints[0], *arguments])
-        if (row := cursor.fetchone()) is None:
-            raise NotFound("There is no such specialist.")
-    last_erasure, generation, thread_id, token, language, memory, sealed_turn, *rest = row
+    if not (rows := plain_sql.run(_READ, [address.fingerprints[0], *arguments])):
+        raise NotFound("There is no such specialist.")
+    last_erasure, generation, thread_id, token, language, memory, sealed_turn, *rest = rows[0]
     is_leased, first_ticket, text, checksum, response, *run = rest
     return Snapshot(
         address=address,
         generation=generation,
-        id=_uuid(thread_id) if thread_id else uuid4(),
+        id=as_uuid(thread_id) if thread_id else uuid4(),
         token=token or 0,
         language=language or None,
         memory=json.loads(memory or "{}"),
@@ -175,84 +167,62 @@ def write(
         "specialist_id": address.specialist_id,
         "thread_id": thread.id,
     }
-    with _transaction() as cursor:
+    with _transaction():
         if thread.token:
-            _execute(cursor, _UPDATE_THREAD, [*changes, thread.token])
+            written = plain_sql.run(_UPDATE_THREAD, [*changes, thread.token])
         else:
             identity = [now, address.organization_id, address.specialist_id, address.thread]
-            _execute(cursor, _CREATE_THREAD, changes + identity)
-        if not cursor.rowcount:
+            written = plain_sql.run(_CREATE_THREAD, changes + identity)
+        if not written:
             raise Overtaken
         for run in runs:
-            _insert(cursor, thread, "executions_execution", owners | run, _OR_UPDATE_RUN)
+            _insert(thread, "executions_execution", owners | run, _OR_UPDATE_RUN)
         for number, turn in enumerate(turns, thread.token):
             place = {"number": number, "generation": thread.generation}
-            _insert(cursor, thread, "executions_turn", owners | place | turn)
+            _insert(thread, "executions_turn", owners | place | turn)
     return replace(thread, token=token)
 
 
 def join_line(thread: Snapshot, seconds: float) -> int:
     """A ticket that holds a place in the thread's line for that long."""
     try:
-        with _transaction() as cursor:
-            _execute(cursor, _JOIN_LINE, [thread.id, seconds])
-            return int(cursor.fetchall()[0][0])
+        with _transaction():
+            return int(plain_sql.run(_JOIN_LINE, [thread.id, seconds])[0][0])
     except IntegrityError:  # the thread has been deleted
         raise Overtaken from None
 
 
 def leave_line(thread: Snapshot, ticket: int) -> None:
-    with _transaction() as cursor:
-        _execute(cursor, _LEAVE_LINE, [thread.id, ticket])
+    with _transaction():
+        plain_sql.run(_LEAVE_LINE, [thread.id, ticket])
 
 
 @contextmanager
-def _transaction() -> Iterator[CursorWrapper]:
+def _transaction() -> Iterator[None]:
     queue = _sqlite_writer if connection.vendor == "sqlite" else nullcontext()
-    with queue, transaction.atomic(), connection.cursor() as cursor:
-        yield cursor
+    with queue, transaction.atomic():
+        yield
 
 
-def _insert(
-    cursor: CursorWrapper, thread: Snapshot, table: str, row: Row, otherwise: str = ""
-) -> None:
-    columns, marks = ", ".join(row), ", ".join(["%s"] * len(row))
+def _insert(thread: Snapshot, table: str, row: Row, otherwise: str = "") -> None:
+    columns, marks = ", ".join(row), ", ".join(["?"] * len(row))
     sql = f"INSERT INTO {table} ({columns}) VALUES ({marks}) {otherwise}"
     if thread.token:
-        _execute(cursor, sql, [*row.values()])
+        plain_sql.run(sql, [*row.values()])
         return
     # A new thread had no row for an erasure to take away. The thread's own insert cannot ask:
     # on PostgreSQL it may wait for an erasure, and still not see it.
     fingerprint = thread.address.fingerprints[0]
-    _execute(cursor, f"{sql} RETURNING {_LAST_ERASURE}", [*row.values(), fingerprint])
-    thread.require_not_erased(cursor.fetchall()[0][0])
-
-
-def _execute(cursor: CursorWrapper, sql: str, arguments: list[Any]) -> None:
-    cursor.execute(sql.format(clock=_CLOCKS[cursor.db.vendor]), [_adapt(a) for a in arguments])
-
-
-def _adapt(value: Any) -> Any:
-    """As the models' fields store it."""
-    if isinstance(value, UUID):
-        return value.hex
-    if isinstance(value, dict | list):
-        return to_json(value)
-    if isinstance(value, datetime):
-        return connection.ops.adapt_datetimefield_value(value)
-    return value
-
-
-def _uuid(value: UUID | str) -> UUID:
-    return value if isinstance(value, UUID) else UUID(value)
+    rows = plain_sql.run(f"{sql} RETURNING {_LAST_ERASURE}", [*row.values(), fingerprint])
+    thread.require_not_erased(rows[0][0])
 
 
 def _stored_run(columns: list[Any]) -> StoredRun:
     run_id, skill_id, version_id, step_id, collected_data, state, sealed, updated_at = columns
     return StoredRun(
-        id=_uuid(run_id),
-        skill_id=_uuid(skill_id),
-        version_id=_uuid(version_id),
+        id=as_uuid(run_id),
+        skill_id=as_uuid(skill_id),
+        version_id=as_uuid(version_id),
         step_id=step_id,
         collected_data=json.loads(collected_data),
         state=json.loads(state),

@@ -75,9 +75,17 @@ def database(folder: Path) -> dict[str, Any]:
             "init_command": "PRAGMA secure_delete=ON; PRAGMA journal_mode=WAL",
         }
     else:
-        config["CONN_HEALTH_CHECKS"] = True
+        config["ENGINE"] = "skillengine.postgresql"
         pool = {"min_size": 1, "max_size": CONNECTIONS_PER_WORKER, "timeout": _SECONDS_TO_CONNECT}
-        options = {"pool": pool, "connect_timeout": _SECONDS_TO_CONNECT}
+        # Leave it to the next request: the pool's own pauses double, and outlast a long outage.
+        pool["reconnect_timeout"] = 2
+        options = {
+            "pool": pool,
+            "connect_timeout": _SECONDS_TO_CONNECT,
+            "keepalives_idle": 30,  # so that a server that is gone shows on an idle connection
+            "keepalives_interval": 5,
+            "prepare_threshold": 5,  # only `plain_sql` uses a cursor that prepares
+        }
     return {**config, "OPTIONS": {**options, **config.get("OPTIONS", {})}}
 
 

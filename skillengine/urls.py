@@ -9,12 +9,12 @@ from skills.api.base import route
 site.add_pages("skills.admin", "executions.admin")
 
 urlpatterns: list[URLPattern | URLResolver] = [
+    path("api/v1/orgs/<slug:org>/", include("executions.api.urls")),  # first: every turn's
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", site.urls),
     re_path(r"^healthz/?$", health.healthz),
     re_path(r"^readyz/?$", health.readyz),
     re_path(r"^metrics/?$", monitoring.scrape),
-    path("api/v1/orgs/<slug:org>/", include("executions.api.urls")),
     path("api/v1/orgs/<slug:org>/", include("skills.api.urls")),
     *route("api/schema/", reference.SchemaView, "api-schema"),
     *route("api/docs/", reference.DocsView, "api-docs"),

@@ -25,6 +25,7 @@ logger = logging.getLogger(__name__)
 # Weights are bytes of stored JSON. Compiled, a catalog takes some twenty times that.
 _CACHE_WEIGHT = 8_000_000
 _EMPTY_CATALOG_WEIGHT = 10_000
+_DEFAULT_SETTINGS = SpecialistSettings()
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def catalog_at(
     organization_id: UUID | None, specialist_id: UUID | None, generation: int
 ) -> Catalog:
     """Never raises. Do not call it inside a transaction that may yet be rolled back."""
-    settings = SpecialistSettings()
+    settings = _DEFAULT_SETTINGS
     if organization_id is None or specialist_id is None:
         return Catalog.build(settings, failed=True)
     with _cache_lock:

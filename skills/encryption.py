@@ -3,6 +3,7 @@
 import base64
 import hmac
 import json
+from functools import cache
 from typing import Any
 
 from cryptography.fernet import Fernet, InvalidToken, MultiFernet
@@ -47,7 +48,16 @@ def fingerprints(text: str) -> list[str]:
 
 def _digests(text: str) -> list[bytes]:
     secrets = [settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS]
-    return [hmac.digest(secret.encode(), text.encode(), "sha256") for secret in secrets]
+    macs = [_mac(secret).copy() for secret in secrets]
+    for mac in macs:
+        mac.update(text.encode())
+    return [mac.digest() for mac in macs]
+
+
+@cache
+def _mac(secret: str) -> hmac.HMAC:
+    """Every turn needs one, and OpenSSL copies one much quicker than it sets one up."""
+    return hmac.new(secret.encode(), digestmod="sha256")
 
 
 def _cipher() -> MultiFernet:

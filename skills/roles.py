@@ -41,6 +41,10 @@ class Actor:
     def command(cls, organization_id: UUID) -> "Actor":
         return cls(organization_id, "command line", frozenset(Ability))
 
+    @classmethod
+    def key(cls, organization_id: UUID, name: str, role: str) -> "Actor":
+        return cls(organization_id, f"key {name}", KEY_ROLES[role])
+
     def can(self, ability: Ability) -> bool:
         return ability in self.abilities
 

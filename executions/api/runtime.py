@@ -25,7 +25,7 @@ class RuntimeView(SpecialistView):
     write = Ability.RUN
 
     def address(self, thread: str) -> Address:
-        return Address(self.actor.organization_id, self.specialist.id, thread)
+        return Address(self.actor.organization_id, self.specialist_id, thread)
 
 
 def _respond(reply: runtime.Reply) -> Response:

@@ -5,7 +5,8 @@ from rest_framework import authentication
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
 from rest_framework.request import Request
 
-from skills.models import ApiKey, Membership
+from skills.api.bearer import Bearer, bearer_of
+from skills.models import Membership
 from skills.roles import Actor
 from skills.services.errors import NotFound
 
@@ -13,15 +14,14 @@ _HOW = 'Send a key as "Authorization: Bearer <key>".'
 
 
 class KeyAuthentication(authentication.BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[AnonymousUser, ApiKey] | None:
+    def authenticate(self, request: Request) -> tuple[AnonymousUser, Bearer] | None:
         scheme, _, key = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
         if scheme.lower() != "bearer":
             return None
-        keys = ApiKey.across_organizations.select_related("organization")
-        try:
-            return AnonymousUser(), keys.get(digest=ApiKey.digest_of(key.strip()), revoked_at=None)
-        except ApiKey.DoesNotExist:
-            raise AuthenticationFailed("This key is unknown or has been revoked.") from None
+        path = (request.parser_context or {}).get("kwargs", {})
+        if (bearer := bearer_of(key.strip(), path.get("specialist"))) is None:
+            raise AuthenticationFailed("This key is unknown or has been revoked.")
+        return AnonymousUser(), bearer
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
@@ -35,9 +35,9 @@ class SessionAuthentication(authentication.SessionAuthentication):
 
 def actor_in(request: Request, organization_slug: str) -> Actor:
     """The caller inside that organization. To a stranger it looks as if there were none."""
-    caller: ApiKey | Membership | None
-    if isinstance(request.auth, ApiKey):
-        caller = request.auth if request.auth.organization.slug == organization_slug else None
+    caller: Bearer | Membership | None
+    if isinstance(request.auth, Bearer):
+        caller = request.auth if request.auth.organization_slug == organization_slug else None
     elif request.user.is_authenticated:
         memberships = Membership.across_organizations.select_related("user")
         caller = memberships.filter(user=request.user, organization__slug=organization_slug).first()

@@ -1,7 +1,9 @@
 """The views that every route is built on. They admit the caller, so that no route can forget."""
 
 from collections.abc import Callable, Collection
+from functools import cached_property
 from typing import Any, ClassVar, TypeVar
+from uuid import UUID
 
 from django.http import HttpResponseBase
 from django.urls import URLPattern, path
@@ -11,6 +13,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from skills.api.authentication import actor_in
+from skills.api.bearer import Bearer
 from skills.api.wire import read_object
 from skills.models import Specialist
 from skills.models.tenancy import find
@@ -35,13 +38,15 @@ class OrganizationView(APIView):
     actor: Actor
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        request._request.encoding = "utf-8"  # not a charset that the caller names
+        if request._request.encoding:
+            request._request.encoding = "utf-8"  # not a charset that the caller names
         super().initial(request, *args, **kwargs)
         self.actor = actor_in(request, kwargs["org"])
         if request.method not in self.allowed_methods:
             raise MethodNotAllowed(str(request.method))
         self.actor.require(self.read if self.is_reading else self.write)
-        self._check_query()
+        if request._request.META.get("QUERY_STRING"):
+            self._check_query()
 
     @property
     def is_reading(self) -> bool:
@@ -73,12 +78,18 @@ class OrganizationView(APIView):
 class SpecialistView(OrganizationView):
     """A route under `orgs/{org}/specialists/{specialist}/`."""
 
-    specialist: Specialist
+    specialist_id: UUID
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
+        known = request.auth.specialist_id if isinstance(request.auth, Bearer) else None
+        self.specialist_id = known or self.specialist.id
+
+    @cached_property
+    def specialist(self) -> Specialist:
+        """A turn needs only its id, which came with the key."""
         specialists = Specialist.objects.of(self.actor.organization_id)
-        self.specialist = find(specialists, slug=kwargs["specialist"])
+        return find(specialists, slug=self.kwargs["specialist"])
 
 
 def route(pattern: str, view: type[APIView], name: str) -> list[URLPattern]:

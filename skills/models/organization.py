@@ -60,4 +60,4 @@ class ApiKey(TenantModel):
 
     @property
     def actor(self) -> Actor:
-        return Actor(self.organization_id, f"key {self}", KEY_ROLES[self.role])
+        return Actor.key(self.organization_id, str(self), self.role)

@@ -1,0 +1,23 @@
+"""Django's PostgreSQL backend, with a check of pooled connections that costs no round trip."""
+
+from selectors import EVENT_READ, DefaultSelector
+from typing import Any
+
+from django.db.backends.postgresql import base
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    def get_new_connection(self, conn_params: Any) -> Any:
+        while True:
+            connection = super().get_new_connection(conn_params)
+            if not self.pool or not _has_been_cut(connection):
+                return connection
+            connection.close()
+            self.pool.putconn(connection)  # the pool replaces one that is closed
+
+
+def _has_been_cut(connection: Any) -> bool:
+    """An idle connection has nothing to read, except the server's goodbye or the socket's end."""
+    with DefaultSelector() as selector:
+        selector.register(connection.fileno(), EVENT_READ)
+        return bool(selector.select(timeout=0))
