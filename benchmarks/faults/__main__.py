@@ -1,6 +1,7 @@
 """python -m benchmarks.faults [--database sqlite|postgresql] [--turns 10000] [--seed N]"""
 
 import argparse
+import signal
 import sys
 import tempfile
 
@@ -13,6 +14,7 @@ def main() -> int:
     parser.add_argument("--turns", type=int, default=10_000, help="at least; default: %(default)s")
     parser.add_argument("--seed", type=int, default=1, help="of the choices, not of their timing")
     options = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no server is left behind
 
     vendors = [options.database] if options.database else list(trial.SET_UPS)
     ledgers = {vendor: trial.play(vendor, options.turns, options.seed) for vendor in vendors}

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from benchmarks.faults import flows
 from benchmarks.faults.ledger import Json, Ledger, Message, StoredTurn
 
+_LEASE_SECONDS = flows.TOOL_SECONDS[flows.ORDER] + 10
 _NEXT_QUESTION = dict(zip([None, *flows.QUESTIONS], [*flows.QUESTIONS, None], strict=True))
 
 
@@ -64,6 +65,20 @@ def not_stuck(ledger: Ledger) -> Iterator[str]:
     yield from (f"{thread} is still held by a tool call." for thread in ledger.held_threads)
     answered = {message for message, _ in ledger.acknowledgements()}
     yield from (f"{m.id} on {m.thread} was never answered." for m in _messages(ledger) - answered)
+
+
+def interrupted_by_faults(ledger: Ledger) -> Iterator[str]:
+    """Only a turn whose request broke off, or outlasted its lease, may be given up for dead."""
+    struck = {
+        exchange.message.id
+        for exchange in ledger.exchanges
+        if exchange.message
+        and (exchange.status in (None, 503) or exchange.ended - exchange.sent >= _LEASE_SECONDS)
+    }
+    for turn in ledger.turns:
+        is_dead = turn.events("tool_called") and not turn.events("tool_answered")
+        if is_dead and turn.message_id not in struck:
+            yield f"{turn.message_id} was interrupted, though nothing had happened to it."
 
 
 def one_call_id(ledger: Ledger) -> Iterator[str]:
@@ -130,6 +145,7 @@ CHECKS: dict[str, Callable[[Ledger], Iterator[str]]] = {
     "Every turn follows from its thread's last": in_sequence,
     "No thread has two runs": one_run,
     "No thread stays stuck": not_stuck,
+    "No run is interrupted without a fault": interrupted_by_faults,
     "One visit to a tool step has one call id": one_call_id,
     "A hanging tool stalls no other thread": not_stalled,
     "A run starts on the live version, and stays on it": right_version,

@@ -26,7 +26,6 @@ CRASHES = "database crashes"
 HANGS = "crowds sent to a hanging tool"
 
 _CROWD = 100  # more than a worker has threads
-_BYSTANDER_TURNS = 8
 _TRIES_TO_AIM = 5
 _SECONDS_TO_ARRIVE = 10
 
@@ -81,8 +80,10 @@ class Saboteur:
         self._deeds.append(CRASHES)
 
     def hang(self) -> None:
-        """Fill one worker with calls that hang, and hold a conversation with that same worker."""
+        """Fill one worker with calls that hang, and have that same worker finish another flow."""
         host, worker = self._host, self._workers.any()
+        calling = self._message_that_calls()
+        others = [calling, host.new_message(calling.thread)]
         crowd = [host.new_message(host.new_thread(), HANG) for _ in range(_CROWD)]
         calls = [self._tool.hold(message) for message in crowd]
         with ExitStack() as stack:
@@ -95,23 +96,17 @@ class Saboteur:
                 TOOL_SECONDS[HANG],
             )
             at_start = [call for call in calls if call.arrived.is_set()]
-            answered = self._converse(bystander)
+            answered = sum(self._is_answered(message, bystander) for message in others)
             still_open = sum(call.is_open for call in at_start)
             for call in calls:
                 call.released.set()
             refused = [m for m, t in zip(crowd, tries, strict=True) if not t.result().is_final]
         self._aftermath += [self._pool.submit(host.deliver, message) for message in refused]
-        host.ledger.hangs.append(Hang(len(at_start), still_open, _BYSTANDER_TURNS, answered))
+        host.ledger.hangs.append(Hang(len(at_start), still_open, len(others), answered))
         self._deeds.append(HANGS)
 
-    def _converse(self, line: Line) -> int:
-        """Gives the number of turns that were answered."""
-        host, thread = self._host, self._host.new_thread()
-
-        def is_answered(message: Message) -> bool:
-            return retrying(lambda: host.send(message, line.route)).status == 200
-
-        return sum(is_answered(host.new_message(thread)) for _ in range(_BYSTANDER_TURNS))
+    def _is_answered(self, message: Message, line: Line) -> bool:
+        return retrying(lambda: self._host.send(message, line.route)).status == 200
 
     def _kill(self, strike: Callable[[Victim], bool]) -> bool:
         """A strike says whether the tool and the database show that it hit its moment."""

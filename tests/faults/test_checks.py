@@ -36,7 +36,7 @@ def ledger():
     traces = {
         "first": [{"type": "run_started"}],
         "second": [accepted("first")],
-        "third": [accepted("second"), CALLED],
+        "third": [accepted("second"), CALLED, {"type": "tool_answered", "error": None}],
         "end": [accepted("third")],
     }
     for number, (step, trace) in enumerate(traces.items()):
@@ -90,10 +90,11 @@ DOCTORINGS = {
         "still held": lambda it: it.held_threads.append("thread"),
         "never answered": lambda it: change(it.exchanges, 3, status=409, has_retry_after=True),
     },
+    checks.interrupted_by_faults: {"2 was interrupted": lambda it: it.turns[2].trace.pop()},
     checks.one_call_id: {
         "has the call ids": lambda it: it.calls.append(Call("other", "order 2")),
         "served": lambda it: it.calls.append(Call("call", "order 9")),
-        "in no stored turn": lambda it: it.turns[2].trace.pop(),
+        "in no stored turn": lambda it: it.turns[2].trace.remove(CALLED),
     },
     checks.not_stalled: {
         "calls_at_end=0": lambda it: change(it.hangs, 0, calls_at_end=0),
