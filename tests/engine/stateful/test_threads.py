@@ -136,10 +136,19 @@ class Thread(RuleBasedStateMachine):
             self._send(self._coded("<code>0") if is_secret else "zebra", given)
 
     @in_a_flow
-    @rule(choice=st.sampled_from(["yes", "red", "lamp"]), is_old=st.booleans(), given=CIRCUMSTANCES)
-    def press_a_button(self, choice, is_old, given):
-        old = next((each for each in self.ids.values() if each != self.question_id), "old")
-        self._send(choice, given, choice=choice, in_reply_to=old if is_old else self.question_id)
+    @rule(data=st.data(), given=CIRCUMSTANCES)
+    def press_a_button(self, data, given):
+        choice = data.draw(st.sampled_from([*self.reference.run.options, "zebra"]))
+        self._send(choice, given, choice=choice, in_reply_to=self.question_id)
+
+    @in_a_flow
+    @rule(given=CIRCUMSTANCES)
+    def reply_to_an_old_question(self, given):
+        """With what would be a valid answer to the open one."""
+        run = self.reference.run
+        old = next((id for id in reversed(self.ids.values()) if id != self.question_id), "old")
+        text = self._coded(VALID[run.step["name"]][0])
+        self._send(text, given, choice=text if run.options else None, in_reply_to=old)
 
     @rule(text=st.sampled_from(["weather", "", " ", "zebra"]), given=CIRCUMSTANCES)
     def digress(self, text, given):
