@@ -5,7 +5,6 @@ A longer run adds the schema's boundary values, and prints the statuses of each 
     EXAMPLES=30 pytest -s tests/contracts/test_generated_requests.py
 """
 
-import json
 import os
 import socket
 from collections import Counter
@@ -81,7 +80,6 @@ def document(shop):
         "executions/{id}": f"executions/{turn['execution']['id']}",
         "turns/{id}": f"turns/{turn['id']}",
     }
-    bundle = {"format": 1, "skills": [{"slug": "new", "definition": advice}]}
     # By "model.field", or by name for any field or query parameter.
     likely = {
         "thread": "waiting",
@@ -97,7 +95,6 @@ def document(shop):
         "definition": advice,
         "revision": None,
         "drafts": ["order-status"],
-        "file": json.dumps(bundle),
         "at": "2026-03-01T09:30:00Z",
         "function": "example_shop.order_lookup",
         "url": "",
@@ -117,7 +114,7 @@ def _favour(likely, part):
         return
     for child in part.values():
         _favour(likely, child)
-    is_sent = part.get("additionalProperties") is False or "file" in part.get("properties", ())
+    is_sent = part.get("additionalProperties") is False
     fields = part.get("properties", {}) if is_sent else {}
     if part.get("in") == "query" and part["schema"] == {"type": "string"}:
         fields = {part["name"]: part["schema"]}

@@ -10,8 +10,6 @@ from tests.contracts.surface import breaches, read_listing, surface_of, write_li
 
 ORG = "/api/v1/orgs/{org}/"
 TOOL, TURNS = f"{ORG}tools/{{name}}/", f"{ORG}turns/"
-SPECIALIST = f"{ORG}specialists/{{specialist}}/"
-MESSAGE, SKILL = f"POST {SPECIALIST}messages/", f"POST {SPECIALIST}skills/"
 
 
 @pytest.fixture(scope="module")
@@ -22,82 +20,71 @@ def document():
 @each_release
 def test_nothing_that_a_release_promised_is_lost(release, document):
     promised = read_listing((release / "api.txt").read_text())
-    assert MESSAGE in promised
+    assert f"GET {TURNS}" in promised
     assert breaches(promised, surface_of(document)) == []
 
 
-def breaches_after(document, change):
-    changed = deepcopy(document)
-    change(changed["paths"], changed["components"]["schemas"])
-    return breaches(read_listing(write_listing(surface_of(document))), surface_of(changed))
+class Edit:
+    """A copy of the schema to change."""
 
+    def __init__(self, document):
+        self.document = deepcopy(document)
+        self.paths, self.models = self.document["paths"], self.document["components"]["schemas"]
 
-def parameter(paths, name):
-    return next(each for each in paths[TURNS]["get"]["parameters"] if each["name"] == name)
+    def filter(self, name):
+        return next(each for each in self.paths[TURNS]["get"]["parameters"] if each["name"] == name)
 
+    def fields(self, model):
+        return self.models[model]["properties"]
 
-def add_field(model, name, schema, *, required):
-    model["properties"][name] = schema
-    model["required"] += [name] if required else []
+    def required(self, model):
+        return self.models[model]["required"]
+
+    def demand(self, model, name):
+        self.fields(model).setdefault(name, {"type": "string"})
+        self.required(model).append(name)
+
+    def breaches(self, original):
+        promised = read_listing(write_listing(surface_of(original)))
+        return breaches(promised, surface_of(self.document))
 
 
 BREAKING = {
-    f"GET {TURNS} is gone": lambda paths, _: paths.pop(TURNS),
-    f"PATCH {TOOL} is gone": lambda paths, _: paths[TOOL].pop("patch"),
-    f"DELETE {TOOL}: 204 is gone": lambda paths, _: paths[TOOL]["delete"]["responses"].pop("204"),
-    f"GET {TURNS}: query:thread is gone": lambda paths, _: parameter(paths, "thread").update(
-        name="conversation"
-    ),
-    f"GET {TURNS}: query:thread has become required": lambda paths, _: parameter(
-        paths, "thread"
-    ).update(required=True),
-    f'GET {TURNS}: query:action is no longer "ask"': lambda paths, _: parameter(paths, "action")[
-        "schema"
-    ]["enum"].remove("ask"),
-    f"{MESSAGE}: request.region is gone": lambda _, models: models["TurnRequest"]["properties"].pop(
-        "region"
-    ),
-    f"{MESSAGE}: request.region has become required": lambda _, models: models["TurnRequest"][
-        "required"
-    ].append("region"),
-    f"{MESSAGE}: request.tenant has become required": lambda _, models: add_field(
-        models["TurnRequest"], "tenant", {"type": "string"}, required=True
-    ),
-    f"{MESSAGE}: request.thread is no longer number": lambda _, models: add_field(
-        models["TurnRequest"], "thread", {"type": "string"}, required=False
-    ),
-    f"{MESSAGE}: 200.messages[].choices[].label is gone": lambda _, models: models["Choice"][
-        "properties"
-    ].pop("label"),
-    f"{MESSAGE}: 200.reply is no longer required": lambda _, models: models["TurnResponse"][
-        "required"
-    ].remove("reply"),
-    f"{MESSAGE}: 200.reply may now be null": lambda _, models: add_field(
-        models["TurnResponse"], "reply", {"type": ["string", "null"]}, required=False
-    ),
-    f'{MESSAGE}: 200.action is no longer "end"': lambda _, models: models["TurnResponse"][
-        "properties"
-    ]["action"]["enum"].remove("end"),
-    f"{SKILL}: request.definition.steps[]<end>.messages is gone": lambda _, models: models[
-        "EndStep"
-    ]["properties"].pop("messages"),
+    f"GET {TURNS} is gone": lambda e: e.paths.pop(TURNS),
+    f"PATCH {TOOL} is gone": lambda e: e.paths[TOOL].pop("patch"),
+    "204 is gone": lambda e: e.paths[TOOL]["delete"]["responses"].pop("204"),
+    "query:thread is gone": lambda e: e.filter("thread").update(name="conversation"),
+    "query:thread has become required": lambda e: e.filter("thread").update(required=True),
+    'query:action is no longer "ask"': lambda e: e.filter("action")["schema"]["enum"].remove("ask"),
+    "request.region is gone": lambda e: e.fields("TurnRequest").pop("region"),
+    "request.region has become required": lambda e: e.demand("TurnRequest", "region"),
+    "request.tenant has become required": lambda e: e.demand("TurnRequest", "tenant"),
+    "request.thread is no longer number": lambda e: e.fields("TurnRequest")["thread"][
+        "anyOf"
+    ].pop(),
+    "request.definition.steps[]<end>.name is gone": lambda e: e.fields("EndStep").pop("name"),
+    "200.messages[].choices[].label is gone": lambda e: e.fields("Choice").pop("label"),
+    "200.reply is no longer required": lambda e: e.required("TurnResponse").remove("reply"),
+    "200.reply may now be null": lambda e: e.fields("TurnResponse")["reply"].update(type="null"),
+    '200.action is no longer "generate"': lambda e: e.fields("TurnResponse")["action"][
+        "enum"
+    ].pop(),
 }
 
 
 @pytest.mark.parametrize("breach", BREAKING)
 def test_a_breaking_change_is_named(document, breach):
-    assert breach in breaches_after(document, BREAKING[breach])
+    BREAKING[breach](edit := Edit(document))
+    assert any(found.endswith(breach) for found in edit.breaches(document))
 
 
 def test_the_schema_may_grow(document):
-    def grow(paths, models):
-        request, response = models["TurnRequest"], models["TurnResponse"]
-        paths[f"{ORG}new/"] = paths[TURNS]
-        add_field(request, "more", deepcopy(request), required=False)
-        add_field(response, "more", {"type": "string"}, required=True)
-        request["required"].remove("text")
-        response["properties"]["action"]["enum"].append("wait")
-        models["Renamed"] = models.pop("Choice")
-        models["ReplyMessage"]["properties"]["choices"]["items"] = {"$ref": "#/Renamed"}
-
-    assert breaches_after(document, grow) == []
+    edit = Edit(document)
+    edit.paths[f"{ORG}new/"] = edit.paths[TURNS]
+    edit.fields("TurnRequest")["more"] = edit.models["AbandonRequest"]
+    edit.required("TurnRequest").remove("text")
+    edit.demand("TurnResponse", "more")
+    edit.fields("TurnResponse")["action"]["enum"].append("wait")
+    edit.models["Renamed"] = edit.models.pop("Choice")
+    edit.fields("ReplyMessage")["choices"]["items"] = {"$ref": "#/components/schemas/Renamed"}
+    assert edit.breaches(document) == []
