@@ -33,7 +33,8 @@ class Line:
 class Workers:
     def __init__(self, servers: Sequence[Server], each: int, host: Host) -> None:
         self._servers, self._each, self._host = servers, each, host
-        wait_until(lambda: len(self._alive()) == len(servers) * each)
+        self._count = len(servers) * each
+        wait_until(lambda: len(self._alive()) == self._count)
         self._seen_since = dict.fromkeys(self._alive(), time.monotonic() - _SECONDS_TO_SETTLE)
 
     def killable(self, count: int = 1) -> list[psutil.Process]:
@@ -43,12 +44,13 @@ class Workers:
         return self._settled()
 
     def kill_all(self) -> None:
-        self.kill(*self.killable(len(self._servers) * self._each))
+        self.kill(*self.killable(self._count))
 
     def kill(self, *workers: psutil.Process) -> None:
         for worker in workers:
             worker.kill()
-        wait_until(lambda: not set(workers) & set(self._alive()))
+        wait_until(lambda: len(set(self._alive()) - set(workers)) == self._count)
+        self._settled()  # starts the clocks of the new ones
 
     def any(self) -> psutil.Process:
         wait_until(lambda: bool(self._alive()))
