@@ -4,27 +4,32 @@ from django import forms
 from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Replace
 from django_filters import CharFilter, ChoiceFilter, IsoDateTimeFilter, UUIDFilter
+from django_filters.fields import IsoDateTimeField
 
 from executions.models import Execution, Turn
 from skills.api.listing import Filters, FlagFilter
 from skills.models import Skill
 
 
-def _storable(moment: datetime) -> None:
-    try:
-        moment.astimezone(UTC)
-    except OverflowError:
-        raise forms.ValidationError("This is outside the years 1 to 9999.") from None
+class _UtcField(IsoDateTimeField):  # type: ignore[misc]
+    """PostgreSQL refuses offsets of 16 hours or more, so the database is given none."""
+
+    def to_python(self, value: str | None) -> datetime | None:
+        moment: datetime | None = super().to_python(value)
+        try:
+            return moment.astimezone(UTC) if moment else None
+        except OverflowError:
+            raise forms.ValidationError("This is outside the years 1 to 9999.") from None
 
 
-def _started(lookup: str, help_text: str) -> IsoDateTimeFilter:
+class _TimeFilter(IsoDateTimeFilter):  # type: ignore[misc]
+    field_class = _UtcField
+
+
+def _started(lookup: str, help_text: str) -> _TimeFilter:
     invalid = "This must be an ISO 8601 time, such as 2025-01-31T09:00:00Z. Write + as %2B."
-    return IsoDateTimeFilter(
-        "started_at",
-        lookup,
-        help_text=help_text,
-        validators=[_storable],
-        error_messages={"invalid": invalid},
+    return _TimeFilter(
+        "started_at", lookup, help_text=help_text, error_messages={"invalid": invalid}
     )
 
 

@@ -49,3 +49,12 @@ def test_an_empty_parameter_of_a_list_counts_as_not_given(api, document, path):
     assert all(each["allowEmptyValue"] for each in in_query)
     empty = {each["name"]: "" for each in in_query}
     assert len(api.ok("get", "../../" + path.format(specialist="support"), empty)["results"]) == 1
+
+
+@pytest.mark.parametrize("offset", ["+23:59", "-16:00", "+00:00:01.5"])
+def test_a_time_may_have_any_offset(api, offset):
+    api.publish("hello", {"name": "Hi", "steps": [{"id": "done", "type": "end"}]})
+    api.ok("post", "start/", {"thread": "t", "skill": "hello"})
+    for name, count in {"started_after": 1, "started_before": 0}.items():
+        listed = api.ok("get", "../../executions/", {name: f"2020-01-01T00:00:00{offset}"})
+        assert len(listed["results"]) == count
