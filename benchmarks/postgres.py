@@ -6,8 +6,14 @@ import secrets
 import shutil
 import subprocess
 import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
+
+import psycopg
 
 from benchmarks.serving import free_port
 
@@ -51,6 +57,18 @@ class Postgres:
         self._run("pg_ctl", "stop", "--mode=immediate")
         self._start()
 
+    @contextmanager
+    def logging_statements(self) -> Iterator[Callable[[], str]]:
+        """Gives a function that reads what has been logged since."""
+        log = self._folder / "log"
+        with psycopg.connect(self.url, autocommit=True) as admin:
+            for value in ("all", "none"):
+                admin.execute(f"ALTER SYSTEM SET log_statement = '{value}'")
+                admin.execute("SELECT pg_reload_conf()")
+                time.sleep(0.2)  # for the signal to reach every connection
+                if value == "all":
+                    yield partial(_read_from, log, log.stat().st_size)
+
     def _start(self) -> None:
         options = f"-h 127.0.0.1 -p {self._port} -k {self._folder}"
         self._run("pg_ctl", "start", "--wait", "--log=log", f"--options={options}")
@@ -60,6 +78,10 @@ class Postgres:
         subprocess.run(
             command, cwd=self._folder, stdout=subprocess.DEVNULL, check=True, **self._owner
         )
+
+
+def _read_from(file: Path, start: int) -> str:
+    return file.read_bytes()[start:].decode()
 
 
 def _programs() -> Path:

@@ -26,7 +26,7 @@ def run(sql: str, arguments: Iterable[Any]) -> list[tuple[Any, ...]]:
     with database.wrap_database_errors:
         cursor = _cursor_for(sql, database)
         CursorWrapper(cursor, database).execute(sql, _stored(arguments, database))
-        return cursor.fetchall() if has_rows else []  # type: ignore[no-any-return]
+        return cursor.fetchall() if has_rows else []
 
 
 def as_uuid(stored: UUID | str) -> UUID:

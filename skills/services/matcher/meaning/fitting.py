@@ -76,7 +76,7 @@ def _telling(rows: list[Row], is_example: Floats, vectors: Mapping[str, Floats])
     """
     sentences = is_example * np.array([[not row.is_term] for row in rows])
     read = sentences * np.array([[row.text in vectors] for row in rows])
-    return np.where(read.any(axis=0), read, sentences)
+    return np.asarray(np.where(read.any(axis=0), read, sentences), np.float32)
 
 
 def _table(names_by_row: list[list[str]], names: list[str]) -> Floats:

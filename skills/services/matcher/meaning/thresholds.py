@@ -25,7 +25,7 @@ def by_trial(is_telling: Floats, left_out: Floats, points: Floats, sums: Floats)
     scores = (left_out[rows, skills] + CENTRE_WEIGHT * to_centre) / (1 + CENTRE_WEIGHT)
     typical = np.bincount(skills, scores, len(sums)) / np.maximum(is_telling.sum(axis=0), 1)
     thresholds = 0.05 + 0.26 * typical + 0.045 * _log_count(is_telling)
-    return np.maximum(thresholds, _LOWEST).astype(np.float32)
+    return np.asarray(np.maximum(thresholds, _LOWEST), np.float32)
 
 
 def crowding(sums: Floats, counts: NDArray[np.floating]) -> float:

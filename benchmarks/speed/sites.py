@@ -1,0 +1,56 @@
+"""One served installation with the shop in it, on a database of its own."""
+
+import json
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from benchmarks.postgres import Postgres
+from benchmarks.serving import Installation, Server
+from benchmarks.speed import shop
+from benchmarks.speed.load import Target
+
+
+@dataclass(frozen=True)
+class Site:
+    installation: Installation
+    postgres: Postgres | None
+    target: Target
+    api: httpx.Client
+
+    def add_specialist(self, slug: str, skills: Mapping[str, Any]) -> None:
+        specialist = {"slug": slug, "prompt_assembler_enabled": True}
+        self.api.post("specialists/", json=specialist).raise_for_status()
+        listed = [{"slug": name, "definition": each} for name, each in skills.items()]
+        file = {"file": ("skills.json", json.dumps({"format": 1, "skills": listed}))}
+        self.api.post(f"specialists/{slug}/import/?publish=true", files=file).raise_for_status()
+
+    @contextmanager
+    def fresh_worker(self) -> Iterator[Target]:
+        with Server(self.installation) as server:
+            yield Target(server.port, server.process.pid, self.target.key)
+
+
+@contextmanager
+def served(database: str) -> Iterator[Site]:
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        postgres = stack.enter_context(Postgres()) if database == "postgresql" else None
+        installation = Installation(
+            folder,
+            DJANGO_SETTINGS_MODULE="benchmarks.speed.settings",
+            DATABASE_URL=postgres.url if postgres else "",
+        )
+        key = installation.new_organization(shop.ORGANIZATION)
+        server = stack.enter_context(Server(installation))
+        headers = {"Authorization": f"Bearer {key}"}
+        api = httpx.Client(base_url=server.url + shop.API, headers=headers, timeout=300)
+        target = Target(server.port, server.process.pid, key)
+        site = Site(installation, postgres, target, stack.enter_context(api))
+        site.add_specialist("shop", {"order-status": shop.flow()})
+        yield site
