@@ -1,6 +1,8 @@
 """Between the engine's values and the store's rows."""
 
-from dataclasses import dataclass
+import logging
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import datetime
 from uuid import UUID
 
@@ -8,9 +10,9 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from executions.responses import TurnResponse
-from executions.store import Repeat, Row, Snapshot, StoredRun
+from executions.store import Repeat, Row, Snapshot
 from skills.catalog import pinned_version
-from skills.encryption import checksums, could_be, seal, unseal
+from skills.encryption import WrongSecretKey, checksums, could_be, seal, unseal
 from skills.services import events
 from skills.services.catalog import Catalog
 from skills.services.errors import MessageIdReused
@@ -22,6 +24,8 @@ from skills.services.run import Run
 from skills.services.text import trim
 from skills.services.thread import Memory, ThreadState
 from skills.services.tool_calls import ToolCall
+
+logger = logging.getLogger(__name__)
 
 # The fields of a run that have no column of their own.
 _STATE = ("given", "visits", "attempts", "question_id")
@@ -58,16 +62,20 @@ class Delivery:
 
 
 def state_of(thread: Snapshot, catalog: Catalog) -> ThreadState:
-    run = _run(thread.run, catalog, thread.address.organization_id) if thread.run else None
-    return ThreadState(thread.language, run, Memory(**thread.memory))
-
-
-def _run(stored: StoredRun, catalog: Catalog, organization_id: UUID) -> Run:
+    memory = Memory(**thread.memory)
+    if (stored := thread.run) is None:
+        return ThreadState(thread.language, None, memory)
+    organization_id = thread.address.organization_id
     skill = pinned_version(catalog, organization_id, stored.skill_id, stored.version_id)
     fields = {"data": stored.collected_data, **stored.state}
-    if stored.sealed:
-        fields |= unseal(stored.sealed)
-    return Run(str(stored.id), skill, stored.updated_at, stored.step_id, **fields)
+    run = Run(str(stored.id), skill, stored.updated_at, stored.step_id, **fields)
+    try:
+        run = replace(run, **unseal(stored.sealed)) if stored.sealed else run
+    except WrongSecretKey:
+        logger.error("Run %s was encrypted under a secret key that is gone", stored.id)
+        # With no step to go on from, it fails, and the customer is handed over.
+        memory, run = replace(memory, awaits_secret=run.awaits_secret), replace(run, step_id=None)
+    return ThreadState(thread.language, run, memory)
 
 
 def run_row(run: Run) -> Row:
@@ -159,8 +167,12 @@ class UnfinishedTurn:
         return cls(moment.turn_id, delivery, *said, outcome.events, outcome.call, resumes)
 
     @classmethod
-    def unsealed(cls, token: str) -> "UnfinishedTurn":
-        return _UNFINISHED_TURN.validate_python(unseal(token))
+    def on(cls, thread: Snapshot) -> "UnfinishedTurn | None":
+        """One whose key is gone is as good as none: its run then fails at the tool step."""
+        with suppress(WrongSecretKey):
+            if thread.sealed_turn:
+                return _UNFINISHED_TURN.validate_python(unseal(thread.sealed_turn))
+        return None
 
     def sealed(self) -> str:
         return seal(_UNFINISHED_TURN.dump_python(self, mode="json"))

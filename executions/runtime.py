@@ -49,8 +49,7 @@ def take_turn(
             return Reply(thread.repeat.response, is_replay=True)
         catalog = _catalog(thread)
         state = records.state_of(thread, catalog)
-        if state.run and thread.sealed_turn:
-            unfinished = UnfinishedTurn.unsealed(thread.sealed_turn)
+        if state.run and (unfinished := UnfinishedTurn.on(thread)):
             return _recover(thread, catalog, state.run, unfinished, message, delivery)
         outcome = decide(catalog, state, message, timezone.now(), uuid4())
         return _finish(thread, catalog, outcome, delivery)
@@ -154,18 +153,18 @@ def _recover(
 
 def _end_run(thread: Snapshot, *, only_if_lapsed: bool) -> Run | None:
     catalog, now = _catalog(thread), timezone.now()
-    if (run := records.state_of(thread, catalog).run) is None:
+    state = records.state_of(thread, catalog)
+    if (run := state.run) is None:
         return None
     lapse = turn.why_lapsed(catalog, run, now) if only_if_lapsed else "stopped"
     if lapse is None:
         return None
-    if thread.sealed_turn:
-        unfinished = UnfinishedTurn.unsealed(thread.sealed_turn)
+    if unfinished := UnfinishedTurn.on(thread):
         outcome = turn.interrupt(unfinished.outcome(catalog, run, now))
         row = records.turn_row(outcome, thread.address.thread, unfinished.delivery)
         _write(thread, outcome, [row])
         return outcome.run
-    memory, run = Memory(awaits_secret=run.awaits_secret), run.ended(lapse)
+    memory, run = Memory(awaits_secret=state.awaits_secret), run.ended(lapse)
     store.write(thread, thread.language or "", vars(memory), [records.run_row(run)])
     return run
 

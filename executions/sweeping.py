@@ -1,6 +1,5 @@
 """Housekeeping that no message triggers. Safe to run on many machines at once."""
 
-import logging
 from collections import Counter
 
 from django.utils import timezone
@@ -13,18 +12,15 @@ from executions.forgetting.retention import apply_retention
 from executions.models import Execution
 from executions.store import Address
 from skills.catalog import catalog_of, pinned_version
-from skills.encryption import WrongSecretKey
 from skills.models import Specialist
 from skills.services.run import Run
 from skills.services.turn import why_lapsed
-
-logger = logging.getLogger(__name__)
 
 
 def end_lapsed_runs() -> int:
     """End the runs that have expired or whose skill is no longer live, and count them."""
     return sum(
-        _end(address)
+        runtime.end_if_lapsed(address) is not None
         for specialist in Specialist.across_organizations.all()
         for address in _threads_with_lapsed_runs(specialist)
     )
@@ -39,14 +35,6 @@ def delete_what_is_not_kept() -> Counter[str]:
     drop_old_marks()
     empty_journal()
     return deleted
-
-
-def _end(address: Address) -> bool:
-    try:
-        return runtime.end_if_lapsed(address) is not None
-    except WrongSecretKey:  # one such run must not hold up the others, or retention
-        logger.error("A run of specialist %s needs an earlier secret key", address.specialist_id)
-        return False
 
 
 def _threads_with_lapsed_runs(specialist: Specialist) -> list[Address]:

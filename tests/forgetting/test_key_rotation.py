@@ -1,10 +1,12 @@
 """A change of the secret key, on real servers, with a conversation under way."""
 
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import httpx
 import pytest
 
+from executions.models import Thread
 from skills.encryption import checksums, could_be
 from tests.definitions import ask, call, end, flow
 from tests.forgetting.helpers import age, sweep
@@ -58,8 +60,29 @@ def test_a_run_under_a_lost_key_does_not_stop_sweep(api, tool, settings, caplog)
     api.say("verify", "another")
     age(2)
     settings.SECRET_KEY = "new"
-    assert sweep() == ["Runs ended: 1", "Turns deleted: 3"]
-    assert "needs an earlier secret key" in caplog.text
+    assert sweep() == ["Runs ended: 2", "Turns deleted: 3"]
+    assert "a secret key that is gone" in caplog.text
+
+
+def test_a_run_under_a_lost_key_hands_over_and_keeps_the_next_secret(api, settings):
+    steps = ask("card", "code", sensitive=True), ask("code", "done", sensitive=True), end("done")
+    api.publish("pay", flow("pay", *steps))
+    api.say("pay")
+    api.say("4111")
+    settings.SECRET_KEY = "new"
+    assert api.say("739158")["transfer"]["code"] == "broken_definition"
+    assert "739158" not in api.request("get", "../../turns/").text
+    assert api.say("pay")["action"] == "ask"
+
+
+def test_a_dead_call_under_a_lost_key_hands_over(api, tool, settings):
+    api.publish("look", flow("look", call("check", "lookup", "done"), end("done")))
+    with patch("executions.runtime.call_tool", side_effect=SystemExit), pytest.raises(SystemExit):
+        api.say("look", message_id="m")
+    Thread.across_organizations.update(lease_until=0)
+    settings.SECRET_KEY = "new"
+    assert api.say("look", message_id="m")["action"] == "transfer"
+    assert tool.requests == []
 
 
 def test_a_checksum_tells_texts_apart_while_its_key_is_known(settings):
