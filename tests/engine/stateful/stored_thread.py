@@ -37,7 +37,8 @@ def taken_over(outcome, catalog):
     """The turn as another worker finds it, when its own has died during a tool call."""
     sealed = records.UnfinishedTurn.of(outcome, DELIVERY, 0).sealed()
     run = stored_and_read(outcome.state, catalog).run
-    return records.UnfinishedTurn.unsealed(sealed).outcome(catalog, run, outcome.moment.now)
+    unfinished = records.UnfinishedTurn.on(SimpleNamespace(sealed_turn=sealed))
+    return unfinished.outcome(catalog, run, outcome.moment.now)
 
 
 def everything_kept(outcome):
