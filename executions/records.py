@@ -82,9 +82,9 @@ def run_row(run: Run) -> Row:
     shown_data = run.shown_data
     has_secrets = run.end_reason is None and (run.secrets or shown_data != run.data)
     return {
-        "id": UUID(run.id),
-        "skill_id": UUID(run.skill.id),
-        "version_id": UUID(run.skill.version_id),
+        "id": _hex(run.id),
+        "skill_id": _hex(run.skill.id),
+        "version_id": _hex(run.skill.version_id),
         "status": run.status,
         "end_reason": run.end_reason or "",
         "failed_reason": run.failed_reason or "",
@@ -120,10 +120,10 @@ def turn_row(outcome: Outcome, thread: str, delivery: Delivery) -> Row:
         "routing": _routing(outcome),
         "action": response.action,
         "abstain": response.abstain,
-        "skill_id": _uuid(outcome.leading_skill_id),
+        "skill_id": _hex(outcome.leading_skill_id),
         "source_refs": " ".join(response.source_refs),
-        "execution_id": _uuid(run.id if run else None),
-        "left_execution_id": _uuid(next(left, None)),
+        "execution_id": _hex(run.id if run else None),
+        "left_execution_id": _hex(next(left, None)),
         "response": response.model_dump(mode="json"),
         "trace": events.TRACE.dump_json(outcome.events).decode(),
         "created_at": moment.now,
@@ -143,8 +143,8 @@ def _routing(outcome: Outcome) -> str:
     return "matched" if is_taken else "missed"
 
 
-def _uuid(text: str | None) -> UUID | None:
-    return UUID(text) if text else None
+def _hex(id_: str | None) -> str | None:
+    return id_.replace("-", "") if id_ else None
 
 
 @dataclass(frozen=True)

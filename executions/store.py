@@ -3,22 +3,20 @@
 They are plain SQL, the same on both databases, because the ORM costs several times their CPU.
 """
 
-import json
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError
 from django.utils import timezone
+from pydantic_core import from_json
 
 from skills.encryption import fingerprints
-from skills.models import plain_sql
-from skills.models.plain_sql import as_uuid
+from skills.models.plain_sql import PlainSql, as_uuid
+from skills.services.copying import replace
 from skills.services.errors import NotFound, ThreadErased
 
 Row = dict[str, Any]  # column to value
@@ -59,9 +57,6 @@ _CHANGING_RUN_COLUMNS = (
 _OR_UPDATE_RUN = "ON CONFLICT (id) DO UPDATE SET " + ", ".join(
     f"{column} = excluded.{column}" for column in _CHANGING_RUN_COLUMNS
 )
-
-# SQLite has one writer. Queueing here is fairer and quicker than its sleep-and-retry.
-_sqlite_writer = threading.Lock()
 
 
 class Overtaken(Exception):
@@ -129,7 +124,7 @@ class Lease:
 
 def read(address: Address, message_id: str | None) -> Snapshot:
     arguments = [address.thread, message_id, address.specialist_id, address.organization_id]
-    if not (rows := plain_sql.run(_READ, [address.fingerprints[0], *arguments])):
+    if not (rows := PlainSql().run(_READ, [address.fingerprints[0], *arguments])):
         raise NotFound("There is no such specialist.")
     last_erasure, generation, thread_id, token, language, memory, sealed_turn, *rest = rows[0]
     is_leased, first_ticket, text, checksum, response, *run = rest
@@ -139,11 +134,11 @@ def read(address: Address, message_id: str | None) -> Snapshot:
         id=as_uuid(thread_id) if thread_id else uuid4(),
         token=token or 0,
         language=language or None,
-        memory=json.loads(memory or "{}"),
+        memory=from_json(memory or "{}"),
         sealed_turn=sealed_turn or None,
         is_leased=bool(is_leased),
         first_ticket=first_ticket,
-        repeat=Repeat(text, checksum, json.loads(response)) if response else None,
+        repeat=Repeat(text, checksum, from_json(response)) if response else None,
         run=_stored_run(run) if run[0] else None,
         last_erasure=last_erasure,
     )
@@ -167,53 +162,48 @@ def write(
         "specialist_id": address.specialist_id,
         "thread_id": thread.id,
     }
-    with _transaction():
+    with PlainSql().transaction() as database:
         if thread.token:
-            written = plain_sql.run(_UPDATE_THREAD, [*changes, thread.token])
+            written = database.run(_UPDATE_THREAD, [*changes, thread.token])
         else:
             identity = [now, address.organization_id, address.specialist_id, address.thread]
-            written = plain_sql.run(_CREATE_THREAD, changes + identity)
+            written = database.run(_CREATE_THREAD, changes + identity)
         if not written:
             raise Overtaken
         for run in runs:
-            _insert(thread, "executions_execution", owners | run, _OR_UPDATE_RUN)
+            _insert(database, thread, "executions_execution", owners | run, _OR_UPDATE_RUN)
         for number, turn in enumerate(turns, thread.token):
             place = {"number": number, "generation": thread.generation}
-            _insert(thread, "executions_turn", owners | place | turn)
+            _insert(database, thread, "executions_turn", owners | place | turn)
     return replace(thread, token=token)
 
 
 def join_line(thread: Snapshot, seconds: float) -> int:
     """A ticket that holds a place in the thread's line for that long."""
     try:
-        with _transaction():
-            return int(plain_sql.run(_JOIN_LINE, [thread.id, seconds])[0][0])
+        with PlainSql().transaction() as database:
+            return int(database.run(_JOIN_LINE, [thread.id, seconds])[0][0])
     except IntegrityError:  # the thread has been deleted
         raise Overtaken from None
 
 
 def leave_line(thread: Snapshot, ticket: int) -> None:
-    with _transaction():
-        plain_sql.run(_LEAVE_LINE, [thread.id, ticket])
+    with PlainSql().transaction() as database:
+        database.run(_LEAVE_LINE, [thread.id, ticket])
 
 
-@contextmanager
-def _transaction() -> Iterator[None]:
-    queue = _sqlite_writer if connection.vendor == "sqlite" else nullcontext()
-    with queue, transaction.atomic():
-        yield
-
-
-def _insert(thread: Snapshot, table: str, row: Row, otherwise: str = "") -> None:
+def _insert(
+    database: PlainSql, thread: Snapshot, table: str, row: Row, otherwise: str = ""
+) -> None:
     columns, marks = ", ".join(row), ", ".join(["?"] * len(row))
     sql = f"INSERT INTO {table} ({columns}) VALUES ({marks}) {otherwise}"
     if thread.token:
-        plain_sql.run(sql, [*row.values()])
+        database.run(sql, [*row.values()])
         return
     # A new thread had no row for an erasure to take away. The thread's own insert cannot ask:
     # on PostgreSQL it may wait for an erasure, and still not see it.
     fingerprint = thread.address.fingerprints[0]
-    rows = plain_sql.run(f"{sql} RETURNING {_LAST_ERASURE}", [*row.values(), fingerprint])
+    rows = database.run(f"{sql} RETURNING {_LAST_ERASURE}", [*row.values(), fingerprint])
     thread.require_not_erased(rows[0][0])
 
 
@@ -224,8 +214,8 @@ def _stored_run(columns: list[Any]) -> StoredRun:
         skill_id=as_uuid(skill_id),
         version_id=as_uuid(version_id),
         step_id=step_id,
-        collected_data=json.loads(collected_data),
-        state=json.loads(state),
+        collected_data=from_json(collected_data),
+        state=from_json(state),
         sealed=sealed,
         updated_at=updated_at if updated_at.tzinfo else updated_at.replace(tzinfo=UTC),
     )

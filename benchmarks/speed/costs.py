@@ -16,7 +16,7 @@ from benchmarks.speed.floor import Note
 from benchmarks.speed.load import NOTHING, cpu_seconds, play
 from benchmarks.speed.sites import Site
 
-CONNECTIONS, ROUNDS, CONVERSATIONS = 8, 10, 200
+CONNECTIONS, ROUNDS, CONVERSATIONS = 8, 12, 100
 _LOGGED_STATEMENT = re.compile(r"LOG: +(?:statement|execute [^:]*):")
 
 

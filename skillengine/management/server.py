@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import gc
 import ipaddress
 import platform
 import socket
@@ -91,6 +92,8 @@ def serve(address: Address, workers: int, on_listening: Callable[[], None]) -> N
     address.require_free()
     _allow_open_files(CLIENTS_PER_WORKER + 1024)
     _keep_the_heap_small()
+    # Or a full collection walks every module: a pause of 200 ms, and a copy of each shared page.
+    gc.freeze()
     AnnouncingServer(
         "skillengine.wsgi:application",
         interface=Interfaces.WSGI,

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from skills.models import ApiKey, plain_sql
-from skills.models.plain_sql import as_uuid
+from skills.models import ApiKey
+from skills.models.plain_sql import PlainSql, as_uuid
 from skills.roles import Actor
 
 _FIND = """
@@ -25,7 +25,7 @@ class Bearer:
 
 
 def bearer_of(key: str, specialist_slug: str | None) -> Bearer | None:
-    if not (rows := plain_sql.run(_FIND, [specialist_slug, ApiKey.digest_of(key)])):
+    if not (rows := PlainSql().run(_FIND, [specialist_slug, ApiKey.digest_of(key)])):
         return None
     key_id, organization_id, name, prefix, role, organization_slug, specialist_id = rows[0]
     actor = Actor.key(as_uuid(organization_id), name or prefix, role)

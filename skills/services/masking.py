@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Any
 from urllib.parse import quote, quote_plus
 
@@ -13,8 +13,10 @@ MASK = "••••"
 _SHORT = 3  # a secret this short is hidden only where it stands alone
 
 
-def mask(value: Any, secrets: Iterable[str]) -> Any:
+def mask(value: Any, secrets: Collection[str]) -> Any:
     """A copy of a JSON value with every secret hidden, also where a tool has quoted it."""
+    if not secrets:
+        return value
     spellings = {each for secret in secrets if secret for each in _spellings(fold_digits(secret))}
     if not spellings:
         return value

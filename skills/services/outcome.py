@@ -1,12 +1,13 @@
 """A turn, decided or waiting for a tool."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, Literal, TypeVar
 
 from skills.services import events, limits, state_machine
 from skills.services.answers import whole_matches
 from skills.services.assembler import Guidance
+from skills.services.copying import replace
 from skills.services.events import Event, Transfer
 from skills.services.masking import MASK, mask
 from skills.services.moment import Moment

@@ -1,12 +1,13 @@
 """One run of a flow, pinned to the version it started on."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
 from skills.services import limits
 from skills.services.catalog import SkillVersion
 from skills.services.cleaning import json_bytes
+from skills.services.copying import replace
 from skills.services.definition import QuestionStep, Step
 from skills.services.masking import MASK, mask
 from skills.services.placeholders import spell

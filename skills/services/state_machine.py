@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from skills.services import events, limits
 from skills.services.arguments import arguments_of
 from skills.services.conditions import all_hold
+from skills.services.copying import replace
 from skills.services.definition import (
     ConditionStep,
     EndStep,

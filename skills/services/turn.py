@@ -1,12 +1,12 @@
 """One turn: escalate, resume, match or generate. Every caller decides through here."""
 
-from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, Literal
 from uuid import UUID
 
 from skills.services import events, language, routing
 from skills.services.catalog import Catalog, SkillVersion
+from skills.services.copying import replace
 from skills.services.definition import QuestionStep
 from skills.services.errors import Invalid, NotFound, RunInProgress, TooLarge, Unavailable
 from skills.services.escalation import escalate
