@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict
 from types import SimpleNamespace
 from unittest.mock import patch
+from uuid import UUID
 
 from pydantic_core import to_json
 
@@ -21,7 +22,8 @@ def stored_and_read(state: ThreadState, catalog):
     """By way of the product's own rows."""
     run, stored = state.run, None
     if run:
-        row = through_json(records.run_row(run)) | {"updated_at": run.last_active}
+        row = through_json(records.run_row(run))
+        row |= {"id": UUID(row["id"]), "updated_at": run.last_active}
         stored = SimpleNamespace(step_id=row["current_step_id"], **row)
     thread = SimpleNamespace(
         address=SimpleNamespace(organization_id=None),
