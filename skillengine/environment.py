@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -63,6 +64,11 @@ def database(folder: Path) -> dict[str, Any]:
         config = _parse_database_url(url)
     options: dict[str, Any]
     if config["ENGINE"] == _SQLITE:
+        if sqlite3.sqlite_version_info < (3, 35):  # a turn's statements use RETURNING
+            raise ImproperlyConfigured(
+                f"This Python has SQLite {sqlite3.sqlite_version}. Use one with 3.35 or later, "
+                "or set DATABASE_URL to a PostgreSQL."
+            )
         # Made here, as SQLite would let everyone read it. Its journal takes the same mode.
         with _files_of("DATABASE_URL" if url else "SKILLENGINE_DATA_DIR"):
             if not Path(config["NAME"]).exists():

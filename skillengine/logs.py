@@ -24,6 +24,7 @@ logger = logging.getLogger(__name__)
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 _OURS = ("skillengine", "executions", "skills")
+_FIXED_WORDING = ("django", "axes", "psycopg")  # these pass values apart from their text
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-#+.\d]*[a-z]")
 
 
@@ -114,9 +115,9 @@ def _message(record: logging.LogRecord) -> str:
         return "The Host header is not in SKILLENGINE_ALLOWED_HOSTS."
     if source.startswith("_granian"):
         return text.partition("\n")[0]  # a traceback may follow
-    if record.args:
+    if record.args and source.partition(".")[0] in _FIXED_WORDING:
         return _PLACEHOLDER.sub("[withheld]", text)
-    # With no values apart from it, the text may have them inside.
+    # The text itself may have values in it.
     return f"[withheld] at {record.pathname}:{record.lineno}"
 
 

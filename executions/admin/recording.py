@@ -14,6 +14,8 @@ class SaveConversation(Page):
     def post(self, request: HttpRequest) -> HttpResponse:
         thread = find(self.rows(Thread).select_related("specialist"), pk=self.kwargs["id"])
         recording = record_conversation(thread)
-        test = create_test(self.actor, thread.specialist, recording.as_test(), number_name=True)
+        # Not the customer's words: the audit log keeps the name after the thread is erased.
+        named = recording.as_test() | {"name": f"Conversation of {thread.created_at:%Y-%m-%d}"}
+        test = create_test(self.actor, thread.specialist, named, number_name=True)
         url = self.url("test", specialist=thread.specialist.slug, id=test.id)
         return self.go_to(url, recording.notice(test.name))

@@ -40,6 +40,12 @@ def _reseal() -> None:
     for model, field in _SEALED_COLUMNS:
         rows = model.across_organizations
         for row_id, token in rows.exclude(**{field: ""}).values_list("id", field):
+            try:
+                resealed = seal(unseal(token))
+            except WrongSecretKey:
+                if model is Tool:
+                    raise
+                continue  # that one run fails at its next message
             # Conditional, so that an edit through a running server is not overwritten.
-            rows.filter(id=row_id, **{field: token}).update(**{field: seal(unseal(token))})
+            rows.filter(id=row_id, **{field: token}).update(**{field: resealed})
     Installation.objects.update(sealed_proof=seal(_PROOF))

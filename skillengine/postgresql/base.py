@@ -1,9 +1,12 @@
 """Django's PostgreSQL backend, with a check of pooled connections that costs no round trip."""
 
-from selectors import EVENT_READ, DefaultSelector
+import selectors
 from typing import Any
 
 from django.db.backends.postgresql import base
+
+# Not epoll, which opens a file, and so fails when clients have taken them all.
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -18,6 +21,6 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
 def _has_been_cut(connection: Any) -> bool:
     """An idle connection has nothing to read, except the server's goodbye or the socket's end."""
-    with DefaultSelector() as selector:
-        selector.register(connection.fileno(), EVENT_READ)
+    with _Selector() as selector:
+        selector.register(connection.fileno(), selectors.EVENT_READ)
         return bool(selector.select(timeout=0))

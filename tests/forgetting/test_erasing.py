@@ -106,7 +106,8 @@ def test_an_admin_erases_from_the_page_and_saved_tests_stay(api, operator, teamm
     operator.post(f"{url}save-test/")
     assert "The conversation is erased" in operator.post(f"{url}erase/", follow=True).text
     assert (stored(), operator.get(url).status_code) == ((0, 0, 0), 404)
-    assert len(api.ok("get", "tests/")["results"]) == 1
+    (test,) = api.ok("get", "tests/")["results"]
+    assert test["turns"][0]["text"] not in operator.get(f"{ACME}audit/").text
     entry = AuditEntry.across_organizations.get(action="thread.erase")
     assert (entry.actor, entry.details) == ("owner", {"turns": 1})
     assert "erased a conversation with" in operator.get(f"{ACME}audit/").text

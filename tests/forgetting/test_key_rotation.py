@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from executions.models import Thread
+from skillengine.management.secret_key import check_secret_key
 from skills.encryption import checksums, could_be
 from tests.definitions import ask, call, end, flow
 from tests.forgetting.helpers import age, sweep
@@ -73,6 +74,15 @@ def test_a_run_under_a_lost_key_hands_over_and_keeps_the_next_secret(api, settin
     assert api.say("739158")["transfer"]["code"] == "broken_definition"
     assert "739158" not in api.request("get", "../../turns/").text
     assert api.say("pay")["action"] == "ask"
+
+
+def test_a_run_under_a_lost_key_does_not_stop_a_start(api, settings):
+    api.publish("pay", flow("pay", ask("card", "name", sensitive=True), ask("name")))
+    api.say("pay")
+    api.say("4111")
+    settings.SECRET_KEY, settings.SECRET_KEY_FALLBACKS = "new", ["another"]
+    check_secret_key()
+    assert api.say("Sam")["action"] == "transfer"
 
 
 def test_a_dead_call_under_a_lost_key_hands_over(api, tool, settings):

@@ -1,4 +1,5 @@
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 
 from skillengine import environment
 from tests.server import free_port
@@ -41,3 +42,10 @@ def test_the_secret_key_is_made_once_for_each_folder(tmp_path, monkeypatch):
     (other := tmp_path / "other").mkdir()
     key = environment.secret_key(tmp_path)
     assert environment.secret_key(tmp_path) == key != environment.secret_key(other)
+
+
+def test_an_old_sqlite_is_refused_by_name(monkeypatch, tmp_path):
+    monkeypatch.delenv("DATABASE_URL", raising=False)
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    with pytest.raises(ImproperlyConfigured, match=r"3\.35 or later"):
+        environment.database(tmp_path)

@@ -96,7 +96,7 @@ def test_a_failing_server_logs_json_with_no_text_or_secret(api, tool, post, sett
     assert "store.py" in cause["exception"]
     assert (request["level"], request["status"]) == ("ERROR", 500)
     for event in (
-        "Cannot look up [withheld]",
+        "[withheld] at ",
         "UserWarning at",
         "outside a request",
         "SKILLENGINE_ALLOWED_HOSTS",
