@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
 from executions.admin import runs
+from executions.forgetting import erasing
 from executions.insights import dismissing
 from skills import actions
 from skills.admin.audit import SENTENCES
@@ -134,10 +135,11 @@ def test_every_audited_action_has_a_sentence():
         *Path(actions.__path__[0]).glob("*.py"),
         Path(runs.__file__),
         Path(dismissing.__file__),
+        Path(erasing.__file__),
     ]
     source = "".join(file.read_text() for file in files)
     recorded = re.findall(
-        r'"((?:organization|specialist|skill|tool|member|test|key|run)\.\w+)"', source
+        r'"((?:organization|specialist|skill|tool|member|test|key|run|thread)\.\w+)"', source
     )
     assert set(recorded) == set(SENTENCES)
     assert {sentence.count("@") for sentence in SENTENCES.values()} == {1}

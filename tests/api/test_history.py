@@ -1,6 +1,7 @@
+from unittest.mock import Mock
+
 import pytest
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from tests.api.samples import flow, guidance, invalid_paths
 from tests.api_client import Api
@@ -88,9 +89,10 @@ def test_a_run_shows_its_own_versions_steps_even_when_archived(api, turns):
 
 @pytest.mark.parametrize("what", ["turns", "executions"])
 def test_history_pages_and_costs_no_query_per_row(api, turns, what):
-    with CaptureQueriesContext(connection) as captured:
+    run = Mock(side_effect=lambda execute, *statement: execute(*statement))
+    with connection.execute_wrapper(run):  # Django's query log leaves out plain SQL
         rows = listed(api, what)
-    assert len(captured) == 2  # the key, and the page
+    assert run.call_count == 2  # the key, and the page
 
     page = api.ok("get", f"../../{what}/?page_size=1")
     paged = page["results"]
