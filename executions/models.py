@@ -4,6 +4,7 @@ from django.db import models
 
 from skills.models import Skill, Specialist, Version
 from skills.models.fields import JSONTextField
+from skills.models.meaning import Vector
 from skills.models.tenancy import TenantModel
 from skills.services import limits
 
@@ -184,14 +185,11 @@ class Turn(TenantModel):
         return str(self.response["reply"])
 
 
-class MessageVector(TenantModel):
+class MessageVector(Vector):
     """A message as the model reads it. Any turn with that text uses it; it goes with its own."""
 
     specialist = models.ForeignKey(Specialist, models.CASCADE, related_name="+", db_index=False)
     turn = models.ForeignKey(Turn, models.CASCADE, related_name="+")
-    encoder = models.CharField(max_length=64)
-    digest = models.CharField(max_length=64)  # of the text
-    data = models.BinaryField()  # little-endian 32-bit floats
 
     class Meta:
         constraints = [
@@ -199,9 +197,6 @@ class MessageVector(TenantModel):
                 fields=["specialist", "digest", "encoder"], name="one_vector_per_message"
             )
         ]
-
-    def __str__(self) -> str:
-        return f"vector {self.digest}"
 
 
 class Dismissal(TenantModel):

@@ -6,13 +6,24 @@ from skills.models.specialist import Specialist
 from skills.models.tenancy import TenantModel
 
 
-class StoredVector(TenantModel):
-    specialist = models.ForeignKey(
-        Specialist, models.CASCADE, related_name="vectors", db_index=False
-    )
+class Vector(TenantModel):
+    """A text as a model reads it."""
+
     encoder = models.CharField(max_length=64)
     digest = models.CharField(max_length=64)  # of the text
     data = models.BinaryField()  # little-endian 32-bit floats
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"vector {self.digest}"
+
+
+class StoredVector(Vector):
+    specialist = models.ForeignKey(
+        Specialist, models.CASCADE, related_name="vectors", db_index=False
+    )
 
     class Meta:
         constraints = [
@@ -20,9 +31,6 @@ class StoredVector(TenantModel):
                 fields=["specialist", "digest", "encoder"], name="one_vector_per_text"
             )
         ]
-
-    def __str__(self) -> str:
-        return f"vector {self.digest}"
 
 
 class StoredFit(TenantModel):
