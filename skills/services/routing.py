@@ -27,7 +27,7 @@ def match(catalog: Catalog, outcome: Outcome, except_skill_id: str | None = None
     try:
         by_words = catalog.matcher.match(message.text, message.intent)
         found = {**by_meaning} | {
-            id_: replace(evidence, score=by_meaning[id_].score) if id_ in by_meaning else evidence
+            id_: evidence._replace(score=by_meaning[id_].score) if id_ in by_meaning else evidence
             for id_, evidence in by_words.items()
         }
         found.pop(except_skill_id or "", None)
@@ -48,18 +48,21 @@ def _by_meaning(catalog: Catalog, outcome: Outcome) -> tuple[Outcome, Mapping[st
 
 
 def _sorted_out(catalog: Catalog, moment: Moment, found: Mapping[str, Evidence]) -> events.Matched:
-    triggers = [catalog.skills[skill_id].definition.trigger for skill_id in found]
-    # Most skills need neither.
-    has_conditions = any(trigger.conditions for trigger in triggers)
-    scope = moment.scope(None, "classification") if has_conditions else None
-    text = bare(moment.message.text) if any(each.counter_examples for each in triggers) else None
-    matches, misses, countered, unmet = [], [], [], {}
+    scope = text = None  # most skills need neither
+    matches, countered, unmet = [], [], {}
+    near_misses: list[Match] = []
     for skill_id, evidence in found.items():
+        if len(near_misses) == limits.NEAR_MISSES and not (evidence.matched or evidence.countered):
+            continue
         skill = catalog.skills[skill_id]
         definition, trigger = skill.definition, skill.definition.trigger
-        is_consulted = definition.kind == "flow" or moment.settings.prompt_assembler_enabled
+        is_consulted = moment.settings.prompt_assembler_enabled or definition.kind == "flow"
         if not is_consulted:
             continue
+        if trigger.conditions and scope is None:
+            scope = moment.scope(None, "classification")
+        if trigger.counter_examples and text is None:
+            text = bare(moment.message.text)
         if scope and (failed := first_unmet(trigger.conditions, scope)) is not None:
             if evidence.matched:
                 unmet[skill.slug] = failed
@@ -68,9 +71,7 @@ def _sorted_out(catalog: Catalog, moment: Moment, found: Mapping[str, Evidence])
         elif evidence.matched:
             matches.append((skill, evidence))
         else:
-            misses.append((skill, evidence))
-    misses.sort(key=lambda miss: -(miss[1].score or 0))
-    near_misses = [Match.of(*miss) for miss in misses[: limits.NEAR_MISSES]]
+            near_misses.append(Match.of(skill, evidence))
     return events.Matched(
         matches=rank(matches),
         near_misses=near_misses,

@@ -1,12 +1,10 @@
 """The one interface behind which messages are matched to skills."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     """Why a skill may fit a message."""
 
     hits: tuple[str, ...] = ()
@@ -18,4 +16,7 @@ class Evidence:
 
 class Matcher(Protocol):
     def match(self, text: str, intent: str | None) -> Mapping[str, Evidence]:
-        """The skills whose trigger fits, by id. Their conditions are not the matcher's concern."""
+        """The skills whose trigger fits, by id. Their conditions are not the matcher's concern.
+
+        Those that were scored come best first.
+        """
