@@ -13,8 +13,7 @@ from skills.models import Specialist
 from skills.services.catalog import Catalog
 from skills.services.errors import Invalid
 from skills.services.grading import Grade, Labelled, judge
-from skills.services.matcher.meaning.encoder import Encoder
-from skills.services.matcher.meaning.fit import Floats
+from skills.services.matcher.meaning.encoder import Remembering
 from skills.services.matcher.meaning.matcher import MeaningMatcher
 from skills.services.matcher.meaning.rows import rows_of
 from skills.services.settings import Strictness
@@ -39,19 +38,10 @@ def _catalogs(specialist: Specialist) -> dict[str, Catalog]:
     catalogs = dict.fromkeys(["off", *_STRICTNESSES], off)
     if rows := rows_of(fits.published_triggers(specialist)):
         fit, _ = fits.loaded_fit(specialist.organization_id, fits.fit_id_for(specialist, rows))
-        encoder = _Remembering(model) if (model := current_encoder()) else None
+        model = current_encoder()
+        # A message is encoded once for all strictnesses.
+        encoder = Remembering(model, lru_cache(maxsize=1)(model.encode)) if model else None
         for strictness in _STRICTNESSES:
             matcher = MeaningMatcher(fit, encoder, strictness, live.skills)
             catalogs[strictness] = replace(off, meaning=matcher)
     return catalogs
-
-
-class _Remembering:
-    """Encodes a message once for all strictnesses."""
-
-    def __init__(self, encoder: Encoder) -> None:
-        self.id, self.scripts = encoder.id, encoder.scripts
-        self._encode = lru_cache(maxsize=1)(encoder.encode)
-
-    def encode(self, text: str) -> Floats:
-        return self._encode(text)

@@ -20,10 +20,10 @@ def prepared(model: str) -> Shelf:
 
 
 class Vectors:
-    """An encoder for the texts that it was made with."""
+    """An encoder that keeps on disk the vectors of the texts that it was made with."""
 
     def __init__(self, model: str, texts: Iterable[str]) -> None:
-        encoder = OnnxEncoder(prepared(model).folder)
+        self._encoder = encoder = OnnxEncoder(prepared(model).folder)
         self.id, self.scripts = encoder.id, encoder.scripts
         self.file = CACHE / f"vectors-{self.id}.npz"
         self._known: dict[str, Floats] = {}
@@ -37,4 +37,7 @@ class Vectors:
             partial.replace(self.file)
 
     def encode(self, text: str) -> Floats:
-        return self._known[text]
+        return self._known[text] if text in self._known else self._encoder.encode(text)
+
+    def knows(self, word: str) -> bool:
+        return self._encoder.knows(word)

@@ -1,6 +1,6 @@
 """Stored messages, and what a catalog makes of them now."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -17,7 +17,7 @@ from skills.models import Specialist
 from skills.services import turn
 from skills.services.catalog import Catalog
 from skills.services.cleaning import to_json
-from skills.services.matcher.meaning.encoder import Encoder
+from skills.services.matcher.meaning.encoder import Encoder, Remembering
 from skills.services.message import Message
 from skills.services.outcome import Outcome
 
@@ -56,28 +56,6 @@ def recent_messages(turns: QuerySet[Turn]) -> list[Heard]:
 
 
 @dataclass(frozen=True)
-class _Remembering:
-    """An encoder that encodes no text twice. Messages are at hand; other texts are saved tests'."""
-
-    specialist: Specialist
-    model: Encoder
-    at_hand: Mapping[str, "Floats"]
-
-    @property
-    def id(self) -> str:
-        return self.model.id
-
-    @property
-    def scripts(self) -> frozenset[str]:
-        return self.model.scripts
-
-    def encode(self, text: str) -> "Floats":
-        if text in self.at_hand:
-            return self.at_hand[text]
-        return vectors_of(self.specialist, self.model, [text])[text]
-
-
-@dataclass(frozen=True)
 class Replay:
     specialist: Specialist
     heard: list[Heard]
@@ -89,19 +67,33 @@ class Replay:
         return (turn.evaluate(catalog, each.message, self.now, uuid4()) for each in self.heard)
 
     def with_stored_vectors(self, catalog: Catalog) -> Catalog:
-        if catalog.meaning:
+        """So that no text is encoded twice."""
+        if catalog.meaning and (model := current_encoder()):
             from skills.services.matcher.meaning.matcher import MeaningMatcher  # loads numpy
 
-            if isinstance(catalog.meaning, MeaningMatcher):
-                catalog = replace(catalog, meaning=catalog.meaning.with_encoder(self._encoder))
+            if isinstance(meaning := catalog.meaning, MeaningMatcher):
+                encoder = self._remembering(model, meaning.as_encoded)
+                catalog = replace(catalog, meaning=meaning.with_encoder(encoder))
         return catalog
 
     @cached_property
     def vectors(self) -> Mapping[str, "Floats"]:
+        """Of the messages as they were typed."""
         turn_ids = {each.message.text: each.turn_id for each in reversed(self.heard)}
         return message_vectors(self.specialist, current_encoder(), turn_ids)
 
-    @property
-    def _encoder(self) -> Encoder | None:
-        model = current_encoder()
-        return _Remembering(self.specialist, model, self.vectors) if model else None
+    def _remembering(self, model: Encoder, as_encoded: Callable[[str], str]) -> Encoder:
+        # A mended message is still the customer's, so its vector too must go with their turn.
+        mended = {
+            text: each.turn_id
+            for each in reversed(self.heard)
+            if (text := as_encoded(each.message.text)) not in self.vectors
+        }
+        at_hand = {**self.vectors, **message_vectors(self.specialist, model, mended)}
+
+        def vector_of(text: str) -> "Floats":
+            if text in at_hand:
+                return at_hand[text]
+            return vectors_of(self.specialist, model, [text])[text]  # a saved test's
+
+        return Remembering(model, vector_of)

@@ -41,6 +41,12 @@ class OnnxEncoder:
             states = states[0] if self._pools_first_token else states.mean(axis=0)
         return np.asarray(states / np.linalg.norm(states), np.float32)
 
+    def knows(self, word: str) -> bool:
+        self._load()
+        # Second, as it stands in a sentence: some vocabularies keep the space with the word.
+        alone, followed = (self._tokenizer.encode(text).ids for text in ("a", f"a {word}"))
+        return len(followed) == len(alone) + 1
+
     def _load(self) -> None:
         with self._loading:
             if self._session is not None:

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
 
 from skills.services.language import main_script
@@ -21,6 +22,23 @@ class Encoder(Protocol):
 
     def encode(self, text: str) -> "Floats":
         """A vector of length one."""
+
+    def knows(self, word: str) -> bool:
+        """Whether its vocabulary has the word whole."""
+
+
+class Remembering:
+    """A model whose vectors come from somewhere that keeps them."""
+
+    def __init__(self, model: Encoder, vector_of: Callable[[str], "Floats"]) -> None:
+        self.id, self.scripts = model.id, model.scripts
+        self._model, self._vector_of = model, vector_of
+
+    def encode(self, text: str) -> "Floats":
+        return self._vector_of(text)
+
+    def knows(self, word: str) -> bool:
+        return self._model.knows(word)
 
 
 def can_read(encoder: Encoder | None, text: str) -> bool:

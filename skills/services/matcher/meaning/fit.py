@@ -2,13 +2,14 @@
 
 import io
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from skills.services.matcher.meaning.spelling import Spelling
+from skills.services.matcher.meaning.typos import Vocabulary
 
 Floats = NDArray[np.float32]
 
@@ -16,7 +17,7 @@ _SHARPNESS = 3
 CENTRE_WEIGHT = 0.3
 _COUNTER_FLOOR = 0.15  # below it, a message is like neither the examples nor their opposites
 # Across scripts, unrelated sentences are closer than they are within one.
-_ACROSS_SCRIPTS_PENALTY = 0.08
+_ACROSS_SCRIPTS_PENALTY = 0.06
 
 
 def closeness(cosines: Floats) -> Floats:
@@ -46,6 +47,7 @@ class Fit:
     spelling_weights: Floats
     # The rest is empty if there was no encoder.
     encoder: str
+    words: str  # of the rows, with spaces between
     vectors: Floats
     centres: Floats
     crowding: float  # added to the thresholds
@@ -56,14 +58,18 @@ class Fit:
     has_script: NDArray[np.bool_]  # by script and skill
     vector_weights: Floats  # for a skill that has no example in the message's script
 
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.words.split())
+
     def by_spelling(self, text: str) -> Scores:
         share, is_countered = self._split(self.spelling.similarities(text) @ self.spelling_weights)
         return Scores(share, self.thresholds, is_countered)
 
     def by_meaning(self, text: str, script: str, vector: Floats) -> Scores:
-        near = closeness(self.vectors @ vector)
+        near = closeness(self.vectors.dot(vector))
         alike = near + self.spelling_share * (self.spelling.similarities(text) - near)
-        share, is_countered = self._split(alike @ self.mixed_weights)
+        share, is_countered = self._split(alike.dot(self.mixed_weights))
         threshold = self.mixed_thresholds
         if len(self.vector_weights) and (is_foreign := self._lacks(script)).any():
             foreign_share, foreign_countered = self._split(near @ self.vector_weights)
@@ -72,16 +78,15 @@ class Fit:
             threshold = np.where(is_foreign, self.thresholds + _ACROSS_SCRIPTS_PENALTY, threshold)
         # Lying near the best skill's centre adds confidence, but never changes the order.
         best = share.argmax()
-        lift = CENTRE_WEIGHT * max(self.centres[best] @ vector, 0) / max(share[best], 0.05)
+        to_centre = self.centres[best].dot(vector).item()
+        lift = CENTRE_WEIGHT * max(to_centre, 0) / max(share.item(best), 0.05)
         return Scores(
             share * ((1 + lift) / (1 + CENTRE_WEIGHT)), threshold + self.crowding, is_countered
         )
 
     def to_bytes(self) -> bytes:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
-        spelling, postings = arrays.pop("spelling"), self.spelling.rows_by_feature
-        arrays |= {"features": spelling.features, "idf": spelling.idf}
-        arrays |= {part: getattr(postings, part) for part in ("data", "indices", "indptr")}
+        arrays |= vars(arrays.pop("spelling"))
         np.savez(buffer := io.BytesIO(), allow_pickle=False, **arrays)
         return buffer.getvalue()
 
@@ -89,12 +94,8 @@ class Fit:
     def from_bytes(cls, data: bytes) -> "Fit":
         with np.load(io.BytesIO(data), allow_pickle=False) as file:
             arrays: dict[str, Any] = {k: a if a.ndim else a.item() for k, a in file.items()}
-        features, idf = arrays.pop("features"), arrays.pop("idf")
-        postings = sparse.csr_array(
-            (arrays.pop("data"), arrays.pop("indices"), arrays.pop("indptr")),
-            shape=(len(features), len(arrays["spelling_weights"])),
-        )
-        return cls(spelling=Spelling(features, idf, postings), **arrays)
+        spelling = Spelling(**{field.name: arrays.pop(field.name) for field in fields(Spelling)})
+        return cls(spelling=spelling, **arrays)
 
     def _lacks(self, script: str) -> NDArray[np.bool_]:
         return np.asarray(~self.has_script[self.scripts == script].any(axis=0))

@@ -11,9 +11,10 @@ from skills.services.matcher.meaning.encoder import Encoder
 from skills.services.matcher.meaning.fit import Fit, Floats, closeness
 from skills.services.matcher.meaning.rows import Row
 from skills.services.matcher.meaning.spelling import Spelling
+from skills.services.matcher.meaning.typos import words_of
 
 _RIDGE, _SPELLING_RIDGE = 0.1, 0.3
-_SPELLING_SHARE, _MULTILINGUAL_SPELLING_SHARE = 0.2, 0.4
+_SPELLING_SHARE, _MULTILINGUAL_SPELLING_SHARE = 0.25, 0.5
 _NOTHING = np.zeros((0, 0), np.float32)
 
 
@@ -22,7 +23,7 @@ def fit(rows: list[Row], encoder: Encoder | None, vectors: Mapping[str, Floats])
     skills = sorted({skill for row in rows for skill in row.skills})
     is_example = _table([row.skills for row in rows], skills)
     is_counter = _table([row.against for row in rows], skills)
-    spelling = Spelling.of([row.text for row in rows])
+    spelling = Spelling.of([row.text for row in rows], [tuple(row.skills) for row in rows])
     alike = spelling.among_rows()
     row_scripts = [main_script(row.text) or "" for row in rows]
     scripts = sorted(set(row_scripts))
@@ -57,6 +58,7 @@ def fit(rows: list[Row], encoder: Encoder | None, vectors: Mapping[str, Floats])
         spelling=spelling,
         spelling_weights=solve(alike, _SPELLING_RIDGE),
         encoder=encoder.id if encoder and vectors else "",
+        words=" ".join(words_of(row.text for row in rows if row.text in vectors)),
         vectors=np.asfortranarray(points),  # as the weights are: quicker to multiply so
         centres=centres,
         crowding=crowding,

@@ -33,12 +33,17 @@ class MeaningMatcher:
         twin._encoder = encoder if encoder and encoder.id == self._fit.encoder else None
         return twin
 
+    def as_encoded(self, text: str) -> str:
+        """The text that the encoder is given for this message."""
+        return self._fit.vocabulary.mend(text, self._encoder.knows) if self._encoder else text
+
     def match(self, text: str, intent: str | None) -> Mapping[str, Evidence]:
         if (script := main_script(text)) is None:
             return {}
         scores = self._scores(text, script)
-        fits = scores.score >= scores.threshold + self._adjustment
-        fits &= (scores.score >= _SHARE_OF_THE_BEST * scores.score.max()) & ~scores.is_countered
+        least = _SHARE_OF_THE_BEST * scores.score.item(scores.score.argmax())
+        fits = scores.score >= np.maximum(scores.threshold + self._adjustment, least)
+        fits[scores.is_countered] = False
         best_first = self._live[(-scores.score[self._live]).argsort(kind="stable")]
         worth_telling = (fits | scores.is_countered)[best_first]
         worth_telling[:_MOST_TOLD] = True
@@ -53,5 +58,5 @@ class MeaningMatcher:
 
     def _scores(self, text: str, script: str) -> Scores:
         if self._encoder and script in self._encoder.scripts:
-            return self._fit.by_meaning(text, script, self._encoder.encode(text))
+            return self._fit.by_meaning(text, script, self._encoder.encode(self.as_encoded(text)))
         return self._fit.by_spelling(text)

@@ -9,8 +9,9 @@ from skills.services.cleaning import to_json
 from skills.services.definition import Trigger
 from skills.services.text import bare
 
-# Raise it when the method changes, so that stored fits are made again.
-METHOD = 2
+# Raise it when the method changes, so that stored fits are made again. If the last release
+# cannot read the new ones, drop the old in a migration: that rules out a rolling upgrade.
+METHOD = 3
 
 
 @dataclass

@@ -1,11 +1,11 @@
-"""TF-IDF over a text's characters and words. Features are hashed, so they store as numbers."""
+"""How alike texts are in characters and words. Features are hashed, so they store as numbers."""
 
-from array import array
-from collections import Counter
-from collections.abc import Sequence
+import re
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
+from math import sqrt
 from zlib import crc32
 
 import numpy as np
@@ -16,101 +16,80 @@ from scipy import sparse
 from skills.services.text import normalise
 
 _LONGEST_TEXT = 2_000
-_GRAM_SIZES = range(2, 6)
-_SHARES = np.array([0.7, 0.3])  # of characters and of words, which a feature's last bit tells apart
-_RARE, _UNKNOWN = -1, -2
 _WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\w--\p{Han}\p{Hiragana}\p{Katakana}]{1,40}", regex.V1
 )
-
-Counts = tuple[NDArray[np.uint32], NDArray[np.float32]]
+_ASCII_WORD = re.compile(r"\w{1,40}")  # the same for such text, and quicker
 
 
 @dataclass(frozen=True)
 class Spelling:
+    """The cosine of two texts' weighted features, each counted once."""
+
     features: NDArray[np.uint32]  # sorted
-    idf: NDArray[np.float32]  # one more than features: the last is for those that no row has
-    rows_by_feature: sparse.csr_array
+    squares: NDArray[np.float32]  # of their weights, and lastly of a feature that no row has
+    holders: NDArray[np.int32]  # the rows that have the first feature, then the second, and so on
+    bounds: NDArray[np.intp]  # where each feature's holders start, and where the last end
+    lengths: NDArray[np.float32]  # by row
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "Spelling":
-        counted = [_count(text) for text in texts]
-        every, counts = (np.concatenate(part) for part in zip(*counted, strict=True))
-        sizes = [len(features) for features, _ in counted]
-        rows = np.arange(len(texts), dtype=np.int32).repeat(sizes)
-        features, places, seen_in = np.unique(every, return_inverse=True, return_counts=True)
-        idf = (np.log((1 + len(texts)) / (1 + np.append(seen_in, 0))) + 1).astype(np.float32)
-        places = places.astype(np.int32)
-        weights = _weights(counts, idf[places], 2 * rows + (every & 1))
-        shape = (len(features), len(texts))
-        return cls(features, idf, sparse.csr_array((weights, (places, rows)), shape=shape))
+    def of(cls, texts: Sequence[str], owners: Sequence[Hashable] | None = None) -> "Spelling":
+        """A feature weighs more the fewer owners have it. By default each text is its own."""
+        numbers: dict[Hashable, int] = {}
+        owner_of = np.array([numbers.setdefault(each, len(numbers)) for each in owners or texts])
+        by_text = [_features_of(text) for text in texts]
+        rows = np.arange(len(texts), dtype=np.int32).repeat([len(each) for each in by_text])
+        features, places = np.unique(np.concatenate(by_text), return_inverse=True)
+        owned = np.bincount(np.unique(places * len(numbers) + owner_of[rows]) // len(numbers))
+        squares = (np.log((1 + len(numbers)) / (1 + np.append(owned, 1))) + 1) ** 2
+        lengths = np.sqrt(np.bincount(rows, squares[places], len(texts)))
+        return cls(
+            features=features,
+            squares=squares.astype(np.float32),
+            holders=rows[places.argsort(kind="stable")],
+            bounds=np.append(0, np.bincount(places).cumsum()),
+            lengths=np.maximum(lengths, 1).astype(np.float32),  # a text may have no features
+        )
 
     def similarities(self, text: str) -> NDArray[np.float32]:
         """To each row. What no row has still counts in the text's length, and lowers them all."""
-        features, counts = _count(text)
+        features = _features_of(text)
         places = self.features.searchsorted(features)
-        if len(self.features):
-            places[self.features.take(places, mode="clip") != features] = len(self.features)
-        weights = _weights(counts, self.idf[places], features & 1)
-        lines, table = self._common
-        lines = lines[places]
-        is_common, is_rare = lines >= 0, lines == _RARE
-        rare = _sum_of_rows(self.rows_by_feature, places[is_rare], weights[is_rare])
-        return rare + weights[is_common] @ table[lines[is_common]]
-
-    @cached_property
-    def _common(self) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
-        """A few features are in many rows, and are quicker to add up from a dense table.
-
-        Gives each feature's line in that table, and the table.
-        """
-        sizes = np.diff(self.rows_by_feature.indptr)
-        common = np.flatnonzero(sizes > self.rows_by_feature.shape[1] // 12)
-        lines = np.full(len(self.features) + 1, _RARE, np.int32)
-        lines[common], lines[-1] = np.arange(len(common)), _UNKNOWN
-        return lines, self.rows_by_feature[common].toarray()
+        known = places[self.features.searchsorted(features, "right") > places]
+        squares, starts, ends = self.squares[known], self.bounds[known], self.bounds[1:][known]
+        length = sqrt(sum(squares.tolist()) + (len(features) - len(known)) * self.squares.item(-1))
+        # Slicing bytes is much quicker than slicing a sparse matrix.
+        holders = self.holders.data
+        spans = zip(starts.tolist(), ends.tolist(), strict=True)
+        rows = np.frombuffer(b"".join([holders[start:end] for start, end in spans]), np.int32)
+        shared = np.bincount(rows, squares.repeat(ends - starts), len(self.lengths))
+        return shared.astype(np.float32) / (self.lengths * (length or 1))
 
     def among_rows(self) -> NDArray[np.float32]:
-        lines, common = self._common
-        rare = self.rows_by_feature[np.flatnonzero(lines == _RARE)]
-        alike: NDArray[np.float32] = common.T @ common
+        sizes, count = np.diff(self.bounds), len(self.lengths)
+        cells = np.sqrt(self.squares[:-1]).repeat(sizes) / self.lengths[self.holders]
+        by_feature = sparse.csr_array((cells, self.holders, self.bounds), (len(sizes), count))
+        # A few features are in many rows, and are quicker to multiply as a dense table.
+        is_common = sizes > count // 12
+        common, rare = by_feature[is_common].toarray(), by_feature[~is_common]
+        alike = np.asarray(common.T @ common, np.float32)
         by_row = rare.T.tocsr()
-        for block in (slice(start, start + 200) for start in range(0, len(alike), 200)):
+        for block in (slice(start, start + 200) for start in range(0, count, 200)):
             alike[block] += (by_row[block] @ rare).toarray()
         return alike
 
 
-def _sum_of_rows(
-    matrix: sparse.csr_array, rows: NDArray[np.intp], weights: NDArray[np.float32]
-) -> NDArray[np.float32]:
-    """`matrix[rows].T @ weights`, but quicker: scipy checks each matrix that it makes."""
-    starts = matrix.indptr[rows]
-    sizes = matrix.indptr[rows + 1] - starts
-    cells = (starts - sizes.cumsum() + sizes).repeat(sizes)
-    cells += np.arange(len(cells))
-    products = matrix.data.take(cells) * weights.repeat(sizes)
-    return np.bincount(matrix.indices.take(cells), products, matrix.shape[1]).astype(np.float32)
-
-
-def _weights(
-    counts: NDArray[np.float32], idf: NDArray[np.float32], groups: NDArray[np.integer]
-) -> NDArray[np.float32]:
-    """Sublinear, and scaled so that each group's squares add up to its share."""
-    weights = (1 + np.log(counts)) * idf
-    squares = np.bincount(groups, weights * weights)[groups]
-    return np.asarray(weights * np.sqrt(_SHARES[groups & 1] / squares), np.float32)
-
-
-def _count(text: str) -> Counts:
-    words = _WORD.findall(normalise(text[:_LONGEST_TEXT]))
-    pairs = array("I", [crc32(" ".join(pair).encode()) | 1 for pair in pairwise(words)])
-    counts = Counter(array("I", b"".join([*map(_features_of, words), pairs])))
-    return np.fromiter(counts, np.uint32), np.fromiter(counts.values(), np.float32)
+def _features_of(text: str) -> NDArray[np.uint32]:
+    text = normalise(text[:_LONGEST_TEXT])
+    words = (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+    pairs = {crc32(" ".join(pair).encode()) | 1 for pair in pairwise(words)}
+    return np.fromiter(pairs.union(*map(_features_of_word, words)), np.uint32)
 
 
 @lru_cache(maxsize=8_192)
-def _features_of(word: str) -> bytes:
+def _features_of_word(word: str) -> tuple[int, ...]:
+    """The last bit tells a word from the same characters inside another."""
     padded = f" {word} "
-    grams = [padded[at : at + size] for size in _GRAM_SIZES for at in range(len(padded) - size + 1)]
-    features = [crc32(word.encode()) | 1, *[crc32(gram.encode()) & ~1 for gram in grams]]
-    return array("I", features).tobytes()
+    sizes = (3,) if word.isascii() else (2, 3)  # two letters tell much in Arabic, little in English
+    grams = [padded[at : at + size] for size in sizes for at in range(len(padded) - size + 1)]
+    return crc32(word.encode()) | 1, *[crc32(gram.encode()) & ~1 for gram in grams]

@@ -10,7 +10,7 @@ _LOWEST = 0.13  # a lone example scores nothing when it is left out
 
 def by_count(is_telling: Floats) -> Floats:
     """A skill's scores rise with its examples, up to about ten."""
-    return 0.16 + 0.07 * _log_count(is_telling)
+    return 0.18 + 0.07 * _log_count(is_telling)
 
 
 def by_trial(is_telling: Floats, left_out: Floats, points: Floats, sums: Floats) -> Floats:
