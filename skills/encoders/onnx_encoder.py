@@ -44,8 +44,7 @@ class OnnxEncoder:
     def knows(self, word: str) -> bool:
         self._load()
         # Second, as it stands in a sentence: some vocabularies keep the space with the word.
-        alone, followed = (self._tokenizer.encode(text).ids for text in ("a", f"a {word}"))
-        return len(followed) == len(alone) + 1
+        return len(self._tokenizer.encode(f"a {word}").ids) == self._two_words_long
 
     def _load(self) -> None:
         with self._loading:
@@ -57,6 +56,7 @@ class OnnxEncoder:
             options.intra_op_num_threads = 1  # requests already run side by side
             options.enable_cpu_mem_arena = False
             self._tokenizer = read_tokenizer(self._folder)
+            self._two_words_long = len(self._tokenizer.encode("a a").ids)
             session = onnxruntime.InferenceSession(self._folder / GRAPH, options)
             self._inputs = [each.name for each in session.get_inputs()]
             self._session = session

@@ -90,6 +90,8 @@ def detect(text: str, default_language: str) -> str | None:
 
 def main_script(text: str) -> str | None:
     """The script with most letters, leaving out addresses and codes."""
+    if text.isascii() and any(map(str.isalpha, text.split())):
+        return "Latin"
     return _main_script(_prose(text))
 
 

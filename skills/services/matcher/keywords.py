@@ -46,16 +46,22 @@ class KeywordMatcher:
         self._automaton = AhoCorasick(self._terms)
 
     def match(self, text: str, intent: str | None) -> Mapping[str, Evidence]:
-        found = self._terms_by_skill(normalise(text))
+        text = normalise(text)
+        occurring = self._automaton.find_matches_as_indexes(text, overlapping=True)
+        if not (occurring or intent):
+            return {}
+        found = self._terms_by_skill(text, occurring)
         intended = dict.fromkeys(self._by_intent.get((intent or "").strip().casefold(), ()))
         return {
             skill_id: Evidence(self._in_order(skill_id, found[skill_id]), skill_id in intended)
             for skill_id in [*found, *intended]
         }
 
-    def _terms_by_skill(self, text: str) -> defaultdict[str, set[str]]:
+    def _terms_by_skill(
+        self, text: str, occurring: list[tuple[int, int, int]]
+    ) -> defaultdict[str, set[str]]:
         starts = defaultdict(list)
-        for index, start, _ in self._automaton.find_matches_as_indexes(text, overlapping=True):
+        for index, start, _ in occurring:
             starts[self._terms[index]].append(start)
         found: defaultdict[str, set[str]] = defaultdict(set)
         for term, places in starts.items():

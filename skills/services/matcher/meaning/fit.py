@@ -3,7 +3,7 @@
 import io
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,13 +27,13 @@ def closeness(cosines: Floats) -> Floats:
     return np.exp(cosines, out=cosines)
 
 
-@dataclass(frozen=True)
-class Scores:
-    """One entry a skill."""
+class Scores(NamedTuple):
+    """Skills go by their position in the fit."""
 
     score: Floats
     threshold: Floats
-    is_countered: NDArray[np.bool_]
+    countered: set[int]
+    crowding: float = 0
 
 
 @dataclass(frozen=True)
@@ -63,30 +63,35 @@ class Fit:
         return Vocabulary(self.words.split())
 
     def by_spelling(self, text: str) -> Scores:
-        share, is_countered = self._split(self.spelling.similarities(text) @ self.spelling_weights)
-        return Scores(share, self.thresholds, is_countered)
+        share, countered = self._split(self.spelling.similarities(text) @ self.spelling_weights)
+        return Scores(share, self.thresholds, countered)
 
     def by_meaning(self, text: str, script: str, vector: Floats) -> Scores:
-        near = closeness(self.vectors.dot(vector))
-        alike = near + self.spelling_share * (self.spelling.similarities(text) - near)
-        share, is_countered = self._split(alike.dot(self.mixed_weights))
+        spelt, near = self.spelling.similarities(text), closeness(self.vectors.dot(vector))
+        alike = near + self.spelling_share * (spelt - near)
+        share, countered = self._split(alike.dot(self.mixed_weights))
         threshold = self.mixed_thresholds
         if len(self.vector_weights) and (is_foreign := self._lacks(script)).any():
             foreign_share, foreign_countered = self._split(near @ self.vector_weights)
             share = np.where(is_foreign, foreign_share, share)
-            is_countered = np.where(is_foreign, foreign_countered, is_countered)
+            countered = {at for at in countered if not is_foreign[at]}
+            countered |= {at for at in foreign_countered if is_foreign[at]}
             threshold = np.where(is_foreign, self.thresholds + _ACROSS_SCRIPTS_PENALTY, threshold)
         # Lying near the best skill's centre adds confidence, but never changes the order.
         best = share.argmax()
         to_centre = self.centres[best].dot(vector).item()
         lift = CENTRE_WEIGHT * max(to_centre, 0) / max(share.item(best), 0.05)
         return Scores(
-            share * ((1 + lift) / (1 + CENTRE_WEIGHT)), threshold + self.crowding, is_countered
+            share * ((1 + lift) / (1 + CENTRE_WEIGHT)), threshold, countered, self.crowding
         )
 
     def to_bytes(self) -> bytes:
-        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
-        arrays |= vars(arrays.pop("spelling"))
+        arrays = {
+            field.name: getattr(part, field.name)
+            for part in (self, self.spelling)
+            for field in fields(part)
+            if field.name != "spelling"
+        }
         np.savez(buffer := io.BytesIO(), allow_pickle=False, **arrays)
         return buffer.getvalue()
 
@@ -100,10 +105,9 @@ class Fit:
     def _lacks(self, script: str) -> NDArray[np.bool_]:
         return np.asarray(~self.has_script[self.scripts == script].any(axis=0))
 
-    def _split(self, columns: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+    def _split(self, columns: Floats) -> tuple[Floats, set[int]]:
+        if not len(self.countered):
+            return columns, set()
         share, against = columns[: len(self.skills)], columns[len(self.skills) :]
-        is_countered = np.zeros(len(share), bool)
-        if len(against):
-            to_beat = np.maximum(share[self.countered], _COUNTER_FLOOR)
-            is_countered[self.countered] = against > to_beat
-        return share, is_countered
+        to_beat = np.maximum(share[self.countered], _COUNTER_FLOOR)
+        return share, set(self.countered[against > to_beat].tolist())

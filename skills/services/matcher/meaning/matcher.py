@@ -1,8 +1,6 @@
 from collections.abc import Collection, Mapping
 from copy import copy
 
-import numpy as np
-
 from skills.services.language import main_script
 from skills.services.matcher import Evidence
 from skills.services.matcher.meaning.encoder import Encoder
@@ -24,8 +22,7 @@ class MeaningMatcher:
         self._fit = fit
         self._encoder = encoder if encoder and encoder.id == fit.encoder else None
         self._adjustment = _ADJUSTMENTS[strictness]
-        self._skills: list[str] = fit.skills.tolist()
-        self._live = np.flatnonzero([skill in live for skill in self._skills])
+        self._live = {at: skill for at, skill in enumerate(fit.skills.tolist()) if skill in live}
 
     def with_encoder(self, encoder: Encoder | None) -> "MeaningMatcher":
         """The same, with its messages' vectors from elsewhere."""
@@ -40,21 +37,20 @@ class MeaningMatcher:
     def match(self, text: str, intent: str | None) -> Mapping[str, Evidence]:
         if (script := main_script(text)) is None:
             return {}
-        scores = self._scores(text, script)
-        least = _SHARE_OF_THE_BEST * scores.score.item(scores.score.argmax())
-        fits = scores.score >= np.maximum(scores.threshold + self._adjustment, least)
-        fits[scores.is_countered] = False
-        best_first = self._live[(-scores.score[self._live]).argsort(kind="stable")]
-        worth_telling = (fits | scores.is_countered)[best_first]
-        worth_telling[:_MOST_TOLD] = True
-        return {
-            self._skills[at]: Evidence(
-                score=round(scores.score.item(at), 4),
-                matched=fits.item(at),
-                countered=scores.is_countered.item(at),
-            )
-            for at in best_first[worth_telling].tolist()
-        }
+        scores, thresholds, countered, crowding = self._scores(text, script)
+        best_first = (-scores).argsort(kind="stable").tolist()
+        least = _SHARE_OF_THE_BEST * scores.item(best_first[0])
+        raised = crowding + self._adjustment
+        found: dict[str, Evidence] = {}
+        for at in best_first:
+            score, has_room = scores.item(at), len(found) < _MOST_TOLD
+            if score < least and not (has_room or countered):
+                break
+            is_countered = at in countered
+            fits = score >= least and score >= thresholds.item(at) + raised and not is_countered
+            if (has_room or fits or is_countered) and (skill := self._live.get(at)):
+                found[skill] = Evidence((), False, round(score * 1e4) / 1e4, fits, is_countered)
+        return found
 
     def _scores(self, text: str, script: str) -> Scores:
         if self._encoder and script in self._encoder.scripts:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import sqrt
 from zlib import crc32
@@ -24,13 +24,17 @@ _ASCII_WORD = re.compile(r"\w{1,40}")  # the same for such text, and quicker
 
 @dataclass(frozen=True)
 class Spelling:
-    """The cosine of two texts' weighted features, each counted once."""
+    """The cosine of two texts' weighted features, each counted once.
+
+    A feature's cells say what it adds to each row that has it. Its first cell is for row 0, which
+    stands for the message: what the feature adds to its squared length, beyond `unseen`.
+    """
 
     features: NDArray[np.uint32]  # sorted
-    squares: NDArray[np.float32]  # of their weights, and lastly of a feature that no row has
-    holders: NDArray[np.int32]  # the rows that have the first feature, then the second, and so on
-    bounds: NDArray[np.intp]  # where each feature's holders start, and where the last end
-    lengths: NDArray[np.float32]  # by row
+    cells: NDArray[np.void]  # the first feature's, then the second's, and so on
+    bounds: NDArray[np.int32]  # where each feature's cells start, and where the last end
+    unseen: float  # the squared weight of a feature that no row has
+    count: int  # of rows
 
     @classmethod
     def of(cls, texts: Sequence[str], owners: Sequence[Hashable] | None = None) -> "Spelling":
@@ -38,37 +42,50 @@ class Spelling:
         numbers: dict[Hashable, int] = {}
         owner_of = np.array([numbers.setdefault(each, len(numbers)) for each in owners or texts])
         by_text = [_features_of(text) for text in texts]
-        rows = np.arange(len(texts), dtype=np.int32).repeat([len(each) for each in by_text])
+        rows = np.arange(len(texts)).repeat([len(each) for each in by_text])
         features, places = np.unique(np.concatenate(by_text), return_inverse=True)
         owned = np.bincount(np.unique(places * len(numbers) + owner_of[rows]) // len(numbers))
-        squares = (np.log((1 + len(numbers)) / (1 + np.append(owned, 1))) + 1) ** 2
+        squares, unseen = ((np.log((1 + len(numbers)) / (1 + n)) + 1) ** 2 for n in (owned, 1))
         lengths = np.sqrt(np.bincount(rows, squares[places], len(texts)))
+        cells = np.rec.fromarrays(
+            [
+                np.append(np.zeros_like(owned), rows + 1),
+                np.append(squares - unseen, squares[places] / lengths[rows]),
+            ],
+            [("row", np.min_scalar_type(len(texts))), ("adds", np.float32)],
+        )
+        places = np.append(np.arange(len(features)), places)
         return cls(
             features=features,
-            squares=squares.astype(np.float32),
-            holders=rows[places.argsort(kind="stable")],
-            bounds=np.append(0, np.bincount(places).cumsum()),
-            lengths=np.maximum(lengths, 1).astype(np.float32),  # a text may have no features
+            cells=np.asarray(cells[places.argsort(kind="stable")]),
+            bounds=np.append(0, np.bincount(places).cumsum()).astype(np.int32),
+            unseen=float(unseen),
+            count=len(texts),
         )
 
     def similarities(self, text: str) -> NDArray[np.float32]:
         """To each row. What no row has still counts in the text's length, and lowers them all."""
         features = _features_of(text)
-        places = self.features.searchsorted(features)
-        known = places[self.features.searchsorted(features, "right") > places]
-        squares, starts, ends = self.squares[known], self.bounds[known], self.bounds[1:][known]
-        length = sqrt(sum(squares.tolist()) + (len(features) - len(known)) * self.squares.item(-1))
-        # Slicing bytes is much quicker than slicing a sparse matrix.
-        holders = self.holders.data
-        spans = zip(starts.tolist(), ends.tolist(), strict=True)
-        rows = np.frombuffer(b"".join([holders[start:end] for start, end in spans]), np.int32)
-        shared = np.bincount(rows, squares.repeat(ends - starts), len(self.lengths))
-        return shared.astype(np.float32) / (self.lengths * (length or 1))
+        starts = self.bounds.take(self.features.searchsorted(features)).tolist()
+        ends = self.bounds.take(self.features.searchsorted(features, "right")).tolist()
+        stored = self._cells_in_memory
+        spans = [stored[start:end] for start, end in zip(starts, ends, strict=True)]
+        cells = np.frombuffer(b"".join(spans), self.cells.dtype)
+        sums = np.bincount(cells["row"], cells["adds"], 1 + self.count)
+        length = sqrt(sums.item(0) + len(features) * self.unseen)
+        return sums[1:].astype(np.float32) / (length or 1)
+
+    @cached_property
+    def _cells_in_memory(self) -> memoryview:
+        """Much quicker to slice than an array or a sparse matrix."""
+        return self.cells.data
 
     def among_rows(self) -> NDArray[np.float32]:
-        sizes, count = np.diff(self.bounds), len(self.lengths)
-        cells = np.sqrt(self.squares[:-1]).repeat(sizes) / self.lengths[self.holders]
-        by_feature = sparse.csr_array((cells, self.holders, self.bounds), (len(sizes), count))
+        sizes, count = np.diff(self.bounds), self.count
+        rows, adds = self.cells["row"].copy(), self.cells["adds"]
+        weights = np.sqrt(adds[self.bounds[:-1]] + self.unseen).repeat(sizes)
+        table = sparse.csr_array((adds / weights, rows, self.bounds), (len(sizes), 1 + count))
+        by_feature = table[:, 1:]
         # A few features are in many rows, and are quicker to multiply as a dense table.
         is_common = sizes > count // 12
         common, rare = by_feature[is_common].toarray(), by_feature[~is_common]

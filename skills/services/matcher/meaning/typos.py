@@ -33,14 +33,19 @@ class Vocabulary:
 
     def mend(self, text: str, is_a_word: Callable[[str], bool]) -> str:
         """Replaces what is no word, and is one slip from a word of this vocabulary."""
+        start, rest = text[:_LONGEST_TEXT], text[_LONGEST_TEXT:]
+        mended = {
+            word: meant
+            for word in set(_LONG_WORD.findall(start))
+            if (typed := word.lower()) not in self._words
+            and not is_a_word(typed)
+            and (meant := self._one_slip_from(typed))
+        }
+        if not mended:
+            return text
+        return _LONG_WORD.sub(lambda found: mended.get(found[0], found[0]), start) + rest
 
-        def mended(found: re.Match[str]) -> str:
-            if (typed := found[0].lower()) in self._words:
-                return found[0]
-            choices = self._by_initial.get(typed[0], ())
-            near = extractOne(typed, choices, scorer=OSA.distance, score_cutoff=1)
-            if near is None or _NEGATION.fullmatch(typed) or is_a_word(typed):
-                return found[0]
-            return near[0]
-
-        return _LONG_WORD.sub(mended, text[:_LONGEST_TEXT]) + text[_LONGEST_TEXT:]
+    def _one_slip_from(self, typed: str) -> str | None:
+        choices = self._by_initial.get(typed[0], ())
+        near = extractOne(typed, choices, scorer=OSA.distance, score_cutoff=1)
+        return near[0] if near and not _NEGATION.fullmatch(typed) else None
