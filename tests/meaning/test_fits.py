@@ -87,7 +87,9 @@ def test_a_stored_fit_is_plain_arrays(shop, specialist):
     with zipfile.ZipFile(io.BytesIO(specialist.fits.get(is_served=True).data)) as archive:
         arrays = [np.load(archive.open(name), allow_pickle=False) for name in archive.namelist()]
     assert arrays
-    assert {array.dtype.kind for array in arrays} <= set("biufU")
+    records = [array[name] for array in arrays for name in array.dtype.names or ()]
+    plain = [array for array in arrays if not array.dtype.names]
+    assert {array.dtype.kind for array in plain + records} <= set("biufU")
 
 
 def test_a_pickle_in_a_stored_fit_is_refused_and_keywords_still_work(api, specialist, caplog):
