@@ -43,9 +43,12 @@ def test_a_counter_example_stops_its_close_variants_and_not_the_request(use_mode
         "i do NOT want a refund!",
         "I really do not want a refund",
         "I do not want any refund",
+        "I don't want a refund",
+        "I don’t want a refund",
+        "I dont want a refund",
     ]
     if name != "none":
-        variants += ["I don't want a refund", "I do not need a refund"]
+        variants += ["I do not need a refund"]
     assert [text for text in [NO_REFUND, *variants] if matched(api, text)] == []
     for text in ("I want a refund", "I really want a refund"):
         assert matched(api, text) == ["refund"]

@@ -33,3 +33,17 @@ def test_words_that_no_row_has_lower_the_likeness():
         spelling.similarities(text)[0] for text in ("pay my bill", "pay my bill soon", "zoo")
     )
     assert exact > longer > unlike == 0
+
+
+@pytest.mark.parametrize(
+    ("in_full", "short"),
+    [
+        ("I do not want it", "I Don’t want it"),
+        ("it has not come", "it hasnt come"),
+        ("I can not pay", "I can't pay"),
+        ("I can not pay", "I cannot pay"),
+        ("it will not load", "it won't load"),
+    ],
+)
+def test_a_negation_is_alike_however_it_is_spelt(in_full, short):
+    assert Spelling.of([in_full]).similarities(short)[0] == pytest.approx(1)

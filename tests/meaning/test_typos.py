@@ -15,7 +15,8 @@ EXAMPLES = [
     "I want an agent",
     "change my appointment",
     "reactivate it, it doesn't work",
-    "quiero una devolución",
+    "I am leaving, reset the price of the charge",
+    "quiero cancelar mis pedidos",
     "我想退款了吗",
     "وصلني الطلب",
 ]
@@ -34,7 +35,6 @@ def knows(request):
         ("An AGNET, now", "An agent, now"),
         ("chnage my apointment", "change my appointment"),
         ("my appointmentt", "my appointment"),
-        ("una devolucion", "una devolución"),
     ],
 )
 def test_one_slip_is_mended(knows, typed, mended):
@@ -46,6 +46,9 @@ def test_one_slip_is_mended(knows, typed, mended):
     [
         *EXAMPLES,
         "a second chance",  # a word in its own right
+        "it is leaking",  # words that a model reads in pieces
+        "the prize was resent with a charger",
+        "están perdidos",
         "deactivate",
         "insurenze",
         "wnat",
@@ -62,7 +65,7 @@ def test_what_may_mean_something_else_is_left(knows, typed):
 
 def test_of_two_words_as_near_the_commoner_is_taken():
     vocabulary = Vocabulary(words_of(["stack", "stock", "in stock"]))
-    assert vocabulary.mend("stuck", lambda word: False) == "stock"
+    assert vocabulary.mend("stoack", lambda word: False) == "stock"
 
 
 @given(st.lists(st.text(max_size=8) | st.sampled_from(["agnet", "İnsurence", "ß" * 50])))

@@ -13,6 +13,7 @@ import regex
 from numpy.typing import NDArray
 from scipy import sparse
 
+from skills.services.matcher.meaning.english import with_negations_in_full
 from skills.services.text import normalise
 
 _LONGEST_TEXT = 2_000
@@ -97,7 +98,7 @@ class Spelling:
 
 
 def _features_of(text: str) -> NDArray[np.uint32]:
-    text = normalise(text[:_LONGEST_TEXT])
+    text = with_negations_in_full(normalise(text[:_LONGEST_TEXT]))
     words = (_ASCII_WORD if text.isascii() else _WORD).findall(text)
     pairs = {crc32(" ".join(pair).encode()) | 1 for pair in pairwise(words)}
     return np.fromiter(pairs.union(*map(_features_of_word, words)), np.uint32)

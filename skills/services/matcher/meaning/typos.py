@@ -8,13 +8,13 @@ import regex
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
+from skills.services.matcher.meaning.english import english_words, is_negation
+
 _LONGEST_TEXT = 2_000
 # In other scripts one character can be a whole word, such as "not".
 _LATIN_WORD = regex.compile(r"\b\p{Latin}{4,40}\b(?!['’]t)")
 # A shorter word is one letter from too many others.
 _LONG_WORD = re.compile(r"\b[^\W\d_]{5,40}\b(?!['’])")
-# "wasnt" is one letter from "want", and "arent" from "agent".
-_NEGATION = re.compile(r"(are|was|were|has|have|had|did|does|could|would|should|must|need)nt")
 
 
 def words_of(texts: Iterable[str]) -> list[str]:
@@ -25,14 +25,14 @@ def words_of(texts: Iterable[str]) -> list[str]:
 
 class Vocabulary:
     def __init__(self, words: list[str]) -> None:
-        self._words = frozenset(words)
+        self._words, self._english = frozenset(words), english_words()
         # A first letter is seldom mistyped, and often matters: "deactivate", "reactivate".
         self._by_initial: dict[str, list[str]] = defaultdict(list)
         for word in words:
             self._by_initial[word[0]].append(word)
 
     def mend(self, text: str, is_a_word: Callable[[str], bool]) -> str:
-        """Replaces what is no word, and is one slip from a word of this vocabulary."""
+        """Replaces what is no word, and is one slip from an English word of this vocabulary."""
         start, rest = text[:_LONGEST_TEXT], text[_LONGEST_TEXT:]
         mended = {
             word: meant
@@ -48,4 +48,8 @@ class Vocabulary:
     def _one_slip_from(self, typed: str) -> str | None:
         choices = self._by_initial.get(typed[0], ())
         near = extractOne(typed, choices, scorer=OSA.distance, score_cutoff=1)
-        return near[0] if near and not _NEGATION.fullmatch(typed) else None
+        # "leaking" is one letter from "leaving", and "wasnt" from "want".
+        if not near or typed in self._english or is_negation(typed):
+            return None
+        # In another language, a typo cannot be told from a word.
+        return near[0] if near[0] in self._english else None
