@@ -9,7 +9,7 @@ from skills.services.definition import Kind
 from skills.services.matcher import Evidence
 
 
-@dataclass
+@dataclass(frozen=True)
 class Match:
     skill: str
     skill_id: str

@@ -66,7 +66,7 @@ def _sorted_out(catalog: Catalog, moment: Moment, found: Mapping[str, Evidence])
         if scope and (failed := first_unmet(trigger.conditions, scope)) is not None:
             if evidence.matched:
                 unmet[skill.slug] = failed
-        elif evidence.countered or (text is not None and text in trigger.bare_counter_examples):
+        elif evidence.countered or text in trigger.bare_counter_examples:
             countered.append(skill.slug)
         elif evidence.matched:
             matches.append((skill, evidence))

@@ -33,7 +33,6 @@ class Scores(NamedTuple):
     score: Floats
     threshold: Floats
     countered: set[int]
-    crowding: float = 0
 
 
 @dataclass(frozen=True)
@@ -81,17 +80,12 @@ class Fit:
         best = share.argmax()
         to_centre = self.centres[best].dot(vector).item()
         lift = CENTRE_WEIGHT * max(to_centre, 0) / max(share.item(best), 0.05)
-        return Scores(
-            share * ((1 + lift) / (1 + CENTRE_WEIGHT)), threshold, countered, self.crowding
-        )
+        score = share * ((1 + lift) / (1 + CENTRE_WEIGHT))
+        return Scores(score, threshold + self.crowding, countered)
 
     def to_bytes(self) -> bytes:
-        arrays = {
-            field.name: getattr(part, field.name)
-            for part in (self, self.spelling)
-            for field in fields(part)
-            if field.name != "spelling"
-        }
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        arrays |= vars(arrays.pop("spelling"))
         np.savez(buffer := io.BytesIO(), allow_pickle=False, **arrays)
         return buffer.getvalue()
 

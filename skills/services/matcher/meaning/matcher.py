@@ -37,19 +37,19 @@ class MeaningMatcher:
     def match(self, text: str, intent: str | None) -> Mapping[str, Evidence]:
         if (script := main_script(text)) is None:
             return {}
-        scores, thresholds, countered, crowding = self._scores(text, script)
+        scores, thresholds, countered = self._scores(text, script)
         best_first = (-scores).argsort(kind="stable").tolist()
         least = _SHARE_OF_THE_BEST * scores.item(best_first[0])
-        raised = crowding + self._adjustment
         found: dict[str, Evidence] = {}
         for at in best_first:
             score, has_room = scores.item(at), len(found) < _MOST_TOLD
             if score < least and not (has_room or countered):
                 break
             is_countered = at in countered
-            fits = score >= least and score >= thresholds.item(at) + raised and not is_countered
+            fits = score >= max(least, thresholds.item(at) + self._adjustment) and not is_countered
             if (has_room or fits or is_countered) and (skill := self._live.get(at)):
-                found[skill] = Evidence((), False, round(score * 1e4) / 1e4, fits, is_countered)
+                rounded = round(score * 1e4) / 1e4
+                found[skill] = Evidence(score=rounded, matched=fits, countered=is_countered)
         return found
 
     def _scores(self, text: str, script: str) -> Scores:

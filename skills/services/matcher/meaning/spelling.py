@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 from math import sqrt
 from zlib import crc32
@@ -69,17 +69,12 @@ class Spelling:
         features = _features_of(text)
         starts = self.bounds.take(self.features.searchsorted(features)).tolist()
         ends = self.bounds.take(self.features.searchsorted(features, "right")).tolist()
-        stored = self._cells_in_memory
+        stored = self.cells.data  # much quicker to slice than an array or a sparse matrix
         spans = [stored[start:end] for start, end in zip(starts, ends, strict=True)]
         cells = np.frombuffer(b"".join(spans), self.cells.dtype)
         sums = np.bincount(cells["row"], cells["adds"], 1 + self.count)
         length = sqrt(sums.item(0) + len(features) * self.unseen)
         return sums[1:].astype(np.float32) / (length or 1)
-
-    @cached_property
-    def _cells_in_memory(self) -> memoryview:
-        """Much quicker to slice than an array or a sparse matrix."""
-        return self.cells.data
 
     def among_rows(self) -> NDArray[np.float32]:
         sizes, count = np.diff(self.bounds), self.count

@@ -33,23 +33,19 @@ class Vocabulary:
 
     def mend(self, text: str, is_a_word: Callable[[str], bool]) -> str:
         """Replaces what is no word, and is one slip from an English word of this vocabulary."""
-        start, rest = text[:_LONGEST_TEXT], text[_LONGEST_TEXT:]
-        mended = {
-            word: meant
-            for word in set(_LONG_WORD.findall(start))
-            if (typed := word.lower()) not in self._words
-            and not is_a_word(typed)
-            and (meant := self._one_slip_from(typed))
-        }
-        if not mended:
-            return text
-        return _LONG_WORD.sub(lambda found: mended.get(found[0], found[0]), start) + rest
+
+        def mended(found: re.Match[str]) -> str:
+            typed = found[0].lower()
+            # "leaking" is one letter from "leaving", and "wasnt" from "want".
+            if typed in self._words or typed in self._english or is_negation(typed):
+                return found[0]
+            meant = self._one_slip_from(typed)
+            return meant if meant and not is_a_word(typed) else found[0]
+
+        return _LONG_WORD.sub(mended, text[:_LONGEST_TEXT]) + text[_LONGEST_TEXT:]
 
     def _one_slip_from(self, typed: str) -> str | None:
         choices = self._by_initial.get(typed[0], ())
         near = extractOne(typed, choices, scorer=OSA.distance, score_cutoff=1)
-        # "leaking" is one letter from "leaving", and "wasnt" from "want".
-        if not near or typed in self._english or is_negation(typed):
-            return None
         # In another language, a typo cannot be told from a word.
-        return near[0] if near[0] in self._english else None
+        return near[0] if near and near[0] in self._english else None
