@@ -7,5 +7,5 @@ class Locale:
     """Where and when the customer is writing."""
 
     language: str
-    region: str
+    region: str | None  # without one, what only a region could settle is asked again
     today: date

@@ -7,6 +7,7 @@ from functools import lru_cache
 import regex
 
 from skills.services.answers.locale import Locale
+from skills.services.answers.words import word_table
 
 _LONGEST_NUMERAL = 50
 _ARABIC_COMMA = str.maketrans("،", ",")
@@ -42,7 +43,9 @@ def writes_decimal_comma(locale: Locale) -> bool:
 def _with_decimal_point(numeral: str, locale: Locale) -> str | None:
     if found := _THOUSANDS_OR_DECIMALS.fullmatch(numeral):
         mark, (usual, local) = found[1], _decimal_marks(locale.language, locale.region)
-        if local and mark != local:
+        if local is None:
+            return None
+        if mark != local:
             return numeral.replace(mark, "")
         return numeral.replace(mark, ".") if mark == usual else None
     if _PLAIN.fullmatch(numeral):
@@ -55,10 +58,13 @@ def _with_decimal_point(numeral: str, locale: Locale) -> str | None:
 
 
 @lru_cache(maxsize=256)
-def _decimal_marks(tag: str, region: str) -> tuple[str | None, str | None]:
-    """The language's own decimal mark, and the one that it is written with in this region."""
+def _decimal_marks(tag: str, region: str | None) -> tuple[str | None, str | None]:
+    """The language's own decimal mark, and the one that it is written with here, if known."""
     language = tag.partition("-")[0]
     usual = _decimal_mark(tag.replace("-", "_")) or _decimal_mark(language)
+    if region is None:
+        varies = tag == language and word_table(language, "number").get("decimal_mark_varies")
+        return usual, None if varies else usual
     return usual, _decimal_mark(f"{tag}_{region}".replace("-", "_")) or usual
 
 

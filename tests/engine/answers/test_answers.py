@@ -47,3 +47,30 @@ COLOURS = [
 def test_answers(validation, text, value):
     locale = Locale("en", "AE", date(2026, 3, 4))
     assert read_answer(parse(Validation, validation), text, locale) == value
+
+
+@pytest.mark.parametrize(
+    ("kind", "language", "text", "value"),
+    [
+        ("phone", "zh", "13812345678", None),
+        ("phone", "en", "(650) 253-0000", None),
+        ("phone", "zh", "+86 138 1234 5678", "+8613812345678"),
+        ("date", "ar", "٠٣/٠٤", None),
+        ("date", "en", "3/4/2026", None),
+        ("date", "en", "25/12/26", None),
+        ("date", "en", "25/12/2026", "2026-12-25"),
+        ("date", "en", "12/25", "2026-12-25"),
+        ("date", "en", "2026-04-03", "2026-04-03"),
+        ("date", "fr", "3 avril", "2026-04-03"),
+        ("number", "es", "1.500", None),
+        ("number", "es", "1,500", None),
+        ("number", "ar", "1.500", None),
+        ("number", "es", "1,5", 1.5),
+        ("number", "es-MX", "1,500", 1500),
+        ("number", "en", "1,500", 1500),
+        ("number", "fr", "1,500", 1.5),
+    ],
+)
+def test_what_needs_a_region_is_not_guessed_without_one(kind, language, text, value):
+    locale = Locale(language, None, date(2026, 3, 4))
+    assert read_answer(parse(Validation, {"type": kind}), text, locale) == value

@@ -32,7 +32,7 @@ class Grammar:
                 for form in spellings(shorthand):
                     self._forms.add(_split_form(form), kind)
 
-    def read(self, words: Words, region: str) -> list[Facts]:
+    def read(self, words: Words, region: str | None) -> list[Facts]:
         """What the words may say; nothing if any is left over.
 
         The longest form after which the rest can be read wins, so the Spanish "por la mañana"
@@ -53,7 +53,7 @@ class Grammar:
         return list(read_from(0))
 
     def _match(
-        self, node: Trie[str], words: Words, start: int, region: str, facts: Facts
+        self, node: Trie[str], words: Words, start: int, region: str | None, facts: Facts
     ) -> Iterator[tuple[int, Facts]]:
         for kind in node.values:
             yield start, {"date": facts, "ignored": {}, "unclear": {"unclear": True}}[kind]

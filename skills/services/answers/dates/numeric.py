@@ -7,11 +7,11 @@ from skills.services.answers.dates.resolve import Facts
 _NUMERIC = re.compile(r"(\d{1,4})([/\\.-])(\d{1,2})(?:\2(\d{4}|\d{1,2}))?")
 _MONTH_FIRST = frozenset({"US", "PH", "PR", "GU", "AS", "VI", "MP", "UM", "FM", "MH", "PW"})
 _YEAR_FIRST = frozenset({"CN", "TW", "JP", "KR", "KP", "MN", "HU", "LT", "IR"})
-_NO_USUAL_ORDER = frozenset({"CA", "ZA", "BZ", "PA", ""})
+_NO_USUAL_ORDER = frozenset({"CA", "ZA", "BZ", "PA", None})
 
 
-def read_numeric(word: str, region: str) -> list[Facts]:
-    """Two readings where the region does not settle the order."""
+def read_numeric(word: str, region: str | None) -> list[Facts]:
+    """Several readings where the region does not settle the order."""
     found = _NUMERIC.fullmatch(word)
     if not found:
         return []
@@ -22,12 +22,17 @@ def read_numeric(word: str, region: str) -> list[Facts]:
             return []
         month_first = region in _MONTH_FIRST or region in _YEAR_FIRST
         return _day_and_month(int(first), int(second), month_first, region in _NO_USUAL_ORDER)
+    year_first = _in_year(first, [Facts(month=int(second), day=int(last))])
     if len(first) > 2 or (region in _YEAR_FIRST and len(last) < 4):
-        year, readings = first, [Facts(month=int(second), day=int(last))]
-    else:
-        either = region in _NO_USUAL_ORDER or region in _YEAR_FIRST
-        year = last
-        readings = _day_and_month(int(first), int(second), region in _MONTH_FIRST, either)
+        return year_first
+    either = region in _NO_USUAL_ORDER or region in _YEAR_FIRST
+    readings = _in_year(
+        last, _day_and_month(int(first), int(second), region in _MONTH_FIRST, either)
+    )
+    return readings + year_first if region is None else readings
+
+
+def _in_year(year: str, readings: list[Facts]) -> list[Facts]:
     year_fact = {2: "short_year", 4: "year"}.get(len(year))
     return [{**facts, year_fact: int(year)} for facts in readings] if year_fact else []
 

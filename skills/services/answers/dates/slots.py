@@ -31,7 +31,9 @@ class Slots:
                 for spelling in spellings(shorthand):
                     self._tables[name].add(split(spelling), value)
 
-    def find(self, slot: str, words: Words, start: int, region: str) -> list[tuple[int, Facts]]:
+    def find(
+        self, slot: str, words: Words, start: int, region: str | None
+    ) -> list[tuple[int, Facts]]:
         """Where each way to fill the slot ends, and what it says."""
         if slot == "numeric":
             return [(start + 1, facts) for facts in read_numeric(words[start], region)]
