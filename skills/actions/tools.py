@@ -11,6 +11,8 @@ from skills.services.cleaning import clean
 from skills.services.errors import Invalid, SlugTaken
 from skills.services.parsing import parse
 from skills.tools import ToolSpec, new_signing_secret
+from skills.tools.guard import origin_of
+from skills.tools.secret_headers import secret_values
 
 
 def create_tool(actor: Actor, data: Mapping[str, Any]) -> tuple[Tool, str]:
@@ -33,8 +35,18 @@ def update_tool(actor: Actor, tool: Tool, changes: Mapping[str, Any]) -> Tool:
         if changes.get("name", tool.name) != tool.name:
             raise Invalid.at("name", "A tool's name cannot change: skills refer to it.")
         before = _as_written(tool)
-        _fill(tool, {**before, **changes})
+        kept = dict(before)
+        if any(changes.get(field, kept[field]) != kept[field] for field in ("method", "function")):
+            del kept["read_only"]  # what was true of a GET is not true of a POST
+        _fill(tool, kept | dict(changes))
         after = _as_written(tool)
+        has_moved = origin_of(after["url"]) != origin_of(before["url"])
+        if has_moved and "headers" not in changes and secret_values(after["headers"]):
+            raise Invalid.at(
+                "headers",
+                "Stored headers do not follow a tool to another scheme, host or port. "
+                "Give them again, or give none.",
+            )
         # Names only: a header's value, or even a URL, may be a secret.
         if changed := [field for field in after if after[field] != before[field]]:
             tool.save()

@@ -27,6 +27,8 @@ class ToolBody(BaseModel):
     method: str
     header_names: list[str]
     timeout_seconds: float
+    read_only: bool
+    idempotent: bool
     created_at: datetime
 
     @classmethod
@@ -41,6 +43,8 @@ class ToolBody(BaseModel):
             method=tool.method,
             header_names=list(tool.headers),
             timeout_seconds=tool.timeout_seconds,
+            read_only=tool.read_only,
+            idempotent=tool.idempotent,
             created_at=tool.created_at,
             **more,
         )

@@ -16,6 +16,8 @@ class Tool(TenantModel):
     function = models.CharField(max_length=limits.NAME_CHARS, blank=True)
     method = models.CharField(max_length=8, default="POST")
     timeout_seconds = models.FloatField(default=10)
+    read_only = models.BooleanField(default=False)
+    idempotent = models.BooleanField(default=False)
     sealed_headers = models.TextField(editable=False)
     sealed_signing_secret = models.TextField(editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -27,6 +29,16 @@ class Tool(TenantModel):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether a call that may have arrived can safely be sent again."""
+        return self.read_only or self.idempotent
+
+    @property
+    def takes_query(self) -> bool:
+        """Whether its arguments go in the URL's query."""
+        return bool(self.url) and self.method in ("GET", "DELETE")
 
     @property
     def headers(self) -> dict[str, str]:

@@ -200,7 +200,14 @@ class _Machine:
         shown_body, shown_error = self.run.hidden_in([result.body, result.error])
         result = replace(result, body=shown_body, error=shown_error)
         self.events.append(
-            events.ToolAnswered(step_id=step.id, tool=step.tool_name, **vars(result))
+            events.ToolAnswered(
+                step_id=step.id,
+                tool=step.tool_name,
+                error=result.error,
+                status=result.status,
+                milliseconds=result.milliseconds,
+                body=result.body,
+            )
         )
         if not result.ok:
             return self._fail(step, "tool_failed", f'"{step.tool_name}" failed. {result.error}')
@@ -209,8 +216,8 @@ class _Machine:
 
     def _transfer(self, step: TransferStep) -> Step | None:
         reason = self.moment.fill(step.transfer_reason, self.run)
-        words = self.moment.fill(step.messages, self.run) or reason
-        self._say(words or self.moment.phrase("handing_over"))
+        words = self.moment.fill(step.messages, self.run)
+        self._say(words if words.strip() else self.moment.phrase("handing_over"))
         self._end("transferred")
         reason = reason or self.run.skill.definition.name
         transfer = Transfer(code="transferred", reason=reason, priority=step.transfer_priority)

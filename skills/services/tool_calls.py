@@ -14,6 +14,14 @@ class ToolOffer:
 
 
 @dataclass(frozen=True)
+class BoundTool(ToolOffer):
+    """With what a flow needs to know of it besides."""
+
+    is_repeatable: bool = False  # a call that may have arrived can safely be sent again
+    takes_query: bool = False  # its arguments go in the URL's query
+
+
+@dataclass(frozen=True)
 class ToolCall:
     id: str
     name: str
@@ -26,6 +34,7 @@ class ToolResult:
     status: int | None = None  # None if no HTTP answer came
     error: str | None = None  # a plain sentence, free of addresses, secrets and arguments
     milliseconds: int = 0
+    outcome_unknown: bool = False  # it failed, but may have taken effect
 
     @property
     def ok(self) -> bool:

@@ -9,6 +9,7 @@ from skills import metrics
 from skills.encryption import WrongSecretKey
 from skills.models import Tool
 from skills.services.tool_calls import ToolCall, ToolResult
+from skills.services.tool_schema import arguments_fault
 from skills.tools.deadline import Deadline
 from skills.tools.endpoints import call_endpoint
 from skills.tools.errors import TIMED_OUT, CallFailed
@@ -24,6 +25,8 @@ def call_tool(tool: Tool, call: ToolCall, *, seconds: float | None = None) -> To
     perform = call_function if tool.function else call_endpoint
     outcome: metrics.ToolOutcome = "failed"
     try:
+        if fault := arguments_fault(tool.parameters, call.arguments):
+            raise CallFailed(fault)
         result = perform(tool, call, Deadline(started + allowed))
         if result.error is None:
             outcome = "ok"
@@ -31,7 +34,7 @@ def call_tool(tool: Tool, call: ToolCall, *, seconds: float | None = None) -> To
             _log_failure(tool, call, result.error)
     except CallFailed as failure:
         outcome = "timed_out" if str(failure) == TIMED_OUT else "failed"
-        result = _failed(tool, call, str(failure))
+        result = _failed(tool, call, str(failure), failure.outcome_unknown)
     except WrongSecretKey:
         result = _failed(tool, call, "The tool's secrets were encrypted under another secret key.")
     except Exception as crash:
@@ -50,9 +53,9 @@ def call_tool(tool: Tool, call: ToolCall, *, seconds: float | None = None) -> To
     return replace(result, milliseconds=round(taken * 1000))
 
 
-def _failed(tool: Tool, call: ToolCall, error: str) -> ToolResult:
+def _failed(tool: Tool, call: ToolCall, error: str, outcome_unknown: bool = False) -> ToolResult:
     _log_failure(tool, call, error)
-    return ToolResult(error=error)
+    return ToolResult(error=error, outcome_unknown=outcome_unknown)
 
 
 def _log_failure(tool: Tool, call: ToolCall, error: str) -> None:

@@ -43,7 +43,7 @@ class Threads:
             self._free.release()
             raise
         if not wait([outcome], seconds).done:
-            raise CallFailed(TIMED_OUT)
+            raise CallFailed(TIMED_OUT, outcome_unknown=True)
         return outcome.result()
 
     def _work(self, work: Callable[[], ToolResult], outcome: Future[ToolResult]) -> None:

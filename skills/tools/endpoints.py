@@ -4,30 +4,40 @@ import socket
 import ssl
 import threading
 from contextlib import closing, suppress
+from dataclasses import replace
 from typing import Any
 
 import httpx
 from ssrfguard import SSRFGuardError
 
 from skills.models import Tool
+from skills.services.masking import mask
 from skills.services.tool_calls import ToolCall, ToolResult
 from skills.tools.deadline import Deadline, Threads
 from skills.tools.errors import TIMED_OUT, CallFailed
 from skills.tools.guard import transport_for
 from skills.tools.request import build_request
 from skills.tools.response import read_response
+from skills.tools.secret_headers import quotable_secrets
 
 _threads = Threads(128)
 
 
 def call_endpoint(tool: Tool, call: ToolCall, deadline: Deadline) -> ToolResult:
     request = build_request(tool, call)
-    with closing(_Line()) as line:
-        request.extensions = {
-            "timeout": httpx.Timeout(deadline.seconds_left()).as_dict(),
-            "trace": line.watch,
-        }
-        return _threads.run(lambda: _exchange(request), deadline)
+    line = _Line()
+    request.extensions = {
+        "timeout": httpx.Timeout(deadline.seconds_left()).as_dict(),
+        "trace": line.watch,
+    }
+    try:
+        with closing(line):
+            result = _threads.run(lambda: _exchange(request), deadline)
+    except CallFailed as failure:
+        failure.outcome_unknown &= line.was_connected
+        raise
+    secrets = list(quotable_secrets(tool.headers, has_failed=not result.ok))
+    return replace(result, body=mask(result.body, secrets))
 
 
 def _exchange(request: httpx.Request) -> ToolResult:
@@ -44,13 +54,14 @@ def _exchange(request: httpx.Request) -> ToolResult:
             "The tool's address is neither public nor listed in SKILLENGINE_TOOL_ALLOW."
         ) from None
     except httpx.TimeoutException:
-        raise CallFailed(TIMED_OUT) from None
+        raise CallFailed(TIMED_OUT, outcome_unknown=True) from None
     except httpx.ConnectError as error:
         if _is_about_certificate(error):
             raise CallFailed("The tool's TLS certificate could not be verified.") from None
         raise CallFailed("The tool could not be reached.") from None
     except httpx.TransportError:
-        return ToolResult(status=status, error="The tool's answer broke off or was not valid HTTP.")
+        broken = "The tool's answer broke off or was not valid HTTP."
+        return ToolResult(status=status, error=broken, outcome_unknown=True)
 
 
 def _is_about_certificate(error: BaseException | None) -> bool:
@@ -66,6 +77,10 @@ class _Line:
         self._lock = threading.Lock()
         self._socket: socket.socket | None = None
         self._closed = False
+
+    @property
+    def was_connected(self) -> bool:
+        return self._socket is not None
 
     def watch(self, event: str, details: dict[str, Any]) -> None:
         if event != "connection.connect_tcp.complete":

@@ -18,7 +18,12 @@ class ToolError(Exception):
 class CallFailed(Exception):
     """A failure in the engine's own words, which are safe to log and to show."""
 
+    def __init__(self, message: str, *, outcome_unknown: bool = False) -> None:
+        super().__init__(message)
+        self.outcome_unknown = outcome_unknown
+
 
 def refused_answer(invalid: Invalid) -> CallFailed:
     """The cleaner's reason without its path, whose keys may echo an argument."""
-    return CallFailed(f"The tool's answer was refused. {invalid.problems[0].message}")
+    reason = invalid.problems[0].message
+    return CallFailed(f"The tool's answer was refused. {reason}", outcome_unknown=True)

@@ -55,5 +55,5 @@ def _storable(value: Any) -> Any:
     except Invalid as invalid:
         raise refused_answer(invalid) from None
     if json_bytes(value) > limits.TOOL_ANSWER_BYTES:
-        raise CallFailed(TOO_LARGE)
+        raise CallFailed(TOO_LARGE, outcome_unknown=True)
     return value

@@ -1,6 +1,8 @@
 """Where a call may connect: public addresses, and what the installation lists."""
 
+import ipaddress
 import ssl
+from collections.abc import Mapping
 from functools import cache
 
 import httpx
@@ -8,14 +10,44 @@ from django.conf import settings
 from ssrfguard import Policy
 from ssrfguard.httpx import SafeTransport
 
+from skills.tools.secret_headers import secret_values
+
+IN_THE_CLEAR = "Secret headers are not sent to a public http:// address. Use https://."
+
 
 def transport_for(url: httpx.URL) -> httpx.HTTPTransport:
     """A bare transport, for one call. A client would add cookies, proxies and URLs in the log."""
-    port = url.port or (443 if url.scheme == "https" else 80)
-    host = f"[{url.host}]" if ":" in url.host else url.host
-    if f"{host}:{port}".lower() in map(str.lower, settings.SKILLENGINE_TOOL_ALLOW):
+    if _is_listed(url):
         return httpx.HTTPTransport(verify=ssl_context())
-    return SafeTransport(policy=Policy(allowed_ports=frozenset({port})), verify=ssl_context())
+    return SafeTransport(policy=Policy(allowed_ports=frozenset({_port(url)})), verify=ssl_context())
+
+
+def exposes_headers(url: httpx.URL, headers: Mapping[str, str]) -> bool:
+    """Whether a call would carry a secret across the internet unencrypted."""
+    is_public = not (_is_listed(url) or _is_plainly_private(url.host))
+    return url.scheme == "http" and is_public and bool(secret_values(headers))
+
+
+def origin_of(url: str) -> tuple[str, str, int]:
+    parsed = httpx.URL(url)
+    return parsed.scheme, parsed.host, _port(parsed)
+
+
+def _port(url: httpx.URL) -> int:
+    return url.port or (443 if url.scheme == "https" else 80)
+
+
+def _is_listed(url: httpx.URL) -> bool:
+    host = f"[{url.host}]" if ":" in url.host else url.host
+    return f"{host}:{_port(url)}".lower() in map(str.lower, settings.SKILLENGINE_TOOL_ALLOW)
+
+
+def _is_plainly_private(host: str) -> bool:
+    """Such a host is not called at all until it is listed."""
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return host == "localhost"
 
 
 @cache

@@ -11,7 +11,8 @@ from skills.models import Tool
 from skills.services.cleaning import to_json
 from skills.services.tool_calls import ToolCall
 from skills.tools.errors import CallFailed
-from skills.tools.signing import signature_headers
+from skills.tools.guard import IN_THE_CLEAR, exposes_headers
+from skills.tools.signing import URL_SIGNATURE_HEADER, signature_headers
 
 PLACEHOLDER = re.compile(r"\{([\w-]+(?:\.[\w-]+)*)\}")
 URL_CHARS = 8_192
@@ -30,6 +31,7 @@ RESERVED_HEADERS = frozenset(
         "webhook-id",
         "webhook-signature",
         "webhook-timestamp",
+        URL_SIGNATURE_HEADER,
     }
 )
 _DEFAULT_HEADERS = {"Accept": "application/json, */*;q=0.5", "User-Agent": "SkillEngine"}
@@ -47,12 +49,15 @@ class _Leaf(NamedTuple):
 def build_request(tool: Tool, call: ToolCall) -> httpx.Request:
     if not re.fullmatch(r"[!-~]+", call.id):
         raise CallFailed("The call id must be ASCII letters, digits and punctuation.")
-    has_body = tool.method not in ("GET", "DELETE")
-    url = _url(tool.url, call.arguments, arguments_in_query=not has_body)
+    has_body = not tool.takes_query
+    url = httpx.URL(_url(tool.url, call.arguments, arguments_in_query=not has_body))
+    if exposes_headers(url, tool.headers):
+        raise CallFailed(IN_THE_CLEAR)
     body = to_json(call.arguments).encode() if has_body else b""
     headers = httpx.Headers(_DEFAULT_HEADERS)
     headers.update(tool.headers)
-    headers.update(signature_headers(tool.signing_secret, call.id, body))
+    as_sent = f"{url.scheme}://{url.netloc.decode()}{url.raw_path.decode()}"
+    headers.update(signature_headers(tool.signing_secret, call.id, tool.method, as_sent, body))
     headers.update({"Idempotency-Key": call.id, "Accept-Encoding": "identity"})
     if has_body:
         headers["Content-Type"] = "application/json"

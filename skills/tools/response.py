@@ -1,6 +1,7 @@
 """Turns an HTTP response into a result, never holding much more of it than the limit."""
 
 import codecs
+import re
 import zlib
 from typing import Any
 
@@ -14,6 +15,9 @@ from skills.tools.errors import TOO_LARGE, CallFailed, refused_answer
 
 _UNREADABLE = "The tool's answer is compressed in a way that cannot be read."
 _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
+_GATEWAY_FAILURES = (502, 504)  # the service behind the gateway may have acted
+_PAGE_START = re.compile(r"\s*<(!doctype html|html|head|body)\b", re.IGNORECASE)
+_TAG = re.compile(r"<[A-Za-z][^<>]*>")
 
 
 def read_response(response: httpx.Response) -> ToolResult:
@@ -23,12 +27,13 @@ def read_response(response: httpx.Response) -> ToolResult:
         error = f"The tool answered with status {status}, and redirects are not followed."
     elif not response.is_success:
         error = f"The tool answered with status {status}."
+    is_doubtful = response.is_success or status in _GATEWAY_FAILURES
     try:
         content = _unpack(_receive(response), response.headers.get("Content-Encoding", ""))
-        body = _parse(_decode(content, response.charset_encoding))
+        body = _parse(_decode(content, response.charset_encoding), response)
     except CallFailed as failure:
-        return ToolResult(status=status, error=error or str(failure))
-    return ToolResult(body=body, status=status, error=error)
+        return ToolResult(status=status, error=error or str(failure), outcome_unknown=is_doubtful)
+    return ToolResult(body, status, error, outcome_unknown=is_doubtful and error is not None)
 
 
 def _receive(response: httpx.Response) -> bytes:
@@ -66,10 +71,23 @@ def _decode(content: bytes, charset: str | None) -> str:
     return clean_text(text.removeprefix("\ufeff"))
 
 
-def _parse(text: str) -> Any:
+def _parse(text: str, response: httpx.Response) -> Any:
     try:
         return parse_json(text)
     except NotJson:
+        if response.is_success:
+            _require_plain_text(text, response)
         return text
     except Invalid as invalid:
         raise refused_answer(invalid) from None
+
+
+def _require_plain_text(text: str, response: httpx.Response) -> None:
+    """A login page or half a JSON document is no result, whatever its status says."""
+    media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
+    may_be_empty = response.status_code != 200
+    if media_type.endswith(("/json", "+json")) and (text.strip() or not may_be_empty):
+        raise CallFailed("The tool's answer calls itself JSON, but is not.")
+    # Many frameworks label any text, even "OK", as HTML.
+    if _PAGE_START.match(text) or ("html" in media_type and _TAG.search(text)):
+        raise CallFailed("The tool answered with an HTML page.")

@@ -6,14 +6,14 @@ from urllib.parse import urlsplit
 
 import httpx
 from django.conf import settings
-from jsonschema import Draft202012Validator, SchemaError
-from jsonschema.validators import validator_for
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from skills.services import limits
 from skills.services.cleaning import json_bytes
 from skills.services.definition.fields import Name, ToolName
 from skills.services.parsing import Strict
+from skills.services.tool_schema import schema_fault
+from skills.tools.guard import IN_THE_CLEAR, exposes_headers
 from skills.tools.request import PLACEHOLDER, RESERVED_HEADERS
 
 _SCHEMA_BYTES = 32 * 1024
@@ -23,13 +23,8 @@ _HOST = re.compile(rb"([\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9A-Fa-f.]*:[0-9A-Fa-f:.]
 def _schema(schema: dict[str, Any]) -> dict[str, Any]:
     if json_bytes(schema) > _SCHEMA_BYTES:
         raise ValueError(f"This is larger than the limit of {_SCHEMA_BYTES // 1024} KB.")
-    dialect = validator_for({"$schema": str(schema.get("$schema"))}, Draft202012Validator)
-    try:
-        # No format checks: they would judge JavaScript's patterns by Python's rules.
-        dialect.check_schema(schema, format_checker=None)  # type: ignore[call-arg]
-    except SchemaError as error:
-        place = ".".join(map(str, error.absolute_path))
-        raise ValueError(f'This is not a JSON Schema: at "{place}", {error.message}.') from None
+    if fault := schema_fault(schema):
+        raise ValueError(f"This is not a usable JSON Schema: {fault}.")
     return schema
 
 
@@ -96,6 +91,18 @@ class ToolSpec(Strict):
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "POST"
     headers: dict[HeaderName, HeaderValue] = Field(default={}, max_length=50, repr=False)
     timeout_seconds: float = Field(default=10, gt=0, le=limits.TOOL_CALL_SECONDS)
+    read_only: bool = Field(
+        default=False, description="It changes nothing. Left out, it is true for GET."
+    )
+    idempotent: bool = Field(
+        default=False, description="It acts once for each call id, however often it is sent."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _get_is_read_only(cls, data: Any) -> Any:
+        is_get = isinstance(data, dict) and data.get("url") and data.get("method") == "GET"
+        return {"read_only": True, **data} if is_get else data
 
     @field_validator("url")
     @classmethod
@@ -111,4 +118,6 @@ class ToolSpec(Strict):
             raise ValueError("Only a tool with a url has headers.")
         if len({name.lower() for name in headers}) < len(headers):
             raise ValueError("Two of these names differ only in case.")
+        if exposes_headers(httpx.URL(info.data.get("url", "")), headers):
+            raise ValueError(IN_THE_CLEAR)
         return headers

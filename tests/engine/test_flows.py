@@ -9,6 +9,7 @@ from tests.definitions import EMAIL, ask, call, end, flow, guidance, say, when
 from tests.engine.chat import Chat
 
 APOLOGY = PHRASES["apology"]["en"]
+HANDING_OVER = PHRASES["handing_over"]["en"]
 SIGN_UP = flow("join", ask("email", "done", validation=EMAIL), end("done", "Hi {{email}}"))
 
 
@@ -67,8 +68,10 @@ def test_later_context_overrides_what_the_run_started_with():
     assert chat.say("a", context={"y": 3}).reply == "13"
 
 
-@pytest.mark.parametrize(("messages", "reply"), [("Hold on.", "Hold on."), (None, "Damaged")])
-def test_a_transfer_says_its_messages_or_else_its_reason(messages, reply):
+@pytest.mark.parametrize(
+    ("messages", "reply"), [("Hold on.", "Hold on."), (None, HANDING_OVER), (" ", HANDING_OVER)]
+)
+def test_a_transfer_says_its_messages_and_never_its_reason(messages, reply):
     step = {"id": "t", "type": "transfer", "transfer_reason": "Damaged", "messages": messages}
     turn = Chat({"f": flow("go", {**step, "transfer_priority": "HIGH"})}).say("go")
     assert (turn.reply, *ending(turn)) == (reply, "transfer", "completed", "transferred")

@@ -8,6 +8,7 @@ from standardwebhooks import Webhook, WebhookVerificationError
 
 from skills.services.tool_calls import ToolCall
 from skills.tools import call_tool, new_signing_secret
+from skills.tools.errors import CallFailed
 from skills.tools.request import build_request
 from tests.tools.calls import SECRET, call, make_tool
 
@@ -109,3 +110,50 @@ def test_errors_and_logs_hold_no_argument_secret_or_address(mock, unlisted, capl
     assert "lookup" in caplog.text
     for text in [*errors, caplog.text]:
         assert not any(word in text for word in ("private", "127.0.0.1", SECRET))
+
+
+def test_the_second_signature_fits_only_its_own_method_and_url(mock):
+    call(mock.url + "/orders/{id}", {"id": 7, "why": "طلب"}, method="DELETE")
+    [request] = mock.requests
+    signature = {"webhook-signature": request.headers["webhook-url-signature"]}
+    headers, url = dict(request.headers) | signature, mock.url + request.path
+    Webhook(SECRET).verify(f"DELETE {url}", headers, json_parse=False)
+    for other in (f"GET {url}", f"DELETE {url.replace('/7', '/8')}", f"DELETE {url}&all=1"):
+        with pytest.raises(WebhookVerificationError):
+            Webhook(SECRET).verify(other, headers, json_parse=False)
+
+
+def test_a_stored_secret_header_is_not_sent_in_the_clear():
+    tool = make_tool("http://shop.example/", {"Authorization": "Bearer abc"})
+    with pytest.raises(CallFailed, match="https://"):
+        build_request(tool, ToolCall("1", "lookup", {}))
+
+
+PAYMENT = {
+    "type": "object",
+    "properties": {"amount": {"type": "number", "maximum": 100}, "to": {"pattern": r"^\p{L}+$"}},
+    "required": ["amount"],
+    "additionalProperties": False,
+}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ({"amount": 99999}, 'at "amount", the value is greater than the maximum of 100'),
+        ({"amount": "99999"}, 'at "amount", the value is not of type "number"'),
+        ({"amount": 1, "admin": True}, "'admin' was unexpected"),
+        ({"amount": 1, "to": "99999"}, 'at "to", the value does not match'),
+        ({}, '"amount" is a required property'),
+    ],
+)
+def test_arguments_that_do_not_fit_the_parameters_are_not_sent(mock, arguments, words):
+    error = call(mock.url, arguments, parameters=PAYMENT).error
+    assert words in error and "99999" not in error
+    assert mock.requests == []
+    assert call(mock.url, {"amount": 100, "to": "ليلى"}, parameters=PAYMENT).ok
+
+
+def test_a_schema_never_makes_the_engine_fetch_an_address(mock):
+    assert "not a usable" in call(mock.url, parameters={"$ref": f"{mock.url}/schema"}).error
+    assert mock.requests == []

@@ -16,6 +16,10 @@ from tests.tools.calls import LIMIT, TOO_LARGE, call
         (b"on its\x00 way", {}, "on its way"),
         (b'{"broken": ', {}, '{"broken": '),
         (b"", {}, ""),
+        (b"", {"Content-Type": "application/json"}, ""),
+        (b"OK", {"Content-Type": "text/html"}, "OK"),
+        (b'{"a": "<b>"}', {"Content-Type": "text/html"}, {"a": "<b>"}),
+        (b"<order>1</order>", {"Content-Type": "application/xml"}, "<order>1</order>"),
         (b"a\xff", {}, "a\ufffd"),
         ("تم".encode("cp1256"), {"Content-Type": "text/plain; charset=windows-1256"}, "تم"),
         *(
@@ -101,3 +105,57 @@ def test_a_broken_answer_is_a_failure(mock, sent, status):
     mock.respond = lambda request: RawAnswer(lambda connection: connection.sendall(sent))
     error = "The tool's answer broke off or was not valid HTTP."
     assert call(mock.url).value == {"error": error, "status": status, "body": None}
+
+
+@pytest.mark.parametrize(
+    ("content", "media_type", "reason"),
+    [
+        (b'{"total": ', "application/json; charset=utf-8", "calls itself JSON"),
+        (b"", "application/json", "calls itself JSON"),
+        (b"OK", "application/vnd.api+json", "calls itself JSON"),
+        (b"<h1>Sign in</h1>", "text/html", "HTML page"),
+        (b'<br><b>Warning</b> {"total": 1}', "Text/HTML", "HTML page"),
+        (b"\n<!DOCTYPE html><title>Sign in</title>", "text/plain", "HTML page"),
+    ],
+)
+def test_an_answer_that_cannot_be_read_is_a_failure(mock, content, media_type, reason):
+    mock.answer(content, headers={"Content-Type": media_type})
+    result = call(mock.url)
+    assert reason in result.error
+    assert (result.status, result.body, result.outcome_unknown) == (200, None, True)
+
+
+@pytest.mark.parametrize(
+    ("status", "is_unknown"), [(200, False), (400, False), (500, False), (502, True), (504, True)]
+)
+def test_a_gateways_failure_leaves_the_outcome_unknown(mock, status, is_unknown):
+    mock.answer({}, status=status)
+    assert call(mock.url).outcome_unknown is is_unknown
+
+
+def test_only_a_call_that_was_sent_has_an_unknown_outcome(mock, unlisted):
+    mock.hold()
+    assert call(mock.url, seconds=0.5).outcome_unknown
+    assert not call(unlisted.url).outcome_unknown
+
+
+@pytest.mark.parametrize("status", [200, 401])
+@pytest.mark.parametrize(
+    ("headers", "quoted"),
+    [
+        ({"Authorization": "Bearer sk-live/1"}, "Bearer sk-live/1"),
+        ({"Authorization": "Bearer sk-live/1"}, "sk-live%2F1"),
+        ({"Authorization": "Basic c2hvcDpodW50ZXIy"}, "hunter2"),
+        ({"Cookie": "lang=en; session=abcdefgh"}, "abcdefgh"),
+        ({"X-Shop": "f3a9c1d07b2e44"}, "f3a9c1d07b2e44"),
+    ],
+)
+def test_a_secret_header_that_is_quoted_back_is_masked(mock, headers, quoted, status):
+    mock.answer({"detail": f"Invalid token: {quoted}"}, status=status)
+    assert call(mock.url, headers=headers).body == {"detail": "Invalid token: ••••"}
+
+
+def test_a_header_that_is_no_secret_spoils_no_answer(mock):
+    body = {"link": "https://acme.example/7", "on": "2024-01-01"}
+    mock.answer(body)
+    assert call(mock.url, headers={"X-Shop": "acme", "Api-Version": "2024-01-01"}).body == body

@@ -28,7 +28,22 @@ def test_defaults():
         "method": "POST",
         "headers": {},
         "timeout_seconds": 10,
+        "read_only": False,
+        "idempotent": False,
     }
+
+
+@pytest.mark.parametrize(
+    ("fields", "read_only"),
+    [
+        ({"method": "GET"}, True),
+        ({"method": "GET", "read_only": False}, False),
+        ({"method": "DELETE"}, False),
+        ({"method": "GET", "url": "", "function": "orders"}, False),
+    ],
+)
+def test_only_a_get_is_read_only_by_default(fields, read_only):
+    assert parse(ToolSpec, TOOL | fields).read_only is read_only
 
 
 @pytest.mark.parametrize(
@@ -43,6 +58,8 @@ def test_defaults():
         {"parameters": {"type": "object", "properties": {"id": {"pattern": r"^\p{L}+$"}}}},
         {"parameters": {"$schema": "http://json-schema.org/draft-07/schema#", "items": [{}]}},
         {"timeout_seconds": 30},
+        {"url": "http://shop.example/", "headers": {"Accept": "text/csv"}},
+        {"url": "http://10.0.0.7/", "headers": {"Key": "a"}},
     ],
 )
 def test_accepted(fields):
@@ -79,6 +96,8 @@ def test_accepted(fields):
         ({"headers": {"Key": 1}}, "headers.Key", "string"),
         ({"headers": {"Key": "a", "key": "b"}}, "headers", "case"),
         ({"url": "", "function": "orders", "headers": {"Key": "a"}}, "headers", "with a url"),
+        ({"url": "http://shop.example/", "headers": {"Key": "a"}}, "headers", "https://"),
+        ({"parameters": {"$ref": "https://schemas.invalid/a"}}, "parameters", "cannot fetch"),
         ({"parameters": []}, "parameters", "object"),
         ({"parameters": {"properties": {"id": {"type": "text"}}}}, "parameters", "properties.id"),
         ({"parameters": {"$schema": []}}, "parameters", "$schema"),

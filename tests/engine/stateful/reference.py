@@ -172,7 +172,7 @@ class Reference:
                 return self._go_to(step["default_next_step_id"])
             case "transfer":
                 self._end("transferred")
-                return self._hand_over("transferred", step_id)
+                return self._hand_over("transferred", "handing_over")
         turn.said += [step_id] if step["messages"] else []
         return self._go_to(step.get("next_step_id"))
 
