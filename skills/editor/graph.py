@@ -98,6 +98,8 @@ def _exits(step: Json) -> Iterator[tuple[object, str, bool]]:
             words = " and ".join(_in_words(_mapping(c)) for c in _list(branch.get("conditions")))
             yield branch.get("next_step_id"), _short(words) or "always", False
         yield step.get("default_next_step_id"), "otherwise" if branches else "", False
+        if step.get("on_failure_step_id") is not None:
+            yield step["on_failure_step_id"], "cannot be compared", True
     elif kind in _OUTCOMES and step.get("on_failure_step_id") is not None:
         success, failure = _OUTCOMES[kind]
         yield step.get("next_step_id"), success, False

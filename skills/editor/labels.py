@@ -220,7 +220,10 @@ PARTS: dict[str, dict[str, Label]] = {
     "ConditionStep": {
         "branches": Label("Branches", "The first whose conditions all hold is taken.",
                           item="branch"),
-        "default_next_step_id": Label("Otherwise", widget="step", empty="Finish the flow"),
+        "default_next_step_id": Label("Otherwise", widget="step", half=True, leads=True,
+                                      empty="Finish the flow"),
+        "on_failure_step_id": Label("If a value cannot be compared", widget="step", half=True,
+                                    empty=_GIVE_UP),
         **_STEP,
     },
     "Branch": {
@@ -238,8 +241,8 @@ PARTS: dict[str, dict[str, Label]] = {
         "max_visits": _VISITS,
     },
     "TransferStep": {
-        "messages": Label("Message to the customer", empty="The reason"),
-        "transfer_reason": Label("Reason", "Shown to the person who takes over."),
+        "messages": Label("Message to the customer", empty="The standard phrase"),
+        "transfer_reason": Label("Reason", "Shown only to the person who takes over."),
         "transfer_priority": Label("Urgency", names=_URGENCY),
         **_STEP,
     },

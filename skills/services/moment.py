@@ -32,7 +32,7 @@ class Moment:
 
     @property
     def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.settings.time_zone)
+        return ZoneInfo(self.settings.time_zone or "UTC")
 
     @property
     def locale(self) -> Locale:

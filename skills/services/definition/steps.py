@@ -50,6 +50,7 @@ class ConditionStep(BaseStep):
     type: Literal["condition"]
     branches: list[Branch]
     default_next_step_id: StepId | None = None
+    on_failure_step_id: StepId | None = None
 
     @property
     def links(self) -> dict[str, str | None]:
