@@ -8,15 +8,21 @@ from skills.services.answers.contact import read_email, read_phone
 from skills.services.answers.dates import read_date
 from skills.services.answers.locale import Locale
 from skills.services.answers.number import read_number
+from skills.services.answers.tokens import is_question
 from skills.services.answers.yes_no import read_yes_no
 from skills.services.definition import Validation
 from skills.services.scripts import joins_words, script_of
 from skills.services.text import fold_digits, trim
 
-__all__ = ["Locale", "names_of", "read_answer", "whole_matches"]
+__all__ = ["Locale", "find_answer", "is_question", "names_of", "read_answer", "whole_matches"]
 
 
-def read_answer(validation: Validation, text: str, locale: Locale) -> Any:
+def find_answer(validation: Validation, text: str, locale: Locale, prompt: str = "") -> Any:
+    """The same for text that was not written in reply, such as an opening message."""
+    return read_answer(validation, text, locale, prompt)
+
+
+def read_answer(validation: Validation, text: str, locale: Locale, prompt: str = "") -> Any:
     """The value to store, or None if the answer is rejected."""
     text = trim(text)
     if validation.regex:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import regex
 
 from skills.services.scripts import UNSPACED, is_word_boundary
-from skills.services.text import normalise
+from skills.services.text import normalise, plain
 
 UNSPACED_CLASS = "".join(rf"\p{{sc={script}}}" for script in sorted(UNSPACED))
 _LETTERS = rf"[\p{{L}}--[{UNSPACED_CLASS}]][\p{{L}}\p{{M}}--[{UNSPACED_CLASS}]]*+"
@@ -22,6 +22,7 @@ _PIECE = regex.compile(
     regex.V1 | regex.VERBOSE,
 )
 _EMOJI_STYLE = regex.compile(r"[\p{Variation_Selector}\p{Emoji_Modifier}\u20e3]")
+_QUESTION_MARK = regex.compile("[?¿؟❓❔⁉‽]")
 _DASH = regex.compile(r"[\u2010-\u2015\u2212]")
 
 
@@ -62,3 +63,7 @@ def tokenise(text: str) -> list[Token]:
 
 def words_of(text: str) -> tuple[str, ...]:
     return tuple(token.text for token in tokenise(text))
+
+
+def is_question(text: str) -> bool:
+    return _QUESTION_MARK.search(plain(text)) is not None
