@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterable
 from datetime import datetime
+from typing import Annotated
 from uuid import UUID
 
 from django.utils import timezone
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from skills.catalog import catalog_of
+from skills.failing_tests import Cause, causes_of
 from skills.models import SavedTest, Specialist
 from skills.services.catalog import Catalog
 from skills.services.checks import check
@@ -17,12 +19,33 @@ from skills.services.saved_tests.judging import Failure, failures_of
 from skills.services.saved_tests.spec import Script
 from skills.trial_catalog import as_if_published
 
+_GUARDS_NOTHING = "It fails on what is live, so it guards nothing until it is mended or accepted."
+_NOTICES: dict[Cause, str] = {
+    "upgrade": (
+        f"{_GUARDS_NOTHING} If it passed before Skill Engine was upgraded, the upgrade broke it: "
+        "no change made here explains it."
+    ),
+    "upgrade_or_change": (
+        f"{_GUARDS_NOTHING} Since it was saved, Skill Engine has been upgraded, and skills or "
+        "settings have been changed. Either may have broken it."
+    ),
+    "other": _GUARDS_NOTHING,
+}
+
 
 class TestResult(BaseModel):
     id: UUID
     name: str
     passed: bool
     failures: list[Failure]
+    guards: Annotated[
+        bool, Field(description="False if it fails on what is live, and so stops no publish.")
+    ] = True
+    fails_since_upgrade: Annotated[
+        bool,
+        Field(description="It is older than the last upgrade, and no other change explains it."),
+    ] = False
+    notice: Annotated[str, Field(description="If it guards nothing, that and why.")] = ""
 
 
 class TestReport(BaseModel):
@@ -32,15 +55,28 @@ class TestReport(BaseModel):
 
 
 def run_tests(specialist: Specialist, catalog: Catalog) -> TestReport:
-    return report_on(specialist.tests.order_by("name", "id"), catalog, timezone.now())
+    return report_on(specialist, list(specialist.tests.order_by("name", "id")), catalog)
 
 
-def report_on(tests: Iterable[SavedTest], catalog: Catalog, now: datetime) -> TestReport:
-    if catalog.failed:
-        raise Unavailable("The specialist could not be loaded. Try again.")
-    results = [_result(test, catalog, now) for test in tests]
+def report_on(specialist: Specialist, tests: list[SavedTest], catalog: Catalog) -> TestReport:
+    """The results on `catalog`. Each also says whether its test guards what is live."""
+    now, live = timezone.now(), catalog_of(specialist)
+    results = results_of(tests, catalog, now)
+    on_live = results if catalog is live else results_of(tests, live, now)
+    failing = [test for test, result in zip(tests, on_live, strict=True) if not result.passed]
+    causes = causes_of(specialist, failing)
+    for result in results:
+        if cause := causes.get(result.id):
+            result.guards, result.fails_since_upgrade = False, cause == "upgrade"
+            result.notice = _NOTICES[cause]
     passed = sum(result.passed for result in results)
     return TestReport(passed=passed, failed=len(results) - passed, results=results)
+
+
+def results_of(tests: Iterable[SavedTest], catalog: Catalog, now: datetime) -> list[TestResult]:
+    if catalog.failed:
+        raise Unavailable("The specialist could not be loaded. Try again.")
+    return [_result(test, catalog, now) for test in tests]
 
 
 def catalog_with_drafts(specialist: Specialist, slugs: Collection[str]) -> Catalog:

@@ -6,6 +6,7 @@ from skills.exchange.parcel import PackedSkill, PackedTest, Parcel
 from skills.models import SavedTest, Skill, Specialist
 from skills.models.tenancy import find
 from skills.roles import Ability, Actor
+from skills.services.draft_language import with_explicit_language
 from skills.services.errors import Invalid
 from skills.services.parsing import parse
 from skills.services.saved_tests.spec import Script
@@ -18,13 +19,18 @@ def export_skills(actor: Actor, specialist: Specialist, *, drafts: bool = False)
     skills = specialist.skills.filter(archived_at=None)
     if not drafts:
         skills = skills.exclude(published=None).select_related("published")
+    language = specialist.settings.default_language
     return Parcel(
-        [
-            PackedSkill(skill.slug, _definition(skill, drafts), skill.enabled, skill.slug)
-            for skill in sorted(skills, key=lambda skill: skill.slug)
-        ],
+        [_packed(skill, drafts, language) for skill in sorted(skills, key=lambda each: each.slug)],
         tests=[PackedTest(test.name, _script(test)) for test in specialist.tests.order_by("name")],
     )
+
+
+def _packed(skill: Skill, drafts: bool, language: str) -> PackedSkill:
+    definition = _definition(skill, drafts)
+    has_plain_texts = with_explicit_language(definition, language) != definition
+    named = language if has_plain_texts else None  # otherwise each text names its own
+    return PackedSkill(skill.slug, definition, skill.enabled, skill.slug, language=named)
 
 
 def _script(test: SavedTest) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Keeps a publish from breaking a saved test that passes now."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from skills.actions.locks import locked_specialist
 from skills.catalog import catalog_of
 from skills.models import SavedTest, Specialist
 from skills.roles import Actor
-from skills.saved_tests import TestResult, report_on
+from skills.saved_tests import TestResult, results_of
 from skills.services.catalog import Catalog
 from skills.services.errors import TestsFailing, Unavailable
 
@@ -23,11 +23,13 @@ _MOST_NAMED = 20
 
 class WouldBreakTests(TestsFailing):
     def __init__(self, broken: list[TestResult]) -> None:
-        tests = "a saved test that passes" if len(broken) == 1 else "saved tests that pass"
-        super().__init__(
-            f"This would break {tests} now: {_names(broken)}. Use force to publish anyway."
-        )
+        super().__init__(f"{breakage(broken)} Use force to publish anyway.")
         self.broken = broken
+
+
+def breakage(broken: list[TestResult]) -> str:
+    tests = "a saved test that passes" if len(broken) == 1 else "saved tests that pass"
+    return f"This would break {tests} now: {quoted(result.name for result in broken)}."
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,8 @@ def guarded(
             if basis is None or basis == checked:
                 yield current
                 if basis and broken:
-                    record(actor, "test.override", current, current, tests=_names(broken))
+                    names = quoted(result.name for result in broken)
+                    record(actor, "test.override", current, current, tests=names)
                 return
         assert proposal
         checked, broken = basis, broken_by(proposal, current, tests)
@@ -70,9 +73,9 @@ def broken_by(
     now, rewritten = timezone.now(), [copy(test) for test in tests]
     for test in rewritten:
         test.script = (proposal.scripts or {}).get(test.name, test.script)
-    after = report_on(rewritten, proposal.catalog(specialist), now).results
+    after = results_of(rewritten, proposal.catalog(specialist), now)
     failing = {result.id: result for result in after if not result.passed}
-    before = report_on((t for t in tests if t.id in failing), catalog_of(specialist), now).results
+    before = results_of((t for t in tests if t.id in failing), catalog_of(specialist), now)
     return [failing[result.id] for result in before if result.passed]
 
 
@@ -84,7 +87,7 @@ def _basis(specialist: Specialist, proposal: Proposal, tests: list[SavedTest]) -
     return specialist.generation, written, [(test.pk, test.script) for test in tests]
 
 
-def _names(results: list[TestResult]) -> str:
-    names = ", ".join(f'"{result.name}"' for result in results[:_MOST_NAMED])
-    more = len(results) - _MOST_NAMED
-    return f"{names} and {more} more" if more > 0 else names
+def quoted(names: Iterable[str]) -> str:
+    each = [f'"{name}"' for name in names]
+    listed, more = ", ".join(each[:_MOST_NAMED]), len(each) - _MOST_NAMED
+    return f"{listed} and {more} more" if more > 0 else listed

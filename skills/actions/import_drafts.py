@@ -8,7 +8,7 @@ from skills.actions.inputs import valid_slug
 from skills.exchange.bundle import place
 from skills.exchange.parcel import PackedSkill, Parcel
 from skills.services import limits
-from skills.services.cleaning import clean, json_bytes
+from skills.services.cleaning import clean, json_bytes, same_json
 from skills.services.errors import Invalid, Problem
 from skills.services.text import normalise
 
@@ -19,6 +19,8 @@ class Arrival:
     draft: dict[str, Any]
     enabled: bool | None
     source: str
+    only_adds: bool  # it is the specialist's draft, with rows of examples added
+    is_all_in_files: bool = True  # the draft holds nothing that the files do not
 
     def placed(self, problems: Iterable[Problem], verdict: str) -> list[Problem]:
         """The problems, each naming its file and its skill."""
@@ -37,12 +39,14 @@ def arrivals(parcel: Parcel, drafts: Mapping[str, Any]) -> tuple[list[Arrival], 
     errors: list[Problem] = []
     # Whole skills first, so that examples add to them whatever the order of the files.
     for packed in sorted(parcel.skills, key=lambda packed: packed.only_adds):
-        arrival = Arrival(packed.slug, packed.definition, packed.enabled, packed.source)
+        arrival = Arrival(packed.slug, {}, packed.enabled, packed.source, packed.only_adds)
         earlier = arrived.get(packed.slug)
         try:
             if earlier and not packed.only_adds:
                 raise Invalid.at("", f"It is also in {earlier.source}.")
             draft = _draft(packed, earlier.draft if earlier else drafts.get(packed.slug))
+            if packed.only_adds:
+                arrival = replace(arrival, is_all_in_files=same_json(draft, packed.definition))
             arrived[packed.slug] = replace(earlier or arrival, draft=draft)
         except Invalid as invalid:
             errors += arrival.placed(invalid.problems, "cannot be imported")

@@ -1,7 +1,5 @@
 """What an import would do, and all that can be wrong with it. Nothing here writes."""
 
-import hashlib
-import json
 from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass, field
@@ -10,17 +8,22 @@ from typing import Any, Literal
 from django.db.models import OuterRef, Subquery
 
 from skills.actions.import_drafts import Arrival, arrivals
-from skills.actions.import_tests import changed_tests
+from skills.actions.import_language import for_language
+from skills.actions.import_losses import ExistingDraft, Loss
+from skills.actions.import_tests import ChangedTest, changed_tests
 from skills.actions.publishing import version_after
 from skills.exchange.parcel import Parcel
 from skills.models import Skill, Specialist, Version
 from skills.models.tenancy import find
 from skills.roles import Ability, Actor
+from skills.saved_tests import TestResult
 from skills.services import limits
 from skills.services.checks import check
+from skills.services.cleaning import same_json
 from skills.services.definition import Definition
+from skills.services.digests import digest
 from skills.services.errors import Invalid, Problem
-from skills.services.parsing import REQUIRED, parse
+from skills.services.parsing import REQUIRED
 
 Outcome = Literal["created", "updated", "unchanged"]
 OUTCOMES: tuple[Outcome, ...] = ("created", "updated", "unchanged")
@@ -45,6 +48,7 @@ class Change:
     after: Skill  # not saved, and nor is its published version if that is new
     definition: Definition | None  # None if the draft lacks a required key
     lacks: list[Problem]  # what stops the draft from being published
+    loss: Loss | None
 
     @property
     def redrafts(self) -> bool:
@@ -71,11 +75,18 @@ class Plan:
     changes: list[Change] = field(default_factory=list)
     notes: list[Problem] = field(default_factory=list)  # on what is not kept or has no effect
     unfinished: list[Problem] = field(default_factory=list)
-    tests: dict[str, Any] = field(default_factory=dict)  # by name, scripts that are new or differ
+    tests: list[ChangedTest] = field(default_factory=list)
+    broken: list[TestResult] = field(default_factory=list)  # by publishing; a dry run fills it
+
+    @property
+    def losses(self) -> list[Loss]:
+        changes: list[Change | ChangedTest] = [*self.changes, *self.tests]
+        return [change.loss for change in changes if change.loss]
 
     @property
     def warnings(self) -> list[Problem]:
-        return self.notes + self.unfinished
+        forced = [Problem(loss.source, str(loss)) for loss in self.losses]
+        return forced + self.notes + self.unfinished
 
     def slugs(self, outcome: Outcome) -> list[str]:
         return [change.after.slug for change in self.changes if change.outcome == outcome]
@@ -85,14 +96,15 @@ class Plan:
         """The same for two plans that do the same to the same skills."""
         ends = [(each.after, each.outcome, each.publishes) for each in self.changes]
         skills = [(s.slug, s.revision, s.draft, s.enabled, *how) for s, *how in ends]
-        return _digest([skills, self.tests])
+        tests = [(t.after.name, t.after.script, t.before and t.before.script) for t in self.tests]
+        return digest([skills, tests, self.losses])
 
 
 def state_of(specialist: Specialist) -> str:
     """Differs after any write that could alter a plan."""
     skills = specialist.skills.filter(archived_at=None).order_by("pk")
-    rows = list(skills.values_list("pk", "revision", "enabled", "published"))
-    return _digest([specialist.settings.model_dump(), rows])
+    rows = list(skills.values_list("pk", "revision", "enabled", "published", "is_imported"))
+    return digest([specialist.settings.model_dump(), rows])
 
 
 def plan_import(
@@ -106,12 +118,13 @@ def plan_import(
     """Raises `Invalid` for whatever the import itself would."""
     actor.require(Ability.AUTHOR)
     specialist = find(Specialist.objects.of(actor.organization_id), pk=specialist.pk)
+    settings = specialist.settings
+    parcel = for_language(parcel, language := settings.default_language)
     plan = Plan(state_of(specialist), notes=list(parcel.warnings))
     plan.tests = changed_tests(specialist, parcel)
-    settings = specialist.settings
     current = specialist.skills.filter(archived_at=None).select_related("published")
     skills = {skill.slug: skill for skill in current}
-    latest = _latest_versions(specialist) if publish else {}
+    latest = _latest_versions(specialist)
     arrived, errors = arrivals(parcel, {slug: skill.draft for slug, skill in skills.items()})
 
     for done, arrival in enumerate(arrived, 1):
@@ -126,8 +139,13 @@ def plan_import(
         if publish and report.errors:
             errors += arrival.placed(report.errors, "cannot be published")
             continue
-        before = skills.get(arrival.slug)
-        after = _drafted(specialist, before, arrival, definition, settings.default_language)
+        if before := skills.get(arrival.slug):
+            existing = ExistingDraft(before, latest.get(before.pk), language)
+            after = _redrafted(existing, arrival, definition)
+            redrafts = after.revision != before.revision
+            loss = existing.loss_to(arrival, redrafts=redrafts, publish=publish)
+        else:
+            after, loss = _created(specialist, arrival), None
         if arrival.enabled not in (None, after.enabled):
             if publish or not after.published_id:
                 after.enabled = not after.enabled
@@ -136,7 +154,7 @@ def plan_import(
                 plan.notes.append(Problem(arrival.source, stays))
         if publish and definition:
             _point_at(definition, actor, after, latest.get(after.pk))
-        plan.changes.append(Change(before, after, definition, report.errors))
+        plan.changes.append(Change(before, after, definition, report.errors, loss))
         plan.unfinished += arrival.placed(report.errors, "is unfinished")
         skills[after.slug] = after
 
@@ -150,28 +168,21 @@ def plan_import(
     return plan
 
 
-def _drafted(
-    specialist: Specialist,
-    before: Skill | None,
-    arrival: Arrival,
-    definition: Definition | None,
-    language: str,
-) -> Skill:
-    if before is None:
-        owner = {"organization_id": specialist.organization_id, "specialist": specialist}
-        return Skill(slug=arrival.slug, draft=arrival.draft, **owner)
-    after = copy(before)
+def _created(specialist: Specialist, arrival: Arrival) -> Skill:
+    owner = {"organization_id": specialist.organization_id, "specialist": specialist}
+    return Skill(slug=arrival.slug, draft=arrival.draft, is_imported=True, **owner)
+
+
+def _redrafted(existing: ExistingDraft, arrival: Arrival, definition: Definition | None) -> Skill:
+    after = copy(existing.skill)
     meant = definition.expanded() if definition else arrival.draft
-    if _digest(meant) != _digest(_meaning(before.draft, language)):
-        after.draft, after.revision = arrival.draft, before.revision + 1
+    had = existing.definition.expanded() if existing.definition else after.draft
+    if not same_json(meant, had):
+        after.draft, after.revision = arrival.draft, after.revision + 1
+        after.is_imported = existing.is_imported_after(arrival)
+    elif arrival.is_all_in_files:
+        after.is_imported = True
     return after
-
-
-def _meaning(draft: object, language: str) -> object:
-    try:
-        return parse(Definition, draft, default_language=language).expanded()
-    except Invalid:
-        return draft
 
 
 def _point_at(definition: Definition, actor: Actor, skill: Skill, latest: Version | None) -> None:
@@ -205,8 +216,3 @@ def _past_limits(skills: list[Skill]) -> Iterator[Problem]:
             yield Problem(
                 "", f"A specialist may have at most {limit:,} {what}. This would make {count:,}."
             )
-
-
-def _digest(value: object) -> str:
-    """Of the text, because to Python `true` equals `1`."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()

@@ -1,30 +1,44 @@
 """The saved tests in an import, matched by name."""
 
-from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass
 
+from skills.actions.import_losses import Loss
 from skills.actions.saved_tests import add_test, require_room_for_tests, rewrite_test
-from skills.exchange.parcel import Parcel
-from skills.models import Specialist
+from skills.exchange.parcel import PackedTest, Parcel
+from skills.models import SavedTest, Specialist
 from skills.roles import Actor
 from skills.services.cleaning import same_json
 
 
-def changed_tests(specialist: Specialist, parcel: Parcel) -> dict[str, Any]:
-    """By name, the scripts that are new or differ."""
+@dataclass(frozen=True)
+class ChangedTest:
+    before: SavedTest | None
+    after: PackedTest
+
+    @property
+    def loss(self) -> Loss | None:
+        if self.before is None or self.before.is_imported:
+            return None
+        return Loss("test", self.after.name, self.after.source)
+
+
+def changed_tests(specialist: Specialist, parcel: Parcel) -> list[ChangedTest]:
+    """Those that are new or differ."""
     if not parcel.tests:
-        return {}
-    stored = dict(specialist.tests.values_list("name", "script"))
+        return []
+    stored = {test.name: test for test in specialist.tests.all()}
     require_room_for_tests(len(stored.keys() | {test.name for test in parcel.tests}))
-    arrived = {test.name: test.script for test in parcel.tests}
-    return {name: new for name, new in arrived.items() if not same_json(new, stored.get(name))}
+    return [
+        ChangedTest(stored.get(test.name), test)
+        for test in parcel.tests
+        if test.name not in stored or not same_json(test.script, stored[test.name].script)
+    ]
 
 
-def save_tests(actor: Actor, specialist: Specialist, scripts: Mapping[str, Any]) -> None:
+def save_tests(actor: Actor, specialist: Specialist, changes: list[ChangedTest]) -> None:
     """The caller holds the specialist's lock."""
-    stored = {test.name: test for test in specialist.tests.filter(name__in=scripts)}
-    for name, script in scripts.items():
-        if name in stored:
-            rewrite_test(actor, stored[name], script)
+    for change in changes:
+        if change.before:
+            rewrite_test(actor, change.before, change.after.script)
         else:
-            add_test(actor, specialist, name, script)
+            add_test(actor, specialist, change.after.name, change.after.script)

@@ -1,4 +1,4 @@
-"""Importing skills: all or nothing, at one moment, and leaving no trace if nothing changes."""
+"""Importing skills: all or nothing, at one moment, and audited only if something changes."""
 
 from copy import copy
 from datetime import datetime
@@ -6,7 +6,8 @@ from datetime import datetime
 from django.utils import timezone
 
 from skills.actions.audit import record
-from skills.actions.guard import Proposal, WouldBreakTests, broken_by, guarded
+from skills.actions.guard import Proposal, WouldBreakTests, breakage, broken_by, guarded, quoted
+from skills.actions.import_losses import WouldOverwrite
 from skills.actions.import_plan import Change, Plan, Progress, plan_import, silently, state_of
 from skills.actions.import_tests import changed_tests, save_tests
 from skills.actions.locks import raise_generation
@@ -29,7 +30,10 @@ def import_skills(
     fingerprint: str | None = None,
     progress: Progress = silently,
 ) -> Plan:
-    """`fingerprint` is that of the plan that the caller saw."""
+    """`force` goes ahead in spite of the plan's losses, and of the saved tests that it breaks.
+
+    `fingerprint` is that of the plan that the caller saw.
+    """
     # Before locking, so that other writers wait only for the writing.
     plan = plan_import(actor, specialist, parcel, publish=publish, progress=progress)
 
@@ -43,16 +47,20 @@ def import_skills(
         lambda specialist: _catalog_after(current_plan(specialist), specialist),
         {test.name: test.script for test in parcel.tests},
     )
-    if dry_run:
-        tests = list(specialist.tests.order_by("name")) if publish and not force else []
-        if broken := broken_by(proposal, specialist, tests):
-            raise WouldBreakTests(broken)
+    _require_as_seen(plan, fingerprint)
+    if dry_run or (plan.losses and not force):
+        # A refusal names the broken tests too, since one `force` overrides both.
+        if publish:
+            plan.broken = broken_by(proposal, specialist, list(specialist.tests.order_by("name")))
+        if not force:
+            _require_harmless(plan)
         return plan
     with guarded(actor, specialist, proposal if publish else None, force=force) as specialist:
         plan = current_plan(specialist)
         plan.tests = changed_tests(specialist, parcel)
-        if fingerprint not in (None, plan.fingerprint):
-            raise StaleRevision("The skills or the files have changed since the preview.")
+        _require_as_seen(plan, fingerprint)
+        if not force:
+            _require_harmless(plan)
         changes = [change for change in plan.changes if change.outcome != "unchanged"]
         if publish and any(change.publishes or change.switches for change in changes):
             raise_generation(specialist)
@@ -62,9 +70,33 @@ def import_skills(
             _audit(actor, specialist, change)
             progress("Saving", done, len(changes))
         save_tests(actor, specialist, plan.tests)
+        _mark_as_imported(specialist, plan, parcel)
+        if plan.losses:
+            names = quoted(loss.name for loss in plan.losses)
+            record(actor, "specialist.force_import", specialist, specialist, names=names)
         if any(change.publishes and _has_examples(change) for change in changes):
             progress("Learning the examples", 0, 0)  # leaving the lock refits
     return plan
+
+
+def _require_as_seen(plan: Plan, fingerprint: str | None) -> None:
+    if fingerprint is not None and fingerprint != plan.fingerprint:
+        raise StaleRevision("The skills, the tests or the files have changed since the preview.")
+
+
+def _require_harmless(plan: Plan) -> None:
+    if plan.losses:
+        raise WouldOverwrite(plan.losses, breakage(plan.broken) if plan.broken else "")
+    if plan.broken:
+        raise WouldBreakTests(plan.broken)
+
+
+def _mark_as_imported(specialist: Specialist, plan: Plan, parcel: Parcel) -> None:
+    """Even what was unchanged: the files hold it, so a later import loses nothing by it."""
+    skills = [change.after.pk for change in plan.changes if change.after.is_imported]
+    specialist.skills.filter(pk__in=skills, is_imported=False).update(is_imported=True)
+    names = [test.name for test in parcel.tests]
+    specialist.tests.filter(name__in=names, is_imported=False).update(is_imported=True)
 
 
 def _catalog_after(plan: Plan, specialist: Specialist) -> Catalog:

@@ -16,8 +16,10 @@ from skills.services.catalog import Catalog
 from skills.services.cleaning import same_json
 from skills.services.errors import Invalid, StaleRevision
 from skills.services.parsing import parse
-from skills.services.saved_tests.playing import Stuck, play
+from skills.services.saved_tests.accepting import acceptance_of
 from skills.services.saved_tests.spec import Script, read_test
+
+_NOT_AS_SHOWN = "The test, or what happens in it, has changed since you opened it."
 
 
 def create_test(
@@ -41,31 +43,40 @@ def replace_test(actor: Actor, test: SavedTest, data: dict[str, Any]) -> SavedTe
         return test
 
 
-def rename_test(actor: Actor, test: SavedTest, name: str) -> SavedTest:
+def rename_test(actor: Actor, test: SavedTest, name: str, *, was: str | None = None) -> SavedTest:
+    """`was` is the name that the caller saw."""
     name = read_test({"name": name, "turns": [{"text": ""}]}).name
     with _locked_test(actor, test) as test:
+        if was is not None and name != test.name and was.split() != test.name.split():
+            raise StaleRevision(
+                f"Someone has renamed this test to “{test.name}” since you opened it."
+            )
         _rename(actor, test, name)
         return test
 
 
-def accept_behaviour(actor: Actor, test: SavedTest, catalog: Catalog) -> SavedTest:
-    """Expect from now on what this catalog does with the test's messages."""
-    script = parse(Script, test.script)
-    try:
-        played = zip(script.written()["turns"], play(script, catalog, timezone.now()), strict=True)
-        turns = [turn | {"expect": seen.as_expectation()} for turn, seen in played]
-    except Stuck as stuck:
-        raise Invalid.at("", f"{stuck} Save a new test in place of this one.") from None
-    accepted = read_test({"name": test.name, "turns": turns}).written()
+def accept_behaviour(
+    actor: Actor, test: SavedTest, catalog: Catalog, fingerprint: str
+) -> SavedTest:
+    """Expect what this catalog does. `fingerprint` is that of the acceptance that was shown."""
+    acceptance = acceptance_of(parse(Script, test.script), catalog, timezone.now())
+    if acceptance.fingerprint != fingerprint:
+        raise StaleRevision(_NOT_AS_SHOWN)
+    if acceptance.stuck:
+        raise Invalid.at("", f"{acceptance.stuck} Save a new test in place of this one.")
+    accepted = read_test({"name": test.name, "turns": acceptance.turns}).written()
     with _locked_test(actor, test) as current:
-        if current.script != test.script:
-            raise StaleRevision("Someone has just changed this test. Look at it again.")
+        if not same_json(current.script, test.script):
+            raise StaleRevision(_NOT_AS_SHOWN)
         rewrite_test(actor, current, accepted, "test.accept")
         return current
 
 
-def delete_test(actor: Actor, test: SavedTest) -> None:
+def delete_test(actor: Actor, test: SavedTest, *, fingerprint: str | None = None) -> None:
+    """`fingerprint` is the test's, as the caller saw it."""
     with _locked_test(actor, test) as test:
+        if fingerprint not in (None, test.fingerprint):
+            raise StaleRevision("Someone has changed this test since you opened it.")
         record(actor, "test.delete", test, test.specialist)
         test.delete()
 
@@ -90,8 +101,8 @@ def rewrite_test(
 ) -> None:
     """The caller holds the specialist's lock."""
     if not same_json(script, test.script):
-        test.script = script
-        test.save(update_fields=["script"])
+        test.script, test.is_imported = script, False
+        test.save(update_fields=["script", "is_imported"])
         record(actor, action, test, test.specialist)
 
 
@@ -106,8 +117,8 @@ def _rename(actor: Actor, test: SavedTest, name: str) -> None:
         return
     if test.specialist.tests.filter(name=name).exists():
         raise _name_taken(name)
-    before, test.name = test.name, name
-    test.save(update_fields=["name"])
+    before, test.name, test.is_imported = test.name, name, False
+    test.save(update_fields=["name", "is_imported"])
     record(actor, "test.rename", test, test.specialist, before=before)
 
 

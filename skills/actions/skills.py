@@ -12,7 +12,7 @@ from skills.actions.locks import current_skill, locked_skill, locked_specialist,
 from skills.models import Skill, Specialist
 from skills.models.tenancy import find
 from skills.roles import Actor
-from skills.services.cleaning import clean
+from skills.services.cleaning import clean, same_json
 from skills.services.errors import Invalid, SlugTaken
 
 
@@ -104,7 +104,9 @@ def restore_skill(actor: Actor, skill: Skill, other_slug: str) -> Skill:
 def _with_draft(skill: Skill, definition: object, *, check: bool) -> Skill:
     if not isinstance(definition, dict):
         raise Invalid.at("definition", "This must be an object.")
-    skill.draft = clean(definition)
+    draft = clean(definition)
+    skill.is_imported = skill.is_imported and same_json(draft, skill.draft)
+    skill.draft = draft
     if check:
         checked(skill)
     return skill

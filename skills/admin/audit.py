@@ -22,6 +22,7 @@ SENTENCES = {
     "specialist.update": "changed the settings of @: {changed}",
     "specialist.dismiss_misses": "dismissed {count} of the missed messages of @",
     "specialist.restore_misses": "brought back {count} of the missed messages of @",
+    "specialist.force_import": "imported into @ in spite of the work in {names}",
     "skill.create": "created the skill @",
     "skill.save_draft": "saved the draft of @",
     "skill.import": "imported a new draft of @",

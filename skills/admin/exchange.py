@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from skills.actions.exporting import export_skills
 from skills.actions.guard import WouldBreakTests
+from skills.actions.import_losses import WouldOverwrite
 from skills.actions.import_plan import OUTCOMES, Change, Plan
 from skills.actions.importing import import_skills
 from skills.admin.base import SpecialistPage, page
@@ -38,6 +39,7 @@ class Row:
     change: Change
     sections: list[Section] | None
     lacks: list[tuple[str, str]]
+    unpublished: list[Section] | None  # the work that is at stake, if any is
 
 
 @page("exchange/", "exchange")
@@ -56,23 +58,24 @@ class ExchangePage(SpecialistPage):
 
     def post(self, request: HttpRequest) -> HttpResponse:
         publish, fingerprint = "publish" in request.POST, request.POST.get("fingerprint")
+        is_preview = fingerprint is None
         try:
             plan = import_skills(
                 self.actor,
                 self.specialist,
                 read(uploaded_files(request)),
                 publish=publish,
-                force="force" in request.POST,
-                dry_run=fingerprint is None,
+                force=is_preview or "force" in request.POST,  # a preview shows what needs force
+                dry_run=is_preview,
                 fingerprint=fingerprint,
             )
         except Invalid as invalid:
             return self.render(_PREVIEW, errors=_pairs(invalid.problems), publish=publish)
         except WouldBreakTests as refusal:
             return self.render(_PREVIEW, broken=refusal.broken, publish=publish)
-        except (TooLarge, StaleRevision) as refusal:
+        except (TooLarge, StaleRevision, WouldOverwrite) as refusal:
             return self.render(_PREVIEW, errors=[("", str(refusal))], publish=publish)
-        if fingerprint is None:
+        if is_preview:
             return self._preview(plan, publish)
         counts = ", ".join(f"{len(plan.slugs(each)):,} {each}" for each in OUTCOMES)
         done = "Imported and published" if publish else "Imported as drafts"
@@ -80,15 +83,18 @@ class ExchangePage(SpecialistPage):
 
     def _preview(self, plan: Plan, publish: bool) -> HttpResponse:
         changes = [change for change in plan.changes if change.outcome != "unchanged"]
-        changes.sort(key=lambda change: change.before is None)  # first what would be overwritten
+        # First what would be lost, then what would be replaced.
+        changes.sort(key=lambda change: (change.loss is None, change.before is None))
         return self.render(
             _PREVIEW,
             publish=publish,
             fingerprint=plan.fingerprint,
             counts={each: len(plan.slugs(each)) for each in OUTCOMES},
             total=len(changes),
-            tests=list(plan.tests),
-            force=publish and "force" in self.request.POST,
+            tests=[test.after.name for test in plan.tests],
+            losses=plan.losses,
+            broken=plan.broken,
+            force="force" in self.request.POST,
             unfinished=sum(bool(change.lacks) for change in changes),
             rows=[self._row(change) for change in changes[:_MOST_SHOWN]],
             notes=_pairs(plan.notes[:_MOST_SHOWN]),
@@ -100,7 +106,14 @@ class ExchangePage(SpecialistPage):
         sections = compare(old, change.definition) if change.definition else None
         draft = change.after.draft
         lacks = [(place_of(path, draft), message) for path, message in _pairs(change.lacks)]
-        return Row(change, sections, lacks)
+        at_stake = self._unpublished(change.before) if change.before and change.loss else None
+        return Row(change, sections, lacks, at_stake)
+
+    def _unpublished(self, skill: Skill) -> list[Section] | None:
+        settings = self.specialist.settings
+        draft = check(skill.draft, settings).definition
+        live = check(skill.published.definition, settings).definition if skill.published else None
+        return compare(live, draft) if draft else None
 
     def _replaced(self, skill: Skill, publishes: bool) -> Definition | None:
         """What customers get now if that is to change, and otherwise the draft."""

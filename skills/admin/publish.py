@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
 from skills.actions.guard import WouldBreakTests
 from skills.actions.publishing import publish
@@ -17,10 +18,12 @@ from skills.editor.diff.naming import place_of
 from skills.editor.wording import worded
 from skills.models import Skill
 from skills.roles import Ability
-from skills.saved_tests import TestResult
+from skills.saved_tests import TestResult, run_tests
 from skills.services import limits
 from skills.services.checks import check
-from skills.services.errors import Invalid, Problem
+from skills.services.definition import Definition
+from skills.services.errors import Invalid, Problem, StaleRevision, Unavailable
+from skills.trial_catalog import as_if_published
 
 
 class Note(forms.CharField):
@@ -30,6 +33,7 @@ class Note(forms.CharField):
 
 class PublishForm(ActionForm):
     revision = forms.IntegerField()
+    replaces = forms.CharField(required=False)  # as `PublishDialog.replaces` was when it opened
     note = Note(
         required=False,
         max_length=limits.NOTE_CHARS,
@@ -45,6 +49,11 @@ class PublishDialog(SkillPage):
     template = "admin/publishing/dialog.html"
 
     broken: Sequence[TestResult] = ()  # the saved tests that stopped the publish
+
+    @property
+    def replaces(self) -> str:
+        """Differs after a colleague's rollback, or if another skill has taken the slug."""
+        return f"{self.skill.pk}:{self.skill.published_id}"
 
     def context(self) -> dict[str, Any]:
         skill, settings = self.skill, self.specialist.settings
@@ -65,6 +74,7 @@ class PublishDialog(SkillPage):
             "errors": self._placed(report.errors),
             "warnings": self._placed(report.warnings),
             "sections": compare(live, draft) if draft else None,
+            "not_guarding": self._tests_not_guarding(None if report.errors else draft),
             "is_damaged": version and live is None,
             "is_unchanged": bool(version and draft and version.holds(draft)),
             "guidance_is_off": is_guidance and not settings.prompt_assembler_enabled,
@@ -81,6 +91,8 @@ class PublishDialog(SkillPage):
 
     def _publish(self, data: dict[str, Any]) -> Skill:
         # Not in one transaction: a publish ends by fitting, which must hold no lock.
+        if data["replaces"] not in ("", self.replaces):
+            raise StaleRevision("What is live changed while you were looking. This is how it is.")
         asked = {key: data[key] for key in ("note", "revision", "force")}
         try:
             skill = publish(self.actor, self.skill, **asked)
@@ -90,6 +102,19 @@ class PublishDialog(SkillPage):
         if data["use_guidance"]:
             update_specialist(self.actor, self.specialist, {"prompt_assembler_enabled": True})
         return skill
+
+    def _tests_not_guarding(self, draft: Definition | None) -> list[TestResult]:
+        """Each with its result on the draft, which may be what it is waiting for."""
+        specialist = self.specialist
+        try:
+            results = run_tests(specialist, catalog_of(specialist)).results
+            if draft and not all(result.guards for result in results):
+                drafts, now = {self.skill: draft}, timezone.now()
+                after = as_if_published(specialist, drafts, now, switch_on=False)
+                results = run_tests(specialist, after).results
+        except Unavailable:
+            return []  # the impact panel says so, and the guard refuses to publish
+        return [result for result in results if not result.guards]
 
     def _placed(self, problems: list[Problem]) -> list[tuple[str, str]]:
         draft = self.skill.draft

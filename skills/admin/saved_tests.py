@@ -3,6 +3,7 @@
 from typing import Any
 from urllib.parse import urlencode
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
@@ -17,10 +18,11 @@ from skills.models import SavedTest
 from skills.models.tenancy import find
 from skills.saved_tests import catalog_with_drafts, report_on, run_tests
 from skills.services.catalog import Catalog
-from skills.services.errors import Invalid
+from skills.services.errors import Invalid, StaleRevision
 from skills.services.parsing import parse
+from skills.services.saved_tests.accepting import ChangedTurn, acceptance_of
 from skills.services.saved_tests.judging import in_words
-from skills.services.saved_tests.spec import Script, ScriptTurn
+from skills.services.saved_tests.spec import Expectation, Script, ScriptTurn
 from skills.status import Statuses
 
 _PAGE_SIZE = 50
@@ -73,6 +75,11 @@ class OneTestPage(RunningPage):
         super().load()
         self.test = find(self.specialist.tests.all(), pk=self.kwargs["id"])
 
+    def show_again(self, refusal: str) -> HttpResponse:
+        """After a write from a page that is out of date."""
+        messages.error(self.request, f"{refusal} This is how it is now.")
+        return self.go_to(self.url("test") + self.query)
+
 
 @page("tests/<uuid:id>/", "test")
 class SavedTestPage(OneTestPage):
@@ -80,33 +87,44 @@ class SavedTestPage(OneTestPage):
 
     def context(self) -> dict[str, Any]:
         catalog, obstacles = self.catalog()
-        [result] = report_on([self.test], catalog, timezone.now()).results
+        [result] = report_on(self.specialist, [self.test], catalog).results
+        context = {"result": result, "obstacles": obstacles}
         try:
-            turns = parse(Script, self.test.script).turns
+            script = parse(Script, self.test.script)
         except Invalid:
-            turns = []
-        return {
-            "result": result,
-            "obstacles": obstacles,
-            "turns": [(turn, in_words(turn.expect), _given(turn)) for turn in turns],
-        }
+            return context
+        acceptance = acceptance_of(script, catalog, timezone.now())
+        numbered = enumerate(script.turns, 1)
+        turns = [_shown(turn, acceptance.changed.get(number)) for number, turn in numbered]
+        return context | {"acceptance": acceptance, "turns": turns}
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        rename_test(self.actor, self.test, request.POST.get("name", ""))
+        name, was = request.POST.get("name", ""), request.POST.get("was")
+        try:
+            rename_test(self.actor, self.test, name, was=was)
+        except StaleRevision as stale:
+            return self.show_again(f"Not renamed to “{name}”. {stale}")
         return self.go_to(self.url("test") + self.query, "The test is renamed.")
 
 
 @page("tests/<uuid:id>/accept/", "accept_test")
 class AcceptBehaviour(OneTestPage):
     def post(self, request: HttpRequest) -> HttpResponse:
-        accept_behaviour(self.actor, self.test, catalog_with_drafts(self.specialist, self.drafts))
+        catalog = catalog_with_drafts(self.specialist, self.drafts)
+        try:
+            accept_behaviour(self.actor, self.test, catalog, request.POST.get("fingerprint", ""))
+        except StaleRevision as stale:
+            return self.show_again(f"Nothing was accepted. {stale}")
         return self.go_to(self.url("test") + self.query, "The test now expects this behaviour.")
 
 
 @page("tests/<uuid:id>/delete/", "delete_test")
 class DeleteTest(OneTestPage):
     def post(self, request: HttpRequest) -> HttpResponse:
-        delete_test(self.actor, self.test)
+        try:
+            delete_test(self.actor, self.test, fingerprint=request.POST.get("fingerprint"))
+        except StaleRevision as stale:
+            return self.show_again(f"Not deleted. {stale}")
         return self.go_to(self.url("tests"), f"The test “{self.test.name}” is deleted.")
 
 
@@ -117,6 +135,14 @@ class SaveChat(SkillPage):
         recording = record_chat(rehearsal, self.skill)
         test = create_test(self.actor, self.specialist, recording.as_test(), number_name=True)
         return self.render("admin/tests/saved.html", test=test, notice=recording.notice(test.name))
+
+
+def _shown(turn: ScriptTurn, change: ChangedTurn | None) -> dict[str, Any]:
+    shown = {"sent": turn, "given": _given(turn), "expected": in_words(turn.expect)}
+    if change is None:
+        return shown
+    accepted = in_words(Expectation.model_construct(**change.expect))
+    return shown | {"differences": change.differences, "accepted": accepted}
 
 
 def _given(turn: ScriptTurn) -> list[Facts]:

@@ -1,10 +1,10 @@
 from collections.abc import Collection
-from typing import Any
+from typing import Annotated, Any
 
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -23,6 +23,7 @@ _FORM = {
     "properties": {"file": {"type": "string", "format": "binary"}},
     "required": ["file"],
 }
+_FORCE = "Even if that overwrites or publishes someone's work, or breaks saved tests."
 _FLAGS = {"true": True, "false": False}
 
 
@@ -38,6 +39,7 @@ class ImportReport(BaseModel):
 class BundledSkill(BaseModel):
     slug: str
     enabled: bool
+    language: Annotated[str, Field(description="Of plain-string texts, if it has any.")] = ""
     definition: dict[str, Any]
 
 
@@ -56,7 +58,7 @@ class ImportView(SpecialistView):
         operation_id="import_skills",
         parameters=[
             OpenApiParameter("publish", bool, description="Publish the skills too."),
-            OpenApiParameter("force", bool, description="Even if that breaks saved tests."),
+            OpenApiParameter("force", bool, description=_FORCE),
             OpenApiParameter("dry_run", bool, description="Answer the same, and change nothing."),
         ],
         request={"multipart/form-data": _FORM},

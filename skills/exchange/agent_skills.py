@@ -2,10 +2,11 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from skills.exchange.bundle import Entry, parse_at, place, placed
+from skills.exchange.bundle import Entry, entry_of, parse_at, place, placed
 from skills.exchange.labels import slug_of
 from skills.exchange.parcel import File, PackedSkill, Parcel
 from skills.exchange.shapes import folded
@@ -18,8 +19,7 @@ from skills.services.errors import Invalid, Problem
 FILE_NAME = "SKILL.md"
 _DESCRIPTION_CHARS = 1_024
 # Under `metadata`: each of the trigger's lists, and our bundle's entry with the rest, as JSON.
-_TRIGGERS = ("topics", "keywords", "intents", "examples")
-_LISTS = (*_TRIGGERS, "counter_examples")
+_LISTS = ("topics", "keywords", "intents", "examples", "counter_examples")
 _OURS = "skillengine"
 
 _FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n(?:.*?\n)??)---[ \t]*(?:\n|\Z)(.*)", re.DOTALL)
@@ -44,22 +44,18 @@ def read_agent_skill(text: str, file_name: str) -> Parcel:
     if not isinstance(metadata, dict):
         raise Invalid.at(place(file_name, "metadata"), "This must be an object.")
     trigger = _take_lists(metadata, file_name)
-    parcel = Parcel()
     if _OURS in metadata:
         entry = _entry(metadata.pop(_OURS), file_name)
-        definition, enabled = _restored(entry.definition, trigger, description, body), entry.enabled
+        definition = _restored(entry.definition, trigger, description, body)
         ours = re.fullmatch(rf"{_name(entry.slug)}|{_name(entry.slug, 0)[:-1]}[0-9]+", name)
         slug = entry.slug if ours else slug_of(name)
+        skill = PackedSkill(slug, definition, entry.enabled, file_name, language=entry.language)
     else:
-        if description and not any(key in trigger for key in _TRIGGERS):
-            trigger["examples"] = [description[: limits.EXAMPLE_CHARS]]
-            if len(description) > limits.EXAMPLE_CHARS:
-                message = f"As an example, this was cut to {limits.EXAMPLE_CHARS:,} characters."
-                parcel.warnings.append(Problem(place(file_name, "description"), message))
+        # It says when to use the skill, and not what a customer writes, so it is no example.
         trigger["description"] = description
-        definition, enabled = {"name": name, "trigger": trigger, "instructions": body}, None
-        slug = slug_of(name)
-    parcel.skills.append(PackedSkill(slug, definition, enabled, file_name))
+        definition = {"name": name, "trigger": trigger, "instructions": body}
+        skill = PackedSkill(slug_of(name), definition, source=file_name)
+    parcel = Parcel([skill])
     for key in [*front, *(f"metadata.{key}" for key in metadata)]:
         parcel.warnings.append(
             Problem(place(file_name, key), "Left out: a skill has no such field.")
@@ -114,7 +110,7 @@ def _skill_text(skill: PackedSkill, name: str) -> str:
     if "trigger" in rest:
         trigger = rest["trigger"] = dict(rest["trigger"])
         metadata = {key: trigger.pop(key) for key in _LISTS if trigger.get(key)}
-    metadata[_OURS] = {"slug": skill.slug, "enabled": skill.enabled, "definition": rest}
+    metadata[_OURS] = entry_of(replace(skill, definition=rest))
     # The reference parser ends the front matter at any "---", even one inside a value.
     strings = {key: to_json(value).replace("---", r"--\u002d") for key, value in metadata.items()}
     shown = Quoted(description) if "---" in description else description

@@ -3,7 +3,7 @@
 from typing import Any
 
 from skills.exchange.parcel import PackedSkill, PackedTest, Parcel
-from skills.services.definition import Slug
+from skills.services.definition.fields import Language, Slug
 from skills.services.errors import Invalid, Problem
 from skills.services.parsing import M, Strict, parse
 from skills.services.saved_tests.spec import read_test
@@ -15,7 +15,8 @@ class Entry(Strict):
     format: int = FORMAT
     slug: Slug
     enabled: bool | None = None
-    definition: dict[str, Any]  # checked on import, in the specialist's default language
+    language: Language | None = None  # of plain-string texts; else the specialist's default
+    definition: dict[str, Any]  # checked on import
 
 
 class Bundle(Strict):
@@ -65,8 +66,9 @@ def bundle_of(parcel: Parcel) -> dict[str, Any]:
 
 
 def entry_of(skill: PackedSkill) -> dict[str, Any]:
-    enabled = {} if skill.enabled is None else {"enabled": skill.enabled}
-    return {"slug": skill.slug, **enabled, "definition": skill.definition}
+    entry = {"slug": skill.slug, "enabled": skill.enabled, "language": skill.language}
+    known = {key: value for key, value in entry.items() if value is not None}
+    return known | {"definition": skill.definition}
 
 
 def _check_format(document: dict[str, Any], file_name: str) -> None:
@@ -89,4 +91,4 @@ def _packed_test(document: dict[str, Any], file_name: str, index: int) -> Packed
 
 
 def _packed(entry: Entry, source: str) -> PackedSkill:
-    return PackedSkill(entry.slug, entry.definition, entry.enabled, source)
+    return PackedSkill(entry.slug, entry.definition, entry.enabled, source, language=entry.language)

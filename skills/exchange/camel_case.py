@@ -12,7 +12,7 @@ from skills.exchange.yaml_reading import is_null, typed
 from skills.services.cleaning import clean, parse_json, to_json
 from skills.services.definition import Definition, EscalationRule, RedLine, Trigger
 from skills.services.definition.skill import ResponseTemplate
-from skills.services.definition.steps import Argument
+from skills.services.definition.steps import Argument, TransferStep
 from skills.services.errors import Invalid, Problem
 from skills.services.placeholders import is_path
 
@@ -123,6 +123,11 @@ class _Converter:
                 raise Invalid.at(".".join(map(str, (*path, key))), f'"{name}" is given twice.')
             elif item != "" or not name.endswith("_step_id"):
                 result[name] = self._convert(item, inside(model, name), (*path, key))
+        # This format's reason is for the customer too. Ours, spelt `transfer_reason`, is not.
+        says_reason = model is TransferStep and "transferreason" in map(str.lower, value)
+        reason = result.get("transfer_reason")
+        if says_reason and _has_words(reason) and not _has_words(result.get("messages")):
+            result["messages"] = reason
         return result
 
     def _list(self, value: Any, annotation: Any, path: Path) -> Any:
@@ -180,6 +185,11 @@ def _refers(value: Any) -> bool:
 
 def _is_constant(value: Any) -> bool:
     return isinstance(value, dict) and list(value) == ["value"]
+
+
+def _has_words(text: object) -> bool:
+    translations = text.values() if isinstance(text, dict) else [text]
+    return any(each and str(each).strip() for each in translations)
 
 
 def _can_fire(rule: object) -> bool:

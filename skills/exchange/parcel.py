@@ -20,6 +20,7 @@ class PackedSkill:
     source: str = ""  # the file, and the row or path, for messages
     # A list of examples adds to the skill of this slug, if there is one, and replaces nothing.
     only_adds: bool = False
+    language: str | None = None  # of its plain-string texts; None if the file does not say
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,22 @@ from skills.models.skill import Skill, Version
 from skills.models.specialist import Specialist
 from skills.models.tenancy import TenantModel
 from skills.services import limits
+from skills.services.digests import digest
 
 
 class SavedTest(TenantModel):
     specialist = models.ForeignKey(Specialist, models.CASCADE, related_name="tests")
     name = models.CharField(max_length=limits.NAME_CHARS)
     script = JSONTextField()  # everything else of the test, as its author wrote it
+    is_imported = models.BooleanField(default=False)  # and unedited since: an import may replace it
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def fingerprint(self) -> str:
+        return digest([self.name, self.script])
 
 
 class LivePeriod(TenantModel):

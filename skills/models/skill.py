@@ -22,6 +22,8 @@ class Skill(TenantModel):
     enabled = models.BooleanField(default=True)
     draft = JSONTextField()  # as the author saved it, errors and all
     revision = models.PositiveIntegerField(default=1)
+    # All that is unpublished in the draft came from imports, so another may replace it.
+    is_imported = models.BooleanField(default=False)
     published = models.ForeignKey(
         "Version", models.SET_NULL, null=True, blank=True, related_name="+"
     )

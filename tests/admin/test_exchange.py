@@ -28,6 +28,27 @@ def test_a_preview_writes_nothing_and_is_confirmed_only_while_it_holds(operator,
     assert api.ok("get", "skills/a/")["definition"]["name"] == HOSTILE
 
 
+def test_an_override_covers_only_the_work_that_the_preview_named(operator, api):
+    api.ok("post", "skills/", {"slug": "a", "definition": guidance("theirs")})
+    test = api.ok("post", "tests/", {"name": HOSTILE, "turns": [{"text": "one"}]})
+    data = api.request("get", "export/?drafts=true").text.replace("theirs", "mine")
+    data = data.replace('"one"', '"two"')
+
+    def preview():
+        page = send(operator, data).text
+        assert "has unpublished edits" in page and "A different saved test" in page
+        assert "Import anyway" in page and HOSTILE not in page
+        return re.search(r'name="fingerprint" value="(\w+)"', page)[1]
+
+    seen = preview()
+    assert "Nothing was imported" in send(operator, data, fingerprint=seen).text
+    api.ok("put", f"tests/{test['id']}/", {"name": HOSTILE, "turns": [{"text": "three"}]})
+    assert "since the preview" in send(operator, data, fingerprint=seen, force="on").text
+    assert api.ok("get", "skills/a/")["definition"] == guidance("theirs")
+    assert send(operator, data, fingerprint=preview(), force="on").status_code == 302
+    assert api.ok("get", "skills/a/")["definition"] == guidance("mine")
+
+
 def test_errors_stay_text(operator, specialist):
     page = send(operator, bundle(a=guidance(**{HOSTILE: 1}))).text
     assert ("Nothing was imported" in page, "&lt;img" in page) == (True, True)

@@ -41,3 +41,17 @@ def test_preview_import_and_export(tab, api):
         tab.get_by_role("button", name="Download JSON").click()
     exported = json.loads(download.value.path().read_bytes())["skills"]
     assert [skill["definition"] for skill in exported] == [changed, unfinished]
+
+
+def test_unpublished_work_is_shown_and_overwritten_only_on_request(tab, api):
+    api.publish("refunds", guidance())
+    api.ok("put", "skills/refunds/", {"definition": guidance(instructions="Ask Noor first.")})
+    tab.goto(f"{SUPPORT}exchange/")
+    choose(tab, bundle(refunds=guidance("money")))
+    expect(tab.get_by_role("alert")).to_contain_text('"refunds" has unpublished edits')
+    expect(tab.locator("ins", has_text="Noor")).to_be_visible()
+    expect(tab.get_by_role("button", name="Import 1 draft")).to_be_disabled()
+    assert serious_accessibility_faults(tab) == []
+    tab.get_by_label("Import anyway").check()
+    tab.get_by_role("button", name="Import 1 draft").click()
+    expect(tab.get_by_text("Imported as drafts: 0 created, 1 updated")).to_be_visible()

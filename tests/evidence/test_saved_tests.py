@@ -161,13 +161,26 @@ def test_the_dialog_names_the_tests_and_can_publish_anyway(api, refund, owner):
     assert "although that broke saved tests" in client.get(f"{ACME}audit/").text
 
 
+def test_the_dialog_does_not_publish_over_a_rollback_that_it_did_not_show(api, owner):
+    for keyword in ("one", "two"):
+        api.publish("a", guidance(keyword))
+    api.ok("put", "skills/a/", {"definition": guidance("three")})
+    client, url = logged_in(owner), f"{SUPPORT}skills/a/publish/"
+    form = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', client.get(url).text))
+    api.ok("post", "skills/a/publish/", {"version": 1})
+    page = client.post(url, form).text
+    assert "What is live changed" in page and "will replace version 1" in page
+    assert api.ok("get", "skills/a/")["published_version"] == 1
+
+
 def test_accepting_renaming_and_deleting(api, refund, owner, teammate):
     api.ok("put", "skills/refunds/", {"definition": guidance("money")})
     client, url = logged_in(owner), f"{SUPPORT}tests/{refund['id']}/"
     assert "but got no skill" in client.get(f"{SUPPORT}tests/?drafts=refunds").text
     assert "Accept the new" not in logged_in(teammate).get(f"{url}?drafts=refunds").text
     assert logged_in(teammate).post(f"{url}delete/").status_code == 403
-    client.post(f"{url}accept/?drafts=refunds")
+    shown = client.get(f"{url}?drafts=refunds").context["acceptance"].fingerprint
+    client.post(f"{url}accept/?drafts=refunds", {"fingerprint": shown})
     assert run(api, drafts=["refunds"])["passed"] == 1
     client.post(url, {"name": "<script>x"})
     for page in (client.get(url).text, client.get(f"{SUPPORT}tests/").text):
@@ -240,6 +253,7 @@ def test_an_import_is_guarded_by_the_tests_as_it_leaves_them(api, refund):
     assert upload(api, switched_off, "?publish=true").status_code == 409
     assert upload(api, reworded.encode(), "?publish=true&dry_run=true").status_code == 409
     assert upload(api, reworded.encode(), "?publish=true").status_code == 409
+    assert upload(api, bundle.encode()).status_code == 200  # the files hold the test from here on
     both = reworded.replace("a refund", "my money").encode()
     assert upload(api, both, "?publish=true").status_code == 200
     assert run(api)["passed"] == 1

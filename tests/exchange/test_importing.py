@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from skills.actions import locks
+from skills.actions.import_losses import WouldOverwrite
 from skills.actions.importing import import_skills
 from skills.exchange.parcel import PackedSkill, Parcel
 from skills.roles import Actor
@@ -166,6 +167,19 @@ def test_a_write_between_checking_and_locking_is_not_lost(bring, api):
 
     assert bring(rows("a", "mine"), progress=meanwhile).slugs("updated") == ["a"]
     assert api.ok("get", "skills/a/")["definition"]["trigger"]["examples"] == ["theirs", "mine"]
+
+
+def test_an_edit_between_checking_and_locking_is_not_overwritten(bring, api):
+    bring(whole("a"))
+    waiting = [guidance("theirs")]
+
+    def meanwhile(*_):
+        if waiting:
+            api.ok("put", "skills/a/", {"definition": waiting.pop()})
+
+    with pytest.raises(WouldOverwrite):
+        bring(whole("a", guidance("mine")), progress=meanwhile)
+    assert api.ok("get", "skills/a/")["definition"] == guidance("theirs")
 
 
 def test_a_preview_that_no_longer_holds_is_refused(bring, api):

@@ -93,7 +93,7 @@ def test_an_agent_skill_is_read_leniently(encoding, newline, name):
     said = "Use when: order #5 is late"
     assert skill.definition == {
         "name": "refunds",
-        "trigger": {"description": said, "examples": [said]},
+        "trigger": {"description": said},
         "instructions": "Be kind.\n\n---\nBye",
     }
 
@@ -137,6 +137,22 @@ def test_a_nested_camel_case_skill_may_use_plain_strings():
         "escalation_rules": [{"keywords": ["sue"], "priority": "HIGH"}],
     }
     assert paths(parcel) == ["a.json, content.escalationRules.0"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ({"transferReason": "One moment"}, "One moment"),
+        ({"transferReason": {"ar": "لحظة"}, "messages": {"ar": " "}}, {"ar": "لحظة"}),
+        ({"transferReason": "Fraud suspect", "messages": "Hold on"}, "Hold on"),
+        ({"transferReason": None}, None),
+        ({"transfer_reason": "Fraud suspect"}, None),  # our own spelling, outside a bundle
+    ],
+)
+def test_only_a_camel_case_reason_is_for_the_customer(fields, said):
+    record = {"name": "A", "steps": [{"id": "t", "type": "transfer", **fields}]}
+    [skill] = read([file("a.json", record)]).skills
+    assert skill.definition["steps"][0].get("messages") == said
 
 
 def test_a_skill_defined_twice_names_both_files():

@@ -54,12 +54,15 @@ seeded = settings(max_examples=60, derandomize=True, deadline=None)
 def parcels(definitions):
     expanded = definitions.map(lambda each: parse(Definition, each).expanded())
     slugs = st.sampled_from(["no", "007", "a_b", "a-b", "null", "1e5", "x_" * 31 + "yz"])
-    skills = st.builds(PackedSkill, slugs, definitions | expanded, st.booleans())
+    languages = st.sampled_from([None, "no", "pt-BR"])
+    skills = st.builds(
+        PackedSkill, slugs, definitions | expanded, st.booleans(), language=languages
+    )
     return st.lists(skills, min_size=1, max_size=3, unique_by=lambda each: each.slug).map(Parcel)
 
 
 def contents(parcel):
-    return {skill.slug: (skill.enabled, skill.definition) for skill in parcel.skills}
+    return {each.slug: (each.enabled, each.language, each.definition) for each in parcel.skills}
 
 
 @pytest.mark.parametrize("format", ["json", "yaml", "folder"])
@@ -95,7 +98,7 @@ def test_agent_skills_keep_a_long_description_and_leave_flows_out():
     parcel = Parcel([long, PackedSkill("steps", flow("a", say("hi", "Hi")))])
     files = write(parcel, "agent-skills")
     assert_valid(files)
-    assert contents(read(files)) == {"long": (None, long.definition)}
+    assert contents(read(files)) == {"long": (None, None, long.definition)}
     assert [warning.path for warning in parcel.warnings] == ["steps"]
 
 

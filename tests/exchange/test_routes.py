@@ -129,6 +129,17 @@ def test_the_route_reports_and_a_dry_run_says_the_same(api):
     assert len(api.ok("get", "export/?drafts=true")["skills"]) == 2
 
 
+def test_a_skill_md_needs_a_trigger_besides_its_description(api):
+    text = "---\nname: refunds\ndescription: Use this for refunds\n{}---\nBe kind.\n"
+    refused = refusal(upload(api, text.format(""), "SKILL.md", "?publish=true"), 400, "invalid")
+    assert "needs a topic, a keyword, an intent or an example" in refused["detail"]
+    [warning] = upload(api, text.format(""), "SKILL.md").json()["warnings"]
+    assert '"refunds" is unfinished' in warning["message"]
+    assert invalid_paths(api.request("post", "skills/refunds/publish/")) == ["trigger"]
+    upload(api, text.format("metadata:\n  keywords: refund\n"), "SKILL.md", "?publish=true")
+    assert [match["skill"] for match in api.say("a refund")["matches"]] == ["refunds"]
+
+
 def test_a_bad_request_is_refused_with_its_cause(api, monkeypatch):
     before = everything_stored()
     assert invalid_paths(api.request("post", "import/", {"skills": []})) == ["file"]

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from skillengine.management.specialist_command import SpecialistCommand, printable
+from skills.actions.import_losses import WouldOverwrite
 from skills.actions.import_plan import OUTCOMES
 from skills.actions.importing import import_skills
 from skills.exchange.reading import files_at, read
@@ -21,7 +22,11 @@ class Command(SpecialistCommand):
         super().add_arguments(parser)
         parser.add_argument("paths", nargs="+", type=Path, metavar="path")
         parser.add_argument("--publish", action="store_true", help="publish them too")
-        parser.add_argument("--force", action="store_true", help="even if that breaks saved tests")
+        parser.add_argument(
+            "--force",
+            action="store_true",
+            help="even if that overwrites or publishes someone's work, or breaks saved tests",
+        )
         parser.add_argument("--dry-run", action="store_true", help="report, and change nothing")
 
     def handle(self, *, paths: list[Path], publish: bool, dry_run: bool, **options: Any) -> None:
@@ -39,14 +44,16 @@ class Command(SpecialistCommand):
         except Invalid as invalid:
             lines = ["Nothing was imported.", *map(printable, invalid.problems)]
             raise CommandError("\n".join(lines)) from None
+        except WouldOverwrite as refusal:
+            raise CommandError("\n".join(map(printable, refusal.lines))) from None
         except OSError as error:
             raise CommandError(f"Cannot read {error.filename}: {error.strerror}.") from None
         self.warn(plan.warnings)
         for change in plan.changes:
             if change.outcome != "unchanged":
                 self.stdout.write(f"{change.outcome} {change.after.slug}")
-        for name in plan.tests:
-            self.stdout.write(printable(f"test {name}"))
+        for test in plan.tests:
+            self.stdout.write(printable(f"test {test.after.name}"))
         counts = (f"{len(plan.slugs(each)):,} {each}" for each in OUTCOMES)
         ending = " This was a dry run: nothing has changed." if dry_run else ""
         self.stdout.write(f"{', '.join(counts)}.{ending}")

@@ -28,6 +28,8 @@ class Command(SpecialistCommand):
             self.stdout.write(printable(f"{'passed' if result.passed else 'FAILED'} {result.name}"))
             for failure in result.failures:
                 self.stdout.write(printable(f"  {failure.message}"))
+            if result.notice:
+                self.stdout.write(f"  {result.notice}")
         if not report.results:
             self.tell("Warning: this specialist has no saved tests.")
         self.stdout.write(f"{report.passed} passed, {report.failed} failed.")

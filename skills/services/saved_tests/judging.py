@@ -39,22 +39,23 @@ def failures_of(script: Script, catalog: Catalog, now: datetime) -> list[Failure
     try:
         played = zip(script.turns, play(script, catalog, now), strict=True)
         for number, (given, seen) in enumerate(played, 1):
-            if differences := list(_differences(given.expect, seen)):
-                return [Failure.of(number, *each) for each in differences]
+            if found := list(differences(given.expect, seen)):
+                return [Failure.of(number, *each) for each in found]
     except Stuck as stuck:
         return [Failure.of(stuck.number, stuck.expected, stuck.got)]
     return []
 
 
 def in_words(expect: Expectation) -> list[str]:
-    """All that is checked."""
+    """All that is checked, uncut."""
     words = [ACTIONS[expect.action]] if expect.action else []
     words += [_named(what, getattr(expect, key)) for key, what in _names_checked(expect)]
-    words += map(_reply_with, _phrases(expect))
-    return words + [_datum(key, value) for key, value in expect.collected_data.items()]
+    words += [_reply_with(phrase, None) for phrase in _phrases(expect)]
+    return words + [_datum(key, value, None) for key, value in expect.collected_data.items()]
 
 
-def _differences(expect: Expectation, seen: Seen) -> Iterator[tuple[str, str]]:
+def differences(expect: Expectation, seen: Seen) -> Iterator[tuple[str, str]]:
+    """What was expected, and what came."""
     if expect.action and expect.action != seen.action:
         yield ACTIONS[expect.action], ACTIONS[seen.action]
     for key, what in _names_checked(expect):
@@ -91,15 +92,15 @@ def _named(what: str, name: str | None) -> str:
     return f"no {what}" if name is None else f"the {what} {_quoted(name)}"
 
 
-def _reply_with(phrase: str) -> str:
-    return f"a reply with {_quoted(phrase)}"
+def _reply_with(phrase: str, most: int | None = _QUOTED_CHARS) -> str:
+    return f"a reply with {_quoted(phrase, most)}"
 
 
-def _datum(key: str, value: object) -> str:
-    return f"{_quoted(key)} collected as {_quoted(value)}"
+def _datum(key: str, value: object, most: int | None = _QUOTED_CHARS) -> str:
+    return f"{_quoted(key)} collected as {_quoted(value, most)}"
 
 
-def _quoted(value: object) -> str:
+def _quoted(value: object, most: int | None = _QUOTED_CHARS) -> str:
     text = value if isinstance(value, str) else to_json(value)
-    text = text if len(text) <= _QUOTED_CHARS else f"{text[:_QUOTED_CHARS]}…"
+    text = text if most is None or len(text) <= most else f"{text[:most]}…"
     return f"“{text}”" if isinstance(value, str) else text

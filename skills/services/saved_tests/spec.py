@@ -50,6 +50,9 @@ class GivenCall(Strict):
     result: Any = None
     error: str | None = None
     status: int | None = None
+    outcome_unknown: Annotated[
+        bool, Field(description="It failed in a way that may have taken effect, as in a time-out.")
+    ] = False
 
 
 class FlowStart(Strict):
@@ -87,7 +90,9 @@ class ScriptTurn(Strict):
         calls = [call for call in self.tool_calls if call.tool == tool]
         if earlier_calls < len(calls):
             call = calls[earlier_calls]
-            return ToolResult(call.result, call.status, call.error)
+            return ToolResult(
+                call.result, call.status, call.error, outcome_unknown=call.outcome_unknown
+            )
         return ToolResult(self.tool_results[tool], 200) if tool in self.tool_results else None
 
 

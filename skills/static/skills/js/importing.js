@@ -60,7 +60,7 @@ form.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => {
 form.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
   if (xhr.getResponseHeader("HX-Redirect")) return;
   setBusy(false);
-  (preview.querySelector(focusId === "publish" ? "#publish" : "h3") ?? input).focus();
+  (preview.querySelector(["publish", "force"].includes(focusId) ? `#${focusId}` : "h3") ?? input).focus();
 });
 
 form.addEventListener("htmx:sendError", (event) => {
