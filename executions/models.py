@@ -55,6 +55,16 @@ class Erasure(models.Model):
         return f"erasure {self.pk}"
 
 
+class SentCall(models.Model):
+    """A host's call of a tool that must not be sent twice. Short-lived."""
+
+    fingerprint = models.CharField(max_length=16, unique=True)  # of its tool, id and arguments
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"call {self.fingerprint}"
+
+
 class Execution(TenantModel):
     class Status(models.TextChoices):
         IN_PROGRESS = "in_progress"
@@ -128,6 +138,8 @@ class Turn(TenantModel):
     text = models.TextField(blank=True)
     # Stands in for a text that is not stored as it came, so that a reused message id is noticed.
     checksum = models.CharField(max_length=16, blank=True)
+    # The same for a pressed button or a start's data. Blank in the turns that 0.1.0 stored.
+    details_checksum = models.CharField(max_length=16, blank=True, db_default="")
     request = JSONTextField(default=dict)  # what came with the text: context, classification, …
     generation = models.BigIntegerField()  # the specialist's, when the turn was decided
     guidance_was_on = models.BooleanField()

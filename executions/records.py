@@ -9,18 +9,19 @@ from uuid import UUID
 from django.utils import timezone
 from pydantic import TypeAdapter
 
+from executions.delivery import Delivery
 from executions.responses import TurnResponse
-from executions.store import Repeat, Row, Snapshot
+from executions.store import Row, Snapshot
 from skills.catalog import pinned_version
-from skills.encryption import WrongSecretKey, checksums, could_be, seal, unseal
+from skills.encryption import WrongSecretKey, seal, unseal
 from skills.services import events
 from skills.services.catalog import Catalog
-from skills.services.errors import MessageIdReused
 from skills.services.events import Event
 from skills.services.message import Message
 from skills.services.moment import Moment
 from skills.services.outcome import Outcome
 from skills.services.run import Run
+from skills.services.secret_memory import MessageSecrets
 from skills.services.text import trim
 from skills.services.thread import Memory, ThreadState
 from skills.services.tool_calls import ToolCall
@@ -30,44 +31,17 @@ logger = logging.getLogger(__name__)
 # The fields of a run that have no column of their own.
 _STATE = ("given", "visits", "attempts", "question_id")
 # Those that may hold a sensitive answer.
-_SEALED = ("data", "context", "secrets")
-
-
-@dataclass(frozen=True)
-class Delivery:
-    """What tells a request's repeats from other requests."""
-
-    message_id: str | None
-    content: str
-
-    def require_same_as(self, repeat: Repeat) -> None:
-        if repeat.checksum:
-            self.require(could_be(self._summed, repeat.checksum))
-        else:
-            self.require(repeat.text == self.content)
-
-    def require(self, is_same: bool) -> None:
-        if not is_same:
-            raise MessageIdReused(
-                "This message_id was already used on this thread, with other text."
-            )
-
-    @property
-    def checksums(self) -> list[str]:
-        return checksums(self._summed)
-
-    @property
-    def _summed(self) -> str:
-        return f"{self.message_id}\0{self.content}"
+_SEALED = ("data", "context", "secrets", "uncertain_calls")
 
 
 def state_of(thread: Snapshot, catalog: Catalog) -> ThreadState:
-    memory = Memory(**thread.memory)
+    memory = _memory_of(thread.memory)
     if (stored := thread.run) is None:
         return ThreadState(thread.language, None, memory)
     organization_id = thread.address.organization_id
     skill = pinned_version(catalog, organization_id, stored.skill_id, stored.version_id)
-    fields = {"data": stored.collected_data, **stored.state}
+    data, context = stored.collected_data, stored.state["context"]
+    fields = {"data": data, "shown_data": data, "shown_context": context, **stored.state}
     run = Run(str(stored.id), skill, stored.updated_at, stored.step_id, **fields)
     try:
         run = replace(run, **unseal(stored.sealed)) if stored.sealed else run
@@ -78,9 +52,24 @@ def state_of(thread: Snapshot, catalog: Catalog) -> ThreadState:
     return ThreadState(thread.language, run, memory)
 
 
+def memory_row(memory: Memory) -> Row:
+    """A digest of a short code would give it away, so those are encrypted."""
+    digests = memory.secret_digests
+    return vars(memory) | {"secret_digests": seal(digests) if digests else ""}
+
+
+def _memory_of(row: Row) -> Memory:
+    fields: Row = row | {"secret_digests": []}
+    with suppress(WrongSecretKey):
+        if sealed := row.get("secret_digests"):
+            fields["secret_digests"] = unseal(sealed)
+    return Memory(**fields)
+
+
 def run_row(run: Run) -> Row:
-    shown_data = run.shown_data
-    has_secrets = run.end_reason is None and (run.secrets or shown_data != run.data)
+    is_open = run.end_reason is None
+    is_masked = (run.shown_data, run.shown_context) != (run.data, run.context)
+    has_secrets = is_open and (run.secrets or run.uncertain_calls or is_masked)
     return {
         "id": _hex(run.id),
         "skill_id": _hex(run.skill.id),
@@ -89,9 +78,9 @@ def run_row(run: Run) -> Row:
         "end_reason": run.end_reason or "",
         "failed_reason": run.failed_reason or "",
         "current_step_id": run.step_id or "",
-        "collected_data": shown_data,
+        "collected_data": run.shown_data,
         "state": {name: getattr(run, name) for name in _STATE}
-        | {"context": run.hidden_in(run.context)},
+        | {"context": run.shown_context if is_open else {}},
         "sealed": seal({name: getattr(run, name) for name in _SEALED}) if has_secrets else "",
         "started_at": run.last_active,  # written once, when the run is new
         "updated_at": run.last_active,
@@ -103,19 +92,13 @@ def turn_row(outcome: Outcome, thread: str, delivery: Delivery) -> Row:
     moment, run = outcome.moment, outcome.run
     response = TurnResponse.of(outcome, thread)
     left = (e.run_id for e in outcome.all(events.RunEnded) if run and e.run_id != run.id)
-    # The host may have put what was typed into the classification or the context.
-    kept = {"language", "region"} | (set() if moment.is_private else {"classification", "context"})
     text = outcome.shown_text
     return {
         "id": moment.turn_id,
         "message_id": delivery.message_id,
         "text": text,
-        "checksum": delivery.checksums[0]
-        if delivery.message_id and text != delivery.content
-        else "",
-        "request": outcome.hidden_in(
-            moment.message.model_dump(include=kept, exclude_defaults=True)
-        ),
+        **delivery.checksums(text),
+        "request": outcome.shown_details,
         "guidance_was_on": moment.settings.prompt_assembler_enabled,
         "routing": _routing(outcome),
         "action": response.action,
@@ -139,8 +122,7 @@ def _routing(outcome: Outcome) -> str:
         or not (outcome.all(events.Matched) and trim(moment.message.text))
     ):
         return ""
-    is_taken = any([outcome.matches, outcome.all(events.GuidanceCarried)])
-    return "matched" if is_taken else "missed"
+    return "matched" if outcome.matches else "missed"
 
 
 def _hex(id_: str | None) -> str | None:
@@ -159,12 +141,15 @@ class UnfinishedTurn:
     events: list[Event]
     call: ToolCall | None
     resumes: int
+    secrets: MessageSecrets | None = None
 
     @classmethod
     def of(cls, outcome: Outcome, delivery: Delivery, resumes: int) -> "UnfinishedTurn":
         moment = outcome.moment
         said = moment.message, moment.language, moment.is_private
-        return cls(moment.turn_id, delivery, *said, outcome.events, outcome.call, resumes)
+        return cls(
+            moment.turn_id, delivery, *said, outcome.events, outcome.call, resumes, moment.secrets
+        )
 
     @classmethod
     def on(cls, thread: Snapshot) -> "UnfinishedTurn | None":
@@ -177,11 +162,11 @@ class UnfinishedTurn:
     def sealed(self) -> str:
         return seal(_UNFINISHED_TURN.dump_python(self, mode="json"))
 
-    def outcome(self, catalog: Catalog, run: Run, now: datetime) -> Outcome:
-        moment = Moment(
-            self.turn_id, self.message, self.language, now, catalog.settings, self.is_private
-        )
-        return Outcome(moment, self.events, (run,), self.call)
+    def outcome(self, catalog: Catalog, run: Run, memory: Memory, now: datetime) -> Outcome:
+        secrets = self.secrets or MessageSecrets(self.is_private)
+        said = self.turn_id, self.message, self.language, now
+        moment = Moment(*said, catalog.settings, catalog.tools, secrets)
+        return Outcome(moment, self.events, (run,), self.call, earlier=memory)
 
 
 _UNFINISHED_TURN = TypeAdapter(UnfinishedTurn)

@@ -13,18 +13,19 @@ from uuid import UUID, uuid4
 from django.utils import timezone
 
 from executions import capacity, records, store
-from executions.records import Delivery, UnfinishedTurn
+from executions.delivery import Delivery
+from executions.records import UnfinishedTurn
 from executions.store import Address, Lease, Overtaken, Row, Snapshot
 from executions.waiting import when_free
 from skills.catalog import catalog_at
 from skills.models import Tool
-from skills.services import turn
+from skills.services import secret_memory, turn
 from skills.services.catalog import Catalog
 from skills.services.errors import ThreadBusy, ThreadErased, Unavailable
 from skills.services.message import Message
 from skills.services.outcome import Outcome
 from skills.services.run import Run
-from skills.services.thread import Memory, ThreadState
+from skills.services.thread import ThreadState
 from skills.services.tool_calls import ToolCall, ToolResult
 from skills.tools import call_tool
 
@@ -50,7 +51,7 @@ def take_turn(
         catalog = _catalog(thread)
         state = records.state_of(thread, catalog)
         if state.run and (unfinished := UnfinishedTurn.on(thread)):
-            return _recover(thread, catalog, state.run, unfinished, message, delivery)
+            return _recover(thread, catalog, state, unfinished, message, delivery)
         outcome = decide(catalog, state, message, timezone.now(), uuid4())
         return _finish(thread, catalog, outcome, delivery)
 
@@ -91,6 +92,10 @@ def _finish(
                 unfinished = UnfinishedTurn.of(outcome, delivery, resumes)
                 thread, result = _call(thread, catalog, outcome, outcome.call, unfinished)
                 outcome, resumes = turn.take_result(outcome, result), 0
+                if outcome.call:  # the last call took time, in which an operator may have acted
+                    catalog = _catalog(store.read(address, None))
+                    if not catalog.is_live(outcome.runs[-1].skill.id):
+                        outcome = turn.withdraw_call(outcome)
         row = records.turn_row(outcome, address.thread, delivery)
         _write(thread, outcome, [row])
     except Overtaken:
@@ -122,33 +127,49 @@ def _call(
 def _recover(
     thread: Snapshot,
     catalog: Catalog,
-    run: Run,
+    state: ThreadState,
     unfinished: UnfinishedTurn,
     message: Message,
     delivery: Delivery,
 ) -> Reply:
     """A worker died during a tool call, and its lease has ended."""
-    waiting = unfinished.outcome(catalog, run, timezone.now())
+    run, now = state.run, timezone.now()
+    assert run
+    waiting = unfinished.outcome(catalog, run, state.memory, now)
     is_retry = (
         delivery.message_id is not None and delivery.message_id == unfinished.delivery.message_id
     )
     if is_retry:
-        delivery.require(delivery == unfinished.delivery)
-    if is_retry and unfinished.resumes < _MOST_RESUMES:
+        delivery.require_retry_of(unfinished.delivery)
         if catalog.failed:
             raise Unavailable("The specialist could not be loaded. Try again.")
-        return _finish(thread, catalog, waiting, delivery, unfinished.resumes + 1)
+        if _may_resume(catalog, run, unfinished, now):
+            return _finish(thread, catalog, waiting, delivery, unfinished.resumes + 1)
 
     # The dead turn is stored too, so that a late retry of it cannot start the flow over.
     outcome = turn.interrupt(waiting)
     rows = [records.turn_row(outcome, thread.address.thread, unfinished.delivery)]
     if not is_retry:
-        language = message.language or unfinished.language
-        moment = replace(waiting.moment, turn_id=uuid4(), message=message, language=language)
-        outcome = turn.interrupt(Outcome(moment, runs=(run,)))
+        moment = replace(
+            waiting.moment,
+            turn_id=uuid4(),
+            message=message,
+            language=message.language or unfinished.language,
+            secrets=secret_memory.secrets_in(message, state),
+        )
+        run = moment.with_context(run)
+        outcome = turn.interrupt(Outcome(moment, runs=(run,), earlier=state.memory))
         rows.append(records.turn_row(outcome, thread.address.thread, delivery))
     _write(thread, outcome, rows)
     return Reply(rows[-1]["response"])
+
+
+def _may_resume(catalog: Catalog, run: Run, unfinished: UnfinishedTurn, now: datetime) -> bool:
+    """The call may have arrived, so it is sent again only if that can do no harm."""
+    tool = catalog.tools.get(unfinished.call.name) if unfinished.call else None
+    is_repeatable = tool is not None and tool.is_repeatable
+    is_wanted = turn.why_lapsed(catalog, run, now) is None
+    return is_repeatable and is_wanted and unfinished.resumes < _MOST_RESUMES
 
 
 def _end_run(thread: Snapshot, *, only_if_lapsed: bool) -> Run | None:
@@ -160,12 +181,12 @@ def _end_run(thread: Snapshot, *, only_if_lapsed: bool) -> Run | None:
     if lapse is None:
         return None
     if unfinished := UnfinishedTurn.on(thread):
-        outcome = turn.interrupt(unfinished.outcome(catalog, run, now))
+        outcome = turn.interrupt(unfinished.outcome(catalog, run, state.memory, now))
         row = records.turn_row(outcome, thread.address.thread, unfinished.delivery)
         _write(thread, outcome, [row])
         return outcome.run
-    memory, run = Memory(awaits_secret=state.awaits_secret), run.ended(lapse)
-    store.write(thread, thread.language or "", vars(memory), [records.run_row(run)])
+    memory, run = records.memory_row(secret_memory.without_run(state)), run.ended(lapse)
+    store.write(thread, thread.language or "", memory, [records.run_row(run)])
     return run
 
 
@@ -173,9 +194,8 @@ def _write(
     thread: Snapshot, outcome: Outcome, turns: list[Row], lease: Lease | None = None
 ) -> Snapshot:
     runs = [records.run_row(run) for run in outcome.runs]
-    return store.write(
-        thread, outcome.moment.language, vars(outcome.state.memory), runs, turns, lease
-    )
+    memory = records.memory_row(outcome.state.memory)
+    return store.write(thread, outcome.moment.language, memory, runs, turns, lease)
 
 
 def _catalog(thread: Snapshot) -> Catalog:

@@ -27,7 +27,7 @@ _READ = f"""
            s.generation, t.id, t.token, t.language, t.memory, t.sealed_turn,
            t.lease_until > {{clock}},
            (SELECT MIN(id) FROM executions_waiter WHERE thread_id = t.id AND until > {{clock}}),
-           r.text, r.checksum, r.response,
+           r.text, r.checksum, r.details_checksum, r.response,
            e.id, e.skill_id, e.version_id, e.current_step_id, e.collected_data, e.state,
            e.sealed, e.updated_at
     FROM skills_specialist s
@@ -79,6 +79,7 @@ class Address:
 class Repeat:
     text: str
     checksum: str
+    details_checksum: str
     response: Row
 
 
@@ -127,7 +128,7 @@ def read(address: Address, message_id: str | None) -> Snapshot:
     if not (rows := PlainSql().run(_READ, [address.fingerprints[0], *arguments])):
         raise NotFound("There is no such specialist.")
     last_erasure, generation, thread_id, token, language, memory, sealed_turn, *rest = rows[0]
-    is_leased, first_ticket, text, checksum, response, *run = rest
+    is_leased, first_ticket, text, checksum, details_checksum, response, *run = rest
     return Snapshot(
         address=address,
         generation=generation,
@@ -138,7 +139,7 @@ def read(address: Address, message_id: str | None) -> Snapshot:
         sealed_turn=sealed_turn or None,
         is_leased=bool(is_leased),
         first_ticket=first_ticket,
-        repeat=Repeat(text, checksum, from_json(response)) if response else None,
+        repeat=Repeat(text, checksum, details_checksum, from_json(response)) if response else None,
         run=_stored_run(run) if run[0] else None,
         last_erasure=last_erasure,
     )

@@ -18,7 +18,7 @@ from skills.services.cleaning import json_bytes
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, NotFound
 from skills.services.settings import SpecialistSettings
-from skills.services.tool_calls import ToolOffer
+from skills.services.tool_calls import BoundTool
 
 logger = logging.getLogger(__name__)
 
@@ -131,8 +131,13 @@ def _compile(specialist: Specialist, settings: SpecialistSettings, last: _Entry 
         else:
             broken.append(str(skill_id))
     tools = Tool.objects.of(organization_id).filter(name__in=settings.tools)
-    offers = [ToolOffer(tool.name, tool.description, tool.parameters) for tool in tools]
-    catalog = Catalog.build(settings, skills, offers, broken)
+    bound = [
+        BoundTool(
+            tool.name, tool.description, tool.parameters, tool.is_repeatable, tool.takes_query
+        )
+        for tool in tools
+    ]
+    catalog = Catalog.build(settings, skills, bound, broken)
     served = specialist.fits.filter(is_served=True).values_list("id", flat=True)
     catalog, fit_bytes = with_meaning(catalog, organization_id, served.first)
     weights = {skill.version_id: weights[skill.version_id] for skill in skills}
@@ -144,7 +149,8 @@ def with_meaning(
 ) -> tuple[Catalog, int]:
     """The catalog with a matcher by meaning, if it needs one, and the bytes that this holds."""
     strictness = catalog.settings.match_by_meaning
-    taught = {id_ for id_, skill in catalog.skills.items() if skill.definition.trigger.examples}
+    triggers = {id_: skill.definition.trigger for id_, skill in catalog.skills.items()}
+    taught = {id_: trigger for id_, trigger in triggers.items() if trigger.examples}
     if strictness == "off" or not taught:
         return catalog, 0
     try:

@@ -90,15 +90,15 @@ def _shown(turns: list[Any]) -> list[ShownTurn]:
     for turn in turns:
         happened = events_in(turn.trace)
         lines = None if happened is None else narrate(happened, names.get(turn.version_id))
-        pressed = _pressed(shown[-1].reply, happened or []) if shown and not turn.text else ""
+        pressed = _pressed(turn, shown[-1].reply, happened or []) if shown and not turn.text else ""
         started_run = any(isinstance(event, events.RunStarted) for event in happened or ())
         shown.append(ShownTurn(turn, StoredReply.of(turn), pressed, lines, started_run))
     return shown
 
 
-def _pressed(question: StoredReply, happened: list[Event]) -> str:
-    answer = next((each for each in happened if isinstance(each, events.AnswerAccepted)), None)
-    if answer is None or answer.prefilled_from:
-        return ""
+def _pressed(turn: Turn, question: StoredReply, happened: list[Event]) -> str:
+    answers = (each for each in happened if isinstance(each, events.AnswerAccepted))
+    answer = next((each.value for each in answers if not each.prefilled_from), None)
+    value = turn.request.get("choice", answer)  # the turns of 0.1.0 have only the answer
     choices = (choice for message in question.messages for choice in message.choices)
-    return next((choice.label for choice in choices if choice.value == answer.value), "")
+    return next((choice.label for choice in choices if choice.value == value), "")

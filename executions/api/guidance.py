@@ -1,22 +1,18 @@
 """The routes that a host calls while its model answers under guidance."""
 
-from uuid import uuid4
-
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from executions import capacity
 from executions.api.requests import CallToolRequest, CheckReplyRequest
 from executions.api.runtime import RuntimeView
+from executions.host_calls import call_for_host
 from executions.responses import ReplyCheck, ToolAnswer
 from skills.catalog import catalog_of, referenced_versions
 from skills.models import Tool
 from skills.models.tenancy import find
 from skills.services.errors import Forbidden
 from skills.services.guidance_use import offers_tool, violations
-from skills.services.tool_calls import ToolCall
-from skills.tools import call_tool
 
 
 @extend_schema(tags=["runtime"])
@@ -29,10 +25,7 @@ class CallToolView(RuntimeView):
         if not offers_tool(catalog_of(self.specialist), versions, body.name):
             raise Forbidden(f'None of these skills is live and offers the tool "{body.name}".')
         tool = find(Tool.objects.of(organization_id), name=body.name)
-        with capacity.calling((organization_id, body.name)):
-            capacity.release_connection()
-            call = ToolCall(body.call_id or str(uuid4()), body.name, body.arguments)
-            result = call_tool(tool, call)
+        result = call_for_host(tool, body.arguments, body.call_id)
         return Response(ToolAnswer(ok=result.ok, result=result.value))
 
 

@@ -23,6 +23,7 @@ class TurnRecord(BaseModel):
     message_id: str | None
     created_at: datetime
     text: str
+    choice: Any = Field(description="The value of the button that was pressed, or null.")
     language: str
     action: Action
     reply: str
@@ -49,6 +50,7 @@ class TurnRecord(BaseModel):
             "message_id": turn.message_id,
             "created_at": turn.created_at,
             "text": turn.text,
+            "choice": turn.request.get("choice"),
             "skill": turn.skill.slug if turn.skill else None,
             "execution_id": str(turn.execution_id) if turn.execution_id else None,
             "trace": turn.trace,

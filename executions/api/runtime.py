@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from executions import runtime
 from executions.api.requests import AbandonRequest, EvaluateRequest, StartRequest, TurnRequest
-from executions.records import Delivery
+from executions.delivery import Delivery
 from executions.responses import Abandoned, Evaluation, ExecutionSummary, TurnResponse
 from executions.store import Address
 from skills import metrics
@@ -40,7 +40,7 @@ class MessagesView(RuntimeView):
     def post(self, request: Request, **path: str) -> Response:
         """One turn. A repeated `message_id` gets the same answer, and changes nothing."""
         body = self.body(TurnRequest)
-        delivery = Delivery(body.message_id, body.text)
+        delivery = Delivery.of(body.message_id, body.text, body.choice)
         return _respond(runtime.take_turn(self.address(body.thread), body, delivery))
 
 
@@ -51,7 +51,8 @@ class StartView(RuntimeView):
         """Start a live flow, with `data` collected already. Answers as a turn."""
         body = self.body(StartRequest)
         message = Message(text="", language=body.language, region=body.region, context=body.context)
-        delivery = Delivery(body.message_id, f"\0start {body.skill}")  # no text has NUL
+        content = f"\0start {body.skill}"  # no text has NUL
+        delivery = Delivery.of(body.message_id, content, body.data or None)
         start = partial(
             turn.start, slug=body.skill, data=body.data, replace_run=body.if_busy == "replace"
         )

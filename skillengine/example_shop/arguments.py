@@ -1,4 +1,4 @@
-"""The engine does not check a tool's arguments, so each tool does."""
+"""Reads a tool's arguments into a model, or fails the call."""
 
 from typing import Any, TypeVar
 

@@ -102,6 +102,7 @@ SPECIALIST = [
 
 PHRASES = {
     "invalid_answer": Label("An answer was not understood"),
+    "old_button": Label("A button was pressed after its flow had ended"),
     "cancelled": Label("The customer cancelled"),
     "finished": Label("A flow ended with nothing to say"),
     "handing_over": Label("Handing over"),

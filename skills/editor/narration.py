@@ -22,6 +22,7 @@ END_REASONS = {
     "stopped": "Stopped, or its skill was switched off",
     "attempts_exhausted": "Too many attempts",
     "tool_failed": "A tool failed",
+    "condition_failed": "A value could not be compared",
     "step_limit": "Too many steps without a question",
     "interrupted": "A tool call was interrupted",
     "broken_definition": "A step could not be carried out",
@@ -30,10 +31,13 @@ _REPETITIONS = {
     "empty_message": "the message was empty",
     "old_button": "the button belonged to an earlier question",
     "side_question": "the customer asked about something else",
+    "stray_secret": "the message looked like the answer to an earlier, secret question",
 }
 _REFUSALS = {
     "too_many_visits": "it has been visited too often",
     "no_options": "it has no options to offer",
+    "unreadable_value": "a value cannot be compared",
+    "bad_arguments": "the tool's arguments are not in order",
 }
 _VALUE_CHARS = 200
 _MOST_FACTS = 200
@@ -116,6 +120,11 @@ def _lines(event: Event, step: SafeString) -> list[Line]:
         case events.AskedAgain():
             words = "Asked {} again, as {}. No attempt was counted."
             return [_line("restart", words, step, _REPETITIONS[event.because])]
+        case events.ButtonIgnored():
+            return [_line("restart", "Ignored the button, as its flow had ended.")]
+        case events.StepRefused(because="unreadable_value" | "bad_arguments"):
+            words, why = "Could not do {}, as {}. <bdi>{}</bdi>", _REFUSALS[event.because]
+            return [_line("alert", words, step, why, event.detail, tone="warn")]
         case events.StepRefused():
             words = "Could not do {}, as {}."
             return [_line("alert", words, step, _REFUSALS[event.because], tone="warn")]

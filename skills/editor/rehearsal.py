@@ -17,7 +17,7 @@ from skills.services.errors import Invalid, TooLarge
 from skills.services.message import Message
 from skills.services.outcome import Action, Outcome
 from skills.services.saved_tests.playing import Seen
-from skills.services.thread import Memory, ThreadState
+from skills.services.thread import ThreadState
 from skills.services.tool_calls import ToolCall, ToolResult
 
 
@@ -116,8 +116,8 @@ def play(rehearsal: Rehearsal, cue: Cue, catalog: Catalog, skill: Skill) -> Scen
         after = replace(rehearsal, pause=Pause(cue, outcome.call))
     else:
         data = outcome.run.shown_data if outcome.run else {}
-        sent = cue.message.model_dump()
-        has_secret = outcome.moment.is_private or outcome.hidden_in(sent) != sent
+        kept = {"text": outcome.shown_text, **outcome.shown_details}
+        has_secret = any(getattr(cue.message, name) != value for name, value in kept.items())
         shown = outcome.shown_text, outcome.action, outcome.events, data
         played = PlayedTurn(cue, *shown, Seen.of(outcome, catalog), has_secret)
         turns, state = (*rehearsal.turns, played), outcome.state
@@ -144,7 +144,8 @@ def _thread_now(rehearsal: Rehearsal, catalog: Catalog, skill: Skill) -> ThreadS
         ids = skill.organization_id, UUID(run.skill.id), UUID(run.skill.version_id)
         run = replace(run, skill=pinned_version(catalog, *ids))
     if run.question is None:
-        return ThreadState(thread.language, None, Memory(awaits_secret=rehearsal.awaits_secret))
+        memory = replace(thread.memory, awaits_secret=rehearsal.awaits_secret)
+        return ThreadState(thread.language, None, memory)
     return replace(thread, run=run)
 
 

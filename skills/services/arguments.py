@@ -5,7 +5,10 @@ from typing import Any
 
 from skills.services import limits
 from skills.services.definition import Constant, ToolStep
+from skills.services.masking import MASK
 from skills.services.paths import Scope, is_index
+from skills.services.tool_calls import BoundTool
+from skills.services.tool_schema import arguments_fault, is_optional
 
 
 class BadArgumentName(ValueError):
@@ -14,13 +17,37 @@ class BadArgumentName(ValueError):
         self.name = name
 
 
-def arguments_of(step: ToolStep, scope: Scope) -> dict[str, Any]:
-    return nest(
-        {
-            name: source.value if isinstance(source, Constant) else scope.lookup(source)
-            for name, source in step.tool_input.items()
-        }
-    )
+class BadArguments(Exception):
+    """The call must not be made. The message quotes no data."""
+
+
+def arguments_of(step: ToolStep, scope: Scope, tool: BoundTool | None) -> dict[str, Any]:
+    """By dotted name, what to send. An optional argument that has no value is left out."""
+    schema = tool.parameters if tool else None
+    # An empty filter in a query is dropped or ignored, which makes the request an unfiltered one.
+    nothing: tuple[Any, ...] = (None, "", [], {}) if tool and tool.takes_query else (None,)
+    arguments = {}
+    for name, source in step.tool_input.items():
+        if isinstance(source, Constant):
+            arguments[name] = source.value
+        elif (value := scope.lookup(source)) not in nothing:
+            arguments[name] = value
+        elif not is_optional(schema, name):
+            raise BadArguments(f'The argument "{name}" needs "{source}", which has no value.')
+    try:
+        fault = arguments_fault(schema, nest(arguments))
+    except BadArgumentName as bad:  # leaving one out has left a gap in a list
+        fault = str(bad)
+    if fault:
+        raise BadArguments(fault)
+    return arguments
+
+
+def shown_arguments(step: ToolStep, sent: Mapping[str, Any], shown_scope: Scope) -> dict[str, Any]:
+    """The same as they may be recorded. A part of a masked value is masked too."""
+    sources = {name: step.tool_input[name] for name in sent}
+    found = {name: shown_scope.lookup(at) for name, at in sources.items() if isinstance(at, str)}
+    return dict(sent) | {name: MASK if value is None else value for name, value in found.items()}
 
 
 def nest(flat: Mapping[str, Any]) -> dict[str, Any]:

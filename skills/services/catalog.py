@@ -10,7 +10,7 @@ from skills.services.definition import Definition
 from skills.services.matcher import Matcher
 from skills.services.matcher.keywords import KeywordMatcher
 from skills.services.settings import SpecialistSettings
-from skills.services.tool_calls import ToolOffer
+from skills.services.tool_calls import BoundTool
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Catalog:
     settings: SpecialistSettings
     skills: Mapping[str, LiveSkill]
     matcher: Matcher
-    tools: Mapping[str, ToolOffer] = field(default_factory=dict)
+    tools: Mapping[str, BoundTool] = field(default_factory=dict)
     broken: frozenset[str] = frozenset()  # ids of live skills whose version no longer parses
     meaning: Matcher | None = None  # if any skill has examples
     is_meaning_broken: bool = False  # they have, but their fit could not be loaded
@@ -47,7 +47,7 @@ class Catalog:
         cls,
         settings: SpecialistSettings,
         skills: Iterable[LiveSkill] = (),
-        tools: Iterable[ToolOffer] = (),
+        tools: Iterable[BoundTool] = (),
         broken: Iterable[str] = (),
         failed: bool = False,
     ) -> "Catalog":

@@ -3,9 +3,9 @@
 import operator
 import re
 from collections.abc import Iterable
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 from skills.services import patterns
 from skills.services.definition import Condition
@@ -13,9 +13,14 @@ from skills.services.paths import Scope
 from skills.services.placeholders import spell
 from skills.services.text import fold_digits
 
-_ORDERINGS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
+_MISSING = (None, "")
+ORDERINGS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)")
 _ISO_DATE = re.compile(r"\d{4}-\d{2}-\d{2}")
+
+
+class Unreadable(Exception):
+    """A condition can be called neither true nor false. The message quotes no data."""
 
 
 def all_hold(conditions: Iterable[Condition], scope: Scope) -> bool:
@@ -27,7 +32,19 @@ def first_unmet(conditions: Iterable[Condition], scope: Scope) -> int | None:
 
 
 def holds(condition: Condition, scope: Scope) -> bool:
+    """For triggers and rules, where what cannot be compared just does not hold."""
+    try:
+        return judge(condition, scope)
+    except Unreadable:
+        return False
+
+
+def judge(condition: Condition, scope: Scope) -> bool:
+    """For steps, which must not take what cannot be compared for a no."""
     found, wanted = scope.lookup(condition.field), _wanted(condition, scope)
+    is_ordering = condition.operator in ORDERINGS
+    if condition.value_from and not is_ordering and (found in _MISSING or wanted in _MISSING):
+        return condition.operator == "neq"  # two gaps in the data are not a match
     match condition.operator:
         case "eq":
             return equal(found, wanted)
@@ -44,8 +61,21 @@ def holds(condition: Condition, scope: Scope) -> bool:
             is_text = _is_text(found) and isinstance(wanted, str)
             return is_text and patterns.is_found(wanted, spell(found))
         case ordering:
-            pair = _comparable(found, wanted, scope.zone)
-            return pair is not None and bool(_ORDERINGS[ordering](*pair))
+            if pair := _comparable(found, wanted, scope.zone):
+                return bool(ORDERINGS[ordering](*pair))
+            other = f'"{condition.value_from}"' if condition.value_from else spell(wanted)
+            raise Unreadable(
+                f'"{condition.field}" is missing.'
+                if found is None
+                else f'"{condition.field}" and {other} are not two numbers or two dates.'
+            )
+
+
+def kind_of(value: Any) -> Literal["number", "date"] | None:
+    """What an ordering would read the value as."""
+    if _as_number(value) is not None:
+        return "number"
+    return "date" if _as_time(value, UTC) else None
 
 
 def equal(left: Any, right: Any) -> bool:

@@ -9,7 +9,8 @@ from skills.services.definition import Priority
 from skills.services.ranker import Match
 from skills.services.run import EndReason
 
-Repetition = Literal["empty_message", "old_button", "side_question"]
+Repetition = Literal["empty_message", "old_button", "side_question", "stray_secret"]
+Obstacle = Literal["too_many_visits", "no_options", "unreadable_value", "bad_arguments"]
 
 
 class _Record(BaseModel):
@@ -71,6 +72,7 @@ class AnswerAccepted(_Record):
     key: str
     value: Any
     prefilled_from: str | None = None
+    is_sensitive: bool = False
 
 
 class AnswerRejected(_Record):
@@ -88,11 +90,18 @@ class AskedAgain(_Record):
 
 
 class StepRefused(_Record):
-    """The run went to the step's failure step without asking or calling."""
+    """The run went to the step's failure step without asking, branching or calling."""
 
     type: Literal["step_refused"] = "step_refused"
     step_id: str
-    because: Literal["too_many_visits", "no_options"]
+    because: Obstacle
+    detail: str | None = None
+
+
+class ButtonIgnored(_Record):
+    """A button was pressed after its run had ended."""
+
+    type: Literal["button_ignored"] = "button_ignored"
 
 
 class BranchTaken(_Record):
@@ -117,6 +126,7 @@ class ToolAnswered(_Record):
     status: int | None
     milliseconds: int
     body: Any
+    outcome_unknown: bool = False
 
 
 class RunEnded(_Record):
@@ -166,6 +176,7 @@ Event = Annotated[
     | AnswerRejected
     | AskedAgain
     | StepRefused
+    | ButtonIgnored
     | BranchTaken
     | ToolCalled
     | ToolAnswered

@@ -1,7 +1,9 @@
 """The circumstances of one turn: the message, its language, the time and the settings."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import Any
 from uuid import UUID, uuid5
 from zoneinfo import ZoneInfo
 
@@ -9,12 +11,14 @@ from skills.services import placeholders
 from skills.services.answers import Locale
 from skills.services.definition import Text
 from skills.services.language import resolve
-from skills.services.masking import MASK
+from skills.services.masking import MASK, mask, mask_cards
 from skills.services.message import Message
 from skills.services.paths import Scope
 from skills.services.phrases import PHRASES, PhraseName
 from skills.services.run import Run
+from skills.services.secret_memory import MessageSecrets, found_by, rejected_codes
 from skills.services.settings import SpecialistSettings
+from skills.services.tool_calls import BoundTool
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,12 @@ class Moment:
     language: str
     now: datetime
     settings: SpecialistSettings
-    is_private: bool = False  # the message came in reply to a sensitive question
+    tools: Mapping[str, BoundTool] = field(default_factory=dict)
+    secrets: MessageSecrets = field(default_factory=MessageSecrets)
+
+    @property
+    def is_private(self) -> bool:
+        return self.secrets.is_private
 
     def new_id(self, purpose: str) -> str:
         """As random as the turn's id, and the same each time the turn is decided."""
@@ -45,21 +54,58 @@ class Moment:
             "context": run.context if run else self.message.context,
             "classification": self.message.classification,
             "language": self.language,
-            "message": self.message.text,
+            "message": mask(self.message.text, self.secrets.strays),
             "today": self.locale.today.isoformat(),
         }
         return Scope(roots, default_root, self.zone)
 
     def shown_scope(self, run: Run) -> Scope:
-        """The same with sensitive answers hidden, for what is said or recorded."""
+        """The same with secrets hidden, for what is said or recorded."""
         scope = self.scope(run)
         hidden = {
             "collected_data": run.shown_data,
-            "context": run.hidden_in(run.context),
-            "classification": run.hidden_in(self.message.classification),
-            "message": MASK if self.is_private else run.hidden_in(self.message.text),
+            "context": run.shown_context,
+            "classification": self.mask(self.message.classification, run),
+            "message": self.shown_text(run),
         }
         return replace(scope, roots={**scope.roots, **hidden})
+
+    def shown_text(self, run: Run | None) -> str:
+        return MASK if self.is_private else str(self.mask(self.message.text, run))
+
+    def mask(self, value: Any, run: Run | None) -> Any:
+        """Any part of the message, as it may be kept. Nothing of it is kept by another way."""
+        suspects = [*self.secrets.known, *self.secrets.suspected]
+        if run is None:
+            return mask_cards(mask(value, suspects))
+        suspects += found_by(run.secret_patterns, self.message.text)
+        if self.was_searched_for_secret(run):
+            suspects += rejected_codes(self.message.text, run)
+        return run.mask(value, suspects)
+
+    def was_searched_for_secret(self, run: Run) -> bool:
+        """Whether a sensitive question has just looked for its answer in the message, in vain."""
+        step = run.question
+        may_have = step is not None and step.sensitive and "message" in step.prefill_from
+        return may_have and run.question_id == self.new_id("question")
+
+    def with_context(self, run: Run) -> Run:
+        """The run with the message's context, whose unchanged keys stay as they are shown."""
+        sent = self.message.context
+        new = [key for key in sent if key not in run.context or sent[key] != run.context[key]]
+        return self.mask_new_context(replace(run, context=run.context | sent, new_context=new))
+
+    def mask_new_context(self, run: Run) -> Run:
+        """Done again whenever the turn learns a secret, which the host may have copied."""
+        if not run.new_context:
+            return run
+        new = self.mask_each({key: run.context[key] for key in run.new_context}, run)
+        return replace(run, shown_context=run.shown_context | new)
+
+    def mask_each(self, values: dict[str, Any], run: Run | None) -> dict[str, Any]:
+        """The keys stay as they are, since paths name them."""
+        fields = self.mask([{key: item} for key, item in values.items()], run)
+        return {key: next(iter(each.values())) for key, each in zip(values, fields, strict=True)}
 
     def translate(self, text: Text | None) -> str:
         return resolve(text or {}, self.language, self.settings.default_language)

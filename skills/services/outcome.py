@@ -1,26 +1,22 @@
 """A turn, decided or waiting for a tool."""
 
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any, Literal, TypeVar
 
-from skills.services import events, limits, state_machine
-from skills.services.answers import whole_matches
+from skills.services import events, limits, secret_memory, state_machine
 from skills.services.assembler import Guidance
 from skills.services.copying import replace
+from skills.services.definition import QuestionStep
 from skills.services.events import Event, Transfer
-from skills.services.masking import MASK, mask
 from skills.services.moment import Moment
 from skills.services.ranker import Match
 from skills.services.run import Run
-from skills.services.text import fold_digits
+from skills.services.text import trim
 from skills.services.thread import Memory, ThreadState
 from skills.services.tool_calls import ToolCall
 
 Action = Literal["ask", "end", "transfer", "generate"]
 E = TypeVar("E")
-
-_SECRET_TURNS = 3
 
 
 @dataclass(frozen=True)
@@ -36,11 +32,8 @@ class Outcome:
     @property
     def state(self) -> ThreadState:
         """The thread after this turn. A run that the turn did not touch is not in it."""
-        turns = _SECRET_TURNS if self._own_secret_patterns else self.earlier.secret_turns - 1
-        patterns = self._own_secret_patterns or self.earlier.secret_patterns
-        memory = self.memory
-        if turns > 0:
-            memory = replace(memory, secret_patterns=patterns, secret_turns=turns)
+        guidance, turns_carried = self.memory.guidance, self.memory.turns_carried
+        memory = replace(self._secret_memory(), guidance=guidance, turns_carried=turns_carried)
         return ThreadState(self.moment.language, self.open_run, memory)
 
     @property
@@ -92,22 +85,51 @@ class Outcome:
     @property
     def shown_text(self) -> str:
         """The customer's message, as it may be kept."""
-        return MASK if self.moment.is_private else str(self.hidden_in(self.moment.message.text))
-
-    def hidden_in(self, value: Any) -> Any:
-        secrets = [secret for run in self.runs for secret in run.secrets]
-        for pattern in (*self._own_secret_patterns, *self.earlier.secret_patterns):
-            secrets += islice(whole_matches(pattern, fold_digits(self.moment.message.text)), 20)
-        return mask(value, secrets)
+        return self.moment.shown_text(self.run)
 
     @property
-    def _own_secret_patterns(self) -> list[str]:
-        return [
-            step.input_validation.regex
-            for run in self.runs
-            for step in run.skill.definition.sensitive_steps
-            if step.id in run.visits and step.input_validation.regex
-        ]
+    def shown_details(self) -> dict[str, Any]:
+        """What came with the message, as it may be kept."""
+        moment, run = self.moment, self.run
+        details = moment.message.model_dump(include={"language", "region"}, exclude_none=True)
+        if moment.is_private:  # the host may have put what was typed into any of it, in any form
+            return details
+        message, in_run = moment.message, run.shown_context if run and not run.has_lapsed else {}
+        others = {key: item for key, item in message.context.items() if key not in in_run}
+        context = {key: in_run[key] for key in message.context if key in in_run}
+        details |= {
+            "choice": moment.mask(message.choice, run),
+            "classification": moment.mask(message.classification, run),
+            "context": context | moment.mask(others, run),
+        }
+        return {name: value for name, value in details.items() if value not in (None, {})}
+
+    def _secret_memory(self) -> Memory:
+        moment, text = self.moment, trim(self.moment.message.text)
+        answered = [each for each in self.all(events.AnswerAccepted) if each.is_sensitive]
+        typed = next((each for each in answered if each.prefilled_from is None), None)
+        secrets = [*moment.secrets.strays, *(each for run in self.runs for each in run.secrets)]
+        is_tried = moment.is_private and not self.all(events.RunStarted)
+        is_tried |= self.run is not None and moment.was_searched_for_secret(self.run)
+        if typed and not isinstance(self.runs[0].data[typed.key], bool):
+            secrets.insert(0, text)
+        elif is_tried:
+            secrets += secret_memory.rejected_codes(text, self.run)
+        patterns = [pattern for run in self.runs for pattern in run.secret_patterns]
+        # A turn with no text, such as a host's start, is not where a late secret could have come.
+        turns_since = self.earlier.turns_since_secret + bool(text)
+        if moment.is_private or is_tried or answered:
+            turns_since = 0
+        memory = secret_memory.after_turn(self.earlier, secrets, patterns, turns_since)
+        if typed:
+            return replace(memory, late_pattern=None)
+        left = self._sensitive_question_left()
+        return secret_memory.expecting_late_answer(memory, left) if left else memory
+
+    def _sensitive_question_left(self) -> QuestionStep | None:
+        run = self.runs[0] if self.runs and self.moment.is_private else None
+        step = run.step if run and run.end_reason else None
+        return step if isinstance(step, QuestionStep) and step.sensitive else None
 
     def all(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if type(event) is kind]
@@ -117,8 +139,7 @@ class Outcome:
 
     def advancing(self, run: Run, given: state_machine.Input) -> "Outcome":
         progress = state_machine.advance(run, given, self.moment, self.events)
-        # A run that was left for this one has been given the same context.
-        others = [other.hiding(*progress.run.secrets) for other in self.runs if other.id != run.id]
+        others = [other for other in self.runs if other.id != run.id]
         return replace(
             self, events=progress.events, runs=(*others, progress.run), call=progress.call
         )

@@ -18,14 +18,22 @@ def split(path: str, default_root: str) -> list[str]:
 
 
 def dig(value: Any, parts: list[str]) -> Any:
-    for part in parts:
-        if isinstance(value, Mapping):
-            value = value.get(part)
-        elif isinstance(value, list) and is_index(part) and int(part) < len(value):
-            value = value[int(part)]
-        else:
-            return None
-    return value
+    """What the parts lead to, or None. A key with dots in it spans several parts."""
+    if not parts:
+        return value
+    first, *rest = parts
+    if isinstance(value, list):
+        is_item = is_index(first) and int(first) < len(value)
+        return dig(value[int(first)], rest) if is_item else None
+    if not isinstance(value, Mapping):
+        return None
+    found = dig(value.get(first), rest)
+    if found is not None:
+        return found
+    spans = (key.split(".") for key in value if key.startswith(f"{first}."))
+    fitting = (span for span in spans if span == parts[: len(span)])
+    inside = (dig(value[".".join(span)], parts[len(span) :]) for span in fitting)
+    return next((each for each in inside if each is not None), None)
 
 
 def is_index(part: str) -> bool:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 PhraseName = Literal[
-    "invalid_answer", "cancelled", "finished", "handing_over", "apology", "yes", "no"
+    "invalid_answer", "old_button", "cancelled", "finished", "handing_over", "apology", "yes", "no"
 ]
 
 PHRASES: dict[PhraseName, dict[str, str]] = {
@@ -13,6 +13,13 @@ PHRASES: dict[PhraseName, dict[str, str]] = {
         "zh": "抱歉，我没有理解您的回答。",
         "es": "Lo siento, no lo he entendido.",
         "fr": "Désolé, je n'ai pas compris.",
+    },
+    "old_button": {
+        "en": "That question is no longer open. How can I help?",
+        "ar": "لم يعد هذا السؤال قائمًا. كيف يمكنني مساعدتك؟",
+        "zh": "这个问题已经结束了。还有什么可以帮您？",
+        "es": "Esa pregunta ya no está abierta. ¿En qué puedo ayudarle?",
+        "fr": "Cette question n'est plus d'actualité. Comment puis-je vous aider ?",
     },
     "cancelled": {
         "en": "All right, we'll stop here.",

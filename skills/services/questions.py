@@ -1,141 +1,140 @@
 """A question as it stands in one run: what it offers, and what answers it."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from skills.services.answers import names_of, read_answer
+from skills.services.answers import find_answer, is_question, names_of, read_answer
 from skills.services.conditions import equal
-from skills.services.definition import Option, OptionsFrom, QuestionStep, Validation
-from skills.services.events import Choice
+from skills.services.definition import QuestionStep
+from skills.services.events import AnswerAccepted, Choice
+from skills.services.masking import MASK, SHORT, mask_cards
 from skills.services.moment import Moment
-from skills.services.paths import dig
+from skills.services.offers import Offer, offers_of
 from skills.services.placeholders import spell
 from skills.services.run import Run
-from skills.services.text import bare
+from skills.services.text import bare, normalise
 
-
-class _Offer(Option):
-    shown: str
-    item: Any
-    unmasked: Any  # the value, even where a secret in it is hidden
-
-    @property
-    def stored(self) -> Any:
-        return self.item
+_LONGEST_AMOUNT = 4  # digits; a number this long may equal a PIN by chance
 
 
 class Question:
     def __init__(self, step: QuestionStep, run: Run, moment: Moment) -> None:
         self._step, self._run, self._moment = step, run, moment
-        self._offers = self._make_offers(step.input_validation)
+        self._validation = step.input_validation
+        self._offers = offers_of(step.input_validation, run, moment)
+
+    @property
+    def prompt(self) -> str:
+        return self._moment.fill(self._step.input_prompt, self._run)
 
     @property
     def choices(self) -> list[Choice]:
-        return [Choice(value=offer.value, label=offer.shown) for offer in self._offers]
+        return [Choice(value=offer.button, label=offer.caption) for offer in self._offers]
 
     @property
     def has_nothing_to_offer(self) -> bool:
-        return self._step.input_validation.type == "choice" and not self._offers
+        return self._validation.type == "choice" and not self._offers
+
+    @property
+    def would_take_stray_secret(self) -> bool:
+        """Whether the message looks like an earlier sensitive question's answer, not this one's."""
+        secrets, validation = self._moment.secrets, self._validation
+        if self._step.sensitive or not secrets.strays or validation.type not in ("text", "number"):
+            return False
+        return secrets.follows_secret or validation.is_free_form
 
     def is_option(self, text: str) -> bool:
-        return self._named(text) is not None
+        return self._named(text, bare) is not None
 
     def read_text(self, text: str) -> Any:
         """The value to store, or None."""
-        validation = self._step.input_validation
-        if validation.type == "yes_no" and (offer := self._named(text)):
+        is_label = self._validation.type == "yes_no" and not is_question(text)
+        if is_label and (offer := self._named(text, _without_full_stop)):
             return offer.item  # a button's label, which a specialist may have reworded
-        offered = validation.model_copy(update={"options": self._offers})
-        return read_answer(offered, text, self._moment.locale)
+        return self._read(read_answer, text)
 
     def read_button(self, value: Any) -> Any:
-        """The value to store for the option with this value, or None."""
-        exact = [o for o in self._offers if type(o.value) is type(value) and o.value == value]
-        if any(o.unmasked != exact[0].unmasked for o in exact):
-            return None  # masking has made two values alike
-        alike = (o for o in self._offers if equal(o.unmasked, value) or equal(o.item, value))
-        offer = exact[0] if exact else next(alike, None)
-        return offer.item if offer else None
+        """The value to store for the button with this value, or None."""
+        exact = [o for o in self._offers if type(o.button) is type(value) and o.button == value]
+        return exact[0].item if exact else self._with_value(value)
 
-    def prefill(self) -> tuple[str, Any] | None:
-        """The first path that holds a valid answer, and that answer."""
+    def prefill(self, answered: Sequence[AnswerAccepted]) -> tuple[str, Any] | None:
+        """The first path that holds a valid answer, and that answer.
+
+        `answered` is what the turn has stored so far.
+        """
         step, scope = self._step, self._moment.scope(self._run)
         given = [f"collected_data.{step.input_key}"] if step.input_key in self._run.given else []
         for path in [*given, *step.prefill_from]:
-            found = scope.lookup(path)
-            value = self.read_text(found) if path == "message" else self._read_data(found)
+            if path == "message":
+                value = self._find_in_message(answered)
+            else:
+                value = self._read_data(scope.lookup(path))
             if value is not None:
                 return path, value
         return None
 
+    def as_shown(self, value: Any, path: str | None) -> Any:
+        """An answer as it may be kept, which goes by where it came from."""
+        run, moment = self._run, self._moment
+        if self._offers:
+            return next(offer.shown_item for offer in self._offers if offer.item == value)
+        if path not in (None, "message"):
+            real, shown = moment.scope(run).lookup(path), moment.shown_scope(run).lookup(path)
+            return mask_cards(value) if shown == real else MASK
+        longest = _LONGEST_AMOUNT if self._validation.type == "number" else SHORT
+        may_quote_secret = self._validation.is_free_form and len(spell(value)) > longest
+        return run.mask(value, moment.secrets.known) if may_quote_secret else mask_cards(value)
+
+    def _find_in_message(self, answered: Sequence[AnswerAccepted]) -> Any:
+        secrets = self._moment.secrets
+        if not self._step.sensitive and (secrets.is_private or secrets.strays):
+            return None
+        value = self._read(find_answer, self._moment.message.text)
+        from_message = (each for each in answered if each.prefilled_from in (None, "message"))
+        is_new = value is not None and all(self._differs(value, each) for each in from_message)
+        return value if is_new else None
+
+    def _differs(self, value: Any, earlier: AnswerAccepted) -> bool:
+        """Whether `value` is plainly another part of the message than an earlier answer was."""
+        other = self._run.skill.definition.steps_by_id[earlier.step_id]
+        assert isinstance(other, QuestionStep)
+        ours, theirs = self._validation, other.input_validation
+        if earlier.prefilled_from is None and not (ours.extract or ours.type in ("email", "phone")):
+            return False  # a reply to one question answers another only with something distinctive
+        one, two = spell(value).casefold(), spell(self._run.data[earlier.key]).casefold()
+        if any(each.type == "text" and not each.regex for each in (ours, theirs)):
+            return one != two  # one of them is the whole message
+        is_same_kind = (ours.type, ours.regex) == (theirs.type, theirs.regex)
+        return not (is_same_kind or one in two or two in one)
+
+    def _read(self, reader: Callable[..., Any], text: str) -> Any:
+        offered = self._validation.model_copy(update={"options": self._offers})
+        return reader(offered, text, self._moment.locale, self.prompt)
+
     def _read_data(self, found: Any) -> Any:
         """Data is not typing: a number in it has no separators, and is no option's position."""
-        validation = self._step.input_validation
+        validation = self._validation
         if self._offers:
-            chosen = self.read_button(found)
-            offer = self._named(found) if chosen is None and isinstance(found, str) else None
+            chosen = self._with_value(found)
+            offer = self._named(found, bare) if chosen is None and isinstance(found, str) else None
             return offer.item if offer else chosen
         if isinstance(found, bool) or not isinstance(found, str | int | float):
             return None
         if validation.type == "number" and not isinstance(found, str) and not validation.regex:
             return found if validation.allows(found) else None
-        return self.read_text(spell(found))
+        return self._read(find_answer, spell(found))
 
-    def _named(self, text: str) -> _Offer | None:
-        text = bare(text)
-        named = [offer for offer in self._offers if text in map(bare, names_of(offer))]
+    def _with_value(self, value: Any) -> Any:
+        """The one item that has, or is, this value."""
+        items = [o.item for o in self._offers if equal(o.value, value) or equal(o.item, value)]
+        return items[0] if items and all(item == items[0] for item in items) else None
+
+    def _named(self, text: str, simplify: Callable[[str], str]) -> Offer | None:
+        text = simplify(text)
+        named = [offer for offer in self._offers if text in map(simplify, names_of(offer))]
         return named[0] if len(named) == 1 else None
 
-    def _make_offers(self, validation: Validation) -> list[_Offer]:
-        moment = self._moment
-        if validation.type == "yes_no":
-            return [
-                self._offer("yes", moment.phrase("yes"), True),
-                self._offer("no", moment.phrase("no"), False),
-            ]
-        if validation.options_from:
-            return self._offers_from(validation.options_from)
-        return [
-            self._offer(option.value, moment.fill(option.label, self._run), option.value, option)
-            for option in validation.options
-        ]
 
-    def _offers_from(self, source: OptionsFrom) -> list[_Offer]:
-        items = self._moment.scope(self._run).lookup(source.path)
-        if not isinstance(items, list):
-            return []
-        offers = []
-        for item, shown in zip(items, self._run.hidden_in(items), strict=True):
-            value, label = _part(shown, source.value), _part(shown, source.label or source.value)
-            if not isinstance(value, str | int | float):
-                continue
-            is_text = isinstance(label, dict) and all(isinstance(v, str) for v in label.values())
-            if is_text:
-                names = Option.model_construct(value=value, label=label)
-                offer = self._offer(value, self._moment.translate(label), item, names)
-            else:
-                offer = self._offer(value, spell(label), item)
-            offers.append(offer if shown == item else _knowing_its_real_names(offer, source))
-        return offers
-
-    def _offer(self, value: Any, shown: str, item: Any, names: Option | None = None) -> _Offer:
-        shown = shown or spell(value)
-        labels, synonyms = (names.label or {}, names.synonyms) if names else ({}, [])
-        return _Offer.model_construct(
-            value=value,
-            label=labels | {self._moment.language: shown},
-            synonyms=synonyms,
-            shown=shown,
-            item=item,
-            unmasked=value,
-        )
-
-
-def _knowing_its_real_names(offer: _Offer, source: OptionsFrom) -> _Offer:
-    """An option that is shown masked can still be typed, or prefilled, as it really is."""
-    value, label = _part(offer.item, source.value), _part(offer.item, source.label or source.value)
-    names = [value, *(label.values() if isinstance(label, dict) else [label])]
-    return offer.model_copy(update={"unmasked": value, "synonyms": list(map(spell, names))})
-
-
-def _part(item: Any, path: str | None) -> Any:
-    return dig(item, path.split(".")) if path else item
+def _without_full_stop(text: str) -> str:
+    return normalise(text).rstrip(".!。 ")

@@ -1,38 +1,58 @@
 """One run of a flow, pinned to the version it started on."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
+
+from typing_extensions import TypedDict
 
 from skills.services import limits
 from skills.services.catalog import SkillVersion
 from skills.services.cleaning import json_bytes
 from skills.services.copying import replace
 from skills.services.definition import QuestionStep, Step
-from skills.services.masking import MASK, mask
-from skills.services.placeholders import spell
+from skills.services.masking import SHORT, mask, mask_cards, mask_fields, texts_in
 
 Status = Literal["in_progress", "completed", "abandoned", "failed"]
 EndReason = Literal[
     "finished", "transferred",
     "cancelled", "escalated", "switched", "expired", "stopped",
-    "attempts_exhausted", "tool_failed", "step_limit", "interrupted", "broken_definition",
+    "attempts_exhausted", "tool_failed", "condition_failed",
+    "step_limit", "interrupted", "broken_definition",
 ]  # fmt: skip
 
 _COMPLETED = {"finished", "transferred"}
 _ABANDONED = {"cancelled", "escalated", "switched", "expired", "stopped"}
 
 
+class UncertainCall(TypedDict):
+    """A tool call that failed, but may have taken effect."""
+
+    id: str
+    step_id: str
+    digest: str  # of the tool's name and the arguments
+
+
 @dataclass(frozen=True)
 class Run:
+    """Tools and conditions read `data` and `context`. All else reads their `shown_` copies.
+
+    A value is masked once, as it enters the run, so a later secret never rewrites it.
+    """
+
     id: str
     skill: SkillVersion
     last_active: datetime
     step_id: str | None = None  # where it waits, or where it ended
     data: dict[str, Any] = field(default_factory=dict)
     context: dict[str, Any] = field(default_factory=dict)
+    shown_data: dict[str, Any] = field(default_factory=dict)
+    shown_context: dict[str, Any] = field(default_factory=dict)
+    new_context: list[str] = field(default_factory=list)  # the keys that this turn changed
     given: list[str] = field(default_factory=list)  # the keys that the host started it with
-    secrets: list[str] = field(default_factory=list)  # sensitive answers, as typed and as read
+    secrets: list[str] = field(default_factory=list)  # sensitive answers, given or waiting
+    uncertain_calls: list[UncertainCall] = field(default_factory=list)
     visits: dict[str, int] = field(default_factory=dict)  # by step
     attempts: int = 0  # rejected answers to the open question
     question_id: str | None = None
@@ -71,19 +91,31 @@ class Run:
         return json_bytes(self.data) + json_bytes(self.context) > limits.RUN_DATA_BYTES
 
     @property
-    def shown_data(self) -> dict[str, Any]:
-        """The data as everyone but tools and conditions sees it."""
-        keys = {step.input_key for step in self.skill.definition.sensitive_steps}
-        shown = zip(self.data, self.hidden_in(list(self.data.values())), strict=True)
-        return {key: MASK if key in keys else value for key, value in shown}
+    def secret_patterns(self) -> list[str]:
+        """Those of the sensitive questions that it has reached."""
+        reached = (each for each in self.skill.definition.sensitive_steps if each.id in self.visits)
+        return [pattern for step in reached if (pattern := step.input_validation.regex)]
 
-    def hidden_in(self, value: Any) -> Any:
-        return mask(value, self.secrets)
+    @property
+    def public_values(self) -> set[str]:
+        """What it holds from sources that are not secret."""
+        earlier = [item for key, item in self.shown_context.items() if key not in self.new_context]
+        return set(texts_in([self.shown_data, earlier]))
 
-    def hiding(self, *values: Any) -> "Run":
-        """True and false are left out: hiding every one of them would only spoil the data."""
-        new = [spell(value).strip() for value in values if type(value) in (str, int, float)]
-        return replace(self, secrets=list(dict.fromkeys(filter(None, [*self.secrets, *new]))))
+    def mask(self, value: Any, suspects: Collection[str] = (), names: Collection[str] = ()) -> Any:
+        """`value` as it may be kept. `suspects` are secrets that its source has just been told.
+
+        A secret that may be there by coincidence, being short or equal to a public value, is
+        hidden only in a field that is named after its question, or that has one of these `names`.
+        """
+        if self.secrets or suspects:
+            distinctive = {*suspects, *(each for each in self.secrets if len(each) > SHORT)}
+            steps = self.skill.definition.sensitive_steps
+            paths = [*names, *(at for step in steps for at in [step.input_key, *step.prefill_from])]
+            fields = {path.rpartition(".")[2] for path in paths}
+            value = mask_fields(value, fields, {*self.secrets, *suspects})
+            value = mask(value, distinctive - self.public_values)
+        return mask_cards(value)
 
     def ended(self, reason: EndReason, detail: str | None = None) -> "Run":
         return replace(self, end_reason=reason, failed_reason=detail, question_id=None)

@@ -1,15 +1,16 @@
 """Runs a flow to its next wait (a question or a tool call) or to its end."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from skills.services import events, limits
-from skills.services.arguments import arguments_of
-from skills.services.conditions import all_hold
+from skills.services.arguments import BadArguments, arguments_of, nest, shown_arguments
+from skills.services.checks.comparisons import misnames_answer
+from skills.services.conditions import Unreadable, judge
 from skills.services.copying import replace
 from skills.services.definition import (
+    Condition,
     ConditionStep,
     EndStep,
     MessageStep,
@@ -22,11 +23,10 @@ from skills.services.events import Event, Transfer
 from skills.services.masking import MASK
 from skills.services.moment import Moment
 from skills.services.questions import Question
+from skills.services.repeats import call_for, with_outcome
 from skills.services.run import EndReason, Run
+from skills.services.run_secrets import shown_given_data, shown_result, with_known_secrets
 from skills.services.tool_calls import ToolCall, ToolResult
-
-_CODE = re.compile(r"\d{4,}")
-_CODES_IN_A_MESSAGE = 5
 
 
 @dataclass(frozen=True)
@@ -45,12 +45,19 @@ class AskAgain:
 
 
 @dataclass(frozen=True)
+class Result:
+    call: ToolCall
+    result: ToolResult
+
+
+@dataclass(frozen=True)
 class Stop:
     reason: EndReason
     detail: str | None = None
 
 
-Input = Start | Answer | AskAgain | ToolResult | Stop
+Input = Start | Answer | AskAgain | Result | Stop
+_Fallible = QuestionStep | ConditionStep | ToolStep
 
 
 @dataclass(frozen=True)
@@ -66,18 +73,23 @@ def advance(run: Run, given: Input, moment: Moment, earlier: Sequence[Event] = (
     step = machine.take(given)
     while step:
         step = machine.enter(step)
-    return Progress(machine.run, machine.events, machine.call)
+    # A sensitive question that has been reached, or answered, may be quoted in the context.
+    run = (
+        moment.mask_new_context(machine.run)
+        if run.skill.definition.sensitive_steps
+        else machine.run
+    )
+    return Progress(run, machine.events, machine.call)
 
 
 class _Machine:
     """Each move returns the step to enter next, or None once the run waits or is over."""
 
     def __init__(self, run: Run, moment: Moment, earlier: list[Event]) -> None:
-        self.run = run
+        self.run = with_known_secrets(run, moment)
         self.moment = moment
         self.events = earlier
         self.call: ToolCall | None = None
-        self._hide_known_secrets()
 
     def take(self, given: Input) -> Step | None:
         match given, self.run.step:
@@ -85,19 +97,18 @@ class _Machine:
                 return self._end(reason, detail)
             case Start(), _:
                 skill = self.run.skill
+                self.run = replace(self.run, shown_data=shown_given_data(self.run, self.moment))
                 self.events.append(
                     events.RunStarted(run_id=self.run.id, skill=skill.slug, version=skill.version)
                 )
                 return skill.definition.steps[0]
             case Answer(value), QuestionStep() as step:
-                self._hide_typing(step, value)
                 return self._reject(step) if value is None else self._accept(step, value)
             case AskAgain(because), QuestionStep() as step:
-                self._hide_typing(step, None)
                 self.events.append(events.AskedAgain(step_id=step.id, because=because))
                 return self._ask(step)
-            case ToolResult() as result, ToolStep() as step:
-                return self._take_result(step, result)
+            case Result(call, result), ToolStep() as step:
+                return self._take_result(step, call, result)
         return self._end("broken_definition", "The step that the run waited at cannot be read.")
 
     def enter(self, step: Step) -> Step | None:
@@ -115,9 +126,8 @@ class _Machine:
             case QuestionStep() | ToolStep() if (
                 step.max_visits and visits[step.id] > step.max_visits
             ):
-                self.events.append(events.StepRefused(step_id=step.id, because="too_many_visits"))
                 detail = f"it may be visited only {step.max_visits} times."
-                return self._fail(step, "attempts_exhausted", detail)
+                return self._refuse(step, "too_many_visits", "attempts_exhausted", detail)
             case QuestionStep():
                 return self._open_question(step)
             case ConditionStep():
@@ -133,29 +143,35 @@ class _Machine:
     def _open_question(self, step: QuestionStep) -> Step | None:
         question = Question(step, self.run, self.moment)
         if question.has_nothing_to_offer:
-            self.events.append(events.StepRefused(step_id=step.id, because="no_options"))
-            return self._fail(step, "broken_definition", "there are no options to offer.")
+            return self._refuse(
+                step, "no_options", "broken_definition", "there are no options to offer."
+            )
         self.run = replace(self.run, question_id=self.moment.new_id("question"))
         if self.run.visits[step.id] > 1:
             return self._ask(step)
-        path, value = question.prefill() or (None, None)
-        if "message" in step.prefill_from:
-            self._hide_typing(step, value if path == "message" else None)
+        answered = [each for each in self.events if isinstance(each, events.AnswerAccepted)]
+        path, value = question.prefill(answered) or (None, None)
         return self._ask(step) if value is None else self._accept(step, value, path)
 
     def _ask(self, step: QuestionStep) -> Step | None:
-        text = self.moment.fill(step.input_prompt, self.run)
-        choices = Question(step, self.run, self.moment).choices
-        self.events.append(events.Said(text=text, choices=choices))
+        question = Question(step, self.run, self.moment)
+        self.events.append(events.Said(text=question.prompt, choices=question.choices))
         return None
 
     def _accept(self, step: QuestionStep, value: Any, path: str | None = None) -> Step | None:
         key = step.input_key
+        shown = Question(step, self.run, self.moment).as_shown(value, path)
         if not self._store(key, value):
             return self._reject(step)
-        shown = MASK if step.sensitive else self.run.hidden_in(value)
+        self._show(key, shown)
         self.events.append(
-            events.AnswerAccepted(step_id=step.id, key=key, value=shown, prefilled_from=path)
+            events.AnswerAccepted(
+                step_id=step.id,
+                key=key,
+                value=self.run.shown_data[key],
+                prefilled_from=path,
+                is_sensitive=step.sensitive,
+            )
         )
         return self._go_to(step.next_step_id)
 
@@ -170,44 +186,57 @@ class _Machine:
         return self._ask(step)
 
     def _branch(self, step: ConditionStep) -> Step | None:
-        scope = self.moment.scope(self.run)
-        holding = (
-            n for n, branch in enumerate(step.branches) if all_hold(branch.conditions, scope)
-        )
-        taken = next(holding, None)
+        branches = enumerate(step.branches)
+        holding = (n for n, branch in branches if all(map(self._holds, branch.conditions)))
+        try:
+            taken = next(holding, None)
+        except Unreadable as fault:
+            return self._refuse(step, "unreadable_value", "condition_failed", str(fault))
         self.events.append(events.BranchTaken(step_id=step.id, branch=taken))
         return self._go_to(
             step.default_next_step_id if taken is None else step.branches[taken].next_step_id
         )
 
-    def _call(self, step: ToolStep, call_id: str) -> Step | None:
-        self.call = ToolCall(
-            call_id, step.tool_name, arguments_of(step, self.moment.scope(self.run))
-        )
-        shown = arguments_of(step, self.moment.shown_scope(self.run))
+    def _holds(self, condition: Condition) -> bool:
+        # The checks refuse this, but a version may be older than they are.
+        if misnames_answer(condition, self.run.skill.definition):
+            raise Unreadable(f'"{condition.field}" is compared with a label, not with a value.')
+        return judge(condition, self.moment.scope(self.run))
+
+    def _call(self, step: ToolStep, new_id: str) -> Step | None:
+        tool = self.moment.tools.get(step.tool_name)
+        try:
+            sent = arguments_of(step, self.moment.scope(self.run), tool)
+        except BadArguments as fault:
+            failure = ToolResult(error=self.run.mask(str(fault)))
+            if step.tool_result_key and self._store(step.tool_result_key, failure.value):
+                self._show(step.tool_result_key, failure.value)
+            return self._refuse(step, "bad_arguments", "tool_failed", str(failure.error))
+        self.call = call_for(self.run, step, ToolCall(new_id, step.tool_name, nest(sent)), tool)
+        if self.call is None:
+            detail = f'A call of "{step.tool_name}" may have taken effect, so it is not sent again.'
+            return self._end("interrupted", detail)
+        shown = nest(shown_arguments(step, sent, self.moment.shown_scope(self.run)))
         self.events.append(
             events.ToolCalled(
-                step_id=step.id, tool=step.tool_name, call_id=call_id, arguments=shown
+                step_id=step.id, tool=step.tool_name, call_id=self.call.id, arguments=shown
             )
         )
         return None
 
-    def _take_result(self, step: ToolStep, result: ToolResult) -> Step | None:
-        if step.tool_result_key and not self._store(step.tool_result_key, result.value):
+    def _take_result(self, step: ToolStep, call: ToolCall, result: ToolResult) -> Step | None:
+        key = step.tool_result_key
+        *_, recorded = (each for each in self.events if isinstance(each, events.ToolCalled))
+        if key and not self._store(key, result.value):
             error = "With this answer the run's data would pass the limit of 1 MB."
-            result = replace(result, body=None, error=error)
-            self._store(step.tool_result_key, result.value)
-        shown_body, shown_error = self.run.hidden_in([result.body, result.error])
-        result = replace(result, body=shown_body, error=shown_error)
+            result = replace(result, body=None, error=error, outcome_unknown=result.ok)
+            self._store(key, result.value)
+        self.run = with_outcome(self.run, step, call, result)
+        result = shown_result(self.run, call, recorded.arguments, result)
+        if key and key in self.run.data:
+            self._show(key, result.value)
         self.events.append(
-            events.ToolAnswered(
-                step_id=step.id,
-                tool=step.tool_name,
-                error=result.error,
-                status=result.status,
-                milliseconds=result.milliseconds,
-                body=result.body,
-            )
+            events.ToolAnswered(step_id=step.id, tool=step.tool_name, **vars(result))
         )
         if not result.ok:
             return self._fail(step, "tool_failed", f'"{step.tool_name}" failed. {result.error}')
@@ -230,7 +259,13 @@ class _Machine:
         step = self.run.skill.definition.steps_by_id.get(step_id)
         return step or self._end("broken_definition", f'There is no step "{step_id}".')
 
-    def _fail(self, step: QuestionStep | ToolStep, reason: EndReason, detail: str) -> Step | None:
+    def _refuse(
+        self, step: _Fallible, because: events.Obstacle, reason: EndReason, detail: str
+    ) -> Step | None:
+        self.events.append(events.StepRefused(step_id=step.id, because=because, detail=detail))
+        return self._fail(step, reason, detail)
+
+    def _fail(self, step: _Fallible, reason: EndReason, detail: str) -> Step | None:
         if step.on_failure_step_id is None:
             return self._end(reason, f'At step "{step.id}": {detail}')
         return self._go_to(step.on_failure_step_id)
@@ -255,24 +290,13 @@ class _Machine:
         grown = replace(self.run, data={**self.run.data, key: value})
         if grown.is_too_large:
             return False
-        self.run = grown
-        self._hide_known_secrets()
+        self.run = with_known_secrets(grown, self.moment)
         return True
 
-    def _hide_known_secrets(self) -> None:
-        """Sensitive answers, and whatever is waiting to prefill one."""
-        for step in self.run.skill.definition.sensitive_steps:
-            paths = [f"collected_data.{step.input_key}", *step.prefill_from]
-            scope = self.moment.scope(self.run)
-            self.run = self.run.hiding(*(scope.lookup(at) for at in paths if at != "message"))
-
-    def _hide_typing(self, step: QuestionStep, value: Any) -> None:
-        """A mistyped code is as good as the right one; "what?" is not worth hiding for good."""
-        text = self.moment.message.text
-        if step.sensitive and type(value) in (str, int, float):
-            self.run = self.run.hiding(text)
-        elif step.sensitive:
-            self.run = self.run.hiding(*_CODE.findall(text)[:_CODES_IN_A_MESSAGE])
+    def _show(self, key: str, shown: Any) -> None:
+        is_secret = key in self.run.skill.definition.sensitive_keys
+        shown_data = {**self.run.shown_data, key: MASK if is_secret else shown}
+        self.run = replace(self.run, shown_data=shown_data)
 
     def _say(self, text: str) -> None:
         if text.strip():

@@ -11,10 +11,13 @@ class Memory:
 
     guidance: list[str] = field(default_factory=list)  # ids of the skills that last applied
     turns_carried: int = 0
+    # A secret may come late, come twice, or be quoted by the host. `secret_memory` keeps the rest.
     awaits_secret: bool = False  # a run was ended while it waited for a sensitive answer
-    # A code may come late, or twice: what these patterns find stays hidden for some more turns.
-    secret_patterns: list[str] = field(default_factory=list)
-    secret_turns: int = 0
+    secret_patterns: list[str] = field(default_factory=list)  # of recent sensitive questions
+    secret_turns: int = 0  # for which those still apply
+    late_pattern: str | None = None  # finds the answer to one that was left unanswered
+    secret_digests: list[str] = field(default_factory=list)  # of recent sensitive answers
+    turns_since_secret: int = 0
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,13 @@ from skills.services.copying import replace
 from skills.services.definition import QuestionStep
 from skills.services.errors import Invalid, NotFound, RunInProgress, TooLarge, Unavailable
 from skills.services.escalation import escalate
-from skills.services.message import Message
+from skills.services.message import HostLayer, HostLayers, Message
 from skills.services.moment import Moment
 from skills.services.outcome import Outcome
 from skills.services.questions import Question
 from skills.services.run import Run
-from skills.services.state_machine import Answer, AskAgain, Start, Stop
+from skills.services.secret_memory import secrets_in
+from skills.services.state_machine import Answer, AskAgain, Result, Start, Stop
 from skills.services.text import bare, trim
 from skills.services.thread import Memory, ThreadState
 from skills.services.tool_calls import ToolResult
@@ -27,11 +28,15 @@ def decide(
     """`turn_id` must be random: the ids of runs, questions and tool calls come from it."""
     outcome, run = _begin(catalog, state, message, now, turn_id)
     if run:
-        run = _with_context(replace(run, last_active=now), message)
+        run = _with_context(replace(run, last_active=now), outcome.moment)
     if fired := escalate([None, run.skill] if run else [None], outcome.moment, run):
         return _hand_over(outcome, fired, run)
     if run and not catalog.failed:
         return _resume(catalog, outcome, run)
+    if message.choice is not None and run is None:
+        # Its caption is not something that the customer said, and may well be a flow's keyword.
+        words = outcome.moment.phrase("old_button")
+        return outcome.noting(events.ButtonIgnored(), events.Said(text=words))
     return _route(catalog, routing.match(catalog, outcome))
 
 
@@ -62,13 +67,21 @@ def start(
 
 def take_result(outcome: Outcome, result: ToolResult) -> Outcome:
     """Go on with a turn that was waiting for a tool."""
-    return outcome.advancing(outcome.runs[-1], result)
+    assert outcome.call
+    return outcome.advancing(outcome.runs[-1], Result(outcome.call, result))
 
 
 def interrupt(outcome: Outcome) -> Outcome:
     """Give up on a tool call whose worker died."""
     detail = "A tool call was interrupted. Whether it took effect is unknown."
     return outcome.advancing(outcome.runs[-1], Stop("interrupted", detail))
+
+
+def withdraw_call(outcome: Outcome) -> Outcome:
+    """Leave out the call that the turn waits for, because its skill is no longer live."""
+    detail = "The skill was taken down during this turn, so its next tool was not called."
+    uncalled = replace(outcome, events=outcome.events[:-1])
+    return uncalled.advancing(outcome.runs[-1], Stop("interrupted", detail))
 
 
 def evaluate(
@@ -103,11 +116,22 @@ def _begin(
     is_in_flow = run is not None and lapse is None
     detected = None if is_in_flow else language.detect(message.text, settings.default_language)
     spoken = message.language or detected or state.language or settings.default_language
-    moment = Moment(turn_id, message, spoken, now, settings, state.awaits_secret)
+    secrets = secrets_in(message, state)
+    moment = Moment(turn_id, message, spoken, now, settings, catalog.tools, secrets)
+    if message.layers:  # the prompt is stored with the turn, to answer a repeat
+        moment = _with_layers_masked(moment, message.layers, run)
     outcome = Outcome(moment, earlier=state.memory)
     if catalog.broken:
         outcome = outcome.noting(events.Degraded(cause="A published version cannot be read."))
     return (outcome.advancing(run, Stop(lapse)), None) if run and lapse else (outcome, run)
+
+
+def _with_layers_masked(moment: Moment, layers: HostLayers, run: Run | None) -> Moment:
+    sent = {name: [layer.text, layer.source_refs] for name, layer in layers if layer}
+    masked = moment.mask(list(sent.values()), run)
+    kept = (HostLayer(text=text, source_refs=refs) for text, refs in masked)
+    layers = HostLayers(**dict(zip(sent, kept, strict=True)))
+    return replace(moment, message=moment.message.model_copy(update={"layers": layers}))
 
 
 def _resume(catalog: Catalog, outcome: Outcome, run: Run) -> Outcome:
@@ -126,7 +150,8 @@ def _resume(catalog: Catalog, outcome: Outcome, run: Run) -> Outcome:
     if bare(text) in moment.settings.bare_cancel_phrases and not question.is_option(text):
         return outcome.advancing(run, Stop("cancelled"))
     if (value := question.read_text(text)) is not None:
-        return outcome.advancing(run, Answer(value))
+        is_stray = question.would_take_stray_secret
+        return outcome.advancing(run, AskAgain("stray_secret") if is_stray else Answer(value))
     return _after_rejection(catalog, outcome, run, step)
 
 
@@ -169,16 +194,15 @@ def _hand_over(outcome: Outcome, fired: list[events.Event], run: Run | None) -> 
 def _start(outcome: Outcome, flow: SkillVersion, data: dict[str, Any]) -> Outcome:
     moment = outcome.moment
     run = Run(moment.new_id("run"), flow, moment.now, data=data, given=list(data))
-    run = _with_context(run, moment.message)
-    if not moment.is_private:
-        return outcome.advancing(run, Start())
-    # What was typed at a sensitive question must not flow into another run.
-    unseen = replace(moment, message=moment.message.model_copy(update={"text": ""}))
-    return replace(outcome, moment=unseen).advancing(run, Start())
+    if moment.is_private:  # what was typed at a sensitive question must not flow into another run
+        moment = replace(moment, message=moment.message.model_copy(update={"text": ""}))
+    return replace(outcome, moment=moment).advancing(_with_context(run, moment), Start())
 
 
-def _with_context(run: Run, message: Message) -> Run:
-    run = replace(run, context=run.context | message.context)
-    if (message.context or run.step_id is None) and run.is_too_large:
+def _with_context(run: Run, moment: Moment) -> Run:
+    context = run.context | moment.message.context
+    if (moment.message.context or run.step_id is None) and replace(
+        run, context=context
+    ).is_too_large:
         raise TooLarge("A run's data and context may together take at most 1 MB.")
-    return run
+    return moment.with_context(run)

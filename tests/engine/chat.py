@@ -11,19 +11,22 @@ from skills.services.message import Message
 from skills.services.parsing import parse
 from skills.services.settings import SpecialistSettings
 from skills.services.thread import ThreadState
-from skills.services.tool_calls import ToolOffer
+from skills.services.tool_calls import BoundTool
 
 NOW = datetime(2026, 3, 4, 12, tzinfo=UTC)
 
 
 def catalog_with(skills, **settings):
-    settings = parse(SpecialistSettings, {"prompt_assembler_enabled": True, **settings})
+    settings = parse(
+        SpecialistSettings,
+        {"prompt_assembler_enabled": True, "region": "US", "time_zone": "UTC", **settings},
+    )
     live = []
     for slug, data in skills.items():
         report = check(data, settings)
         assert not report.errors
         live.append(LiveSkill(f"id-{slug}", slug, 1, f"version-{slug}", report.definition, NOW))
-    return Catalog.build(settings, live, [ToolOffer(name, "", None) for name in settings.tools])
+    return Catalog.build(settings, live, [BoundTool(name, "", None) for name in settings.tools])
 
 
 class Chat:

@@ -40,9 +40,9 @@ def question(**validation):
         (flow("x", ask("context")), "steps.0.input_key", "reserved"),
         (flow("x", call("a", "other")), "steps.0.tool_name", "not bound"),
         (branching(then="b"), "steps.0.branches.0.next_step_id", "no step"),
-        (branching(when("a", "in", "b")), "steps.0.branches.0.conditions.0.value", "list"),
+        (branching(when("context.a", "in", "b")), "steps.0.branches.0.conditions.0.value", "list"),
         (
-            branching(when("a", "matches", r"(a)\1")),
+            branching(when("context.a", "matches", r"(a)\1")),
             "steps.0.branches.0.conditions.0.value",
             "valid",
         ),
@@ -55,12 +55,12 @@ def question(**validation):
             "not both",
         ),
         (
-            branching({**when("a", "eq", 1), "value_from": "b"}),
+            branching({**when("context.a", "eq", 1), "value_from": "context.b"}),
             "steps.0.branches.0.conditions.0.value",
             "not both",
         ),
         (
-            branching({**when("a", "eq", 1), "offset_days": 1}),
+            branching({**when("context.a", "eq", 1), "offset_days": 1}),
             "steps.0.branches.0.conditions.0.offset_days",
             "value_from",
         ),

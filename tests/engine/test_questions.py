@@ -186,15 +186,15 @@ def test_cancel_is_the_option_where_there_is_one():
 
 
 @pytest.mark.parametrize(
-    ("delivered", "reply"), [("2026-02-03", "in"), ("2026-02-02", "out"), (None, "out")]
+    ("delivered", "reply"), [("2026-02-03", "in"), ("2026-02-02", "out"), (None, "unknown")]
 )
 def test_a_thirty_day_window_counts_from_today_in_the_specialists_zone(delivered, reply):
     window = {"field": "context.on", "operator": "gte", "value_from": "today", "offset_days": -30}
     branch = {"conditions": [window, when("today", "eq", "2026-03-05")], "next_step_id": "in"}
     fork = {"id": "c", "type": "condition", "branches": [branch], "default_next_step_id": "out"}
-    chat = Chat(
-        {"f": flow("go", fork, end("in", "in"), end("out", "out"))}, time_zone="Pacific/Auckland"
-    )
+    ends = [end(name, name) for name in ("in", "out", "unknown")]
+    fork["on_failure_step_id"] = "unknown"
+    chat = Chat({"f": flow("go", fork, *ends)}, time_zone="Pacific/Auckland")
     assert chat.say("go", context={"on": delivered}).reply == reply
 
 
@@ -204,7 +204,7 @@ def test_dotted_arguments_nest():
         "items.1.sku": {"value": "B"},
         "items.0.sku": "message",
         "items.0.n": {"value": 2},
-        "to.city": "x",
+        "to.city": "language",
     }
     Chat(
         {"f": flow("go", call("a", "t", arguments=arguments))},
@@ -213,7 +213,7 @@ def test_dotted_arguments_nest():
     ).say("go")
     assert calls[0].arguments == {
         "items": [{"sku": "go", "n": 2}, {"sku": "B"}],
-        "to": {"city": None},
+        "to": {"city": "en"},
     }
 
 
@@ -222,3 +222,77 @@ def test_a_skills_own_timeout_wins():
     chat.say("go")
     chat.now += timedelta(minutes=5)
     assert chat.say("x").execution.end_reason == "expired"
+
+
+TWINS = [{"sku": "A", "name": "Red mug"}, {"sku": "A", "name": "Blue mug"}, {"sku": "B"}]
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_items_that_share_a_value_each_have_their_own_button(place):
+    chat = picking(TWINS, value="sku", label="name")
+    choices = chat.say("go").messages[-1].choices
+    assert [choice.value for choice in choices] == ["A (1)", "A (2)", "B"]
+    assert data(chat.say("", choice=choices[place].value))["item"] == TWINS[place]
+
+
+@pytest.mark.parametrize("fields", [{"text": "A"}, {"text": "", "choice": "A"}])
+def test_the_shared_value_chooses_neither(fields):
+    chat = picking(TWINS, value="sku", label="name")
+    chat.say("go")
+    assert "item" not in data(chat.say(**fields))
+
+
+NUMBER, COLOUR = {"type": "number"}, {"type": "choice", "options": ["red", "blue", "green"]}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "text", "stored"),
+    [
+        (NUMBER, NUMBER, "3", None),
+        (NUMBER, COLOUR, "3", None),
+        (COLOUR, NUMBER, "3", None),
+        ({}, NUMBER, "room 3", None),
+        (NUMBER, {}, "3 please", None),
+        (YES_NO, YES_NO, "yes", None),
+        (ORDER_NUMBER, ORDER_NUMBER, "10045678", None),
+        ({}, ORDER_NUMBER, "10045678", None),
+        ({"regex": r"\d{10}"}, {"type": "phone"}, "2025550143", None),
+        ({}, ORDER_NUMBER, "order 10045678 came broken", "10045678"),
+    ],
+)
+def test_one_answer_is_not_stored_for_two_questions(first, second, text, stored):
+    steps = ask("a", "b", validation=first), ask("b", validation=second, prefill_from=["message"])
+    chat = Chat({"f": flow("go", *steps)})
+    chat.say("go")
+    turn = chat.say(text)
+    assert ("a" in data(turn), data(turn).get("b")) == (True, stored)
+
+
+@pytest.mark.parametrize(
+    ("second", "stored"),
+    [(ORDER_NUMBER, None), (NUMBER, None), ({"regex": "[A-Z]{3}", "extract": True}, "LHR")],
+)
+def test_an_opening_message_gives_each_of_its_values_once(second, stored):
+    first = ask("a", "b", validation=ORDER_NUMBER, prefill_from=["message"])
+    chat = Chat({"f": flow("go", first, ask("b", validation=second, prefill_from=["message"]))})
+    assert data(chat.say("go 10045678 LHR")) == {"a": "10045678"} | (
+        {"b": stored} if stored else {}
+    )
+
+
+@pytest.mark.parametrize("has_expired", [False, True])
+@pytest.mark.parametrize("names_its_question", [False, True])
+def test_a_button_pressed_after_its_run_has_ended_starts_nothing(has_expired, names_its_question):
+    calls, options = [], {"type": "choice", "options": ["refund"]}
+    steps = ask("a", "pay", validation=options, prefill_from=["message"]), call("pay", "t")
+    skill = flow("refund", *steps, trigger={"keywords": ["go", "refund"]})
+    chat = Chat({"f": skill}, tools=["t"], tool=lambda c: calls.append(c) or ToolResult())
+    asked = chat.say("go").question_id
+    button = {"choice": "refund", "in_reply_to": asked if names_its_question else None}
+    if has_expired:
+        chat.now += timedelta(days=1)
+    else:
+        chat.say("refund", **button)
+    turn = chat.say("refund", **button)
+    assert (turn.action, turn.reply) == ("end", "That question is no longer open. How can I help?")
+    assert (len(calls), chat.state.run) == (0 if has_expired else 1, None)

@@ -1,36 +1,27 @@
-"""Where a sensitive answer meets options from data, or a change of flow."""
+"""Masking goes by where a value came from."""
 
 import pytest
 
-from skills.services.masking import MASK
-from tests.definitions import ask, flow
+from skills.services import events
+from skills.services.masking import MASK, mask_cards
+from skills.services.tool_calls import ToolResult
+from tests.definitions import ask, call, end, flow
 from tests.engine.chat import Chat
 
 CARDS = [{"id": "4417", "name": "Blue"}, {"id": "9052", "name": "Gold"}, {"id": "3", "name": "Old"}]
 FROM_CARDS = {"type": "choice", "options_from": {"path": "context.cards", "value": "id"}}
+VISA, AMEX = "4111111111111111", "378282246310005"
 
 
-def choosing_after(*secrets):
-    steps = [ask(f"s{n}", f"s{n + 1}", sensitive=True) for n in range(len(secrets))]
-    chat = Chat({"pay": flow("pay", *steps, ask(f"s{len(steps)}", validation=FROM_CARDS))})
-    chat.say("pay", context={"cards": CARDS})
-    *_, answer = map(chat.say, secrets)
-    return chat, [choice.value for choice in answer.messages[-1].choices]
-
-
-@pytest.mark.parametrize("fields", [{"text": "9052"}, {"text": "", "choice": MASK}])
+@pytest.mark.parametrize("fields", [{"text": AMEX}, {"text": "", "choice": f"{MASK} (2)"}])
 def test_an_option_that_is_shown_masked_can_still_be_chosen(fields):
-    chat, offered = choosing_after("9052")
-    assert offered == ["4417", MASK, "3"]
-    chat.say(**fields)
-    assert chat.outcome.run.data["s1"] == CARDS[1]
-
-
-def test_a_button_that_could_be_either_of_two_masked_options_chooses_neither():
-    chat, offered = choosing_after("4417", "9052")
-    assert offered == [MASK, MASK, "3"]
+    cards = [{"id": VISA}, {"id": AMEX}, {"id": "3"}]
+    chat = Chat({"pay": flow("pay", ask("card", validation=FROM_CARDS))})
+    choices = chat.say("pay", context={"cards": cards}).messages[-1].choices
+    assert [choice.value for choice in choices] == [f"{MASK} (1)", f"{MASK} (2)", "3"]
     assert chat.say("", choice=MASK).action == "ask"
-    assert "s2" not in chat.outcome.run.data
+    assert chat.say(**fields).execution.collected_data == {"card": {"id": MASK}}
+    assert chat.outcome.run.data == {"card": cards[1]}
 
 
 def test_a_sensitive_choice_from_data_is_prefilled():
@@ -41,10 +32,82 @@ def test_a_sensitive_choice_from_data_is_prefilled():
     assert chat.outcome.run.data == {"card": CARDS[1]}
 
 
-def test_the_run_that_is_left_hides_what_prefills_the_next_ones_secret():
-    unlock = flow("unlock", ask("pin", sensitive=True, prefill_from=["context.pin"]))
-    chat = Chat({"age": flow("age", ask("age", validation={"type": "number"})), "unlock": unlock})
-    chat.say("age")
-    chat.say("unlock", context={"pin": "730151"})
-    left, _ = chat.outcome.runs
-    assert (left.end_reason, left.hidden_in(left.context)) == ("switched", {"pin": MASK})
+def test_a_rejected_answer_does_not_rewrite_what_was_collected():
+    code = ask("code", "done", validation={"regex": r"\d{6}"}, sensitive=True)
+    chat = Chat({"f": flow("go", ask("order", "code"), code, end("done", "Order {{order}}"))})
+    *_, last = map(chat.say, ["go", "12345678", "it is about order 12345678", "739158"])
+    assert last.reply == "Order 12345678"
+    assert last.execution.collected_data == {"order": "12345678", "code": MASK}
+
+
+@pytest.mark.parametrize("keys", [("amount", "cvc"), ("cvc", "amount")])
+@pytest.mark.parametrize("validation", [{}, {"type": "number"}])
+def test_an_amount_that_equals_a_secret_is_still_shown(keys, validation):
+    questions = [
+        ask(key, then, validation=validation, sensitive=key == "cvc")
+        for key, then in zip(keys, [keys[1], "paid"], strict=True)
+    ]
+    said = "Charged {{amount}} USD. {{paid.note}} {{paid.echo.sum}} {{paid.echo.check}}"
+    sent = {"sum": "amount", "check": "cvc"}
+    chat = Chat(
+        {"f": flow("go", *questions, call("paid", "t", arguments=sent, tool_result_message=said))},
+        tools=["t"],
+        tool=lambda sent: ToolResult({"note": "We took 250.", "echo": sent.arguments}),
+    )
+    *_, last = map(chat.say, ["go", "250", "250"])
+    assert last.reply == f"Charged 250 USD. We took 250. 250 {MASK}"
+
+
+def test_a_part_of_a_sensitive_item_is_masked_as_an_argument_and_in_its_echo():
+    question = ask("card", "r", validation=FROM_CARDS, sensitive=True)
+    step = call("r", "t", arguments={"id": "card.id"}, tool_result_message="{{r.id}}")
+    chat = Chat(
+        {"f": flow("go", question, step)}, tools=["t"], tool=lambda c: ToolResult(c.arguments)
+    )
+    chat.say("go", context={"cards": CARDS})
+    assert chat.say("9052").reply == MASK
+    assert chat.outcome.all(events.ToolCalled)[0].arguments == {"id": MASK}
+    assert chat.outcome.run.data["r"] == {"id": "9052"}
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        VISA,
+        AMEX,
+        "5555 5555 5555 4444",
+        "2223-0031-2200-3222",
+        "3782 822463 10005",
+        "4111.1111.1111.1111",
+        "4111 - 1111 - 1111 - 1111",
+        "41 11 11 11 11 11 11 11",
+        "6200000000000005",
+        "٤١١١ ١١١١ ١١١١ ١١١١",
+        "４１１１１１１１１１１１１１１１",
+    ],
+)
+@pytest.mark.parametrize("sentence", ["{}", "card {}, thanks", "卡号{}谢谢", "({})."])
+def test_a_card_number_is_masked(typed, sentence):
+    assert mask_cards(sentence.format(typed)) == sentence.format(MASK)
+
+
+def test_a_card_number_is_found_among_other_numbers():
+    assert mask_cards("1234 4111 1111 1111 1111 12/27 123") == f"1234 {MASK} 12/27 123"
+    assert mask_cards([f"{VISA} {AMEX}", int(VISA)]) == [f"{MASK} {MASK}", MASK]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "4111111111111112",  # Luhn's check fails
+        "1234567812345670",  # no issuer has this prefix
+        "411111111111116",  # nor this length
+        f"9{VISA}",
+        f"+{VISA}",
+        f"0.{VISA}",
+        "DE89 4111 1111 1111 1111 00",
+        "41111111-1111-1111-a111-111111111111",
+    ],
+)
+def test_other_numbers_are_left_alone(other):
+    assert mask_cards(other) == other

@@ -1,12 +1,15 @@
 """What happens on a thread while a tool is being called, and after its worker has died."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
 from executions import capacity, runtime, waiting
-from executions.models import Thread
+from executions.models import Execution, Thread
+from tests.definitions import ask, call, flow
 from tests.runtime.order_flow import ORDER_FLOW, executions, turns
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -18,6 +21,7 @@ class Death(BaseException):
 
 @pytest.fixture(autouse=True)
 def asked(api, tool):
+    api.ok("patch", "../../tools/lookup/", {"idempotent": True})
     api.publish("order", ORDER_FLOW)
     api.say("order")
 
@@ -111,3 +115,46 @@ def test_waiting_has_its_limits(api, tool, send, monkeypatch, limit):
     assert (refused.status_code, refused.json()["code"]) == (409, "thread_busy")
     assert refused["Retry-After"]
     assert slow.result().json()["action"] == "end"
+
+
+@pytest.mark.parametrize(
+    ("fields", "calls"),
+    [({}, 1), ({"method": "DELETE"}, 1), ({"method": "GET"}, 2), ({"read_only": True}, 2)],
+)
+def test_only_a_tool_that_can_take_it_is_sent_again(api, tool, die, fields, calls):
+    api.ok("patch", "../../tools/lookup/", {"idempotent": False, **fields})
+    die()
+    turn = api.say("1", message_id="m")
+    assert turn["execution"]["end_reason"] == ("finished" if calls == 2 else "interrupted")
+    assert (api.say("1", message_id="m"), len(tool.requests)) == (turn, calls)
+
+
+@pytest.mark.parametrize("lapse", ["disabled", "expired"])
+def test_a_run_that_has_lapsed_is_not_resumed(api, tool, die, lapse):
+    die()
+    if lapse == "disabled":
+        api.ok("put", "skills/order/toggle/", {"enabled": False})
+    else:
+        Execution.across_organizations.update(updated_at=timezone.now() - timedelta(days=2))
+    assert api.say("1", message_id="m")["transfer"]["code"] == "interrupted"
+    assert len(tool.requests) == 1
+
+
+def test_a_skill_that_is_switched_off_during_a_call_makes_no_other(api, tool, send):
+    steps = ask("n", "look"), call("look", "lookup", "charge"), call("charge", "lookup")
+    api.publish("pay", flow("pay", *steps))
+    api.say("pay", thread="other")
+    release = tool.hold()
+    slow = send("1", thread="other")
+    tool.wait_for_requests(1)
+    api.ok("put", "skills/pay/toggle/", {"enabled": False})
+    release.set()
+    assert (slow.result().json()["transfer"]["code"], len(tool.requests)) == ("interrupted", 1)
+    trace = turns(api, thread="other")[-1]["trace"]
+    assert [event["step_id"] for event in trace if event["type"] == "tool_called"] == ["look"]
+
+
+def test_a_dead_turns_message_id_is_not_resumed_with_another_choice(api, tool, die):
+    die()
+    body = {"thread": "t", "text": "1", "message_id": "m", "choice": "x"}
+    assert api.request("post", "messages/", body).json()["code"] == "message_id_reused"

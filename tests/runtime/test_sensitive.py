@@ -142,12 +142,8 @@ def test_a_secret_is_hidden_wherever_it_stands(secret, around):
 
 
 def test_a_short_secret_is_hidden_only_where_it_stands_alone():
-    assert mask(["cvv 123", "order 41234", 123, True], ["123"]) == [
-        f"cvv {MASK}",
-        "order 41234",
-        MASK,
-        True,
-    ]
+    values = ["cvv 123", "123", "order 41234", 123, True]
+    assert mask(values, ["123"]) == [f"cvv {MASK}", MASK, "order 41234", 123, True]
 
 
 def test_a_code_is_not_cut_out_of_a_longer_number():

@@ -74,7 +74,8 @@ def test_a_run_on_an_old_version_cannot_call_a_tool_unbound_since(api, tool):
 def test_a_turns_calls_share_one_allowance_of_time(api, tool, monkeypatch):
     monkeypatch.setattr(limits, "TURN_TOOL_SECONDS", 0.2)
     tool.hold()
-    api.publish("f", flow("go", call("a", "lookup", on_failure_step_id="b"), call("b", "lookup")))
+    second = call("b", "lookup", arguments={"n": {"value": 2}})
+    api.publish("f", flow("go", call("a", "lookup", on_failure_step_id="b"), second))
     assert "seconds for tools" in api.say("go")["execution"]["collected_data"]["b"]["error"]
 
 

@@ -92,6 +92,7 @@ def test_two_triggers_at_once_start_one_run_and_store_both_turns(api, servers, s
 
 
 def test_another_server_finishes_the_call_of_one_that_was_killed(api, tool, servers, say):
+    api.ok("patch", "../../tools/lookup/", {"idempotent": True})
     api.publish("order", ORDER_FLOW)
     api.say("order")
     release = tool.hold()

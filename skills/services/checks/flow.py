@@ -4,9 +4,17 @@ from collections.abc import Iterable, Mapping
 
 from skills.services.arguments import BadArgumentName, nest
 from skills.services.checks import rules
+from skills.services.checks.comparisons import check_comparison, unset_key
 from skills.services.checks.findings import Findings
 from skills.services.checks.question import check_validation
-from skills.services.definition import ConditionStep, Definition, QuestionStep, Step, ToolStep
+from skills.services.definition import (
+    Condition,
+    ConditionStep,
+    Definition,
+    QuestionStep,
+    Step,
+    ToolStep,
+)
 from skills.services.paths import RESERVED_KEYS
 from skills.services.settings import SpecialistSettings
 
@@ -30,11 +38,25 @@ def check_flow(definition: Definition, settings: SpecialistSettings, findings: F
                 check_validation(step.input_validation, f"{path}.input_validation", findings)
             case ConditionStep():
                 for number, branch in enumerate(step.branches):
-                    rules.check_conditions(branch.conditions, f"{path}.branches.{number}", findings)
+                    here = f"{path}.branches.{number}"
+                    rules.check_conditions(branch.conditions, here, findings)
+                    _check_comparisons(
+                        branch.conditions, "collected_data", definition, here, findings
+                    )
             case ToolStep():
-                _check_tool_step(step, path, settings, findings)
+                _check_tool_step(step, path, definition, settings, findings)
     if definition.steps:
         _check_graph(definition.steps, findings)
+        for index, rule in enumerate(definition.escalation_rules):
+            here = f"escalation_rules.{index}"
+            _check_comparisons(rule.conditions, "classification", definition, here, findings)
+
+
+def _check_comparisons(
+    conditions: list[Condition], root: str, definition: Definition, path: str, findings: Findings
+) -> None:
+    for index, condition in enumerate(conditions):
+        check_comparison(condition, root, definition, f"{path}.conditions.{index}", findings)
 
 
 def _check_key(key: str, path: str, findings: Findings) -> None:
@@ -47,7 +69,11 @@ def _check_key(key: str, path: str, findings: Findings) -> None:
 
 
 def _check_tool_step(
-    step: ToolStep, path: str, settings: SpecialistSettings, findings: Findings
+    step: ToolStep,
+    path: str,
+    definition: Definition,
+    settings: SpecialistSettings,
+    findings: Findings,
 ) -> None:
     if step.tool_name not in settings.tools:
         findings.error(
@@ -58,6 +84,8 @@ def _check_tool_step(
     for name, source in step.tool_input.items():
         if isinstance(source, str):
             rules.check_path(source, f"{path}.tool_input.{name}", findings)
+            if key := unset_key(source, "collected_data", definition):
+                findings.warn(f"{path}.tool_input.{name}", f'No step sets "{key}".')
     try:
         nest(step.tool_input)
     except BadArgumentName as bad:

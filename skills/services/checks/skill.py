@@ -48,7 +48,7 @@ def _check_kind(definition: Definition, findings: Findings) -> None:
         findings.warn("timeout_minutes", "Only a flow times out.")
     if not has_instructions:
         findings.error("instructions", "A skill needs instructions or steps.")
-    if not (trigger.terms or trigger.intents or trigger.examples):
+    if not trigger.can_match:
         findings.error("trigger", "Guidance needs a topic, a keyword, an intent or an example.")
 
 

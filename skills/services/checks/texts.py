@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from skills.services import paths
+from skills.services.checks.comparisons import unset_key
 from skills.services.checks.findings import Findings
-from skills.services.definition import Definition, QuestionStep, Text, ToolStep
+from skills.services.definition import Definition, QuestionStep, Text
 from skills.services.language import base_language
 from skills.services.placeholders import is_path, placeholders_in
 
@@ -14,10 +14,8 @@ _STEP_TEXTS = ("messages", "input_prompt", "tool_result_message", "transfer_reas
 
 
 def check_texts(definition: Definition, findings: Findings) -> None:
-    texts = list(_texts(definition))
+    texts = list(texts_in(definition))
     languages = sorted({language for _, text, _ in texts for language in _written(text)})
-    keys = {step.input_key for step in definition.steps if isinstance(step, QuestionStep)}
-    keys |= {s.tool_result_key or "" for s in definition.steps if isinstance(s, ToolStep)}
     for path, text, required in texts:
         if not (written := _written(text)):
             if required:
@@ -27,23 +25,22 @@ def check_texts(definition: Definition, findings: Findings) -> None:
         if missing := list(islice(lacking, _MOST_NAMED)):
             findings.warn(path, f"This has no translation in: {', '.join(missing)}.")
         if path.startswith("steps."):
-            _check_placeholders(text, path, keys, findings)
+            _check_placeholders(text, path, definition, findings)
 
 
 def _written(text: Text) -> set[str]:
     return {language for language, words in text.items() if words.strip()}
 
 
-def _check_placeholders(text: Text, path: str, keys: set[str], findings: Findings) -> None:
+def _check_placeholders(text: Text, path: str, definition: Definition, findings: Findings) -> None:
     for inside in dict.fromkeys(each for words in text.values() for each in placeholders_in(words)):
-        root, *rest = paths.split(inside, "collected_data")
         if not is_path(inside):
             findings.error(path, f"Only a path may stand between braces: {{{{{inside}}}}}.")
-        elif root == "collected_data" and rest and rest[0] not in keys:
+        elif unset_key(inside, "collected_data", definition):
             findings.warn(path, f"No step sets {{{{{inside}}}}}.")
 
 
-def _texts(definition: Definition) -> Iterator[tuple[str, Text, bool]]:
+def texts_in(definition: Definition) -> Iterator[tuple[str, Text, bool]]:
     """Every text with its path, and whether it is required."""
     for index, template in enumerate(definition.response_templates):
         yield f"response_templates.{index}.text", template.text, True

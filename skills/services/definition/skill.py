@@ -36,6 +36,10 @@ class Trigger(Strict):
         """Topics, then keywords: normalised, distinct, in the author's order."""
         return list(dict.fromkeys(filter(None, map(normalise, self.topics + self.keywords))))
 
+    @property
+    def can_match(self) -> bool:
+        return bool(self.terms or self.intents or self.examples)
+
     @cached_property
     def bare_counter_examples(self) -> frozenset[str]:
         return frozenset(map(bare, self.counter_examples))
@@ -75,8 +79,23 @@ class Definition(Strict):
         return {step.id: step for step in self.steps}
 
     @cached_property
+    def writers(self) -> dict[str, list[QuestionStep | ToolStep]]:
+        """By key of the collected data, the steps that store it."""
+        writers: dict[str, list[QuestionStep | ToolStep]] = {}
+        for step in self.steps:
+            if isinstance(step, QuestionStep):
+                writers.setdefault(step.input_key, []).append(step)
+            elif isinstance(step, ToolStep) and step.tool_result_key:
+                writers.setdefault(step.tool_result_key, []).append(step)
+        return writers
+
+    @cached_property
     def sensitive_steps(self) -> list[QuestionStep]:
         return [step for step in self.steps if isinstance(step, QuestionStep) and step.sensitive]
+
+    @cached_property
+    def sensitive_keys(self) -> frozenset[str]:
+        return frozenset(step.input_key for step in self.sensitive_steps)
 
     @property
     def called_tools(self) -> set[str]:

@@ -66,6 +66,7 @@ def _tools(happened: Sequence[events.Event]) -> dict[str, Any]:
         return {"tool_results": results} if results else {}
     calls = [
         {"tool": each.tool, "result": each.body, "error": each.error, "status": each.status}
+        | ({"outcome_unknown": True} if each.outcome_unknown else {})
         for each in answers
     ]
     return {"tool_calls": calls}

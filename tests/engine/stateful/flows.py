@@ -16,6 +16,7 @@ VALIDATIONS = {
     "colour": {"type": "choice", "options": ["red", "cancel"]},
     "item": {"type": "choice"},
 }
+_ANSWERS = {"text": 7, "number": 7, "yes_no": True, "colour": "red"}
 _TYPES = ["question"] * 7 + ["tool"] * 3 + ["message", "condition"] * 2 + ["transfer", "end"]
 
 
@@ -34,9 +35,14 @@ def _flow(keyword, random):
     def anywhere():
         return pick([None, pick(ids)])
 
+    asked = {id: _question_fields(pick, tools) for id in questions}
+    set_keys = [*questions, *tools] or ["context.number"]
+
     def branch():
-        tests = (pick(ids), pick(["eq", "neq"]), pick([None, 7, True, "red"]))
-        more = [when(pick(ids), "neq", None)] if pick([True, False]) else []
+        key = pick(set_keys)
+        value = pick([None, _ANSWERS.get(asked[key]["name"]) if key in asked else None])
+        tests = pick([(key, "eq", value), (key, "neq", value), (key, "gt", 5)])
+        more = [when(pick(set_keys), "neq", None)] if pick([True, False]) else []
         return {"conditions": [when(*tests), *more], "next_step_id": anywhere()}
 
     def step(id, following):
@@ -44,13 +50,13 @@ def _flow(keyword, random):
         limits = {"max_visits": pick([None, 1, 2]), "on_failure_step_id": anywhere()}
         match types[id]:
             case "question":
-                return ask(id, then, prompt=text, **limits, **_question_fields(pick, tools))
+                return ask(id, then, prompt=text, **limits, **asked[id])
             case "tool":
                 sent = {key: key for key in questions}
                 return call(id, "tool", then, arguments=sent, tool_result_message=text, **limits)
             case "condition":
                 ways = {"branches": [branch(), branch()], "default_next_step_id": then}
-                return {"id": id, "type": "condition", **ways}
+                return {"id": id, "type": "condition", **ways, "on_failure_step_id": anywhere()}
             case "message":
                 return say(id, text, then)
             case "transfer":

@@ -6,17 +6,19 @@ It reads only the few words that the stateful test says.
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from unittest.mock import ANY
 
 TIMEOUT_MINUTES = 60
+OPTIONAL = ["s0", "s1", "s2", "s3", "s4"]  # of the tool's arguments
 RANKING = ["alpha", "weather", "beta"]  # a skill's slug is its keyword
 STATUSES = {
     None: "in_progress",
     **dict.fromkeys(["finished", "transferred"], "completed"),
     **dict.fromkeys(["cancelled", "escalated", "switched", "expired", "stopped"], "abandoned"),
     **dict.fromkeys(
-        ["attempts_exhausted", "tool_failed", "step_limit", "interrupted", "broken_definition"],
-        "failed",
+        ["attempts_exhausted", "tool_failed", "condition_failed", "step_limit"], "failed"
     ),
+    **dict.fromkeys(["interrupted", "broken_definition"], "failed"),
 }
 
 
@@ -71,6 +73,8 @@ class Turn:
     calls: list = field(default_factory=list)  # the arguments of each
     runs: list = field(default_factory=list)
     steps: int = 0
+    is_private: bool = False
+    has_answered: bool = False  # a question, with its text or its button
 
 
 class Reference:
@@ -82,9 +86,12 @@ class Reference:
     def message(self, turn, *, choice=None, is_old=False):
         if self.run and self.run.step["sensitive"]:
             self._keep_secret(turn.text)
+            turn.is_private = True
         run = self._begin(turn)
         if "talk to a human" in turn.text or (run and self._fires(run.definition)):
             return self._escalate()
+        if not run and choice is not None:
+            return turn.said.append("old_button")
         if not run:
             return self._route(self._matches())
         if is_old or (choice is not None and not run.options):
@@ -166,18 +173,28 @@ class Reference:
             case "tool_call":
                 return self._call()
             case "condition":
-                for branch in step["branches"]:
-                    if all(self._holds(**each) for each in branch["conditions"]):
-                        return self._go_to(branch["next_step_id"])
-                return self._go_to(step["default_next_step_id"])
+                return self._branch()
             case "transfer":
                 self._end("transferred")
                 return self._hand_over("transferred", "handing_over")
         turn.said += [step_id] if step["messages"] else []
         return self._go_to(step.get("next_step_id"))
 
+    def _branch(self):
+        for branch in self.run.step["branches"]:
+            verdicts = (self._holds(**each) for each in branch["conditions"])
+            verdict = next((each for each in verdicts if not each), True)
+            if verdict is None:
+                return self._fail("condition_failed")
+            if verdict:
+                return self._go_to(branch["next_step_id"])
+        return self._go_to(self.run.step["default_next_step_id"])
+
     def _holds(self, field, operator, value):
+        """None if it cannot be told."""
         found = self.run.lookup(field)
+        if operator == "gt":
+            return int(found) > value if re.fullmatch("[0-9]+", str(found)) else None
         is_equal = found in (7, "7") if value == 7 else found == value
         return is_equal == (operator == "eq")
 
@@ -188,20 +205,24 @@ class Reference:
         paths = [*({step["id"]} & run.given), *step["prefill_from"]]
         for path in paths if run.visits[step["id"]] == 1 else []:
             found = self.turn.text.strip() if path == "message" else run.lookup(path)
-            if found is not None and (value := run.read(found)) is not None:
-                return self._answer(value)
+            value = None if found is None else run.read(found)
+            # These flows' questions cannot tell two values in one message apart.
+            is_spent = self.turn.has_answered or (self.turn.is_private and not step["sensitive"])
+            if value is not None and not (path == "message" and is_spent):
+                return self._answer(value, is_from_message=path == "message")
         return self._ask()
 
     def _ask(self):
         self.turn.said.append(self.run.step["id"])
         self.turn.action = "ask"
 
-    def _answer(self, value):
+    def _answer(self, value, is_from_message=True):
         run, step = self.run, self.run.step
         if value is not None:
             if step["sensitive"]:
                 self._keep_secret(value)
             run.data[step["id"]] = value
+            self.turn.has_answered |= is_from_message
             return self._go_to(step["next_step_id"])
         run.attempts += 1
         if run.attempts == step["max_attempts"]:
@@ -212,6 +233,10 @@ class Reference:
     def _call(self):
         run, step, turn = self.run, self.run.step, self.turn
         arguments = {name: run.lookup(path) for name, path in step["tool_input"].items()}
+        if any(arguments[name] is None for name in arguments if name not in OPTIONAL):
+            run.data[step["id"]] = {"error": ANY, "status": None, "body": None}
+            return self._fail("tool_failed")
+        arguments = {name: value for name, value in arguments.items() if value is not None}
         result = turn.answer_call(len(turn.calls), arguments)
         turn.calls.append(arguments)
         if result is None:

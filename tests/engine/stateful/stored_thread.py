@@ -1,7 +1,6 @@
 """A thread that keeps nothing between turns, or during a tool call, but JSON."""
 
 import json
-from dataclasses import asdict
 from types import SimpleNamespace
 from unittest.mock import patch
 from uuid import UUID
@@ -9,9 +8,10 @@ from uuid import UUID
 from pydantic_core import to_json
 
 from executions import records
+from executions.delivery import Delivery
 from skills.services.thread import ThreadState
 
-DELIVERY = records.Delivery(None, "")
+DELIVERY = Delivery.of(None, "")
 
 
 def through_json(value):
@@ -28,7 +28,7 @@ def stored_and_read(state: ThreadState, catalog):
     thread = SimpleNamespace(
         address=SimpleNamespace(organization_id=None),
         language=state.language,
-        memory=through_json(asdict(state.memory)),
+        memory=through_json(records.memory_row(state.memory)),
         run=stored,
     )
     with patch.object(records, "pinned_version", return_value=run and run.skill):
@@ -38,12 +38,13 @@ def stored_and_read(state: ThreadState, catalog):
 def taken_over(outcome, catalog):
     """The turn as another worker finds it, when its own has died during a tool call."""
     sealed = records.UnfinishedTurn.of(outcome, DELIVERY, 0).sealed()
-    run = stored_and_read(outcome.state, catalog).run
+    state = stored_and_read(outcome.state, catalog)
     unfinished = records.UnfinishedTurn.on(SimpleNamespace(sealed_turn=sealed))
-    return unfinished.outcome(catalog, run, outcome.moment.now)
+    return unfinished.outcome(catalog, state.run, state.memory, outcome.moment.now)
 
 
 def everything_kept(outcome):
     """All that is answered, or stored in the clear."""
     rows = [{**records.run_row(run), "sealed": ""} for run in outcome.runs]
-    return to_json([records.turn_row(outcome, "t", DELIVERY), rows, outcome.state.memory]).decode()
+    memory = records.memory_row(outcome.state.memory)
+    return to_json([records.turn_row(outcome, "t", DELIVERY), rows, memory]).decode()

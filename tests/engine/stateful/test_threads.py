@@ -32,11 +32,18 @@ from skills.services.phrases import PHRASES
 from skills.services.run import EndReason
 from skills.services.settings import SpecialistSettings
 from skills.services.thread import ThreadState
-from skills.services.tool_calls import ToolResult
+from skills.services.tool_calls import BoundTool, ToolResult
 from tests.definitions import guidance
 from tests.engine.chat import NOW
 from tests.engine.stateful.flows import flows
-from tests.engine.stateful.reference import RANKING, STATUSES, TIMEOUT_MINUTES, Reference, Turn
+from tests.engine.stateful.reference import (
+    OPTIONAL,
+    RANKING,
+    STATUSES,
+    TIMEOUT_MINUTES,
+    Reference,
+    Turn,
+)
 from tests.engine.stateful.stored_thread import everything_kept, stored_and_read, taken_over
 
 EXAMPLES = int(os.environ.get("EXAMPLES", 100))
@@ -44,11 +51,14 @@ SETTINGS = parse(
     SpecialistSettings,
     {
         "prompt_assembler_enabled": True,
+        "region": "US",
+        "time_zone": "UTC",
         "flow_timeout_minutes": TIMEOUT_MINUTES,
         "tools": ["tool"],
         "phrases": {name: name for name in PHRASES},
     },
 )
+TOOL = BoundTool("tool", "", {"properties": {name: {} for name in OPTIONAL}})
 ITEMS = [{"sku": "kettle", "price": 30}, {"sku": "lamp", "price": 20}]
 VALID = {
     "text": ["hello", "beta", "7"],
@@ -191,7 +201,7 @@ class Thread(RuleBasedStateMachine):
         self._take(expected, given, {"text": text, **fields}, turn.decide)
 
     def _take(self, expected, given, fields, decide, **options):
-        catalog = Catalog.build(SETTINGS, self.live.values())
+        catalog = Catalog.build(SETTINGS, self.live.values(), [TOOL])
         message = parse(Message, fields | {"context": expected.context})
         arguments = catalog, self.state, message, self.now, id_of(next(self.numbers))
         outcome = decide(*arguments, **options)
@@ -249,8 +259,7 @@ class Thread(RuleBasedStateMachine):
                 assert execution.collected_data[step["id"]] == MASK
         if run.end_reason is None:
             assert execution.current_step_id == run.step["id"]
-            offered = zip(answer.messages[-1].choices, run.options, strict=True)
-            assert all(choice.value in (value, MASK) for choice, value in offered)
+            assert [choice.value for choice in answer.messages[-1].choices] == [*run.options]
             visit = execution.id, run.step["id"], run.visits[run.step["id"]]
             assert self.ids.setdefault(visit, answer.question_id) == answer.question_id
             assert len(set(self.ids.values())) == len(self.ids), "each visit has its own id"
