@@ -16,9 +16,10 @@ _SKILL = f"{SPECIALIST}skills/{flows.ORDER}/"
 def set_up(host: Host, tool_address: str) -> None:
     for name, seconds in flows.TOOL_SECONDS.items():
         tool = {"name": name, "url": f"http://{tool_address}/", "timeout_seconds": seconds}
-        _create(host, "tools/", tool)
+        _create(host, "tools/", tool | {"idempotent": name == flows.ORDER})
     _create(host, "specialists/", {"slug": "shop", "tools": list(flows.TOOL_SECONDS)})
-    for slug, definition in {flows.ORDER: flows.order(1), flows.HANG: flows.hang()}.items():
+    definitions = {name: flows.questionnaire(name, 1) for name in (flows.ORDER, flows.CHARGE)}
+    for slug, definition in (definitions | {flows.HANG: flows.hang()}).items():
         skill = {"slug": slug, "definition": definition, "publish": True}
         _create(host, f"{SPECIALIST}skills/", skill)
     host.ledger.publications.append(Publication(1, 0, time.monotonic()))
@@ -39,7 +40,7 @@ def keep_publishing(host: Host, chance: random.Random, is_over: threading.Event)
     latest = 1
     while not is_over.is_set():
         earlier, latest = chance.randint(1, latest), latest + 1
-        draft = {"definition": flows.order(latest), "publish": True}
+        draft = {"definition": flows.questionnaire(flows.ORDER, latest), "publish": True}
         change(PUBLISHES, latest, "PUT", _SKILL, draft)
         change(ROLLBACKS, earlier, "POST", f"{_SKILL}publish/", {"version": earlier})
 

@@ -47,7 +47,7 @@ def in_sequence(ledger: Ledger) -> Iterator[str]:
         if turn.response["degraded"] or not after:
             yield f"{turn.message_id} was not taken by a flow."
             continue
-        if after["skill"] == flows.ORDER and not _follows(before, after):
+        if after["skill"] != flows.HANG and not _follows(before, after):
             yield f"{turn.message_id} does not follow from the turn before it."
         last[turn.thread] = after
 
@@ -100,6 +100,12 @@ def one_call_id(ledger: Ledger) -> Iterator[str]:
     yield from (f"Call {id_} is in no stored turn." for id_, _ in received - traced)
 
 
+def acts_once(ledger: Ledger) -> Iterator[str]:
+    """The tool that does not deduplicate acts on every request that it gets."""
+    acts = Counter(call.visit for call in ledger.calls if call.tool == flows.CHARGE)
+    yield from (f'"{visit}" was charged {n} times.' for visit, n in acts.items() if n > 1)
+
+
 def not_stalled(ledger: Ledger) -> Iterator[str]:
     """Judged by the order of events, so that a slow machine does not fail it."""
     for hang in ledger.hangs:
@@ -147,6 +153,7 @@ CHECKS: dict[str, Callable[[Ledger], Iterator[str]]] = {
     "No thread stays stuck": not_stuck,
     "No run is interrupted without a fault": interrupted_by_faults,
     "One visit to a tool step has one call id": one_call_id,
+    "The tool that does not deduplicate never acts twice": acts_once,
     "A hanging tool stalls no other thread": not_stalled,
     "A run starts on the live version, and stays on it": right_version,
     "No answer is a 500, or another error without Retry-After": no_errors,

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 
+from benchmarks.faults.flows import CHARGE, ORDER
 from benchmarks.faults.host import Host
 from benchmarks.faults.ledger import Message
 from benchmarks.faults.tool import Tool
@@ -19,7 +20,7 @@ LATE = "messages that outlasted six tries, and were sent again at the end"
 
 def keep_talking(host: Host, tool: Tool, chance: random.Random, is_over: threading.Event) -> None:
     while not is_over.is_set():
-        thread = host.new_thread()
+        thread = host.new_thread(chance.choice([ORDER, CHARGE]))
         said: list[Message] = []
         for _ in range(chance.randint(4, 30)):
             if is_over.wait(chance.uniform(0, 0.1)):

@@ -1,25 +1,26 @@
-"""The two flows that are played.
+"""The flows that are played.
 
-Every message of `order` both triggers it and answers any of its questions, so messages may be
-taken in any order, and one that is applied twice or lost leaves a mark.
+Every message of `order` or `charge` both triggers it and answers any of its questions, so messages
+may be taken in any order, and one that is applied twice or lost leaves a mark. The two differ in
+their tools: that of `order` acts once for each call id, and that of `charge` on every request.
 """
 
 from benchmarks.faults.ledger import Json
 
-ORDER, HANG = "order", "hang"  # each is a flow's slug and keyword, and its tool's name
+ORDER, CHARGE, HANG = "order", "charge", "hang"  # each is a flow's slug and keyword, and its tool
 QUESTIONS = ("first", "second", "third")  # the tool is called between the last two
-TOOL_SECONDS = {ORDER: 5, HANG: 30}
+TOOL_SECONDS = {ORDER: 5, CHARGE: 5, HANG: 30}
 
 
-def order(version: int) -> Json:
+def questionnaire(name: str, version: int) -> Json:
     def ask(key: str, then: str) -> Json:
         question = {"input_key": key, "input_prompt": f"{mark(version)}{key}?"}
         return {"id": key, "type": "collect_input", "next_step_id": then, **question}
 
     first, second, third = QUESTIONS
-    call = _call(ORDER, visit=second) | {"next_step_id": third, "on_failure_step_id": third}
+    call = _call(name, visit=second) | {"next_step_id": third, "on_failure_step_id": third}
     end = {"id": "end", "type": "end", "messages": f"{mark(version)}done."}
-    return _flow(ORDER, ask(first, second), ask(second, "call"), call, ask(third, "end"), end)
+    return _flow(name, ask(first, second), ask(second, "call"), call, ask(third, "end"), end)
 
 
 def hang() -> Json:

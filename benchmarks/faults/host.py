@@ -8,7 +8,6 @@ from contextlib import suppress
 
 import httpx
 
-from benchmarks.faults.flows import ORDER
 from benchmarks.faults.ledger import Exchange, Json, Ledger, Message
 
 ORGANIZATION = "faults"
@@ -41,11 +40,12 @@ class Host:
         for client in self._clients:
             client.close()
 
-    def new_thread(self) -> str:
-        return f"thread-{next(self._numbers)}"
+    def new_thread(self, flow: str) -> str:
+        """A thread whose messages are all for that flow."""
+        return f"{flow}-{next(self._numbers)}"
 
-    def new_message(self, thread: str, keyword: str = ORDER) -> Message:
-        message_id = f"message-{next(self._numbers)}"
+    def new_message(self, thread: str) -> Message:
+        message_id, keyword = f"message-{next(self._numbers)}", thread.partition("-")[0]
         return Message(thread, message_id, f"{keyword} {message_id}")
 
     def send(self, message: Message, route: Route | None = None) -> Exchange:

@@ -37,6 +37,10 @@ class Call:
     id: str
     visit: str  # the answer that opened the run's one visit to the tool step
 
+    @property
+    def tool(self) -> str:
+        return self.visit.partition(" ")[0]
+
 
 @dataclass(frozen=True)
 class Publication:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 
-from benchmarks.faults import author, customers, saboteur
+from benchmarks.faults import author, customers, flows, saboteur
 from benchmarks.faults.ledger import Ledger
 
 TURNS = "turns acknowledged"
+HELD_BACK = "runs interrupted after the tool that does not deduplicate had acted"
 # A run that lacks any of these has not tested what it claims to.
 REQUIRED = (
     customers.REPEATS, customers.TWINS, customers.BURSTS,
@@ -19,13 +20,18 @@ def figures(ledger: Ledger) -> dict[str, int]:
     done, statuses = ledger.counts, Counter(exchange.status for exchange in ledger.exchanges)
     results = [event for turn in ledger.turns for event in turn.events("tool_answered")]
     runs = [run for turn in ledger.turns if (run := turn.response["execution"])]
+    interrupted = {run["id"]: run for run in runs if run["end_reason"] == "interrupted"}
+    charges = [call.visit for call in ledger.calls if call.tool == flows.CHARGE]
+    visits = {run["collected_data"].get(flows.QUESTIONS[1]) for run in interrupted.values()}
     return {
         TURNS: len({message for message, _ in ledger.acknowledgements()}),
         **{deed: done[deed] for deed in (*REQUIRED, saboteur.MISSED)},
         "tool calls": len(ledger.calls),
+        "calls of the tool that does not deduplicate": len(charges),
         "tool calls made again, with the same id": len(ledger.calls) - len(set(ledger.calls)),
         "tool calls that timed out or failed": sum(bool(event["error"]) for event in results),
-        "runs interrupted": len({run["id"] for run in runs if run["end_reason"] == "interrupted"}),
+        "runs interrupted": len(interrupted),
+        HELD_BACK: len(visits.intersection(charges)),
         "requests whose connection broke": statuses[None],
         "requests answered 503": statuses[503],
         "requests answered 409": statuses[409],
@@ -35,7 +41,7 @@ def figures(ledger: Ledger) -> dict[str, int]:
 
 def shortfalls(ledger: Ledger, turns: int) -> list[str]:
     found = figures(ledger)
-    wanted = {TURNS: turns} | dict.fromkeys(REQUIRED, 1)
+    wanted = {TURNS: turns} | dict.fromkeys([*REQUIRED, HELD_BACK], 1)
     return [f"Too few {name}: {found[name]}." for name in wanted if found[name] < wanted[name]]
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import httpx
 
 from benchmarks.faults.database import Database
-from benchmarks.faults.flows import HANG, TOOL_SECONDS
+from benchmarks.faults.flows import CHARGE, HANG, ORDER, TOOL_SECONDS
 from benchmarks.faults.host import Host, retrying
 from benchmarks.faults.ledger import Exchange, Hang, Json, Message
 from benchmarks.faults.tool import Hold, Tool
@@ -47,7 +47,16 @@ class Saboteur:
         self._chance, self._deeds = chance, host.ledger.deeds
         self._pool = ThreadPoolExecutor(2 * _CROWD)
         self._aftermath: list[Future[object]] = []
-        self._is_retried_first = itertools.cycle([True, False, True])
+        self._is_retried_first = {
+            flow: itertools.cycle([True, False, True]) for flow in (ORDER, CHARGE)
+        }
+        # Each round leaves the outcome of a call unknown for both tools.
+        self._flows = {
+            BEFORE: itertools.cycle([ORDER, CHARGE]),
+            DURING: itertools.cycle([CHARGE, ORDER]),
+            AFTER: itertools.cycle([ORDER, CHARGE]),
+            STORED: itertools.cycle([ORDER, CHARGE]),
+        }
         self._strikes = {
             BEFORE: self._before,
             DURING: self._during,
@@ -63,15 +72,16 @@ class Saboteur:
 
     def kill_in_each_phase(self) -> None:
         for phase in self._chance.sample(list(self._strikes), len(self._strikes)):
+            flow = next(self._flows[phase])
             for _ in range(_TRIES_TO_AIM):
-                has_hit = self._kill(self._strikes[phase])
+                has_hit = self._kill(self._strikes[phase], flow)
                 self._deeds.append(phase if has_hit else MISSED)
                 if has_hit:
                     break
 
     def crash_database(self, crash: Callable[[], None]) -> None:
         """While a tool call is under way."""
-        message = self._message_that_calls()
+        message = self._message_that_calls(self._chance.choice([ORDER, CHARGE]))
         call = self._tool.hold(message)
         self._aftermath.append(self._pool.submit(self._host.deliver, message))
         call.arrived.wait(_SECONDS_TO_ARRIVE)
@@ -82,9 +92,9 @@ class Saboteur:
     def hang(self) -> None:
         """Fill one worker with calls that hang, and have that same worker finish another flow."""
         host, worker = self._host, self._workers.any()
-        calling = self._message_that_calls()
+        calling = self._message_that_calls(ORDER)
         others = [calling, host.new_message(calling.thread)]
-        crowd = [host.new_message(host.new_thread(), HANG) for _ in range(_CROWD)]
+        crowd = [host.new_message(host.new_thread(HANG)) for _ in range(_CROWD)]
         calls = [self._tool.hold(message) for message in crowd]
         with ExitStack() as stack:
             *lines, bystander = self._workers.lines_to(worker, _CROWD + 1)
@@ -108,9 +118,9 @@ class Saboteur:
     def _is_answered(self, message: Message, line: Line) -> bool:
         return retrying(lambda: self._host.send(message, line.route)).status == 200
 
-    def _kill(self, strike: Callable[[Victim], bool]) -> bool:
+    def _kill(self, strike: Callable[[Victim], bool], flow: str) -> bool:
         """A strike says whether the tool and the database show that it hit its moment."""
-        message = self._message_that_calls()
+        message = self._message_that_calls(flow)
         (line,) = self._workers.lines_to(self._chance.choice(self._workers.killable()), 1)
         victim = Victim(message, self._tool.hold(message), line)
         with closing(line.client):
@@ -118,7 +128,7 @@ class Saboteur:
         victim.call.released.set()
         # Before the host retries, the customer may have written again.
         following = [message, self._host.new_message(message.thread)]
-        if not next(self._is_retried_first):
+        if not next(self._is_retried_first[flow]):
             following.reverse()
         self._aftermath.append(self._pool.submit(lambda: list(map(self._host.deliver, following))))
         return has_hit
@@ -164,8 +174,8 @@ class Saboteur:
         message = victim.message
         return self._database.is_held(message.thread) and not self._database.has_turn(message)
 
-    def _message_that_calls(self) -> Message:
-        thread = self._host.new_thread()
+    def _message_that_calls(self, flow: str) -> Message:
+        thread = self._host.new_thread(flow)
         for _ in ("the trigger", "the first answer"):
             self._host.deliver(self._host.new_message(thread))
         return self._host.new_message(thread)

@@ -96,6 +96,7 @@ DOCTORINGS = {
         "served": lambda it: it.calls.append(Call("call", "order 9")),
         "in no stored turn": lambda it: it.turns[2].trace.remove(CALLED),
     },
+    checks.acts_once: {"charged 2 times": lambda it: it.calls.extend([Call("c", "charge 2")] * 2)},
     checks.not_stalled: {
         "calls_at_end=0": lambda it: change(it.hangs, 0, calls_at_end=0),
         "turns_answered=7": lambda it: change(it.hangs, 0, turns_answered=7),
@@ -131,6 +132,9 @@ def test_a_doctored_ledger_fails(ledger, check, words):
 
 def test_too_few_turns_or_a_missing_fault_is_a_shortfall(ledger):
     ledger.deeds = list(report.REQUIRED)
+    assert report.shortfalls(ledger, turns=4) == [f"Too few {report.HELD_BACK}: 0."]
+    summary(ledger, 3).update(end_reason="interrupted", collected_data={"second": "charge 2"})
+    ledger.calls.append(Call("charge", "charge 2"))
     assert report.shortfalls(ledger, turns=4) == []
     ledger.deeds.remove("database crashes")
     assert report.shortfalls(ledger, turns=5) == [
