@@ -15,7 +15,7 @@ function nodeSize(node, hasNotes) {
 function labelSize({ label }) {
   if (!label) return { width: 0, height: 0 };
   if (label.length <= 10) return { width: 76, height: 20 };
-  return label.length <= 20 ? { width: 132, height: 20 } : { width: 150, height: 36 };
+  return label.length <= 17 ? { width: 132, height: 20 } : { width: 150, height: 36 };
 }
 
 /** Two graphs with the same shape have the same layout. */
