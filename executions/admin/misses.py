@@ -13,10 +13,9 @@ from executions.insights.misses import Group, groups_of, recently_missed
 from executions.insights.replaying import MESSAGES_REPLAYED, TURNS_READ
 from skills.actions.skills import create_skill
 from skills.actions.teaching import teach
-from skills.admin.base import SpecialistPage, page
+from skills.admin.base import SpecialistPage, named_skill, page
 from skills.admin.new_skill import free_skill_slug
 from skills.models import Skill
-from skills.models.tenancy import find
 from skills.services import limits
 from skills.services.errors import Invalid
 from skills.services.text import bare
@@ -79,9 +78,9 @@ class MissesPage(SpecialistPage):
         return [known[digest] for digest in ticked]
 
     def _chosen_skill(self) -> Skill:
-        if not (slug := self.request.POST.get("skill", "").replace("\0", "")):
+        if not (name := self.request.POST.get("skill", "").replace("\0", "")):
             raise Invalid.at("", "Choose the skill to add them to.")
-        return find(self.specialist.skills.all(), slug=slug, archived_at=None)
+        return named_skill(self.specialist.skills.all(), name)
 
     def _new_skill(self, texts: list[str]) -> Skill:
         examples = [text.strip() for text in texts]

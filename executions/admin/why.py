@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from executions.insights.explaining import Reason, explain
 from executions.models import Turn
 from skills.actions.teaching import teach
-from skills.admin.base import Page, page
+from skills.admin.base import Page, named_skill, page
 from skills.models.tenancy import find
 from skills.services.errors import Invalid
 
@@ -37,7 +37,9 @@ class WhyDialog(Page):
         self.skills = self.turn.specialist.skills.filter(archived_at=None).order_by("slug")
 
     def context(self) -> dict[str, Any]:
-        slug = self.request.GET.get("skill") or (self.turn.skill.slug if self.turn.skill else "")
+        name = self.request.GET.get("skill")
+        skill = named_skill(self.turn.specialist.skills.all(), name) if name else self.turn.skill
+        slug = skill.slug if skill else ""
         shown: dict[str, Any] = {"turn": self.turn, "skills": self.skills, "slug": slug}
         if slug:
             explanation = explain(self.turn, slug)
@@ -54,7 +56,8 @@ class WhyDialog(Page):
     def post(self, request: HttpRequest) -> HttpResponse:
         if not self.turn.routing:
             raise Invalid.at("", "An answer inside a flow is no example.")
-        skill = find(self.skills, slug=request.POST.get("skill", "").replace("\0", ""))
+        name = request.POST.get("skill", "").replace("\0", "")
+        skill = named_skill(self.turn.specialist.skills.all(), name)
         is_wrong = request.POST.get("side") == "counter_examples"
         teach(self.actor, skill, "counter_examples" if is_wrong else "examples", [self.turn.text])
         editor = self.url("editor", specialist=self.turn.specialist.slug, skill=skill.slug)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, ClassVar, TypeVar
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.contrib import messages
@@ -122,18 +123,40 @@ class SpecialistPage(Page):
     specialist: Specialist
 
     def load(self) -> None:
-        self.specialist = find(self.rows(Specialist), slug=self.kwargs["specialist"])
+        rows, name = self.rows(Specialist), self.kwargs["specialist"]
+        self.specialist = _with_id(rows, name) or find(rows, slug=name)
+        self.kwargs["specialist"] = self.specialist.slug
 
 
 class SkillPage(SpecialistPage):
+    """Opened by the skill's slug or id. It links and posts by id, since a slug can be reused."""
+
     prefix = f"{SpecialistPage.prefix}skills/<slug:skill>/"
 
     skill: Skill
 
     def load(self) -> None:
-        super().load()
-        skills = self.specialist.skills.select_related("published")
-        self.skill = find(skills, slug=self.kwargs["skill"], archived_at=None)
+        skills = self.rows(Skill).select_related("specialist", "published")
+        self.skill = named_skill(
+            skills, self.kwargs["skill"], specialist__slug=self.kwargs["specialist"]
+        )
+        self.specialist = self.skill.specialist
+        self.kwargs |= {"specialist": self.specialist.slug, "skill": str(self.skill.id)}
+
+
+def named_skill(skills: QuerySet[Skill], name: str, **slug_scope: object) -> Skill:
+    """The skill with this id, or else the current one with this slug."""
+    skill = _with_id(skills, name) or find(skills, slug=name, archived_at=None, **slug_scope)
+    if skill.archived_at:
+        raise NotFound("This skill has been archived. Restore it from “Archived skills” to go on.")
+    return skill
+
+
+def _with_id(rows: QuerySet[Row], name: str) -> Row | None:
+    try:
+        return rows.filter(pk=UUID(name)).first()
+    except ValueError:
+        return None
 
 
 def reasons_for(refusal: Refusal) -> list[str]:
