@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-from skills.actions.skills import save_draft
+from skills.actions.editing import autosave, item_ids_of
 from skills.admin.base import SkillPage, page
 from skills.admin.json_body import json_body
 from skills.editor.form import skill_form
@@ -21,6 +21,7 @@ from skills.status import Status, Statuses, status_of
 class Save(Strict):
     draft: dict[str, Any]
     revision: int
+    item_ids: list[str] = []
 
 
 @page("", "editor")
@@ -32,8 +33,9 @@ class EditorPage(SkillPage):
         tools = self.rows(Tool).filter(name__in=settings.tools).order_by("name")
         data = {
             "spec": skill_form(),
-            "value": self.skill.draft,
-            "report": _report(self.skill, state),
+            "stored": _with_draft(self.skill, state),
+            "saveUrl": self.url("editor"),
+            "draftUrl": self.url("draft"),
             "readOnly": not self.actor.can(self.write),
             "toolsUrl": self.url("specialist_settings"),
             **surroundings(settings.default_language, tools),
@@ -43,25 +45,19 @@ class EditorPage(SkillPage):
     def post(self, request: HttpRequest) -> HttpResponse:
         sent, statuses = json_body(request, Save), Statuses(self.specialist)
         try:
-            skill = save_draft(
-                self.actor,
-                self.skill,
-                sent.draft,
-                revision=sent.revision,
-                allow_errors=True,
-                automatic=True,
-            )
+            skill = autosave(self.actor, self.skill, sent.draft, sent.revision, sent.item_ids)
         except StaleRevision as stale:
-            self.skill.refresh_from_db()
-            theirs = _report(self.skill, statuses.of(self.skill))
-            theirs |= {"draft": self.skill.draft, "author": self._last_author()}
-            return JsonResponse(theirs, status=stale.status)
+            self.load()
+            theirs = _with_draft(self.skill, status_of(self.skill))
+            return JsonResponse(theirs | {"author": self._last_author()}, status=stale.status)
         return JsonResponse(_report(skill, statuses.of(skill, with_model=True)))
 
     def _last_author(self) -> str:
         saves = self.rows(AuditEntry).filter(subject_id=self.skill.pk, action="skill.save_draft")
-        author = saves.order_by("created_at").values_list("actor", flat=True).last()
-        return "Another tab of yours" if author == self.actor.name else author or "A colleague"
+        last = saves.order_by("created_at").last()
+        if last is None or last.details.get("revision") != self.skill.revision:
+            return "A colleague"
+        return "Another tab of yours" if last.actor == self.actor.name else last.actor
 
 
 @page("draft/", "draft")
@@ -69,15 +65,18 @@ class StoredDraft(SkillPage):
     """For an open editor, once a dialog has changed the draft."""
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        return JsonResponse(
-            {**_report(self.skill, status_of(self.skill)), "draft": self.skill.draft}
-        )
+        return JsonResponse(_with_draft(self.skill, status_of(self.skill)))
+
+
+def _with_draft(skill: Skill, state: Status) -> dict[str, Any]:
+    return _report(skill, state) | {"value": skill.draft, "itemIds": item_ids_of(skill)}
 
 
 def _report(skill: Skill, state: Status) -> dict[str, Any]:
     badges = render_to_string("admin/parts/skill_state.html", {"skill": skill, "state": state})
     return {
         "revision": skill.revision,
+        "defaultLanguage": skill.specialist.settings.default_language,
         "name": skill.name,
         "badges": badges,
         "problems": worded(state.errors, state.warnings),

@@ -5,20 +5,21 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-from skills.actions.specialists import update_specialist
+from skills.actions.editing import save_settings, settings_revision
 from skills.admin.base import SpecialistPage, page
 from skills.admin.json_body import json_body
 from skills.editor.form import specialist_form
 from skills.editor.surroundings import surroundings
 from skills.editor.wording import worded
 from skills.models import Tool
-from skills.services.errors import Invalid, Problem, SlugTaken, ToolInUse
+from skills.services.errors import Invalid, Problem, SlugTaken, StaleRevision, ToolInUse
 from skills.services.parsing import Strict
 from skills.services.settings import SpecialistSettings
 
 
 class Save(Strict):
     changes: dict[str, Any]
+    revision: str
 
 
 @page("settings/", "specialist_settings")
@@ -26,24 +27,24 @@ class SpecialistSettingsPage(SpecialistPage):
     template = "admin/editor/settings.html"
 
     def context(self) -> dict[str, Any]:
-        # As stored, not parsed, so that a setting that no longer parses can be put right here.
-        stored = self.specialist.stored_settings
-        value = SpecialistSettings().model_dump(mode="json")
-        value |= stored if isinstance(stored, dict) else {}
-        value |= {"name": self.specialist.name, "slug": self.specialist.slug}
+        stored, tools = self._stored(), self.rows(Tool).order_by("name")
         data = {
             "spec": specialist_form(),
-            "value": value,
+            "stored": stored,
+            "saveUrl": self.url("specialist_settings", specialist=self.specialist.id),
             "readOnly": not self.actor.can(self.write),
             "toolsUrl": self.url("tools"),
-            **surroundings(value["default_language"], self.rows(Tool).order_by("name")),
+            **surroundings(stored["value"]["default_language"], tools),
         }
         return {"data": data}
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        changes = json_body(request, Save).changes
+        sent = json_body(request, Save)
         try:
-            specialist = update_specialist(self.actor, self.specialist, changes)
+            specialist = save_settings(self.actor, self.specialist, sent.changes, sent.revision)
+        except StaleRevision as stale:
+            self.specialist.refresh_from_db()
+            return JsonResponse({"theirs": self._stored()}, status=stale.status)
         except Invalid as invalid:
             problems = invalid.problems
         except SlugTaken as refusal:
@@ -52,7 +53,14 @@ class SpecialistSettingsPage(SpecialistPage):
             problems = [Problem("tools", str(refusal))]
         else:
             messages.success(request, "The settings are saved.")
-            return JsonResponse(
-                {"url": self.url("specialist_settings", specialist=specialist.slug)}
-            )
+            url = self.url("specialist_settings", specialist=specialist.slug)
+            return JsonResponse({"url": url, "revision": settings_revision(specialist)})
         return JsonResponse({"problems": worded(problems)})
+
+    def _stored(self) -> dict[str, Any]:
+        # As stored, not parsed, so that a setting that no longer parses can be put right here.
+        stored = self.specialist.stored_settings
+        value = SpecialistSettings().model_dump(mode="json")
+        value |= stored if isinstance(stored, dict) else {}
+        value |= {"name": self.specialist.name, "slug": self.specialist.slug}
+        return {"value": value, "revision": settings_revision(self.specialist)}

@@ -19,6 +19,17 @@ Json = dict[str, Any]
 
 _WIDGETS = {"string": "line", "integer": "number", "number": "number", "boolean": "checkbox"}
 _OWN_WIDGETS = {"Condition": "condition"}
+# By the model's name, the fields that say what a list item is. To type over one may replace it.
+_KNOWN_BY = {
+    "Option": ["value", "label"],
+    "Condition": ["field", "operator", "value", "value_from"],
+    "Branch": ["conditions"],
+    "EscalationRule": ["keywords", "intents", "conditions"],
+    "RedLine": ["rule"],
+    "ResponseTemplate": ["name", "text"],
+    "QuestionStep": ["input_key"],
+    "ToolStep": ["tool_name"],
+}
 
 
 @cache
@@ -48,7 +59,11 @@ class _Describer:
             | self._field(schema["properties"][key], label)
             for key, label in named.items()
         ]
-        return {"widget": _OWN_WIDGETS.get(schema["title"], "group"), "fields": fields}
+        return {
+            "widget": _OWN_WIDGETS.get(schema["title"], "group"),
+            "fields": fields,
+            "knownBy": _KNOWN_BY.get(schema["title"], []),
+        }
 
     def _field(self, schema: Json, label: Label) -> Json:
         ways = schema.get("anyOf", [schema])

@@ -1,6 +1,7 @@
 from skills.models.audit import AuditEntry
 from skills.models.evidence import LivePeriod, SavedTest
 from skills.models.installation import Installation
+from skills.models.item_ids import ItemIds
 from skills.models.meaning import StoredFit, StoredVector
 from skills.models.organization import ApiKey, Membership, Organization
 from skills.models.skill import Skill, Version
@@ -11,6 +12,7 @@ __all__ = [
     "ApiKey",
     "AuditEntry",
     "Installation",
+    "ItemIds",
     "LivePeriod",
     "Membership",
     "Organization",

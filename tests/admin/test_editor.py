@@ -26,8 +26,17 @@ def skill(owner, specialist):
     return create_skill(owner.actor, specialist, "refund", guidance("refund"), publish=True)
 
 
-def save(client, draft, revision):
-    return client.post(EDITOR, {"draft": draft, "revision": revision}, "application/json")
+def save(client, draft, revision, **more):
+    return client.post(EDITOR, {"draft": draft, "revision": revision, **more}, "application/json")
+
+
+def shown(client, address):
+    return client.get(address).context["data"]["stored"]
+
+
+def configure(client, changes, revision=None):
+    body = {"changes": changes, "revision": revision or shown(client, SETTINGS)["revision"]}
+    return client.post(SETTINGS, body, "application/json")
 
 
 def models_in(annotation):
@@ -87,8 +96,18 @@ def test_a_stale_save_changes_nothing_and_brings_the_other_draft(operator, skill
     response = save(operator, guidance("mine"), 1)
     skill.refresh_from_db()
     assert response.status_code == 409
-    assert response.json()["draft"] == skill.draft == guidance("theirs")
+    assert response.json()["value"] == skill.draft == guidance("theirs")
     assert (response.json()["author"], response.json()["revision"]) == ("admin", 2)
+
+
+def test_item_ids_stay_beside_the_draft_and_last_one_revision(operator, skill, api):
+    draft = guidance("refund") | {"red_lines": [{"rule": "Never."}]}
+    save(operator, draft, 1, item_ids=["mine"])
+    assert shown(operator, EDITOR)["itemIds"] == ["mine"]
+    assert save(operator, draft, 1, item_ids=["stale"]).json()["itemIds"] == ["mine"]
+    assert api.ok("get", "skills/refund/")["definition"] == draft
+    api.ok("put", "skills/refund/", {"definition": draft | {"red_lines": [{"rule": "Other."}]}})
+    assert shown(operator, EDITOR)["itemIds"] == []
 
 
 @pytest.mark.parametrize(
@@ -151,15 +170,24 @@ def test_a_refused_setting_names_its_field(operator, api, organization, changes,
     api.add_tool("lookup", url="https://tools.example.com/")
     api.publish("order", flow("order", call("look", "lookup")))
     before = api.ok("get", "")
-    answer = operator.post(SETTINGS, {"changes": changes}, "application/json").json()
+    answer = configure(operator, changes).json()
     assert [problem["path"] for problem in answer["problems"]] == [path]
     assert api.ok("get", "") == before
+
+
+def test_stale_settings_change_nothing_and_bring_the_current_ones(operator, api):
+    opened = shown(operator, SETTINGS)["revision"]
+    api.configure(cancel_phrases=["theirs"])
+    response = configure(operator, {"cancel_phrases": ["mine"]}, opened)
+    assert response.status_code == 409
+    assert response.json()["theirs"] == shown(operator, SETTINGS)
+    assert api.ok("get", "")["cancel_phrases"] == ["theirs"]
 
 
 def test_a_damaged_setting_can_be_put_right(operator, specialist):
     specialist.stored_settings = {"default_language": 7}
     specialist.save()
     assert operator.get(SETTINGS).status_code == 200
-    operator.post(SETTINGS, {"changes": {"default_language": "ar"}}, "application/json")
+    configure(operator, {"default_language": "ar"})
     specialist.refresh_from_db()
     assert specialist.settings.default_language == "ar"

@@ -32,6 +32,12 @@ def provoked_errors():
 
 
 @pytest.fixture
+def failed_requests(provoked_errors):
+    """Chromium logs each request that fails or meets a conflict."""
+    provoked_errors.append("Failed to load resource")
+
+
+@pytest.fixture
 def console_errors(provoked_errors):
     errors = []
     yield errors

@@ -31,9 +31,13 @@ def press(within, name):
     within.get_by_role("button", name=name, exact=True).click()
 
 
+def item(within, name):
+    return within.get_by_role("group", name=name, exact=True)
+
+
 def card(tab, number):
     """The step's card, opened."""
-    found = tab.get_by_role("group", name=f"Step {number}", exact=True)
+    found = item(tab, f"Step {number}")
     if found.locator(".step-toggle").get_attribute("aria-expanded") == "false":
         found.locator(".step-toggle").click()
     return found

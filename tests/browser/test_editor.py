@@ -250,7 +250,7 @@ def test_a_member_reads_everything_and_changes_nothing(new_tab, owner, teammate,
     expect(box(tab, "Wording")).to_have_value("مرحبا")
 
 
-def test_a_specialists_settings(tab, api):
+def test_a_specialists_settings(tab, api, failed_requests):
     api.ok("post", "../../tools/", {"name": "lookup", "url": "https://tools.example.com/"})
     tab.goto(f"{SUPPORT}settings/")
     api.configure(persona="A colleague's.")

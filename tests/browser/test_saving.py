@@ -8,13 +8,7 @@ from tests.browser.conftest import serious_accessibility_faults
 from tests.browser.editing import EDITOR, box, card, edit, press, saved, stored
 from tests.definitions import flow, guidance, say
 
-SAVES = f"**{EDITOR}"
-
-
-@pytest.fixture
-def failed_requests(provoked_errors):
-    """Chromium logs each request that fails or meets a conflict."""
-    provoked_errors.append("Failed to load resource")
+SAVES = "**/skills/*/"
 
 
 def test_typing_during_a_slow_save_survives(tab, owner, specialist):

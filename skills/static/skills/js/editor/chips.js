@@ -1,8 +1,10 @@
 // A list of words or phrases.
 import { element } from "../dom.js";
 import { iconButton, labelled, textBox } from "./controls.js";
-import { betweenClicks, form } from "./form.js";
+import { form } from "./form.js";
 import { suggestionsFor } from "./suggestions.js";
+import { whenIdle } from "./typing.js";
+import { withUndo } from "./undo.js";
 
 export const paths = (spec, slot) => chips(spec, slot, { list: suggestionsFor(slot) });
 
@@ -13,6 +15,7 @@ export function chips(spec, slot, attributes = {}) {
   const save = () => slot.write(plus([box.value]));
   const placeholder = form.readOnly ? null : "Type, then press Enter";
   const box = textBox(slot.path, "", save, { placeholder, enterkeyhint: "enter", ...attributes });
+  box.withdraw = () => box.value && slot.write(items);
   // A list of sentences scrolls, so the keyboard must reach it.
   const shown = element("ul", spec.item ? { tabindex: 0, "aria-label": `Every ${spec.item}` } : {});
 
@@ -28,7 +31,7 @@ export function chips(spec, slot, attributes = {}) {
 
   function chip(text, index) {
     const remove = () => {
-      become(items.toSpliced(index, 1));
+      withUndo(`“${text}” is removed.`, () => become(items.toSpliced(index, 1)), slot.path);
       box.focus();
     };
     return element("li", { class: "chip" }, element("bdi", {}, text), iconButton("close", `Remove ${text}`, remove, { tabindex: -1 }));
@@ -51,7 +54,7 @@ export function chips(spec, slot, attributes = {}) {
   });
 
   box.addEventListener("blur", () => {
-    betweenClicks(() => box.value && box.isConnected && document.activeElement !== box && become(plus([box.value]), ""));
+    whenIdle(() => box.value && box.isConnected && document.activeElement !== box && become(plus([box.value]), ""));
   });
 
   // The whole list is one stop for Tab; the arrow keys reach each chip's button.

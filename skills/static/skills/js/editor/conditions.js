@@ -18,6 +18,9 @@ export function condition(spec, slot) {
     get chosen() {
       return other.value != null;
     },
+    get path() {
+      return other.value;
+    },
     choose(isChosen) {
       other.write(isChosen ? "" : undefined);
       (isChosen ? value : offset).write(undefined);

@@ -1,24 +1,27 @@
 // Saves the draft as it is typed, one request at a time, and never over a colleague's change.
-import { followStep, separateNewSteps } from "./flow.js";
-import { announce, form, rearranged, tell } from "./form.js";
-import { clone, parse, same } from "./json.js";
-import { merge } from "./merge.js";
+import { askAbout } from "./conflict.js";
+import { announce, form } from "./form.js";
+import { copy, itemIds } from "./identity.js";
+import { parse, same } from "./json.js";
+import { tell } from "./news.js";
 import { send } from "./send.js";
+import { collisions, followLanguage, stored, takeIn } from "./stored.js";
+import { whenIdle } from "./typing.js";
 
 const PAUSE_MS = 500;
 const LONGEST_UNSAVED_MS = 5000;
 const RETRY_MS = [1000, 2000, 5000, 10_000];
 
 /** `form` announces "saving" whenever this changes. */
-export const saving = { state: "saved", report: form.report, failure: null, theirs: null };
+export const saving = { state: "saved", report: form.stored, failure: null, theirs: null };
 
-let stored = JSON.stringify(form.value); // what the server holds at `saving.report.revision`
+let storedText = JSON.stringify(form.value); // what the server holds at `saving.report.revision`
 let unanswered = []; // sent, and perhaps stored, though no answer came
 let flight, timer, firstEdit;
 let failures = 0;
 
 export const isUnsaved = () => Boolean(flight || saving.theirs) || needsSending();
-const needsSending = () => unanswered.length > 0 || JSON.stringify(form.value) !== stored;
+const needsSending = () => unanswered.length > 0 || JSON.stringify(form.value) !== storedText;
 
 /** Resolves to the revision once everything typed is stored; rejects on a failure or a conflict. */
 export async function saveNow() {
@@ -36,23 +39,24 @@ export const saveQuietly = () => saveNow().catch(() => {}); // `saving` tells of
 
 /** Takes in a change that the author made outside the form. If this fails, the next save meets it. */
 export async function catchUp() {
-  const response = await fetch(`${location.pathname}draft/`, { redirect: "manual" });
+  const response = await fetch(form.draftUrl, { redirect: "manual" });
   if (!response.ok) return;
   const latest = parse(await response.text());
   if (isUnsaved()) return;
-  saving.theirs = latest;
-  resolve();
+  followLanguage(latest);
+  takeIn(latest);
+  accept(latest);
   enter("saved");
 }
 
 async function save() {
-  const text = JSON.stringify(form.value);
+  const draft = copy(form.value);
   if (!saving.failure) enter("saving");
   let answer;
   try {
-    answer = await send(`{"revision":${saving.report.revision},"draft":${text}}`);
+    answer = await send(JSON.stringify({ revision: saving.report.revision, draft, item_ids: itemIds(draft) }));
   } catch (failure) {
-    if (!unanswered.includes(text)) unanswered.push(text);
+    if (!unanswered.some((sent) => same(sent, draft))) unanswered.push(draft);
     clearTimeout(timer);
     timer = setTimeout(saveQuietly, RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)]);
     enter("failed", failure);
@@ -60,44 +64,34 @@ async function save() {
   }
   failures = 0;
   // A conflict brings the stored draft, which may be one of ours whose answer was lost.
-  const ours = answer.draft ? unanswered.find((sent) => same(parse(sent), answer.draft)) : text;
-  if (ours) accept(answer, ours);
-  else meet(answer);
+  const ours = answer.value ? unanswered.find((sent) => same(sent, answer.value)) : draft;
+  if (!ours) return meet(answer);
+  stored.value = ours;
+  accept(answer);
+  followLanguage(answer);
 }
 
-function accept(report, text) {
-  [saving.report, stored, unanswered] = [report, text, []];
+function accept(report) {
+  [saving.report, storedText, unanswered] = [report, JSON.stringify(stored.value), []];
   enter("saving");
   dispatchSaved();
 }
 
-function meet(theirs) {
-  saving.theirs = theirs;
-  separateNewSteps(parse(stored), theirs.draft);
-  if (collisions().length) {
-    rearranged();
-    return enter("conflict");
+async function meet(theirs) {
+  await new Promise(whenIdle);
+  followLanguage(theirs);
+  if (!collisions(theirs).length) {
+    takeIn(theirs);
+    tell("merge", `${theirs.author} also changed this skill. Both sets of changes are kept.`);
+    return accept(theirs);
   }
-  resolve();
-  tell(`${theirs.author} also changed this skill. Both sets of changes are kept.`);
-}
-
-/** What both changed, each as `{keys, mine, theirs}`. */
-export function collisions() {
-  const found = [];
-  merge(parse(stored), form.value, saving.theirs.draft, (collision) => found.push(collision));
-  return found;
-}
-
-/** Ends the conflict. `settle` gives the value to keep for each collision. */
-export function resolve(settle) {
-  const { theirs } = saving;
-  const mine = form.value;
-  form.value = merge(parse(stored), mine, clone(theirs.draft), settle);
-  followStep(document.activeElement, mine);
-  saving.theirs = null;
-  accept(theirs, JSON.stringify(theirs.draft));
-  rearranged();
+  saving.theirs = theirs;
+  enter("conflict");
+  askAbout(theirs, `${theirs.author} changed this skill too`).then(() => {
+    saving.theirs = null;
+    accept(theirs);
+    saveQuietly();
+  });
 }
 
 function enter(state, failure = null) {

@@ -1,6 +1,5 @@
 // The editor's page.
 import { complain, element } from "../dom.js";
-import "./conflict.js";
 import { catchUp, isUnsaved, saveNow, saveQuietly } from "./draft.js";
 import { holdsSomething, leftovers, section } from "./fields.js";
 import { form, live, mount, redraw } from "./form.js";

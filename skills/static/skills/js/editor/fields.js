@@ -1,10 +1,11 @@
 // Draws a field with its widget, and groups and lists of fields.
 import { element, icon } from "../dom.js";
 import { addButton, grouped, iconButton } from "./controls.js";
-import { form, rearranged, redraw, root, undoable } from "./form.js";
+import { form, rearranged, redraw, root } from "./form.js";
 import { inWords, isEmpty, isNumber, isObject, isString, own, same } from "./json.js";
 import { problemCount, problemsAt } from "./problems.js";
 import { blank, capitalised, expanded } from "./spec.js";
+import { undoable, withUndo } from "./undo.js";
 
 const isList = Array.isArray;
 const isWords = (value) => isList(value) && value.every(isString);
@@ -58,7 +59,7 @@ export function fieldsOf(specs, slot, foldKey = slot.path) {
   const grid = (some) => element("div", { class: "fields" }, some.map((each) => each.node ?? field(each.spec, each.slot)));
   if (!rare.length) return [grid(common)];
   const inUse = rare.filter((each) => holdsSomething(each.spec, each.slot.value)).map((each) => each.spec.label);
-  return [grid(common), fold(`more ${foldKey}`, inUse, grid(rare))];
+  return [grid(common), fold(`${foldKey}:more`, inUse, grid(rare))];
 }
 
 function flattened(specs, parent) {
@@ -66,7 +67,7 @@ function flattened(specs, parent) {
     const slot = parent.at(spec.key);
     if (spec.only && spec.only !== own(parent.value, "type") && !holdsSomething(spec, slot.value) && canShow(spec, slot.value)) return [];
     if (spec.widget !== "group" || spec.label || !canShow(spec, slot.value)) {
-      return [{ spec: spec.key === "type" ? { ...spec, onChoice: () => retype(specs, parent) } : spec, slot }];
+      return [{ spec: spec.key === "type" ? { ...spec, choose: (type) => retype(specs, parent, type) } : spec, slot }];
     }
     const extras = [problemsAt(slot), ...strays(spec, slot)].map((node) => ({ node }));
     return [...flattened(spec.fields, slot), ...extras];
@@ -76,17 +77,23 @@ function flattened(specs, parent) {
 const setAside = new WeakMap();
 
 /** What belongs to another type leaves the draft, and comes back if that type is chosen again. */
-function retype(specs, parent) {
-  const aside = setAside.get(parent.value) ?? new Map();
-  setAside.set(parent.value, aside);
-  for (const { key, only } of specs.filter((spec) => spec.only)) {
-    const slot = parent.at(key);
-    if (only === parent.value.type) slot.write(slot.value ?? aside.get(key));
-    else if (slot.value !== undefined) {
-      aside.set(key, slot.value);
-      slot.write(undefined);
+function retype(specs, parent, type) {
+  const change = () => {
+    parent.at("type").write(type);
+    const aside = setAside.get(parent.value) ?? new Map();
+    setAside.set(parent.value, aside);
+    for (const { key, only } of specs.filter((spec) => spec.only)) {
+      const slot = parent.at(key);
+      if (only === type) slot.write(slot.value ?? aside.get(key));
+      else if (slot.value !== undefined) {
+        aside.set(key, slot.value);
+        slot.write(undefined);
+      }
     }
-  }
+  };
+  const dropped = specs.filter((spec) => spec.only && spec.only !== type && holdsSomething(spec, own(parent.value, spec.key)));
+  if (dropped.length) withUndo(`Removed with the old kind of answer: ${dropped.map(({ label }) => label).join(", ")}.`, change, parent.at("type").path);
+  else change();
   redraw();
 }
 

@@ -1,12 +1,13 @@
 // Changes to a flow that touch more than one step.
 import { form, root } from "./form.js";
-import { clone, isObject, isString, own, same } from "./json.js";
-import { blank, walk } from "./spec.js";
+import { identity } from "./identity.js";
+import { clone, isObject, isString, own } from "./json.js";
+import { blank, freeName, walk } from "./spec.js";
 
-export const stepsOf = (draft = form.value) => (Array.isArray(draft.steps) ? draft.steps : []);
+export const stepsOf = () => (Array.isArray(form.value.steps) ? form.value.steps : []);
 export const indexOfStep = (id) => stepsOf().findIndex((step) => own(step, "id") === id);
 /** Under which `form.opened` knows the step's card. */
-export const cardKey = (step) => `step ${JSON.stringify(own(step, "id"))}`;
+export const cardKey = (step) => `step ${identity(step)}`;
 const store = (steps) => root.at("steps").write(steps);
 
 /** Every place that leads to the step, as `[holder, key]`. */
@@ -19,20 +20,13 @@ export function waysTo(step) {
   return ways;
 }
 
-export function renameStep(step, id, ways = waysTo(step)) {
-  if (form.opened.has(cardKey(step))) form.opened.add(cardKey({ id }));
+export function renameStep(step, id, ways) {
   for (const [holder, key] of ways) holder[key] = id;
   step.id = id;
   store(stepsOf());
 }
 
-function unused(stem, keys, steps = stepsOf()) {
-  const taken = new Set(steps.flatMap((step) => keys.map((key) => own(step, key))));
-  const start = stem.replace(/_\d+$/, "").slice(0, 58);
-  let [name, number] = [start, 1];
-  while (taken.has(name)) name = `${start}_${++number}`;
-  return name;
-}
+const unused = (name, keys) => freeName(name, new Set(stepsOf().flatMap((step) => keys.map((key) => own(step, key)))));
 
 /** At the end, and next after the last step if that leads nowhere yet. */
 export function addStep(type, types) {
@@ -61,19 +55,4 @@ export function deleteStep(index) {
   const hasTwin = stepsOf().filter((other) => own(other, "id") === own(step, "id")).length > 1;
   if (!hasTwin) for (const [holder, key] of waysTo(step)) delete holder[key];
   store(stepsOf().toSpliced(index, 1));
-}
-
-/** Two people who each add a question get the same generated id, but mean two steps. */
-export function separateNewSteps(base, theirs) {
-  const namesake = (draft, step) => stepsOf(draft).find((other) => own(other, "id") === step.id);
-  for (const step of stepsOf().filter((each) => isString(own(each, "id")))) {
-    if (namesake(base, step) || same(namesake(theirs, step) ?? step, step)) continue;
-    renameStep(step, unused(step.id, ["id"], [...stepsOf(), ...stepsOf(theirs)]));
-  }
-}
-
-/** Keeps the focus in the same step, which may have another place than it had `before`. */
-export function followStep({ dataset }, before) {
-  if (!dataset.key) return;
-  dataset.key = dataset.key.replace(/^steps\.(\d+)/, (_, index) => `steps.${indexOfStep(own(stepsOf(before)[index], "id"))}`);
 }

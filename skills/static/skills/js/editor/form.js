@@ -1,8 +1,8 @@
 // The form on this page: its value, and drawing it again when its structure changes.
-import { element, icon } from "../dom.js";
-import { clone, parse } from "./json.js";
-import { merge } from "./merge.js";
+import { follow, received } from "./identity.js";
+import { parse, same } from "./json.js";
 import { Slot } from "./slot.js";
+import { caretOf, typingIn } from "./typing.js";
 
 /** Announces "changed" (the value), "moved" (paths now mean other things) and "drawn". */
 export const form = Object.assign(new EventTarget(), parse(document.getElementById("form-data").textContent), {
@@ -10,6 +10,7 @@ export const form = Object.assign(new EventTarget(), parse(document.getElementBy
   widgets: {},
   opened: new Set(), // the cards and folds that are open
 });
+form.value = received(form.stored);
 form.language = form.defaultLanguage;
 
 export const announce = (name) => form.dispatchEvent(new Event(name));
@@ -52,14 +53,14 @@ form.addEventListener("changed", () => {
 
 /** The focus goes to the first of `keys` that has a control, or else stays where it was. */
 export function redraw(...keys) {
-  const { dataset, selectionStart, selectionEnd } = document.activeElement;
+  const [{ dataset }, putCaret] = [document.activeElement, caretOf(document.activeElement)];
   updates = [];
   form.node.replaceChildren(...draw());
   announce("drawn");
   if (keys.some(focus) || !dataset.key) return;
   const control = controlAt(dataset.key);
   control?.focus({ preventScroll: true });
-  if (selectionStart != null && control?.selectionStart != null) control.setSelectionRange(selectionStart, selectionEnd);
+  if (control) putCaret(control);
 }
 
 function controlAt(key) {
@@ -74,44 +75,26 @@ export function focus(key) {
   return Boolean(control);
 }
 
-/** Makes a change, and offers to take it back. What is typed afterwards stays. */
-export function undoable(done, change, ...focusKeys) {
-  const before = clone(form.value);
-  change();
-  const after = clone(form.value);
-  rearranged(...focusKeys);
-  const undo = () => {
-    toast.remove();
-    root.write(merge(after, form.value, before, ({ mine, theirs }) => theirs ?? mine));
-    rearranged(...focusKeys);
-  };
-  const toast = tell(done, element("button", { class: "button small", onclick: undo }, "Undo"));
-}
-
 export function rearranged(...focusKeys) {
   announce("moved");
   redraw(...focusKeys);
 }
 
-export function tell(news, ...buttons) {
-  const dismiss = { class: "button quiet icon-only", "aria-label": "Dismiss", onclick: () => toast.remove() };
-  const toast = element("div", { class: "notice" }, element("span", { class: "grow" }, news), buttons, element("button", dismiss, icon("close")));
-  document.getElementById("news").replaceChildren(toast);
-  return toast;
-}
-
-let pressed = false;
-const waiting = [];
-document.addEventListener("mousedown", ({ button, target }) => (pressed = button === 0 && !target.closest("select")), true);
-for (const name of ["mouseup", "dragend", "keydown"]) {
-  document.addEventListener(name, () => {
-    pressed = false;
-    if (waiting.length) setTimeout(() => waiting.splice(0).forEach((shift) => shift()));
-  }, true);
-}
-
-/** For what shifts the page: a button that moves while it is pressed loses its click. */
-export function betweenClicks(shift) {
-  if (pressed) waiting.push(shift);
-  else shift();
+/** Shows the value that `next()` makes of the form's. What is open, focused or half typed follows its item. */
+export function replaceValue(next, ...focusKeys) {
+  const control = document.activeElement;
+  const isBox = form.node.contains(control) && control.selectionStart != null;
+  const [typeAgain, putCaret] = [isBox && typingIn(control), caretOf(control)];
+  control.withdraw?.(); // what is unfinished stays out of a merge
+  const before = form.value;
+  form.value = next();
+  form.opened = new Set([...form.opened].map((key) => follow(key, before, form.value).path));
+  const place = control.dataset.key && follow(control.dataset.key, before, form.value);
+  if (place) control.dataset.key = place.path;
+  rearranged(...focusKeys);
+  const successor = () => document.querySelector(`[data-key="${CSS.escape(place.path)}"]`);
+  if (!isBox || !successor() || !(control.withdraw || same(place.before, place.after))) return;
+  typeAgain(successor);
+  successor().focus({ preventScroll: true });
+  putCaret(successor());
 }

@@ -33,12 +33,14 @@ export function checkbox(spec, slot) {
   return labelled(spec, slot, tickBox(slot.path, slot.value ?? spec.default, (ticked) => slot.write(ticked)));
 }
 
-/** A value that is not among the choices is shown as one more. */
+/** A value that is not among the choices is shown as one more. `spec.choose` may store the choice its own way. */
 export function select(spec, slot, pairs = spec.choices.map((choice) => [choice, spec.names?.[choice] ?? choice])) {
   const value = slot.value ?? spec.default ?? "";
+  if (spec.nullable) pairs = [["", spec.empty ?? "Not set"], ...pairs];
   const all = pairs.some(([choice]) => choice === value) ? pairs : [[value, value || spec.empty || "Choose"], ...pairs];
   const onChoice = (choice) => {
-    slot.write(choice);
+    if (spec.choose) spec.choose(choice);
+    else store(spec, slot, choice);
     spec.onChoice?.(choice);
   };
   return labelled(spec, slot, dropDown(slot.path, all, value, onChoice));

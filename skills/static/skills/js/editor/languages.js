@@ -2,10 +2,11 @@
 import { element, icon } from "../dom.js";
 import { menu, menuItem } from "./controls.js";
 import { canShow } from "./fields.js";
-import { form, live, redraw, root, setText, undoable } from "./form.js";
+import { form, live, redraw, root, setText } from "./form.js";
 import { isObject } from "./json.js";
 import { languageName, walk } from "./spec.js";
 import { lacks, translations } from "./texts.js";
+import { undoable } from "./undo.js";
 
 const added = new Set(); // they stay on show while nothing is written in them
 
@@ -19,7 +20,7 @@ function allTexts() {
 
 export function drawLanguages() {
   for (const { value } of allTexts()) for (const tag of Object.keys(translations(value))) added.add(tag);
-  const tags = [...new Set([form.defaultLanguage, ...added])];
+  const tags = [...new Set([form.defaultLanguage, ...added, form.language])];
   const gaps = tags.map(() => element("span", { class: "badge warn" }));
   live(() => {
     const texts = allTexts().filter(({ spec }) => !spec.standard);
@@ -33,7 +34,9 @@ export function drawLanguages() {
     if (by) open(tags.at((tags.indexOf(form.language) + by) % tags.length));
   };
   const tabs = element("div", { class: "language-tabs", role: "tablist", "aria-label": "Language", onkeydown }, tags.map((tag, index) => tab(tag, gaps[index])));
-  document.getElementById("languages").replaceChildren(tabs, form.readOnly ? "" : addMenu(tags));
+  const bar = document.getElementById("languages");
+  const inUse = bar.querySelector(".menu[open]"); // a code may be half typed in it
+  bar.replaceChildren(tabs, form.readOnly ? "" : (inUse ?? addMenu(tags)));
 }
 
 function tab(tag, gaps) {
@@ -60,12 +63,14 @@ function addMenu(tags) {
 }
 
 function byCode() {
-  const box = element("input", { "aria-label": "Another language, by its code", placeholder: "Or a code, such as pt-BR" });
+  const box = element("input", { "aria-label": "Another language, by its code", placeholder: "Or a code, such as pt-BR", "data-key": "language code" });
   box.addEventListener("input", () => box.setCustomValidity(""));
   box.addEventListener("keydown", ({ key }) => {
     if (key !== "Enter" || !box.value.trim()) return;
     try {
-      open(Intl.getCanonicalLocales(box.value.trim().replaceAll("_", "-"))[0]);
+      const [tag] = Intl.getCanonicalLocales(box.value.trim().replaceAll("_", "-"));
+      box.closest(".menu").open = false;
+      open(tag);
     } catch {
       box.setCustomValidity("This is not a language code.");
       box.reportValidity();

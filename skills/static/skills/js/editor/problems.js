@@ -1,6 +1,7 @@
 // Shows each of the server's errors and warnings beside the nearest field on show.
 import { element } from "../dom.js";
-import { betweenClicks, form } from "./form.js";
+import { form } from "./form.js";
+import { whenIdle } from "./typing.js";
 
 export let problems = [];
 
@@ -31,7 +32,7 @@ export function tally(some) {
 
 export function showProblems(latest) {
   problems = latest;
-  betweenClicks(paint);
+  whenIdle(paint);
 }
 
 function paint() {

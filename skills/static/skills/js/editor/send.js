@@ -1,15 +1,16 @@
 import { csrfToken } from "../dom.js";
+import { form } from "./form.js";
 import { parse } from "./json.js";
 
 const PATIENCE_MS = 30_000;
 
 export class LoggedOut extends Error {}
 
-/** Posts JSON to this page. A conflict is an answer; any other failure throws, in plain words. */
+/** Posts JSON to what this page edits. A conflict is an answer; any other failure throws, in plain words. */
 export async function send(body) {
   let response, text;
   try {
-    response = await fetch(location.pathname, {
+    response = await fetch(form.saveUrl, {
       method: "POST",
       headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
       body,

@@ -1,3 +1,4 @@
+import { identified, identities } from "./identity.js";
 import { own, put } from "./json.js";
 
 /** A place in the form's value. Reading changes nothing; writing makes the objects on the way. */
@@ -20,7 +21,8 @@ export class Slot {
     const name = typeof key === "function" ? key : () => key;
     const write = (value) => {
       const holder = this.value ?? {};
-      put(holder, name(), value);
+      // What is written in an item's place is that item, edited.
+      put(holder, name(), Array.isArray(holder) ? identified(value, identities(holder)[name()]) : value);
       this.write(holder);
     };
     return new Slot(() => own(this.value, name()), write, () => (this.path ? `${this.path}.${name()}` : `${name()}`));

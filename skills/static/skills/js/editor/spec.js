@@ -10,6 +10,8 @@ export function inside(spec, value, key) {
   return spec.of ?? spec.fields?.find((field) => field.key === key);
 }
 
+export const itemSpec = (listSpec, item) => listSpec && inside(listSpec, [item], 0);
+
 /** Calls `visit(spec, holder, key)` for everything described in `value`. */
 export function walk(spec, value, visit) {
   if (!(spec.fields ? isObject(value) : (spec.of ?? spec.types) && Array.isArray(value))) return;
@@ -29,6 +31,13 @@ export function blank(spec) {
   }
   if (spec.of) return [blank(spec.of)];
   return spec.widget === "text" ? {} : (spec.choices?.[0] ?? "");
+}
+
+/** `name`, or with another number at its end if it is taken. */
+export function freeName(name, taken) {
+  const start = name.replace(/_\d+$/, "").slice(0, 58);
+  for (let number = 2; taken.has(name); number++) name = `${start}_${number}`;
+  return name;
 }
 
 export const stepTitle = (step) => [own(step, "name"), own(step, "id")].find((each) => isString(each) && each.trim()) ?? "Unnamed step";

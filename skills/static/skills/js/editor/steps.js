@@ -4,11 +4,12 @@ import { conditionInWords } from "./conditions.js";
 import { grouped, iconButton } from "./controls.js";
 import { canShow, fieldsOf, moveButtons, stray, strays } from "./fields.js";
 import { addStep, cardKey, deleteStep, duplicateStep, indexOfStep, stepsOf } from "./flow.js";
-import { form, liveText, rearranged, redraw, undoable } from "./form.js";
+import { form, liveText, rearranged, redraw } from "./form.js";
 import { inWords, isEmpty, own } from "./json.js";
 import { isUnder, problemCount, problemsAt } from "./problems.js";
 import { inside, stepTitle } from "./spec.js";
 import { translations, writtenIn } from "./texts.js";
+import { undoable } from "./undo.js";
 
 export function steps(spec, slot) {
   const cards = stepsOf().map((_, index) => element("li", {}, card(spec, slot, index)));

@@ -39,6 +39,9 @@ function argument(slot) {
   const attributes = { "aria-label": "Data to send", placeholder: "Choose or type", list: suggestionsFor(slot) };
   const data = {
     chosen: !isConstant,
+    get path() {
+      return path;
+    },
     choose: (isChosen) => isChosen && slot.write(path),
     box: () => [textBox(slot.path, path, (text) => slot.write((path = text)), attributes)],
   };

@@ -1,8 +1,9 @@
 // A value that keeps its type: the text "007" is not the number 7, nor "yes" a yes.
 import { element } from "../dom.js";
 import { addButton, dropDown, iconButton, labelled, textBox } from "./controls.js";
-import { redraw, setText, undoable } from "./form.js";
-import { isNumber, isObject, isString, numberIn, own, put } from "./json.js";
+import { redraw, setText } from "./form.js";
+import { inWords, isEmpty, isNumber, isObject, isString, numberIn, own, put } from "./json.js";
+import { undoable, withUndo } from "./undo.js";
 
 const asText = (value) => (isString(value) ? value : isNumber(value) ? JSON.stringify(value) : "");
 
@@ -17,9 +18,10 @@ export const KINDS = {
 };
 const SCALARS = ["text", "number", "yes", "no"];
 
+const isContent = (value) => !isEmpty(value) && value !== 0 && typeof value !== "boolean";
 const kindOf = (value) => Object.keys(KINDS).find((kind) => KINDS[kind].holds(value));
 
-/** The kind and the box. `data`, if given, is one more kind: `{chosen, choose(isChosen), box()}`. */
+/** The kind and the box. `data`, if given, is one more kind: `{chosen, path, choose(isChosen), box()}`. */
 export function typedValue(slot, name, { kinds = Object.keys(KINDS), data } = {}) {
   const kind = data?.chosen ? "data" : kindOf(slot.value);
   const pairs = [...new Set([...kinds, kind])].filter((each) => each !== "data").map((each) => [each, KINDS[each].label]);
@@ -27,10 +29,17 @@ export function typedValue(slot, name, { kinds = Object.keys(KINDS), data } = {}
   const node = element("div", { class: "typed" });
   let current = kind;
   const onChoice = (choice) => {
+    const old = current === "data" ? data.path : slot.value;
     before[current] = slot.value;
     current = choice;
-    data?.choose(choice === "data");
-    if (choice !== "data") slot.write(before[choice] ?? KINDS[choice].from(before.text ?? before.number));
+    const next = choice === "data" ? undefined : (before[choice] ?? KINDS[choice].from(before.text ?? before.number));
+    const change = () => {
+      data?.choose(choice === "data");
+      if (choice !== "data") slot.write(next);
+    };
+    const isDropped = isContent(old) && inWords(old) !== inWords(next);
+    if (isDropped) withUndo(`Removed with the old kind of value: ${inWords(old).slice(0, 80)}`, change, `${slot.path}:kind`);
+    else change();
     draw();
   };
   const select = dropDown(`${slot.path}:kind`, data ? [["data", "Data"], ...pairs] : pairs, kind, onChoice, { "aria-label": `Kind of ${name.toLowerCase()}` });
