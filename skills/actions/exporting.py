@@ -28,7 +28,7 @@ def export_skills(actor: Actor, specialist: Specialist, *, drafts: bool = False)
 
 def _packed(skill: Skill, drafts: bool, language: str) -> PackedSkill:
     definition = _definition(skill, drafts)
-    has_plain_texts = with_explicit_language(definition, language) != definition
+    has_plain_texts = drafts and with_explicit_language(definition, language) != definition
     named = language if has_plain_texts else None  # otherwise each text names its own
     return PackedSkill(skill.slug, definition, skill.enabled, skill.slug, language=named)
 

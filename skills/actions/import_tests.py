@@ -14,12 +14,7 @@ from skills.services.cleaning import same_json
 class ChangedTest:
     before: SavedTest | None
     after: PackedTest
-
-    @property
-    def loss(self) -> Loss | None:
-        if self.before is None or self.before.is_imported:
-            return None
-        return Loss("test", self.after.name, self.after.source)
+    loss: Loss | None
 
 
 def changed_tests(specialist: Specialist, parcel: Parcel) -> list[ChangedTest]:
@@ -29,10 +24,15 @@ def changed_tests(specialist: Specialist, parcel: Parcel) -> list[ChangedTest]:
     stored = {test.name: test for test in specialist.tests.all()}
     require_room_for_tests(len(stored.keys() | {test.name for test in parcel.tests}))
     return [
-        ChangedTest(stored.get(test.name), test)
+        _change(stored.get(test.name), test)
         for test in parcel.tests
         if test.name not in stored or not same_json(test.script, stored[test.name].script)
     ]
+
+
+def _change(before: SavedTest | None, after: PackedTest) -> ChangedTest:
+    is_lost = before is not None and not before.is_imported
+    return ChangedTest(before, after, Loss("test", after.name, after.source) if is_lost else None)
 
 
 def save_tests(actor: Actor, specialist: Specialist, changes: list[ChangedTest]) -> None:

@@ -130,11 +130,12 @@ def test_rows_replace_only_instructions_that_are_kept_elsewhere(api):
     assert draft(api)["instructions"] == "From the sheet"
 
 
-def test_a_test_is_replaced_only_if_an_import_wrote_it(api):
+def test_a_test_is_replaced_only_if_an_import_wrote_it(api, organization):
     test = api.ok("post", "tests/", saved_test("theirs"))
     assert 'saved test is named "T"' in refused(api, with_test("one"))
     accepted(api, with_test("one"), "force")
-    accepted(api, with_test("two"))
+    assert accepted(api, with_test("two"))["warnings"] == []
+    assert audit_log(organization)[-1].action == "test.update"
     api.ok("put", f"tests/{test['id']}/", saved_test("two", name="U"))
     refused(api, with_test("three", name="U"))
     accepted(api, with_test("two", name="U"))
