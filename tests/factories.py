@@ -44,4 +44,4 @@ class SpecialistFactory(TenantFactory):
     organization = factory.SubFactory(OrganizationFactory)
     slug = factory.Sequence(lambda n: f"specialist-{n}")
     name = factory.SelfAttribute("slug")
-    stored_settings = factory.Dict({"prompt_assembler_enabled": True})
+    stored_settings = factory.Dict({"region": "US", "time_zone": "UTC"})

@@ -1,18 +1,31 @@
 """What must stay true of a specialist's live skills. Callers hold the specialist's lock."""
 
-from collections.abc import Set
+from collections.abc import Iterator, Set
 
-from django.db.models import Count, Sum
+from django.db.models import Count, F, Sum
 
 from skills.models import Skill, Specialist, Version
 from skills.models.skill import LIVE
 from skills.services import limits
-from skills.services.errors import Invalid, ToolInUse
+from skills.services.checks.locale import unmet_needs
+from skills.services.definition import Definition
+from skills.services.errors import Invalid, Problem, ToolInUse
 
 
 def require_fit_to_serve(skill: Skill, version: Version) -> None:
     """Before `version` becomes what customers get from `skill`."""
-    _require_bound_tools(skill.specialist, version)
+    try:
+        definition = version.read()
+    except Invalid as error:
+        raise Invalid.at("version", f"Version {version.number} is damaged: {error}") from None
+    specialist = skill.specialist
+    if unbound := definition.called_tools.difference(specialist.settings.tools):
+        raise ToolInUse(
+            f'Version {version.number} calls the tool "{min(unbound)}", which is not bound to '
+            f'"{specialist.slug}". Bind it first.'
+        )
+    if needs := unmet_needs(definition, specialist.settings):
+        raise Invalid([Problem(need.path, need.advice) for need in needs])
     _require_room(skill, version)
 
 
@@ -20,31 +33,37 @@ def require_uncalled(specialist: Specialist, tool_names: Set[str]) -> None:
     """Before these tools are unbound."""
     if not tool_names:
         return
-    versions = Version.objects.of(specialist.organization_id).filter(
-        pk__in=specialist.skills.filter(LIVE).values("published")
-    )
-    for version in versions.iterator(chunk_size=100):
-        try:
-            called = version.read().called_tools & tool_names
-        except Invalid:
-            continue  # it is not served, so it calls nothing
-        if called:
+    for slug, definition in _live_definitions(specialist):
+        if called := definition.called_tools & tool_names:
             raise ToolInUse(
-                f'The live flow "{version.skill.slug}" of "{specialist.slug}" calls the tool '
+                f'The live flow "{slug}" of "{specialist.slug}" calls the tool '
                 f'"{min(called)}". Change, disable or unpublish that flow first.'
             )
 
 
-def _require_bound_tools(specialist: Specialist, version: Version) -> None:
-    try:
-        called = version.read().called_tools
-    except Invalid as error:
-        raise Invalid.at("version", f"Version {version.number} is damaged: {error}") from None
-    if unbound := called.difference(specialist.settings.tools):
-        raise ToolInUse(
-            f'Version {version.number} calls the tool "{min(unbound)}", which is not bound to '
-            f'"{specialist.slug}". Bind it first.'
-        )
+def require_locale_unneeded(specialist: Specialist) -> None:
+    """Before the specialist is saved with its region or time zone cleared."""
+    settings = specialist.settings
+    for slug, definition in _live_definitions(specialist):
+        for need in unmet_needs(definition, settings):
+            raise Invalid.at(
+                need.setting,
+                f'The live skill "{slug}" reads {need.what}, so it needs the {need.setting_name}. '
+                "Change, disable or unpublish that skill first.",
+            )
+
+
+def _live_definitions(specialist: Specialist) -> Iterator[tuple[str, Definition]]:
+    """Each after its skill's slug."""
+    versions = Version.objects.of(specialist.organization_id).filter(
+        pk__in=specialist.skills.filter(LIVE).values("published")
+    )
+    for version in versions.annotate(slug=F("skill__slug")).iterator(chunk_size=100):
+        try:
+            definition = version.read()
+        except Invalid:
+            continue  # it is not served, so it needs nothing
+        yield version.slug, definition
 
 
 def _require_room(skill: Skill, version: Version) -> None:

@@ -2,13 +2,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from skills.actions.audit import record
-from skills.actions.live import require_uncalled
+from skills.actions.live import require_locale_unneeded, require_uncalled
 from skills.actions.locks import lock, locked_organization, raise_generation
 from skills.models import Specialist, Tool
 from skills.roles import Ability, Actor
 from skills.services.checks import check_settings
 from skills.services.cleaning import clean
 from skills.services.definition.fields import Name, Slug
+from skills.services.draft_language import with_explicit_language
 from skills.services.errors import Invalid, Problem, SlugTaken
 from skills.services.parsing import parse
 from skills.services.settings import SpecialistSettings
@@ -40,11 +41,24 @@ def update_specialist(
         _fill(specialist, {**before, **changes})
         require_uncalled(specialist, bound.difference(specialist.tool_names))
         after = _as_written(specialist)
+        if any(before.get(key) and not after.get(key) for key in ("region", "time_zone")):
+            require_locale_unneeded(specialist)
+        language = before.get("default_language", SpecialistSettings().default_language)
+        if language != specialist.settings.default_language:
+            _keep_drafts_in(language, specialist)
         if changed := [key for key in after if after[key] != before.get(key)]:
             specialist.save()
             details = {"changed": changed, "generation": raise_generation(specialist)}
             record(actor, "specialist.update", specialist, specialist, **details)
         return specialist
+
+
+def _keep_drafts_in(language: str, specialist: Specialist) -> None:
+    """Archived ones too. The new revision keeps an open editor from saving plain strings back."""
+    for skill in specialist.skills.all():
+        if (explicit := with_explicit_language(skill.draft, language)) != skill.draft:
+            skill.draft, skill.revision = explicit, skill.revision + 1
+            skill.save(update_fields=["draft", "revision"])
 
 
 def _as_written(specialist: Specialist) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from skills.admin.base import SpecialistPage, page
 from skills.admin.forms import NamedForm, free_slug
 from skills.models import Skill
 from skills.roles import Ability
+from skills.services.draft_language import with_explicit_language
 from skills.services.errors import NotFound
 
 _STARTERS = Path(__file__).parent / "starters"
@@ -26,7 +27,11 @@ class SkillForm(NamedForm):
 
 
 def starters() -> dict[str, dict[str, Any]]:
-    return {file.stem: json.loads(file.read_bytes()) for file in sorted(_STARTERS.glob("*.json"))}
+    """Their plain strings are English, whatever the specialist's language."""
+    return {
+        file.stem: with_explicit_language(json.loads(file.read_bytes()), "en")
+        for file in sorted(_STARTERS.glob("*.json"))
+    }
 
 
 def free_skill_slug(page: SpecialistPage, name: str) -> str:

@@ -1,8 +1,10 @@
 from typing import Any
+from zoneinfo import available_timezones
 
+import babel
+import phonenumbers
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
 
 from skills.actions.specialists import create_specialist
 from skills.admin.base import Page, page
@@ -10,6 +12,19 @@ from skills.admin.forms import NamedForm, free_slug
 from skills.models import Specialist
 from skills.roles import Ability
 from skills.services.language import LANGUAGE_NAMES
+
+_UNDECIDED = ("", "Choose…")
+
+
+def _countries() -> list[tuple[str, str]]:
+    names = babel.Locale("en").territories
+    countries = ((code, names.get(code, code)) for code in phonenumbers.SUPPORTED_REGIONS)
+    return [_UNDECIDED, *sorted(countries, key=lambda country: country[1])]
+
+
+def _time_zones() -> list[tuple[str, str]]:
+    zones = sorted(available_timezones() | {"UTC"})
+    return [_UNDECIDED, *((zone, zone.replace("_", " ")) for zone in zones)]
 
 
 class SpecialistForm(NamedForm):
@@ -19,7 +34,20 @@ class SpecialistForm(NamedForm):
         initial="en",
         help_text="Skills can be translated into others.",
     )
-    field_order = ["name", "default_language", "slug"]
+    region = forms.TypedChoiceField(
+        label="Customers’ country",
+        choices=_countries(),
+        required=False,
+        empty_value=None,
+        help_text="Decides how 03/04 and a phone number without a country code are read.",
+    )
+    time_zone = forms.TypedChoiceField(
+        choices=_time_zones(),
+        required=False,
+        empty_value=None,
+        help_text="Decides what day “today” is. Flows cannot ask for a date until both are chosen.",
+    )
+    field_order = ["name", "default_language", "region", "time_zone", "slug"]
 
 
 @page("new-specialist/", "new_specialist")
@@ -39,5 +67,4 @@ class NewSpecialistPage(Page):
     def _create(self, data: dict[str, Any]) -> Specialist:
         taken = set(self.rows(Specialist).values_list("slug", flat=True))
         slug = data["slug"] or free_slug(data["name"], taken, "specialist")
-        time_zone = timezone.get_current_timezone_name()
-        return create_specialist(self.actor, {**data, "slug": slug, "time_zone": time_zone})
+        return create_specialist(self.actor, {**data, "slug": slug})

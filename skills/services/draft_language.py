@@ -5,16 +5,18 @@ So before the draft meets another default language, the one that they were writt
 
 from functools import cache
 from types import UnionType
-from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel
 
 from skills.services.definition import Definition, Option, Text
 
+Draft = TypeVar("Draft")
 
-def with_explicit_language(draft: dict[str, Any], language: str) -> dict[str, Any]:
+
+def with_explicit_language(draft: Draft, language: str) -> Draft:
     """A copy with each plain text as `{language: text}`. What is unknown or misshapen stays."""
-    return dict(_explicit(draft, Definition, language))
+    return cast(Draft, _explicit(draft, Definition, language))
 
 
 def _explicit(value: Any, annotation: Any, language: str) -> Any:

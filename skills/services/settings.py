@@ -46,11 +46,11 @@ def _time_zone(name: str) -> str:
 
 class SpecialistSettings(Strict):
     persona: Annotated[str, Field(max_length=limits.INSTRUCTIONS_CHARS)] = ""
-    prompt_assembler_enabled: bool = False
+    prompt_assembler_enabled: bool = True
     prompt_budget_chars: Annotated[int, Field(ge=1, le=10_000_000)] = 64_000
     default_language: Language = "en"
-    region: Region = "US"
-    time_zone: Annotated[str, AfterValidator(_time_zone)] = "UTC"
+    region: Region | None = None
+    time_zone: Annotated[str, AfterValidator(_time_zone)] | None = None
     match_by_meaning: Literal["off", Strictness] = "balanced"
     guidance_carry_turns: Annotated[int, Field(ge=0, le=100)] = 0
     flow_timeout_minutes: Minutes = 1_440

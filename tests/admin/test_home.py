@@ -8,7 +8,9 @@ from django.utils import timezone
 
 from executions.models import Turn
 from skills.admin.new_skill import starters
-from skills.models import Specialist
+from skills.models import Skill, Specialist
+from skills.services.definition import Definition
+from skills.services.parsing import parse
 from tests.admin.conftest import ACME, SUPPORT
 from tests.api_client import Api
 from tests.definitions import ask, flow, guidance
@@ -69,11 +71,19 @@ def test_home_costs_the_same_queries_for_any_number_of_specialists(api, operator
 
 def test_an_empty_organization_is_led_to_its_first_specialist_and_skill(operator):
     assert "Make a specialist" in operator.get(ACME).text
-    operator.cookies["time_zone"] = "Asia/Dubai"
-    made = operator.post(f"{ACME}new-specialist/", {"name": "الدعم", "default_language": "ar"})
+    typed = {"name": "الدعم", "default_language": "ar", "region": "AE", "time_zone": "Asia/Dubai"}
+    made = operator.post(f"{ACME}new-specialist/", typed)
     assert made.url == f"{ACME}specialists/specialist/new-skill/"
     settings = Specialist.across_organizations.get().settings
-    assert (settings.default_language, settings.time_zone) == ("ar", "Asia/Dubai")
+    assert (settings.default_language, settings.region) == ("ar", "AE")
+    assert settings.time_zone == "Asia/Dubai"
+
+
+def test_a_place_that_is_not_chosen_is_not_guessed(operator):
+    operator.cookies["time_zone"] = "Asia/Dubai"
+    operator.post(f"{ACME}new-specialist/", {"name": "Sales", "default_language": "en"})
+    settings = Specialist.across_organizations.get().settings
+    assert (settings.region, settings.time_zone) == (None, None)
 
 
 def test_a_bad_short_name_is_explained_beside_its_field(operator, specialist):
@@ -85,3 +95,11 @@ def test_a_bad_short_name_is_explained_beside_its_field(operator, specialist):
 def test_a_starter_publishes_as_it_is(api, operator, starter):
     operator.post(f"{SUPPORT}new-skill/", {"starter": starter})
     assert api.ok("post", f"skills/{starter}/publish/")["warnings"] == []
+
+
+@pytest.mark.parametrize("starter", starters())
+def test_a_starter_means_the_same_in_an_arabic_specialist(api, operator, starter):
+    api.configure(default_language="ar")
+    operator.post(f"{SUPPORT}new-skill/", {"starter": starter})
+    copied = parse(Definition, Skill.across_organizations.get().draft, default_language="ar")
+    assert copied == parse(Definition, starters()[starter], default_language="en")

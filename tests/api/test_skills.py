@@ -87,7 +87,7 @@ def test_a_version_is_expanded_in_the_default_language_of_its_day(api):
     assert version["definition"]["steps"][0]["input_prompt"] == {"ar": "Which?"}
     assert version["definition"]["steps"][0]["max_attempts"] == 3
     assert (version["note"], version["author"]) == ("First", f"key {api.key[:8]}")
-    assert api.ok("get", "skills/a/")["has_unpublished_changes"]
+    assert not api.ok("get", "skills/a/")["has_unpublished_changes"]
 
 
 def test_publishing_an_unchanged_draft_changes_nothing(api, specialist):

@@ -20,6 +20,8 @@ TOOL = "../../tools/lookup/"
 def test_a_specialist_needs_only_a_slug(api):
     created = api.ok("post", "../../specialists/", {"slug": "sales"})
     assert created["name"] == "sales"
+    assert (created["region"], created["time_zone"]) == (None, None)
+    assert created["prompt_assembler_enabled"] is True
     assert created.items() >= SpecialistSettings().model_dump(mode="json").items()
     listed = api.ok("get", "../../specialists/")["results"]
     assert listed == [created, api.ok("get", "")]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from skills.services.checks import flow, rules, skill, texts
+from skills.services.checks import flow, locale, rules, skill, texts
 from skills.services.checks.findings import Findings
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, Problem
@@ -35,6 +35,7 @@ def check(
         skill.check_shared_terms(definition.trigger, owners_of, findings)
     flow.check_flow(definition, settings, findings)
     texts.check_texts(definition, findings)
+    locale.check_locale(definition, settings, findings)
     return Report(definition, findings.errors, findings.warnings)
 
 
@@ -42,4 +43,5 @@ def check_settings(settings: SpecialistSettings) -> list[Problem]:
     findings = Findings()
     rules.check_escalation_rules(settings.escalation_rules, findings)
     rules.check_terms(settings.cancel_phrases, "cancel_phrases", findings)
+    locale.check_own_rules(settings, findings)
     return findings.errors

@@ -1,0 +1,113 @@
+"""Dates and phone numbers differ by place, so a skill that reads them needs to be told where."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from skills.services import paths
+from skills.services.checks.findings import Findings
+from skills.services.checks.texts import texts_in
+from skills.services.definition import (
+    Condition,
+    ConditionStep,
+    Definition,
+    EscalationRule,
+    QuestionStep,
+    ToolStep,
+)
+from skills.services.placeholders import placeholders_in
+from skills.services.settings import SpecialistSettings
+
+_SETTING_NAMES = {"region": "country (region)", "time_zone": "time zone (time_zone)"}
+_NEEDED_TO_READ = {
+    "phone": ("phone numbers", ["region"]),
+    "date": ("dates", ["region", "time_zone"]),
+}
+
+
+@dataclass(frozen=True)
+class Need:
+    """The part of a definition at `path` reads `what`, for which it needs a setting."""
+
+    path: str
+    what: str
+    setting: str
+
+    @property
+    def setting_name(self) -> str:
+        return _SETTING_NAMES[self.setting]
+
+    @property
+    def advice(self) -> str:
+        return (
+            f"Reading {self.what} needs the specialist's {self.setting_name}. "
+            "Set it in the specialist's settings."
+        )
+
+
+def check_locale(definition: Definition, settings: SpecialistSettings, findings: Findings) -> None:
+    for need in unmet_needs(definition, settings):
+        findings.error(need.path, need.advice)
+
+
+def check_own_rules(settings: SpecialistSettings, findings: Findings) -> None:
+    """The specialist's own escalation rules can read `today` too."""
+    if settings.time_zone is None:
+        for need in _needs_for_today(_paths_in_rules(settings.escalation_rules)):
+            findings.error(need.path, need.advice)
+
+
+def unmet_needs(definition: Definition, settings: SpecialistSettings) -> list[Need]:
+    if settings.region and settings.time_zone:
+        return []
+    needs = [*_needs_for_answers(definition), *_needs_for_today(_paths_read(definition))]
+    return [need for need in dict.fromkeys(needs) if getattr(settings, need.setting) is None]
+
+
+def _needs_for_answers(definition: Definition) -> Iterator[Need]:
+    for index, step in enumerate(definition.steps):
+        if isinstance(step, QuestionStep) and step.input_validation.type in _NEEDED_TO_READ:
+            what, settings = _NEEDED_TO_READ[step.input_validation.type]
+            for setting in settings:
+                yield Need(f"steps.{index}.input_validation.type", what, setting)
+
+
+def _needs_for_today(paths_read: Iterable[tuple[str, str]]) -> Iterator[Need]:
+    for place, path in paths_read:
+        if paths.split(path, "context")[0] == "today":
+            yield Need(place, "today's date", "time_zone")
+
+
+def _paths_read(definition: Definition) -> Iterator[tuple[str, str]]:
+    """Every path that the skill looks up, after the place that names it."""
+    yield from _paths_in_conditions(definition.trigger.conditions, "trigger")
+    yield from _paths_in_rules(definition.escalation_rules)
+    for index, step in enumerate(definition.steps):
+        here = f"steps.{index}"
+        match step:
+            case QuestionStep():
+                for number, source in enumerate(step.prefill_from):
+                    yield f"{here}.prefill_from.{number}", source
+                if options := step.input_validation.options_from:
+                    yield f"{here}.input_validation.options_from.path", options.path
+            case ConditionStep():
+                for number, branch in enumerate(step.branches):
+                    yield from _paths_in_conditions(branch.conditions, f"{here}.branches.{number}")
+            case ToolStep():
+                for name, argument in step.tool_input.items():
+                    if isinstance(argument, str):
+                        yield f"{here}.tool_input.{name}", argument
+    for place, text, _ in texts_in(definition):
+        if place.startswith("steps."):  # no other text has its placeholders filled
+            yield from ((place, path) for words in text.values() for path in placeholders_in(words))
+
+
+def _paths_in_rules(rules: Sequence[EscalationRule]) -> Iterator[tuple[str, str]]:
+    for index, rule in enumerate(rules):
+        yield from _paths_in_conditions(rule.conditions, f"escalation_rules.{index}")
+
+
+def _paths_in_conditions(conditions: Sequence[Condition], owner: str) -> Iterator[tuple[str, str]]:
+    for index, condition in enumerate(conditions):
+        yield f"{owner}.conditions.{index}.field", condition.field
+        if condition.value_from is not None:
+            yield f"{owner}.conditions.{index}.value_from", condition.value_from
