@@ -12,15 +12,14 @@ from skills.services.cleaning import clean_text
 from skills.services.errors import Invalid, TooLarge
 
 FOLDER_FORMATS = ("folder", "agent-skills")
-_ENVELOPE_BYTES = 64 * 1024  # a form's boundaries and headers
 _MEDIA_TYPES = {"json": "application/json", "yaml": "application/yaml", "csv": "text/csv"}
 
 
+def import_too_large() -> TooLarge:
+    return TooLarge(f"An import may be at most {limits.IMPORT_BYTES // 2**20} MB.")
+
+
 def uploaded_files(request: HttpRequest) -> list[File]:
-    too_large = TooLarge(f"An import may be at most {limits.IMPORT_BYTES // 2**20} MB.")
-    length = request.META.get("CONTENT_LENGTH") or ""
-    if length.isdecimal() and float(length) > limits.IMPORT_BYTES + _ENVELOPE_BYTES:
-        raise too_large
     try:
         uploads = request.FILES.getlist("file")
     except MultiPartParserError:
@@ -28,11 +27,9 @@ def uploaded_files(request: HttpRequest) -> list[File]:
     except TooManyFilesSent:
         raise Invalid.at("file", "These are too many files. Send them as one zip.") from None
     if not uploads:
-        raise Invalid.at(
-            "file", 'Send a file as the multipart/form-data field "file", with a Content-Length.'
-        )
+        raise Invalid.at("file", 'Send a file as the multipart/form-data field "file".')
     if sum(upload.size or 0 for upload in uploads) > limits.IMPORT_BYTES:
-        raise too_large
+        raise import_too_large()
     return [File(clean_text(upload.name or ""), upload.read()) for upload in uploads]
 
 

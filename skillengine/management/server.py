@@ -14,7 +14,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandError
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.server.mp import MPServer
 
@@ -97,6 +97,8 @@ def serve(address: Address, workers: int, on_listening: Callable[[], None]) -> N
     AnnouncingServer(
         "skillengine.wsgi:application",
         interface=Interfaces.WSGI,
+        # Over HTTP/2, granian spins for ever on a body that is cut off, and cannot report it.
+        http=HTTPModes.http1,
         address=address.ip,
         port=address.port,
         workers=workers,

@@ -50,7 +50,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse 
         error = Invalid.at("", "The request could not be read.")
 
     if isinstance(error, Refusal):
-        return _refuse(error)
+        return refuse(error)
     if isinstance(error, APIException):
         code = _DRF_CODES.get(error.status_code, "invalid")
         response = _problem(error.status_code, code, str(error.detail))
@@ -62,29 +62,29 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse 
 
 @csrf_exempt
 def unknown_route(request: HttpRequest) -> HttpResponse:
-    return _refuse(NotFound("There is no such route. /api/docs/ lists them."))
+    return refuse(NotFound("There is no such route. /api/docs/ lists them."))
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     """Django's `handler400`, for what middleware refuses before a view runs."""
-    if not _is_api(request):
+    if not is_api(request):
         return defaults.bad_request(request, exception)
     hint = "Check that its Host header is in SKILLENGINE_ALLOWED_HOSTS."
-    return _refuse(Invalid.at("", f"The request could not be accepted. {hint}"))
+    return refuse(Invalid.at("", f"The request could not be accepted. {hint}"))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django's `handler500`."""
-    if not _is_api(request):
+    if not is_api(request):
         return defaults.server_error(request)
     return _problem(500, "internal_error", "Something went wrong. The server's log has the cause.")
 
 
-def _is_api(request: HttpRequest) -> bool:
+def is_api(request: HttpRequest) -> bool:
     return request.path_info.startswith("/api/")
 
 
-def _refuse(refusal: Refusal) -> HttpResponse:
+def refuse(refusal: Refusal) -> HttpResponse:
     errors = refusal.problems if isinstance(refusal, Invalid) else []
     response = _problem(refusal.status, refusal.code, str(refusal), errors)
     if refusal.retry_after is not None:

@@ -1,7 +1,7 @@
 """JSON in and JSON out, whatever `Content-Type` and `Accept` say."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, BinaryIO
+from typing import Any
 
 from django.http import HttpRequest
 from pydantic_core import to_json
@@ -9,10 +9,8 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from skills.api.problems import BODY_TOO_LARGE
-from skills.services import limits
 from skills.services.cleaning import parse_json
-from skills.services.errors import Invalid, TooLarge
+from skills.services.errors import Invalid
 
 
 class PydanticRenderer(BaseRenderer):
@@ -41,23 +39,8 @@ def read_object(request: HttpRequest) -> dict[str, Any]:
     """The body, cleaned. An empty one is `{}`."""
     if request.content_type == "multipart/form-data":  # the CSRF check may have consumed it
         raise Invalid.at("", "Send JSON, not a form.")
-    body = _read(request)
+    body = request.body
     data = parse_json(body) if body.strip() else {}
     if not isinstance(data, dict):
         raise Invalid.at("", "The body must be a JSON object.")
     return data
-
-
-def _read(request: HttpRequest) -> bytes:
-    # Without Content-Length Django takes the body to be empty, so ask the server for it.
-    unmeasured = not request.META.get("CONTENT_LENGTH") and (
-        "HTTP_TRANSFER_ENCODING" in request.META
-        or request.META.get("SERVER_PROTOCOL", "").startswith("HTTP/2")
-    )
-    stream: BinaryIO | HttpRequest = request.META["wsgi.input"] if unmeasured else request
-    body = bytearray()
-    while chunk := stream.read(limits.REQUEST_BYTES + 1 - len(body)):
-        body += chunk
-        if len(body) > limits.REQUEST_BYTES:
-            raise TooLarge(BODY_TOO_LARGE)
-    return bytes(body)

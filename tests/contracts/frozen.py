@@ -41,6 +41,14 @@ class Installation(Machine):
             with psycopg.connect(self.database_url) as database:
                 database.execute(sql)
 
+    def query(self, sql):
+        if self.database_url.startswith("sqlite"):
+            database = sqlite3.connect(self.data_dir / "frozen.sqlite3")
+        else:
+            database = psycopg.connect(self.database_url)
+        with closing(database):
+            return database.execute(sql).fetchall()
+
 
 @contextmanager
 def empty_installation(vendor, folder):

@@ -52,7 +52,9 @@ def test_an_upgraded_database_is_whole(installation, facts):
         assert_saved_tests_pass(caller.ok("POST", f"{SPECIALIST}tests/run/"))
         assert_examples_match(caller, facts)
         assert_a_repeat_is_known(caller, **facts["repeat"])
-        caller.ok("PATCH", "tools/unlock/", {"url": tool.url})  # its old port is long closed
+        # Its old port is long closed. Through the API, its stored headers would not follow.
+        installation.execute(f"UPDATE skills_tool SET url = '{tool.url}'")
+        caller.ok("PATCH", "tools/unlock/", {"timeout_seconds": 7})  # so that workers reload it
         assert_the_waiting_run_goes_on(caller, tool, facts)
 
 
@@ -61,6 +63,35 @@ def test_a_fit_of_an_older_method_is_made_again(installation, facts):
     installation.execute("UPDATE skills_storedfit SET digest = substr(digest, 2), data = ''")
     with upgraded(installation, facts) as (_, caller):
         assert_examples_match(caller, facts)
+
+
+@each_release
+def test_a_specialist_that_chose_nothing_keeps_the_defaults_of_its_release(installation, facts):
+    installation.execute("""UPDATE skills_specialist SET stored_settings = '{"persona": "Kind"}'""")
+    with upgraded(installation, facts) as (_, caller):
+        old, new = caller.ok("GET", SPECIALIST), caller.ok("POST", "specialists/", {"slug": "new"})
+    settings = ("persona", "prompt_assembler_enabled", "region", "time_zone")
+    assert [old[name] for name in settings] == ["Kind", False, "US", "UTC"]
+    assert [new[name] for name in settings] == ["", True, None, None]
+
+
+@each_release
+def test_a_get_tool_becomes_read_only(installation, facts):
+    installation.execute("UPDATE skills_tool SET method = 'GET'")
+    with upgraded(installation, facts) as (_, caller):
+        tool = caller.ok("GET", "tools/unlock/")
+    assert (tool["read_only"], tool["idempotent"]) == (True, False)
+
+
+@each_release
+def test_what_was_typed_at_failed_logins_is_forgotten(installation, facts):
+    installation.execute(
+        "INSERT INTO axes_accessattempt (username, user_agent, http_accept, path_info, get_data,"
+        " post_data, failures_since_start, attempt_time)"
+        " VALUES ('hunter2', '', '', '', '', '', 1, CURRENT_TIMESTAMP)"
+    )
+    with upgraded(installation, facts):
+        assert installation.query("SELECT username FROM axes_accessattempt") == []
 
 
 def assert_saved_tests_pass(report):

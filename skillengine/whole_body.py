@@ -1,0 +1,86 @@
+"""Nothing acts on a request until its body has arrived whole.
+
+granian ends `wsgi.input` in the same way whether a body is complete or its connection has closed,
+and half a request can mean something else: a rollback without its version is a publish.
+"""
+
+from collections.abc import Callable
+from tempfile import SpooledTemporaryFile
+from typing import IO
+
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
+
+from skills.api import problems
+from skills.file_transfer import import_too_large
+from skills.services import limits
+from skills.services.cleaning import NotJson, parse_json
+from skills.services.errors import Invalid, Refusal, TooLarge
+
+_ENVELOPE_BYTES = 64 * 1024  # an upload's boundaries and headers
+_READ_BYTES = 64 * 1024
+_CUT_OFF = "Only {:,} of the body's {:,} bytes arrived, so nothing was done. Send it again."
+_UNMEASURED = (
+    "A body without a Content-Length must be one whole JSON object, such as {}. "
+    "Anything else cannot be told from a body that was cut off, so nothing was done."
+)
+
+
+class WholeBodyMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if request.method in ("GET", "HEAD", "OPTIONS"):
+            return self.get_response(request)
+        with SpooledTemporaryFile(limits.REQUEST_BYTES) as body:
+            try:
+                size = _receive(request, body)
+            except Refusal as refusal:
+                return _refuse(request, refusal)
+            body.seek(0)
+            request.META["CONTENT_LENGTH"] = str(size)
+            request._stream = body  # type: ignore[assignment]
+            return self.get_response(request)
+
+
+def _receive(request: HttpRequest, body: IO[bytes]) -> int:
+    """Copies the request's body into `body`, and gives its size."""
+    if "HTTP_TRANSFER_ENCODING" in request.META:
+        return _receive_chunks(request.META["wsgi.input"], body)
+    length = request.META.get("CONTENT_LENGTH") or "0"
+    size = int(length) if str(length).isdecimal() else 0
+    if request.content_type == "multipart/form-data":
+        if size > limits.IMPORT_BYTES + _ENVELOPE_BYTES:
+            raise import_too_large()
+    elif size > limits.REQUEST_BYTES:
+        raise TooLarge(problems.BODY_TOO_LARGE)
+    _copy(request.META["wsgi.input"], body, size)
+    if body.tell() < size:
+        raise Invalid.at("", _CUT_OFF.format(body.tell(), size))
+    return size
+
+
+def _receive_chunks(source: IO[bytes], body: IO[bytes]) -> int:
+    """No part of a JSON object is one, so such a body shows by itself that it is whole."""
+    _copy(source, body, limits.REQUEST_BYTES + 1)
+    if (size := body.tell()) > limits.REQUEST_BYTES:
+        raise TooLarge(problems.BODY_TOO_LARGE)
+    body.seek(0)
+    try:
+        is_whole = isinstance(parse_json(body.read()), dict)
+    except NotJson:
+        is_whole = False
+    if not is_whole:
+        raise Invalid.at("", _UNMEASURED)
+    return size
+
+
+def _copy(source: IO[bytes], body: IO[bytes], most: int) -> None:
+    while (room := most - body.tell()) and (data := source.read(min(room, _READ_BYTES))):
+        body.write(data)
+
+
+def _refuse(request: HttpRequest, refusal: Refusal) -> HttpResponseBase:
+    if problems.is_api(request):
+        return problems.refuse(refusal)
+    return JsonResponse({"code": refusal.code, "detail": str(refusal)}, status=refusal.status)
