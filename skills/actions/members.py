@@ -8,7 +8,7 @@ from skills.actions.inputs import valid_role
 from skills.actions.locks import lock, locked_organization
 from skills.models import Membership
 from skills.roles import MEMBER_ROLES, Ability, Actor
-from skills.services.errors import Invalid
+from skills.services.errors import Invalid, StaleRevision
 
 
 def add_member(actor: Actor, username: str, role: str, password: str | None = None) -> Membership:
@@ -24,10 +24,18 @@ def add_member(actor: Actor, username: str, role: str, password: str | None = No
         return membership
 
 
-def change_role(actor: Actor, membership: Membership, role: str) -> Membership:
+def change_role(
+    actor: Actor, membership: Membership, role: str, *, seen_role: str | None = None
+) -> Membership:
+    """`seen_role` is the one that the caller took the member to have."""
     with locked_organization(actor, Ability.MANAGE):
         membership = lock(actor, membership)
         if valid_role(role, MEMBER_ROLES) != membership.role:
+            if seen_role not in (None, membership.role):
+                raise StaleRevision(
+                    f"Someone has given {membership} the {membership.role} role since you opened "
+                    "this page. Reload it, and choose again."
+                )
             _require_another_owner(membership)
             record(actor, "member.change_role", membership, role=role, before=membership.role)
             membership.role = role

@@ -74,7 +74,8 @@ class MembersPage(MembersBase):
 @page("members/<uuid:id>/role/", "change_role")
 class ChangeRole(MembersBase):
     def post(self, request: HttpRequest) -> HttpResponse:
-        member = change_role(self.actor, self.member(), request.POST.get("role", ""))
+        role, seen_role = request.POST.get("role", ""), request.POST.get("seen_role")
+        member = change_role(self.actor, self.member(), role, seen_role=seen_role)
         stepped_down = member.user == request.user and not member.actor.can(Ability.MANAGE)
         done = f"{member} now has the {member.role} role."
         return self.go_to(self.url("home" if stepped_down else "members"), done)

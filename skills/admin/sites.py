@@ -1,5 +1,6 @@
 """The admin is for members. Being Django's staff or superuser counts for nothing."""
 
+from collections.abc import Callable
 from importlib import import_module
 from pkgutil import walk_packages
 from typing import Any
@@ -12,6 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver
 
+from skills.admin.once import once
 from skills.models import Membership
 
 _KEPT_OF_DJANGOS = ("index", "login", "logout", "password_change", "password_change_done")
@@ -46,6 +48,9 @@ class MemberSite(AdminSite):
         for package in packages:
             for module in walk_packages(import_module(package).__path__, f"{package}."):
                 import_module(module.name)
+
+    def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
+        return super().admin_view(once(view), cacheable)
 
     def has_permission(self, request: HttpRequest) -> bool:
         return request.user.is_active and bool(memberships(request))

@@ -3,6 +3,7 @@ from typing import Any
 from uuid import uuid4
 
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 
 from skills.actions.locks import locked_organization
@@ -55,8 +56,16 @@ class ToolFormPage(ToolsBase):
         }
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        form = ToolForm(request.POST, self.tool, self.specialists())
-        if (saved := form.attempt(lambda _: self._save(form))) is None:
+        with locked_organization(self.actor, Ability.AUTHOR):
+            self.load()  # again: a colleague may have saved while this waited for the lock
+            form = ToolForm(request.POST, self.tool, self.specialists())
+            merge = form.merged_if_stale()
+            saved = None if merge else form.attempt(lambda _: self._save(form))
+        if merge:
+            form = ToolForm(None, self.tool, self.specialists())
+            form.initial = {**form.initial, **merge.typed}
+            return self.render(form=form, colleagues_changes=merge.notes)
+        if saved is None:
             return self.render(form=form)
         tool, secret = saved
         url = self.url("tool", tool=tool.name)
@@ -66,7 +75,7 @@ class ToolFormPage(ToolsBase):
 
     def _save(self, form: ToolForm) -> tuple[Tool, str]:
         """The tool and who may use it: both or neither."""
-        with locked_organization(self.actor, Ability.AUTHOR):
+        with transaction.atomic():
             if self.tool:
                 tool, secret = update_tool(self.actor, self.tool, form.spec()), ""
             else:

@@ -9,6 +9,7 @@ from skills.services.cleaning import clean, parse_json
 from skills.services.errors import Invalid
 from skills.services.text import fold_digits
 from skills.tools.request import PLACEHOLDER
+from skills.tools.secret_headers import secret_values
 
 Row = dict[str, str]
 
@@ -17,11 +18,21 @@ PARAMETER_TYPES = ARGUMENT_TYPES | {"integer": "Whole number", "array": "List", 
 _BOOLEANS = {"yes": True, "true": True, "no": False, "false": False}
 
 
-def headers_from(rows: list[Row], stored: dict[str, str]) -> dict[str, str]:
-    """A row without a value keeps the stored one."""
+def headers_from(rows: list[Row], stored: dict[str, str], *, has_moved: bool) -> dict[str, str]:
+    """A row without a value keeps the stored one, but no secret follows a tool to another site."""
     kept = {name.lower(): value for name, value in stored.items()}
+    left_behind = set(secret_values(kept) if has_moved else ())
+    named = _by_name(rows, "headers")
+    if blank := [
+        name for name in named if not named[name]["value"] and name.lower() in left_behind
+    ]:
+        raise Invalid.at(
+            "headers",
+            "The address is at another site, and stored values are not sent there. "
+            f"Type the value of “{'”, “'.join(blank)}” again, or remove the row.",
+        )
     headers = {}
-    for name, row in _by_name(rows, "headers").items():
+    for name, row in named.items():
         if not row["value"] and name.lower() not in kept:
             raise Invalid.at("headers", f"“{name}” needs a value.")
         headers[name] = row["value"] or kept[name.lower()]

@@ -6,6 +6,7 @@ from skills.models.meaning import StoredFit, StoredVector
 from skills.models.organization import ApiKey, Membership, Organization
 from skills.models.skill import Skill, Version
 from skills.models.specialist import Specialist
+from skills.models.submission import Submission
 from skills.models.tool import Tool
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Specialist",
     "StoredFit",
     "StoredVector",
+    "Submission",
     "Tool",
     "Version",
 ]

@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from skills.models import Tool
 from tests.admin.conftest import ACME, logged_in
+from tests.admin.pages import form_in
 from tests.definitions import call, flow
 from tests.mock_tool import MockTool
 
@@ -62,6 +63,45 @@ def test_headers_are_never_shown_and_stay_unless_replaced(operator, api, mock, s
     save(**rows("headers", [{"name": "A", "value": ""}, {"name": "B", "value": "new"}]))
     assert stored().headers == {"A": "first-secret", "B": "new"}
     assert "“D” needs a value" in save(**rows("headers", [{"name": "D", "value": ""}])).text
+
+
+@pytest.mark.parametrize(
+    "moved", ["https://other.example/a", "https://shop.example:8443/a", "https://a.shop.example/a"]
+)
+def test_a_stored_header_is_typed_again_for_another_site(api, save, moved):
+    headers = {"Authorization": "old", "Accept": "text/plain"}
+    api.add_tool("orders", url="https://shop.example/a", headers=headers)
+    blank = [{"name": "authorization", "value": ""}, {"name": "Accept", "value": ""}]
+    assert (
+        "Type the value of “authorization” again" in save(url=moved, **rows("headers", blank)).text
+    )
+    assert list(save(url="https://[", **rows("headers", blank)).context["form"].errors) == ["url"]
+    save(url="https://SHOP.example:443/b", **rows("headers", blank))
+    assert stored().headers["authorization"] == "old"
+    blank[0]["value"] = "new"
+    save(url=moved, **rows("headers", blank))
+    assert (stored().url, stored().headers) == (
+        moved,
+        {"authorization": "new", "Accept": "text/plain"},
+    )
+
+
+def test_a_secret_header_is_refused_for_a_plain_http_address(save):
+    header = rows("headers", [{"name": "Authorization", "value": "secret"}])
+    response = save(f"{ACME}new-tool/", url="http://shop.example/", **header)
+    assert "Use https://" in response.context["form"].errors["headers"][0]
+
+
+def test_a_tool_is_safe_to_repeat_by_its_method_unless_told(operator, save):
+    def after(**changes):
+        operator.post(PAGE, form_in(operator.get(PAGE).text, "opened") | changes)
+        return stored().read_only, stored().idempotent
+
+    save(f"{ACME}new-tool/", method="GET")
+    assert after() == (True, False)
+    assert after(method="POST") == (False, False)
+    assert after(read_only="true", idempotent="on") == after() == (True, True)
+    assert after(method="GET", read_only="false", idempotent=[]) == after() == (False, False)
 
 
 def test_a_rich_schema_survives_edits(operator, api, mock, save):
