@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from skills.services import patterns
+from skills.services import red_line_patterns
 from skills.services.catalog import Catalog, SkillVersion
 
 
@@ -15,12 +15,12 @@ class Violation:
 
 def violations(text: str, versions: Iterable[SkillVersion]) -> list[Violation]:
     """The red lines whose pattern is found in a model's draft."""
-    text = " ".join(text.split())
+    spellings = red_line_patterns.spellings(text)
     return [
         Violation(version.slug, line.rule)
         for version in versions
         for line in version.definition.red_lines
-        if line.pattern and patterns.is_found(line.pattern, text)
+        if line.pattern and red_line_patterns.is_found(line.pattern, *spellings)
     ]
 
 

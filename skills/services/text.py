@@ -39,9 +39,14 @@ def plain(text: str) -> str:
 def normalise(text: str) -> str:
     if text.isascii():
         return " ".join(text.lower().split())
-    text = _ARABIC_ORNAMENT.sub("", plain(plain(text).casefold()))
+    return " ".join(fold(plain(text).casefold()).split())
+
+
+def fold(text: str) -> str:
+    """One spelling for a character's variants. Case and white space stay."""
+    text = _ARABIC_ORNAMENT.sub("", plain(text))
     text = _in_form("NFC", _LATIN_ACCENTS.sub("", _in_form("NFD", text)))
-    return " ".join(fold_digits(text).translate(_VARIANTS).split())
+    return fold_digits(text).translate(_VARIANTS)
 
 
 def bare(text: str) -> str:
