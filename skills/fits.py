@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
@@ -112,7 +112,7 @@ def text_digest(text: str) -> str:
 
 
 def matcher_for(
-    organization_id: UUID, fit_id: UUID, strictness: Strictness, live: Collection[str]
+    organization_id: UUID, fit_id: UUID, strictness: Strictness, live: Mapping[str, Trigger]
 ) -> tuple[Matcher, int]:
     """The matcher, and the bytes that it holds."""
     from skills.services.matcher.meaning.matcher import MeaningMatcher

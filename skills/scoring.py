@@ -41,7 +41,8 @@ def _catalogs(specialist: Specialist) -> dict[str, Catalog]:
         model = current_encoder()
         # A message is encoded once for all strictnesses.
         encoder = Remembering(model, lru_cache(maxsize=1)(model.encode)) if model else None
+        triggers = {id_: skill.definition.trigger for id_, skill in live.skills.items()}
         for strictness in _STRICTNESSES:
-            matcher = MeaningMatcher(fit, encoder, strictness, live.skills)
+            matcher = MeaningMatcher(fit, encoder, strictness, triggers)
             catalogs[strictness] = replace(off, meaning=matcher)
     return catalogs

@@ -84,7 +84,7 @@ def result_of(turn: Turn) -> tuple[str, str]:
         return "Handed over", "warn"
     if turn.action != Turn.Action.GENERATE:
         return "Answered by a flow", "good"
-    if turn.abstain:
+    if turn.abstain or (turn.routing == Turn.Routing.MISSED and turn.guidance_was_on):
         return "No skill matched", ""
     return ("Answered with guidance", "info") if turn.source_refs else ("No guidance given", "")
 

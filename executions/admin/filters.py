@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from executions.admin.search import pattern_for
 from executions.admin.walking import Walk
+from executions.insights.misses import UNMATCHED
 from executions.models import Execution, Thread, Turn
 from skills.admin.forms import ActionForm
 from skills.editor.narration import END_REASONS
@@ -25,7 +26,7 @@ Row = TypeVar("Row", Execution, Turn)
 STATUSES = {status.value: status.label.capitalize() for status in Execution.Status}
 _HAPPENINGS = {
     "handed_over": ("Handed over", Q(action=Turn.Action.TRANSFER)),
-    "no_match": ("No skill matched", Q(abstain=True)),
+    "no_match": ("No skill matched", UNMATCHED),
 }
 
 

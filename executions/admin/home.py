@@ -11,6 +11,7 @@ from django.db.models.functions import TruncDate
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 
+from executions.insights.misses import UNMATCHED
 from executions.models import Turn
 from skills.admin.base import Page, SpecialistPage, page
 from skills.admin.specialists import SpecialistForm
@@ -28,7 +29,7 @@ _RESULTS = {
 _RESULT = Case(
     When(action="transfer", then=Value("transfer")),
     When(action__in=["ask", "end"], then=Value("flow")),
-    When(abstain=True, then=Value("abstained")),
+    When(UNMATCHED, then=Value("abstained")),
     When(source_refs="", then=Value("unguided")),
     default=Value("guidance"),
 )

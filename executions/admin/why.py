@@ -43,13 +43,14 @@ class WhyDialog(Page):
         shown: dict[str, Any] = {"turn": self.turn, "skills": self.skills, "slug": slug}
         if slug:
             explanation = explain(self.turn, slug)
-            is_match = explanation.reason in ("chosen", "outranked", "over_budget")
+            was_used = explanation.reason in ("chosen", "outranked", "over_budget")
+            is_match = was_used and self.turn.routing != Turn.Routing.MISSED  # or it was carried
             shown |= {
                 "explanation": explanation,
                 "headline": _HEADLINES[explanation.reason],
                 "side": "counter_examples" if is_match else "examples",
                 "can_teach": self.turn.routing
-                and (is_match or explanation.reason in ("no_trigger", "below_threshold")),
+                and (was_used or explanation.reason in ("no_trigger", "below_threshold")),
             }
         return shown
 

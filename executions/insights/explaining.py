@@ -99,7 +99,7 @@ class _Case:
         slug, given = self.period.slug, self._first(events.GuidanceGiven)
         if given and slug in given.rendered:
             if self._first(events.GuidanceCarried):
-                return "Its guidance was kept from an earlier message."
+                return "No skill matched, and its guidance was kept from an earlier message."
             return "It matched, and its guidance was given to the assistant."
         started = self._first(events.RunStarted)
         if started and started.skill == slug:

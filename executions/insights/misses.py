@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from django.db.models import Q
+
 from executions.insights.dismissing import digest_of, dismissed_among
 from executions.insights.replaying import (
     Heard,
@@ -17,6 +19,11 @@ from skills.models import Specialist
 from skills.services import events
 from skills.services.catalog import Catalog
 from skills.services.errors import Unavailable
+
+# The model was told that no skill matched. With carried guidance it is, though `abstain` is false.
+UNMATCHED = Q(abstain=True) | Q(
+    routing=Turn.Routing.MISSED, action=Turn.Action.GENERATE, guidance_was_on=True
+)
 
 
 @dataclass

@@ -25,7 +25,7 @@ def _happened(thread: Thread) -> Iterator[Happened]:
     turns = thread.turns.select_related("skill", "execution").order_by("number")
     for turn in turns[: limits.TEST_TURNS + 1]:
         trace = events.TRACE.validate_python(turn.trace)
-        sent = {"text": turn.text, **turn.request, **_unspoken(turn, trace)}
+        sent = {"text": turn.text, **_unspoken(turn, trace), **turn.request}
         yield Happened(sent, turn.created_at, trace, _seen(turn))
 
 
@@ -39,7 +39,7 @@ def _seen(turn: Turn) -> Seen:
 
 
 def _unspoken(turn: Turn, trace: list[events.Event]) -> dict[str, Any]:
-    """A host's start and a pressed button are not stored, but the trace shows them."""
+    """A host's start is not stored, nor an older turn's button, but the trace shows them."""
     started = next((each for each in trace if isinstance(each, events.RunStarted)), None)
     if started and not any(isinstance(each, events.Matched) for each in trace):
         given = turn.execution.state.get("given", []) if turn.execution else []

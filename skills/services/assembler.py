@@ -41,31 +41,41 @@ def assemble(
     skills: Sequence[SkillVersion],
     *,
     abstain: bool,
+    carried: bool,
     host: HostLayers,
     language: str,
     settings: SpecialistSettings,
     tools: Mapping[str, ToolOffer],
 ) -> Guidance:
-    """Give out the budget in order of precedence, which cuts from the last layer backwards."""
+    """Give out the budget in order of precedence, which cuts from the last layer backwards.
+
+    `carried` skills matched an earlier message and not this one; the abstain posture follows.
+    """
     sent = {"soul": HostLayer(text=settings.persona)} | {name: lay for name, lay in host if lay}
     sent = {name: layer for name, layer in sent.items() if layer.text.strip()}
     language_line = f"Reply in {language_name(language)}."
     layers: dict[str, _Layer] = {
         n: _Layer(sent[n].text, sent[n].source_refs) for n in ("crisis", "soul") if n in sent
     }
-    uncut = _join([*(layer.text for layer in layers.values()), language_line])
-    budget = _Budget(settings.prompt_budget_chars - len(uncut))
+    languages = language, settings.default_language
+    posture = renderer.ABSTAIN_POSTURE if abstain or carried else ""
+    best = renderer.render(skills[:1], *languages, carried=carried) or ""
+    # The best skill is cut only if no prompt could hold it, whatever the host sent.
+    rendered = list(skills[:1]) if len(best) <= settings.prompt_budget_chars else []
+    uncut = [*(layer.text for layer in layers.values()), language_line, posture]
+    budget = _Budget(settings.prompt_budget_chars - len(_join([*uncut, best if rendered else ""])))
 
     context = budget.start_of(sent["context"]) if "context" in sent else _Layer("", [])
     layers["context"] = replace(context, text=_join([context.text, language_line]))
 
-    rendered = _skills_that_fit(skills, budget, language, settings.default_language)
-    skill_layer = renderer.render(rendered, language, settings.default_language)
-    if abstain and budget.takes(renderer.ABSTAIN_POSTURE):
-        skill_layer = renderer.ABSTAIN_POSTURE
+    # Skills go whole, so that no instruction is parted from its red lines.
+    for skill in skills[1:] if rendered else ():
+        if budget.takes(renderer.render_section(skill, *languages)):
+            rendered.append(skill)
+    skill_layer = _join([renderer.render(rendered, *languages, carried=carried) or "", posture])
     source_refs = [skill.source_ref for skill in rendered]
     if skills or abstain:
-        layers["skill"] = _Layer(skill_layer or "", source_refs, budget.is_spent)
+        layers["skill"] = _Layer(skill_layer, source_refs, len(rendered) < len(skills))
 
     layers |= {name: budget.start_of(sent[name]) for name in ("kb", "corrections") if name in sent}
     manifest = [
@@ -75,7 +85,7 @@ def assemble(
     offered = dict.fromkeys(name for skill in rendered for name in skill.definition.tools)
     return Guidance(
         abstain=abstain,
-        skill_layer=skill_layer,
+        skill_layer=skill_layer or None,
         source_refs=source_refs,
         tools=[tools[name] for name in offered if name in tools],
         prompt=Prompt(_join([layer.text for layer in layers.values()]), manifest),
@@ -95,29 +105,13 @@ class _Budget:
     def __init__(self, chars: int) -> None:
         self._left = chars
 
-    @property
-    def is_spent(self) -> bool:
-        return self._left < 0
-
     def takes(self, text: str) -> bool:
         self._left -= len(SEPARATOR) + len(text)
-        return not self.is_spent
+        return self._left >= 0
 
     def start_of(self, layer: HostLayer) -> _Layer:
         text = layer.text[: max(0, self._left - len(SEPARATOR))]
         return _Layer(text, layer.source_refs if text else [], not self.takes(layer.text))
-
-
-def _skills_that_fit(
-    skills: Sequence[SkillVersion], budget: _Budget, language: str, default_language: str
-) -> Sequence[SkillVersion]:
-    """Skills go whole, so that no instruction is parted from its red lines."""
-    if skills:
-        budget.takes(renderer.HEADER)
-    for count, skill in enumerate(skills):
-        if not budget.takes(renderer.render_section(skill, language, default_language)):
-            return skills[:count]
-    return skills
 
 
 def _join(texts: list[str]) -> str:

@@ -6,8 +6,9 @@ from skills.services import events
 from skills.services.catalog import SkillVersion
 from skills.services.conditions import all_hold
 from skills.services.events import Event, Transfer
-from skills.services.matcher.keywords import hits
+from skills.services.matcher.terms import starts_of
 from skills.services.moment import Moment
+from skills.services.refusals import declined_in, people_in
 from skills.services.run import Run
 from skills.services.text import normalise
 
@@ -21,7 +22,7 @@ def escalate(
     for owner in owners:
         rules = (owner.definition if owner else moment.settings).escalation_rules
         for index, rule in enumerate(rules):
-            found = [term for term in rule.terms if hits(term, text)]
+            found = _hits(rule.terms, text)
             found += [name for name in rule.intents if name.strip().casefold() == intent]
             if not found and (rule.keywords or rule.intents):
                 continue
@@ -36,3 +37,19 @@ def escalate(
                     events.HandedOver(transfer=transfer),
                 ]
     return []
+
+
+def _hits(terms: list[str], text: str) -> list[str]:
+    """Any mention counts, except that a person must be named in a whole word and not declined."""
+    if not (terms := [term for term in terms if term in text]):
+        return []
+    people, declined = set(people_in(text)), declined_in(text)
+
+    def is_meant(term: str) -> bool:
+        starts = list(starts_of(term, text))
+        if not (offsets := people_in(term)):
+            return bool(starts)
+        places = ((start, start + offsets[0]) for start in starts)
+        return any(person in people and not {start, person} <= declined for start, person in places)
+
+    return list(filter(is_meant, terms))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from skills.services import turn
+from skills.services import events, routing, turn
 from skills.services.catalog import Catalog
 from skills.services.errors import Unavailable
 from skills.services.message import Message
@@ -27,7 +27,7 @@ class Verdict:
 
 def judge(catalog: Catalog, case: Labelled, now: datetime) -> Verdict:
     _, outcome = turn.evaluate(catalog, Message(text=case.text), now, UUID(int=0))
-    if outcome.degraded:
+    if any(fault != routing.OVER_BUDGET for fault in outcome.all(events.Degraded)):
         raise Unavailable("Matching is degraded, so its figures would mislead. See the log.")
     first = next(iter(outcome.matches), None)
     best = first

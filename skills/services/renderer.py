@@ -9,6 +9,11 @@ HEADER = (
     "ACTIVE SKILLS: these apply to the customer's message, the most important first. "
     "Follow their instructions, and never cross a red line."
 )
+CARRIED_HEADER = (
+    "ACTIVE SKILLS: these applied to an earlier message, the most important first. "
+    "Follow their instructions only if this message is on their subject, "
+    "and never cross a red line."
+)
 ABSTAIN_POSTURE = (
     "NO SPECIALIST SKILL MATCHED this message. Do not invent a procedure or a policy. "
     "If the rest of this prompt does not settle the matter, ask the customer a clarifying "
@@ -18,9 +23,12 @@ ABSTAIN_POSTURE = (
 SEPARATOR = "\n\n"
 
 
-def render(skills: Iterable[SkillVersion], language: str, default_language: str) -> str | None:
+def render(
+    skills: Iterable[SkillVersion], language: str, default_language: str, *, carried: bool = False
+) -> str | None:
     sections = [render_section(skill, language, default_language) for skill in skills]
-    return SEPARATOR.join([HEADER, *sections]) if sections else None
+    header = CARRIED_HEADER if carried else HEADER
+    return SEPARATOR.join([header, *sections]) if sections else None
 
 
 def render_section(skill: SkillVersion, language: str, default_language: str) -> str:

@@ -17,6 +17,8 @@ from skills.services.text import bare
 
 logger = logging.getLogger(__name__)
 
+OVER_BUDGET = events.Degraded(cause="The prompt had no room for every skill.")
+
 
 def match(catalog: Catalog, outcome: Outcome, except_skill_id: str | None = None) -> Outcome:
     """Note the ranked matches; or, if matching fails, that it did, and no matches at all."""
@@ -52,9 +54,12 @@ def _sorted_out(catalog: Catalog, moment: Moment, found: Mapping[str, Evidence])
     matches, countered, unmet = [], [], {}
     near_misses: list[Match] = []
     for skill_id, evidence in found.items():
+        skill = catalog.skills[skill_id]
+        # A model can set aside guidance that does not fit, but a flow holds the customer.
+        if evidence.is_weak and skill.definition.kind == "flow":
+            evidence = evidence._replace(matched=False)
         if len(near_misses) == limits.NEAR_MISSES and not (evidence.matched or evidence.countered):
             continue
-        skill = catalog.skills[skill_id]
         definition, trigger = skill.definition, skill.definition.trigger
         is_consulted = moment.settings.prompt_assembler_enabled or definition.kind == "flow"
         if not is_consulted:
@@ -92,7 +97,10 @@ def carried_skills(catalog: Catalog, outcome: Outcome) -> list[LiveSkill]:
     if not may_carry or memory.turns_carried >= settings.guidance_carry_turns:
         return []
     live = filter(None, map(catalog.skills.get, memory.guidance))
-    return [skill for skill in live if skill.definition.kind == "guidance"]
+    countered = outcome.all(events.Matched)[0].countered
+    return [
+        each for each in live if each.definition.kind == "guidance" and each.slug not in countered
+    ]
 
 
 def guide(
@@ -109,6 +117,7 @@ def guide(
         guidance = assemble(
             skills,
             abstain=abstain,
+            carried=bool(outcome.all(events.GuidanceCarried)),
             host=moment.message.layers or HostLayers(),
             language=moment.language,
             settings=moment.settings,
@@ -125,4 +134,6 @@ def guide(
         outcome = outcome.noting(
             events.GuidanceGiven(rendered=slugs[:kept], over_budget=slugs[kept:])
         )
+        if slugs[kept:]:
+            outcome = outcome.noting(OVER_BUDGET)
     return replace(outcome, guidance=guidance)

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from skills.services.definition import Trigger
 from skills.services.matcher import Evidence
-from skills.services.matcher.keywords import KeywordMatcher, hits
+from skills.services.matcher.keywords import KeywordMatcher
+from skills.services.matcher.terms import starts_of
 from skills.services.ranker import rank
 from skills.services.text import normalise
 from tests.definitions import guidance, when
@@ -46,7 +47,7 @@ def test_where_a_keyword_hits(keyword, text, mode, result):
 
 @given(st.text("ab ط退1", min_size=1, max_size=5), st.text("ab ط退1", max_size=12))
 def test_rules_and_triggers_agree_on_what_hits(keyword, text):
-    assert is_hit(keyword, text) == hits(normalise(keyword), normalise(text))
+    assert is_hit(keyword, text) == bool([*starts_of(normalise(keyword), normalise(text))])
 
 
 def test_hits_are_distinct_topics_first_and_at_most_eight():

@@ -1,9 +1,11 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skills.services.renderer import render
+from skills.services.grading import Labelled, judge
+from skills.services.renderer import ABSTAIN_POSTURE, render
 from tests.definitions import guidance
-from tests.engine.chat import Chat
+from tests.engine.chat import NOW, Chat
 
 SKILLS = {
     "first": guidance(
@@ -74,15 +76,52 @@ def test_skills_go_whole_and_take_their_refs_and_tools_along():
     assert (manifest(turn)["skill"].truncated, manifest(turn)["kb"].chars) == (True, 0)
 
 
-def test_cutting_everything_spares_what_is_never_cut_and_does_not_abstain():
+def test_a_cut_skill_degrades_the_turn_and_a_cut_layer_does_not():
+    whole = len(answer().prompt.text)
+    assert [answer(budget=whole - less).degraded for less in (0, 1, 200)] == [False, False, True]
+
+
+@pytest.mark.parametrize("name", ["crisis", "soul", "context", "kb", "corrections"])
+def test_no_layer_of_the_hosts_pushes_out_the_best_skill_or_the_abstain_line(name):
+    layers = {name: {"text": "x" * 66_000}}
+    turn = answer(layers=layers)
+    is_before_the_skills = name in ("crisis", "soul", "context")
+    assert "Thirty days." in turn.prompt.text and "Never promise." in turn.prompt.text
+    assert len(turn.source_refs) == (1 if is_before_the_skills else 2)
+    assert turn.degraded == is_before_the_skills
+    unmatched = answer("hello", layers=layers)
+    assert ABSTAIN_POSTURE in unmatched.prompt.text and not unmatched.degraded
+    if name not in ("crisis", "soul"):
+        assert len(turn.prompt.text) == len(unmatched.prompt.text) == 64_000
+
+
+def test_carried_guidance_comes_with_the_abstain_line():
+    chat = Chat(SKILLS, guidance_carry_turns=1)
+    assert ABSTAIN_POSTURE not in chat.say("refund").prompt.text
+    turn = chat.say("do you sell iphones", layers={"context": {"text": "x" * 66_000}})
+    assert turn.skill_layer.startswith("ACTIVE SKILLS: these applied to an earlier message")
+    assert turn.prompt.text.endswith(f"Never promise.\n\n{ABSTAIN_POSTURE}")
+    assert len(turn.prompt.text) == 64_000
+
+
+def test_a_small_budget_does_not_stop_grading():
+    catalog = Chat(SKILLS, prompt_budget_chars=1).catalog
+    assert judge(catalog, Labelled("refund", "first"), NOW).chosen == "first"
+
+
+def test_a_best_skill_longer_than_the_whole_budget_is_cut_and_the_turn_is_degraded():
     turn = answer(budget=1)
     assert turn.prompt.text == f"{'CRISIS' * 10}\n\nPERSONA\n\nReply in English (en)."
     assert (turn.abstain, turn.skill_layer, turn.source_refs) == (False, None, [])
+    assert turn.degraded
 
 
 @given(st.integers(1, 1000), st.sampled_from(["refund", "hello"]))
 def test_the_prompt_keeps_its_budget_and_the_manifest_adds_up(budget, text):
-    prompt = answer(text, budget).prompt
+    turn = answer(text, budget)
+    prompt = turn.prompt
     sizes = [entry.chars for entry in prompt.manifest if entry.chars]
     assert len(prompt.text) == sum(sizes) + 2 * (len(sizes) - 1)
-    assert len(prompt.text) <= max(budget, len(answer(text, 1).prompt.text))
+    if len(prompt.text) > budget:
+        assert len(turn.source_refs) <= 1
+        assert not any(LAYERS[name]["text"][:2] in prompt.text for name in ("context", "kb"))

@@ -40,7 +40,9 @@ def test_a_counter_example_stops_its_close_variants_and_not_the_request(use_mode
     assert matched(api, NO_REFUND) == ["refund"]
     api.publish("refund", taught(REFUND, counter=[NO_REFUND]))
     variants = [
+        "Hello there, I don't want a refund, just some advice",
         "i do NOT want a refund!",
+        "No refund please",
         "I really do not want a refund",
         "I do not want any refund",
         "I don't want a refund",
@@ -54,10 +56,13 @@ def test_a_counter_example_stops_its_close_variants_and_not_the_request(use_mode
         assert matched(api, text) == ["refund"]
 
 
-def test_a_counter_example_stops_a_keyword_only_when_it_is_the_message(api):
-    api.publish("refund", taught([], "refund", counter=[NO_REFUND]))
-    assert matched(api, "I do NOT want a refund.") == []
-    assert matched(api, "I want a refund") == ["refund"]
+@pytest.mark.parametrize("examples", [[], REFUND])
+def test_a_counter_example_stops_a_keyword(model, api, examples):
+    api.publish("refund", taught(examples, "refund", counter=[NO_REFUND]))
+    for text in ("I do NOT want a refund.", "Thanks, but I don't want a refund for it"):
+        assert matched(api, text) == []
+    for text in ("I want a refund", "I do not want it, refund me"):
+        assert matched(api, text) == ["refund"]
 
 
 @pytest.mark.parametrize("message", ["Are you open on Sunday?", "Are you open on Sunday mornings?"])

@@ -11,7 +11,8 @@ class Evidence(NamedTuple):
     intent: bool = False
     score: float | None = None
     matched: bool = True  # False if it was scored, and fell short
-    countered: bool = False  # the message is closer to the skill's counter-examples
+    countered: bool = False  # one of the skill's counter-examples stops the message
+    is_weak: bool = False  # it matched by spelling alone, and narrowly
 
 
 class Matcher(Protocol):

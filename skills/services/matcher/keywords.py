@@ -8,26 +8,9 @@ from ahocorasick_rs import AhoCorasick
 from skills.services import limits
 from skills.services.definition import KeywordMatch, Trigger
 from skills.services.matcher import Evidence
-from skills.services.scripts import is_word_boundary, joins_words
-from skills.services.text import normalise, occurrences
-
-_SHORT_WORD = 3
-
-
-def hits(term: str, text: str) -> bool:
-    """Whether a normalised term hits a normalised text, as `auto` does."""
-    return term in text and any(_hits_at(term, text, at, "auto") for at in occurrences(term, text))
-
-
-def _hits_at(term: str, text: str, start: int, mode: KeywordMatch) -> bool:
-    if mode == "substring":
-        return True
-    starts_word = is_word_boundary(text, start)
-    ends_word = is_word_boundary(text, start + len(term))
-    if mode == "word":
-        return starts_word and ends_word
-    may_go_on = sum(map(str.isalnum, term)) > _SHORT_WORD or joins_words(term[-1])
-    return (starts_word or joins_words(term[0])) and (ends_word or may_go_on)
+from skills.services.matcher.counter_examples import CounterExamples
+from skills.services.matcher.terms import hits_at
+from skills.services.text import normalise
 
 
 class KeywordMatcher:
@@ -44,6 +27,7 @@ class KeywordMatcher:
                 self._by_intent[intent.strip().casefold()].append(skill_id)
         self._terms = list(self._by_term)
         self._automaton = AhoCorasick(self._terms)
+        self._counter_examples: dict[str, CounterExamples] = {}  # made when first needed
 
     def match(self, text: str, intent: str | None) -> Mapping[str, Evidence]:
         text = normalise(text)
@@ -53,9 +37,20 @@ class KeywordMatcher:
         found = self._terms_by_skill(text, occurring)
         intended = dict.fromkeys(self._by_intent.get((intent or "").strip().casefold(), ()))
         return {
-            skill_id: Evidence(self._in_order(skill_id, found[skill_id]), skill_id in intended)
+            skill_id: Evidence(
+                self._in_order(skill_id, found[skill_id]),
+                skill_id in intended,
+                countered=self._is_countered(skill_id, text),
+            )
             for skill_id in [*found, *intended]
         }
+
+    def _is_countered(self, skill_id: str, text: str) -> bool:
+        if not (trigger := self._triggers[skill_id]).counter_examples:
+            return False
+        if skill_id not in self._counter_examples:
+            self._counter_examples[skill_id] = CounterExamples(trigger, trigger.terms)
+        return self._counter_examples[skill_id].stop(text)
 
     def _terms_by_skill(
         self, text: str, occurring: list[tuple[int, int, int]]
@@ -69,7 +64,7 @@ class KeywordMatcher:
             for skill_id in self._by_term[term]:
                 mode = self._triggers[skill_id].keyword_match
                 if mode not in verdicts:
-                    verdicts[mode] = any(_hits_at(term, text, at, mode) for at in places)
+                    verdicts[mode] = any(hits_at(term, text, at, mode) for at in places)
                 if verdicts[mode]:
                     found[skill_id].add(term)
         return found

@@ -13,7 +13,7 @@ import regex
 from numpy.typing import NDArray
 from scipy import sparse
 
-from skills.services.matcher.meaning.english import with_negations_in_full
+from skills.services.matcher.contractions import with_negations_in_full
 from skills.services.text import normalise
 
 _LONGEST_TEXT = 2_000
@@ -92,15 +92,23 @@ class Spelling:
         return alike
 
 
+def spelt(text: str) -> str:
+    """As it is compared."""
+    return with_negations_in_full(normalise(text[:_LONGEST_TEXT]))
+
+
+def words_in(text: str) -> list[str]:
+    return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+
+
 def _features_of(text: str) -> NDArray[np.uint32]:
-    text = with_negations_in_full(normalise(text[:_LONGEST_TEXT]))
-    words = (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+    words = words_in(spelt(text))
     pairs = {crc32(" ".join(pair).encode()) | 1 for pair in pairwise(words)}
-    return np.fromiter(pairs.union(*map(_features_of_word, words)), np.uint32)
+    return np.fromiter(pairs.union(*map(features_of_word, words)), np.uint32)
 
 
 @lru_cache(maxsize=8_192)
-def _features_of_word(word: str) -> tuple[int, ...]:
+def features_of_word(word: str) -> tuple[int, ...]:
     """The last bit tells a word from the same characters inside another."""
     padded = f" {word} "
     sizes = (3,) if word.isascii() else (2, 3)  # two letters tell much in Arabic, little in English

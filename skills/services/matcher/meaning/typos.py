@@ -8,7 +8,8 @@ import regex
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
-from skills.services.matcher.meaning.english import english_words, is_negation
+from skills.services.matcher.contractions import is_negation
+from skills.services.matcher.meaning.english import english_words
 
 _LONGEST_TEXT = 2_000
 # In other scripts one character can be a whole word, such as "not".
