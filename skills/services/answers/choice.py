@@ -2,31 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import replace
 
 from skills.services.answers.lexicon import (
     Common,
     Found,
     Lexicon,
     Phrase,
-    common_words,
-    is_emoji,
-    merged,
     table_language,
     without_article,
 )
 from skills.services.answers.locale import Locale
 from skills.services.answers.numerals import has_false_digits
-from skills.services.answers.position import read_position
-from skills.services.answers.tokens import Token, tokenise, words_of
+from skills.services.answers.position import Labels, digits_in, read_position
+from skills.services.answers.prompt import NO_PROMPT, Prompt
+from skills.services.answers.remainder import CHOICE, NUMBER, Remainder, lexicon
+from skills.services.answers.roles import Role
+from skills.services.answers.tokens import Token, is_question, tokenise, words_of
 from skills.services.definition import Option
 from skills.services.placeholders import spell
 from skills.services.text import normalise
 
 # Inside a sentence a name is known by this many tokens, which bounds the work at each of them.
 _LONGEST_NAME = 60
-_WORDS_OF_A_POLITE_REQUEST = 4
-_HARMLESS = (Common.COURTESY, Common.FILLER)
+_SET_PHRASES = (Common.COURTESY, Common.NEGATION, Common.QUESTION, Common.DOUBT)
+_HARMLESS = (Common.COURTESY, Common.FILLER, Common.LEAD, Common.VERB)
 
 Mention = Found[set[int]]
 
@@ -37,21 +37,42 @@ def names_of(option: Option) -> list[str]:
     return list(dict.fromkeys(filter(None, map(normalise, names))))
 
 
-def read_choice(text: str, options: Sequence[Option], locale: Locale) -> int | None:
+def read_choice(
+    text: str, options: Sequence[Option], locale: Locale, prompt: Prompt = NO_PROMPT
+) -> int | None:
     """The index of the one option that the text names."""
-    names, whole = [names_of(option) for option in options], normalise(text)
+    labels = [[tokenise(label) for label in _labels_of(option)] for option in options]
+    names, whole = _typed_names(options, labels), normalise(text)
     if exact := {index for index, its_names in enumerate(names) if whole in its_names}:
         return _only(exact)
-    tokens = tokenise(text)
-    phrases = {name: words_of(name) for its_names in names for name in its_names}
-    labels = [[phrases[name] for name in _labels_of(option)] for option in options]
-    mentions = _mentions(tokens, [[phrases[name] for name in its_names] for its_names in names])
-    if mentions and _is_a_question_about(mentions, tokens, whole):
+    if is_question(text):
         return None
-    chosen = _chosen(tokens, mentions, labels, _lexicon(table_language(locale)))
-    if chosen:
-        return _only(chosen)
-    return None if has_false_digits(text) else read_position(tokens, labels, locale)
+    tokens, language = tokenise(text), table_language(locale)
+    phrases = [list(map(words_of, its_names)) for its_names in names]
+    if mentions := _in_earnest(_mentions(tokens, phrases), tokens, labels, language):
+        index = _only({index for mention in mentions for index in mention.meaning or ()})
+        taken = {index for mention in mentions for index in range(mention.start, mention.end)}
+        if index is not None and _is_chosen(text, tokens, taken, phrases, language, prompt):
+            return index
+    position = None if has_false_digits(text) else read_position(tokens, labels, locale)
+    if position is None:
+        return None
+    remainder = _remainder(phrases, language, replace(prompt, was_asked=True))
+    return position.option if remainder.allows(text, tokens, position.taken) else None
+
+
+def _typed_names(options: Sequence[Option], labels: Sequence[Labels]) -> list[list[str]]:
+    """Among Grade 5 to 9, "4" is not the option whose hidden value happens to be 4."""
+    shown = [set(map(str, digits_in(each))) for each in labels]
+    positions = {str(index + 1) for index in range(len(options))} if any(shown) else set()
+    return [
+        [
+            name
+            for name in names_of(option)
+            if name not in positions or name in numbers or name != spell(option.value)
+        ]
+        for option, numbers in zip(options, shown, strict=True)
+    ]
 
 
 def _labels_of(option: Option) -> list[str]:
@@ -75,58 +96,55 @@ def _mentions(tokens: list[Token], names: list[list[Phrase]]) -> list[Mention]:
     return mentions
 
 
-def _is_a_question_about(mentions: list[Mention], tokens: list[Token], text: str) -> bool:
-    """As in "Is shipping free with Plan Plus?", but not in "Plan Plus, please?"."""
-    other_words = len(tokens) - sum(mention.end - mention.start for mention in mentions)
-    return text.endswith(("?", "؟")) and other_words > _WORDS_OF_A_POLITE_REQUEST
+def _in_earnest(
+    mentions: list[Mention], tokens: list[Token], labels: Sequence[Labels], language: str | None
+) -> list[Mention]:
+    """Without those hit by accident: Morning in "good morning", the value "a" in "a refund"."""
+    set_phrase_at: dict[int, range] = {}
+    everyday: set[int] = set()
+    for start, end, meaning in lexicon(CHOICE, language).read(tokens):
+        if meaning in _SET_PHRASES:
+            set_phrase_at |= dict.fromkeys(range(start, end), range(start, end))
+        if meaning in _HARMLESS:
+            everyday.update(range(start, end))
+    shown = {tuple(token.text for token in label) for each in labels for label in each}
+    mentions = [
+        mention
+        for mention in mentions
+        if len(set_phrase_at.get(mention.start, ())) <= mention.end - mention.start
+    ]
+    return [
+        mention
+        for mention in mentions
+        if not everyday.issuperset(range(mention.start, mention.end))
+        or tuple(token.text for token in tokens[mention.start : mention.end]) in shown
+    ] or mentions
 
 
-def _chosen(
-    tokens: list[Token], mentions: list[Mention], labels: list[list[Phrase]], words: Lexicon[Common]
-) -> set[int]:
-    """The options that are mentioned in earnest: not denied, asked about or hit by accident."""
-    named = {index for mention in mentions for index in range(mention.start, mention.end)}
-    rest = [token for index, token in enumerate(tokens) if index not in named]
-    around: dict[int, set[Common | None]] = defaultdict(set)
-    for found in words.read(rest):
-        token = rest[found.start]
-        if found.meaning not in _HARMLESS and (found.meaning or not is_emoji(token)):
-            around[token.clause].add(found.meaning)
-    if _ends_in_retraction(around, {tokens[index].clause for index in named}):
-        return set()
-    chosen: set[int] = set()
-    is_clear = False
-    is_crowded = bool(around) or any(m.meaning != mentions[0].meaning for m in mentions)
-    for start, end, bearers in mentions:
-        if any(around.get(tokens[start].clause, ())) or any(around.get(tokens[end - 1].clause, ())):
-            continue
-        if is_crowded and _is_easily_hit(tokens[start:end], words):
-            # Too weak to choose an option, but as a label enough to put another in doubt.
-            chosen.update(i for i in bearers or () if (tokens[start].text,) in labels[i])
-        else:
-            chosen.update(bearers or ())
-            is_clear = True
-    return chosen if is_clear else set()
+def _is_chosen(
+    text: str,
+    tokens: list[Token],
+    taken: set[int],
+    names: list[list[Phrase]],
+    language: str | None,
+    prompt: Prompt,
+) -> bool:
+    """Whether the rest of the text leaves the option that it names standing."""
+    name = [tokens[index] for index in taken]
+    if all(token.is_numeral for token in name):
+        return Remainder(NUMBER, language, prompt).allows(text, tokens, taken)  # "4 people"
+    is_easily_hit = len(name) == 1 and len(name[0].text) == 1  # the A of "I need a refund"
+    prompt = replace(prompt, was_asked=prompt.was_asked or is_easily_hit)
+    remainder = _remainder(names, language, prompt)
+    is_asked_about = any(each.role is Role.QUESTION for each in remainder.read(tokens, taken))
+    return not is_asked_about and remainder.allows(text, tokens, taken)
 
 
-def _ends_in_retraction(around: dict[int, set[Common | None]], naming: set[int]) -> bool:
-    """As in "Red? No thanks", but not in "A refund, it does not fit"."""
-    last = max(naming, default=0)
-    return any(clause > last and None not in said for clause, said in around.items())
-
-
-def _is_easily_hit(name: list[Token], words: Lexicon[Common]) -> bool:
-    """A letter, a small number or an everyday word, such as "A", "2" or "No"."""
-    if len(name) > 1:
-        return False
-    is_short = len(name[0].text) <= (2 if name[0].is_numeral else 1)
-    return is_short or words.read(name)[0].meaning is not None
+def _remainder(names: list[list[Phrase]], language: str | None, prompt: Prompt) -> Remainder:
+    """A question may list its options, but part of another one's name is a further value."""
+    words = (word for phrases in names for phrase in phrases for word in phrase)
+    return Remainder(CHOICE, language, prompt, never_echoed=words)
 
 
 def _only(indexes: set[int]) -> int | None:
     return min(indexes) if len(indexes) == 1 else None
-
-
-@cache
-def _lexicon(language: str | None) -> Lexicon[Common]:
-    return merged(language, common_words, Common.DOUBT)

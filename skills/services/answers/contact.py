@@ -6,8 +6,10 @@ import phonenumbers
 import regex
 from email_validator import EmailNotValidError, validate_email
 
-from skills.services.answers.lexicon import Phrase, common_words
+from skills.services.answers.lexicon import Phrase, table_language
 from skills.services.answers.locale import Locale
+from skills.services.answers.prompt import NO_PROMPT, Prompt
+from skills.services.answers.remainder import EMAIL, PHONE, Remainder, vocabulary
 from skills.services.answers.tokens import UNSPACED_CLASS, words_of
 from skills.services.answers.words import known_languages, word_table
 from skills.services.scripts import script_of
@@ -20,8 +22,14 @@ _BEFORE_ADDRESS = regex.compile(
 )
 _UP_TO_LAST_LETTER = regex.compile(r".*[\p{L}\p{N}][\p{M}--\p{Variation_Selector}]*", regex.V1)
 _LONGEST_ADDRESS = 254
-_SPACE_AT_A_SIGN = regex.compile(r"\w_ [\w.]++@|\w [._][\w.]++@|@[\w.-]++ \.[a-z]")
-_WORD_THEN_ADDRESS = regex.compile(r"([a-z]++)\.? (\w[^\s@]*+@\S++)")
+# Narrower than the standard, which allows the * of "ki***@" and the = of "email=kim@".
+_MAILBOX = regex.compile(r"\w[\w.+'&-]*")
+_HANDLE = regex.compile(r"^@\w++(?=[\s,:])")
+_IN_ANGLES = regex.compile(r"<([^<>]*+)>")
+_DISPLAY_NAME = regex.compile(r"""^"?((?:\p{Lu}[\w'-]*+ ?){1,3})"? ?<""")
+_WORD_AND_DOT = regex.compile(r"(?r)\b([a-z]+)\. $")
+_SIGN_BEFORE = regex.compile(r"(?r)\w(?:_ | \.)$")
+_SIGN_AFTER = regex.compile(r" \.[a-z]")
 _BRACKETED_CODE = regex.compile(r"[(\[] ?(\+ ?[0-9]{1,3}) ?[)\]]")
 _CODE_BEFORE = regex.compile(r"(?r)\+ ?[0-9]{1,3}\W{0,5}")
 _NORTH_AMERICA = 1
@@ -29,17 +37,22 @@ _LONGEST_WITHOUT_CODE = 10
 _MOBILE = (phonenumbers.PhoneNumberType.MOBILE, phonenumbers.PhoneNumberType.FIXED_LINE_OR_MOBILE)
 
 
-def read_email(text: str) -> str | None:
+def read_email(text: str, prompt: Prompt = NO_PROMPT) -> str | None:
     """The word with the @ is taken or rejected whole: a part of it is someone else's address."""
-    text = plain(text).lower()
+    names = [word for name in _DISPLAY_NAME.findall(text) for word in words_of(name)]
+    text = _IN_ANGLES.sub(r" \1 ", _HANDLE.sub("", plain(text).lower()))
     text = _dictated(text) or text
-    words = (_unwrapped(word) for word in _WORD.findall(text) if "@" in word)
-    found = {word for word in words if "@" in word[1:]}
-    if len(found) != 1 or _is_split(text):
+    spans = [_address_in(word) for word in _WORD.finditer(text) if "@" in word[0]]
+    found = {text[start:end] for start, end in spans}
+    if len(found) != 1 or any(_is_part_of_more(text, *span) for span in spans):
         return None
     address = found.pop()
-    scripts = {script_of(c) for c in address.partition("@")[0] if c.isalpha()}
-    if len(address) > _LONGEST_ADDRESS or len(scripts) > 1:
+    mailbox = address.partition("@")[0]
+    scripts = {script_of(c) for c in mailbox if c.isalpha()}
+    if len(address) > _LONGEST_ADDRESS or len(scripts) > 1 or not _MAILBOX.fullmatch(mailbox):
+        return None
+    remainder = Remainder(EMAIL, None, prompt, harmless=[*names, *words_of(mailbox)])
+    if not remainder.allows_spans(text, spans):
         return None
     try:
         return validate_email(address, check_deliverability=False).normalized
@@ -47,28 +60,47 @@ def read_email(text: str) -> str | None:
         return None
 
 
-def read_phone(text: str, locale: Locale) -> str | None:
+def read_phone(text: str, locale: Locale, prompt: Prompt = NO_PROMPT) -> str | None:
     text = _BRACKETED_CODE.sub(r"\1 ", regex.sub(r"[ \t]+", " ", fold_digits(plain(text))))
-    matches = phonenumbers.PhoneNumberMatcher(
+    matcher = phonenumbers.PhoneNumberMatcher(
         text,
         locale.region,
         leniency=phonenumbers.Leniency.POSSIBLE,
         max_tries=20,
     )
+    matches = [
+        match
+        for match in matcher
+        # Cut off from its country code, a number would be given the region's.
+        if _can_exist(match.number) and not _CODE_BEFORE.match(text, endpos=match.start)
+    ]
     found = {
         phonenumbers.format_number(match.number, phonenumbers.PhoneNumberFormat.E164)
         for match in matches
-        # Cut off from its country code, a number would be given the region's.
-        if _can_exist(match.number) and not _CODE_BEFORE.match(text, endpos=match.start)
     }
-    return found.pop() if len(found) == 1 else None
+    if len(found) != 1 or any(match.number.extension for match in matches):
+        return None
+    remainder = Remainder(PHONE, table_language(locale), prompt)
+    spans = [(match.start, match.end) for match in matches]
+    return found.pop() if remainder.allows_spans(text, spans) else None
 
 
-def _is_split(text: str) -> bool:
-    """A space slipped into the address: "ann. lee@example.com" is not lee's."""
-    if pair := _WORD_THEN_ADDRESS.fullmatch(text):
-        return (pair[1],) not in _not_names() and pair[1] not in pair[2]
-    return _SPACE_AT_A_SIGN.search(text) is not None
+def _address_in(word: regex.Match[str]) -> tuple[int, int]:
+    """Where it is in the text, without the sentence's punctuation around it."""
+    before = _BEFORE_ADDRESS.match(word[0])
+    skipped = before.end() if before else 0
+    found = _UP_TO_LAST_LETTER.match(word[0], skipped)
+    return word.start() + skipped, word.start() + (found.end() if found else skipped)
+
+
+def _is_part_of_more(text: str, start: int, end: int) -> bool:
+    """Split by a space, hidden in part or in italics: "ann. lee@…", "***ee@…", "_ann@…_"."""
+    before, after = text[max(start - _LONGEST_ADDRESS, 0) : start], text[end : end + 3]
+    if (word := _WORD_AND_DOT.search(before)) and (word[1],) not in _not_names():
+        return True
+    is_hidden = before.endswith("..") or (before.endswith("*") and "*" not in after)
+    is_italic = text.startswith("_", start) and "_" in after
+    return is_hidden or is_italic or bool(_SIGN_BEFORE.search(before) or _SIGN_AFTER.match(after))
 
 
 def _dictated(text: str) -> str | None:
@@ -77,7 +109,7 @@ def _dictated(text: str) -> str | None:
     if len(words) < 3 or len(words) % 2 == 0 or len(text) > _LONGEST_ADDRESS:
         return None
     signs = [_signs().get(word) for word in words[1::2]]
-    if None in signs or words_of(words[0]) in _not_names():
+    if None in signs or words_of(words[0]) in _sentence_starts():
         return None
     return words[0] + "".join(
         f"{sign}{word}" for sign, word in zip(signs, words[2::2], strict=True)
@@ -93,17 +125,13 @@ def _signs() -> dict[str, str]:
 
 @cache
 def _not_names() -> set[Phrase]:
-    words: set[Phrase] = set()
-    for language in known_languages():
-        words.update(common_words(language))
-        words.update(map(words_of, word_table(language, "email").get("not_names", [])))
-    return words
+    tables = [word_table(language, "email") for language in known_languages()]
+    return {words_of(word) for table in tables for word in table.get("not_names", [])}
 
 
-def _unwrapped(word: str) -> str:
-    """Without the sentence's punctuation around it."""
-    found = _UP_TO_LAST_LETTER.match(_BEFORE_ADDRESS.sub("", word, count=1))
-    return found[0] if found else ""
+@cache
+def _sentence_starts() -> set[Phrase]:
+    return _not_names().union(*(vocabulary(EMAIL, language) for language in known_languages()))
 
 
 def _can_exist(number: phonenumbers.PhoneNumber) -> bool:

@@ -1,6 +1,5 @@
 """Finds the phrases of word tables in an answer."""
 
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import cache
@@ -20,11 +19,15 @@ _SHORTEST_STEM = 3
 
 
 class Common(StrEnum):
-    """The lists of `common.toml`."""
+    """The lists of `common.toml`, and of each table in `remainder.toml`."""
 
     COURTESY = "courtesies"
     FILLER = "fillers"
+    LEAD = "leads"
+    VERB = "verbs"
+    ASIDE = "asides"
     NEGATION = "negations"
+    QUESTION = "questions"
     DOUBT = "doubts"
 
 
@@ -81,8 +84,9 @@ def without_article(word: str) -> str:
     return next(_stems(word, "articles"), word)
 
 
-def is_emoji(token: Token) -> bool:
-    return unicodedata.category(token.text[0]) == "So"
+def stem(word: str) -> str:
+    """Enough to know a question's word again in its answer: "lamps" and "lamp"."""
+    return without_article(word).removesuffix("s")
 
 
 def table_language(locale: Locale) -> str | None:
@@ -91,9 +95,8 @@ def table_language(locale: Locale) -> str | None:
     return language if language in known_languages() else None
 
 
-def listed(language: str, topic: str, kinds: Iterable[StrEnum]) -> dict[Phrase, Any]:
+def phrases_of(table: Mapping[str, Any], kinds: Iterable[StrEnum]) -> dict[Phrase, Any]:
     """The phrases in a table's lists, each meaning the kind that its list is named after."""
-    table = word_table(language, topic)
     return {words_of(phrase): kind for kind in kinds for phrase in table.get(kind, [])}
 
 
@@ -113,7 +116,7 @@ def merged(
 
 @cache
 def common_words(language: str) -> dict[Phrase, Common]:
-    return listed(language, "common", Common)
+    return phrases_of(word_table(language, "common"), Common)
 
 
 def _stems(word: str, kind: str) -> Iterator[str]:

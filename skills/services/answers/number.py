@@ -1,20 +1,19 @@
-"""The one number in an answer.
-
-Number words count only among listed words ("no one told me" holds no number), while one run of
-digits may stand among any ("about 3 boxes").
-"""
+"""The one number in an answer."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from skills.services.answers.lexicon import Lexicon, is_emoji, merged, table_language
+from skills.services.answers.lexicon import Lexicon, merged, table_language
 from skills.services.answers.locale import Locale
 from skills.services.answers.number_words import SCALES, VALUED, Kind, Part, number_words, value_of
 from skills.services.answers.numerals import has_false_digits, read_numeral, writes_decimal_comma
+from skills.services.answers.prompt import NO_PROMPT, Prompt
+from skills.services.answers.remainder import NUMBER, Remainder
 from skills.services.answers.tokens import Token, tokenise
 from skills.services.answers.words import known_languages, word_table
 from skills.services.text import fold_digits, normalise, plain
@@ -22,13 +21,13 @@ from skills.services.text import fold_digits, normalise, plain
 _SPACED_DIGITS = re.compile(r"(?<![\d.,])(?<!\d[ '’])[1-9]\d{0,2}(?:[ '’]\d{3})++(?!\d)")
 _POINT_IN_ORDINAL = re.compile(r"(?<=\d)\.(?=[ºª])")
 _NUMERIC = (*VALUED, Kind.DIGITS, Kind.HALF, Kind.MINUS, Kind.ORDINAL_PREFIX)
-_LINKS = {Kind.AND, Kind.POINT}
 _ONE = Part(Kind.CARDINAL, Fraction(1))
 
 
 class Word(NamedTuple):
     part: Part | None
     token: Token
+    indexes: range  # of its tokens
 
     @property
     def kind(self) -> Kind | None:
@@ -39,26 +38,33 @@ class Reading(NamedTuple):
     value: Fraction
     is_ordinal: bool
     is_in_digits: bool
-    # The kinds of the other words; None stands for those in no table.
-    around: set[Kind | None]
+    # Says that it counts among others: "the second one", "第二".
+    is_rank: bool
+    indexes: range  # of its tokens
 
 
-def read_number(text: str, locale: Locale) -> int | float | None:
+def read_number(text: str, locale: Locale, prompt: Prompt = NO_PROMPT) -> int | float | None:
     if has_false_digits(text):
         return None
     text = _closed_up(fold_digits(plain(_POINT_IN_ORDINAL.sub("", text))), locale)
-    reading = find_number(classify(tokenise(text), locale))
-    if reading is None:
+    tokens = tokenise(text)
+    readings = _repeated(classify(tokens, locale))
+    if not readings:
         return None
-    if None in reading.around and (reading.is_ordinal or not reading.is_in_digits):
-        return None
-    return _exactly(reading.value)
+    reading = readings[0]
+    if not prompt.was_asked and reading.is_ordinal:
+        return None  # "a table for the 4th"
+    if reading.value == 1 and not reading.is_in_digits:
+        prompt = replace(prompt, was_asked=True)  # in passing, "un" is an article
+    remainder = Remainder(NUMBER, table_language(locale), prompt)
+    taken = {index for each in readings for index in each.indexes}
+    return _exactly(reading.value) if remainder.allows(text, tokens, taken) else None
 
 
 def classify(tokens: Sequence[Token], locale: Locale) -> list[Word]:
     language = table_language(locale)
     words: list[Word] = []
-    for start, _, parts in _lexicon(language).read(tokens):
+    for start, end, parts in _lexicon(language).read(tokens):
         token = tokens[start]
         follows_digits = bool(words) and words[-1].kind is Kind.DIGITS
         if token.is_numeral:
@@ -68,13 +74,10 @@ def classify(tokens: Sequence[Token], locale: Locale) -> list[Word]:
         elif follows_digits and token.text in _unclear_after_digits(language):
             parts = (Part(Kind.UNCLEAR),)
         elif follows_digits and _is_ordinal_suffix(token):
-            parts = (Part(Kind.ORDINAL, words[-1].part.value if words[-1].part else Fraction()),)
-            token = words.pop().token
-        elif follows_digits and token.glued and not _may_touch_digits(parts):
-            parts = (Part(Kind.UNCLEAR),)
-        elif parts is None and is_emoji(token):
-            continue
-        words += [Word(part, token) for part in parts or [None]]
+            digits = words.pop()
+            parts = (Part(Kind.ORDINAL, digits.part.value if digits.part else Fraction()),)
+            token, start = digits.token, digits.indexes.start
+        words += [Word(part, token, range(start, end)) for part in parts or [None]]
     return words
 
 
@@ -101,8 +104,19 @@ def find_number(words: Sequence[Word]) -> Reading | None:
     if len({word.token.clause for word in inside}) > 1 and not _pauses_after_scales(inside):
         return None
     is_in_digits = any(word.token.is_numeral for word in inside)
-    around = {None if word.kind in _LINKS else word.kind for word in outside}
-    return Reading(value, is_ordinal, is_in_digits, around)
+    indexes = range(inside[0].indexes.start, inside[-1].indexes.stop)
+    return Reading(value, is_ordinal, is_in_digits, len(parts) < len(inside), indexes)
+
+
+def _repeated(words: Sequence[Word]) -> list[Reading]:
+    """The one number, which may be given both in words and in digits: "forty-five (45)"."""
+    if reading := find_number(words):
+        return [reading]
+    in_digits = find_number([word for word in words if word.token.is_numeral])
+    in_words = find_number([word for word in words if not word.token.is_numeral])
+    if in_digits and in_words and in_digits[:2] == in_words[:2] and in_digits.value > 10:
+        return [in_digits, in_words]  # "two 2" may be two of size 2
+    return []
 
 
 def _pauses_after_scales(words: Sequence[Word]) -> bool:
@@ -125,10 +139,6 @@ def _closed_up(text: str, locale: Locale) -> str:
     # With its groups closed up, a comma in the number can only be the decimal mark.
     rest = re.sub(r"^,(?=\d)", ".", text[end:])
     return text[: found.start()] + re.sub(r"\D", "", found[0]) + rest
-
-
-def _may_touch_digits(parts: tuple[Part, ...] | None) -> bool:
-    return parts is not None and parts[0].kind in (Kind.UNIT, *SCALES)
 
 
 def _is_ordinal_suffix(token: Token) -> bool:

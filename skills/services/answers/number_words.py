@@ -6,7 +6,8 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from skills.services.answers.lexicon import Common, Phrase, common_words, listed
+from skills.services.answers.lexicon import Common, Phrase, phrases_of
+from skills.services.answers.remainder import NUMBER, vocabulary
 from skills.services.answers.tokens import words_of
 from skills.services.answers.words import word_table
 
@@ -27,11 +28,13 @@ class Kind(StrEnum):
     HALF = "half"
     AND_HALF = "and_half"
     ORDINAL_PREFIX = "ordinal_prefixes"
-    UNIT = "units"
     UNCLEAR = "unclear"
-    FILLER = "fillers"
     MARKER = "markers"
+    OPTION = "options"
     LAST = "last"
+    # The words around a number, which are listed elsewhere.
+    COURTESY = "courtesies"
+    OTHER = "other"
 
 
 class Part(NamedTuple):
@@ -46,12 +49,6 @@ class Part(NamedTuple):
 VALUED = (Kind.CARDINAL, Kind.ORDINAL, Kind.SCALE, Kind.COUNTED_SCALE)
 SCALES = (Kind.SCALE, Kind.COUNTED_SCALE)
 _ZERO = Part(Kind.CARDINAL)
-_FROM_COMMON = {
-    Common.COURTESY: Kind.MARKER,
-    Common.FILLER: Kind.FILLER,
-    Common.NEGATION: Kind.UNCLEAR,
-    Common.DOUBT: Kind.UNCLEAR,
-}
 
 
 class _NoNumberError(Exception):
@@ -61,8 +58,12 @@ class _NoNumberError(Exception):
 @cache
 def number_words(language: str) -> dict[Phrase, tuple[Part, ...]]:
     table = word_table(language, "number")
-    kinds = {phrase: _FROM_COMMON[kind] for phrase, kind in common_words(language).items()}
-    kinds |= listed(language, "number", (kind for kind in Kind if kind not in VALUED))
+    # So that the "cent" of "per cent" and the "一" of "一下" are no numbers.
+    kinds = {
+        phrase: Kind.COURTESY if meaning is Common.COURTESY else Kind.OTHER
+        for phrase, meaning in vocabulary(NUMBER, language).items()
+    }
+    kinds |= phrases_of(table, (kind for kind in Kind if kind not in VALUED))
     words = {phrase: _spelled_out(Part(kind)) for phrase, kind in kinds.items()}
     for kind in VALUED:
         for key, spellings in table.get(kind, {}).items():

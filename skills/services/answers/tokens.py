@@ -16,7 +16,7 @@ _PIECE = regex.compile(
     | (?P<word> {_LETTERS} (?:'{_LETTERS})*+ )
     | (?P<pause> [.,;:!?\n¡¿،؛؟。] | (?<=\s)-+(?=\s) )
     | (?P<hyphen> (?<=\w)[-_](?=\w) )
-    | [\s\p{{Ps}}\p{{Pe}}\p{{Pi}}\p{{Pf}}"'*_~、]
+    | [\s\p{{Ps}}\p{{Pe}}\p{{Pi}}\p{{Pf}}"'`*_~、]
     | (?P<other> \p{{L}}\p{{M}}*+ | \S )
     """,
     regex.V1 | regex.VERBOSE,

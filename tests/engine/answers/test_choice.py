@@ -5,6 +5,8 @@ from skills.services.definition import Option
 from tests.engine.answers.locales import at
 
 COLOURS = "Red|Blue|Dark blue"
+GRADES = "Grade 5|Grade 6|Grade 7|Grade 8|Grade 9"
+SLOTS = "10 am|12 noon|4 pm"
 
 
 def choose(labels, text, place="en"):
@@ -32,6 +34,18 @@ def choose(labels, text, place="en"):
         (COLOURS, "-1"),
         (COLOURS, "$2"),
         (COLOURS, "not red"),
+        (COLOURS, "red, not blue"),
+        (COLOURS, "no, blue"),
+        (COLOURS, "red?"),
+        (COLOURS, "is red good"),
+        (COLOURS, "I want 2"),
+        (COLOURS, "两个"),
+        ("Refund|Exchange", "is the exchange free?"),
+        ("Refund|Exchange", "refund takes too long"),
+        ("退款|换货", "退款要多久？"),
+        ("Blanket|Mugs", "the blanket is fine, it's the other one"),
+        ("Pixel 7|Pixel 8|Pixel 9", "Pixel 8 Pro"),
+        ("Morning|Evening", "good morning"),
         (COLOURS, "do they come in red?"),
         (COLOURS, "can you tell me more about red"),
         (COLOURS, "red is too expensive"),
@@ -54,8 +68,10 @@ def test_an_option_that_is_denied_or_hit_by_accident_is_not_chosen(labels, text)
     ("labels", "text", "label"),
     [
         (COLOURS, "dark-blue", "Dark blue"),
-        (COLOURS, "red, not blue", "Red"),
-        (COLOURS, "no, blue", "Blue"),
+        ("Refund|Exchange", "I'd like a refund please", "Refund"),
+        ("Morning|Evening", "good morning, evening please", "Evening"),
+        ("★★★|★★|★", "★★ thanks", "★★"),
+        ("2|4|6", "4 people", "4"),
         ("Refund|Exchange", "a refund, it doesn't fit", "Refund"),
         ("S|M|L", "I'll take size M, thanks 😊", "M"),
         ("1|2|3|4|5", "I'd give it a 4", "4"),
@@ -100,9 +116,9 @@ def test_by_position(text, label):
     [
         ("2|5|10", "2", "2"),
         ("2|5|10", "two", "2"),
-        ("2|5|10", "the second", "5"),
+        ("2|5|10", "the second one", "5"),
+        ("2|5|10", "option 2", "5"),
         ("2|4|6", "3", None),
-        ("38|39|40", "2", "39"),
         ("3 months|6 months|12 months", "3", None),
         ("Economy|First class", "first", None),
         ("Economy|First class", "first class", "First class"),
@@ -110,6 +126,34 @@ def test_by_position(text, label):
 )
 def test_a_label_beats_a_position(labels, text, label):
     assert choose(labels, text) == label
+
+
+@pytest.mark.parametrize(
+    ("labels", "text", "label"),
+    [
+        *(("★★★★★|★★★★|★★★|★★|★", text, None) for text in ("5 stars", "5", "one", "#4")),
+        *((GRADES, text, None) for text in ("4", "5", "4th", "fourth", "number 4", "grade 4")),
+        *((SLOTS, text, None) for text in ("around 3", "3", "at 3", "3 pm", "٣")),
+        ("38|39|40", "2", None),
+        ("Up to 5|More", "2", None),
+        ("Two nights|Four nights|Six nights", "3", None),
+        ("March 3|March 4|March 5", "the third", None),
+        (GRADES, "option 4", "Grade 8"),
+        (SLOTS, "the first", "10 am"),
+        (SLOTS, "第三个", "4 pm"),
+        ("1 guest|2 guests", "2", "2 guests"),
+        ("Wool blanket|Set of four mugs", "2", "Set of four mugs"),
+        ("Order 10039918|Order 10045822", "2", "Order 10045822"),
+    ],
+)
+def test_a_number_is_a_position_only_if_it_can_be_nothing_else(labels, text, label):
+    assert choose(labels, text) == label
+
+
+def test_a_hidden_value_is_not_taken_for_the_number_in_a_label():
+    grades = [Option(value=n, label={"en": f"Grade {n + 4}"}) for n in range(1, 6)]
+    stars = [Option(value=n, label={"en": "★" * n}) for n in range(5, 0, -1)]
+    assert (read_choice("4", grades, at()), read_choice("4", stars, at())) == (None, 1)
 
 
 def test_a_label_that_two_options_share_names_neither():
@@ -125,4 +169,4 @@ def test_a_hidden_value_does_not_get_in_a_labels_way():
 
 def test_one_of_many_options_in_a_long_text():
     labels = "|".join(f"Item {number}" for number in range(1000))
-    assert choose(labels, "item " * 3990 + "731") == "Item 731"
+    assert choose(labels, "please " * 2800 + "item 731") == "Item 731"

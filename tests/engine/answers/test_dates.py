@@ -166,6 +166,21 @@ def test_next_or_last_is_asked_again_if_that_day_is_also_in_this_week(text):
     assert read(text) is None
 
 
+@pytest.mark.parametrize(
+    ("text", "prefer", "day"),
+    [
+        ("3/14/26", "past", None),
+        ("12/31/25", "past", None),
+        ("I was born 3/14/26", "future", None),
+        ("3/14/25", "past", "2025-03-14"),
+        ("3/14/27", "past", "1927-03-14"),
+        ("3/14/26", "future", "2026-03-14"),
+    ],
+)
+def test_a_two_digit_year_does_not_put_a_past_date_in_the_future(text, prefer, day):
+    assert read(text, prefer=prefer) == day
+
+
 def test_a_month_after_the_31st_is_the_end_of_a_shorter_month():
     assert read("in 1 month", today=date(2024, 1, 31)) == "2024-02-29"
 

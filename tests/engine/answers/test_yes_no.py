@@ -5,7 +5,7 @@ from tests.engine.answers.locales import at
 
 YES = [
     *("Yes!", "ok thanks", "yes I'm sure", "that's right", "go ahead please", "no problem", "👍🏽"),
-    *("yes, send the label", "yeah send it over", "sí, claro", "de acuerdo", "oui merci"),
+    *("yes please", "sí sí", "sí, claro", "de acuerdo", "oui merci"),
     *(
         "pas de souci",
         "أيوه تمام",
@@ -20,7 +20,7 @@ YES = [
 NO = [
     *("No.", "not ok", "no thank you", "please don't", "I do not agree", "of course not", "👎"),
     *("no, I changed my mind", "no quiero", "no está bien", "claro que no", "pas d'accord"),
-    *("too expensive, so no", "I do not think so"),
+    *("too expensive, so no", "no, because it came late", "I do not think so"),
     *("je ne veux pas", "لا شكرا", "مش موافق", "ما أبغى", "不是", "不太好", "我不想要", "不用了"),
 ]
 NEITHER = [
@@ -28,6 +28,8 @@ NEITHER = [
     *("is it ok to change the address?", "is it ok", "ok?", "no one told me", "not wrong"),
     *("the right shoe is torn", "ok so where is my parcel", "right, the parcel came late"),
     *("yes but to another address", "yes, if it is free", "yes, don't", "I'm good", "yeah right"),
+    *("yes, make it 60", "yes, the blanket too", "yes cancel it", "No. 5", "no, make it 60"),
+    *("yes would that be ok", "sí, si puedes", "oui si c'est bon", "I can't say no", "not yes"),
     *("yes let me check", "I think", "ok I think about it"),
     *("yes I have a question", "I don't know", "no sé", "no estoy seguro", "si llega mañana"),
     *("peut-être", "je ne sais pas", "pas sûr", "مش متأكد", "لا أعرف", "نعم ولكن غدا"),

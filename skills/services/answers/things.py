@@ -1,0 +1,65 @@
+"""What a value counts or identifies: `things.toml`. "5 minutes" answers only one question."""
+
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+from skills.services.answers.lexicon import Lexicon, Phrase, merged
+from skills.services.answers.tokens import tokenise, words_of
+from skills.services.answers.words import word_table
+
+
+class Family(StrEnum):
+    """The tables of `things.toml`."""
+
+    COUNT = "counts"
+    CURRENCY = "currencies"
+    MEASURE = "measures"
+    REFERENCE = "references"
+
+
+class Thing(NamedTuple):
+    family: Family
+    name: str  # the same in every language
+
+
+_MONEY = Thing(Family.CURRENCY, "money")
+
+
+@cache
+def things_in(language: str) -> dict[Phrase, Thing]:
+    table = word_table(language, "things")
+    return {
+        words_of(spelling): Thing(family, name)
+        for family in Family
+        for name, spellings in table.get(family, {}).items()
+        for spelling in spellings
+    }
+
+
+def named_in(prompt: str, families: tuple[Family, ...], language: str | None) -> set[Thing]:
+    if not families:
+        return set()
+    found = (each.meaning for each in _lexicon(language).read(tokenise(prompt)))
+    return {thing for thing in found if thing and thing.family in families}
+
+
+def is_asked_for(thing: Thing, named: set[Thing]) -> bool:
+    """Whether a question that names these things may be answered with that one."""
+    if thing in named:
+        return True
+    currencies = {each for each in named if each.family is Family.CURRENCY}
+    if currencies and thing.family is Family.CURRENCY:
+        return thing == _MONEY or currencies == {_MONEY}
+    # A bare "How long?" may want minutes or days, and the number would be stored without them.
+    return not named and thing.family is not Family.MEASURE
+
+
+def are_one(things: set[Thing]) -> bool:
+    """Unlike those of "50 dollars per person"."""
+    return len(things - {_MONEY}) <= 1
+
+
+@cache
+def _lexicon(language: str | None) -> Lexicon[Thing | None]:
+    return merged(language, things_in, None)
