@@ -30,6 +30,7 @@ NEITHER = [
     *("yes but to another address", "yes, if it is free", "yes, don't", "I'm good", "yeah right"),
     *("yes, make it 60", "yes, the blanket too", "yes cancel it", "No. 5", "no, make it 60"),
     *("yes would that be ok", "sí, si puedes", "oui si c'est bon", "I can't say no", "not yes"),
+    *("no dije que no", "no, I said yes"),
     *("yes let me check", "I think", "ok I think about it"),
     *("yes I have a question", "I don't know", "no sé", "no estoy seguro", "si llega mañana"),
     *("peut-être", "je ne sais pas", "pas sûr", "مش متأكد", "لا أعرف", "نعم ولكن غدا"),
