@@ -69,6 +69,8 @@ def test_an_address_is_taken_whole_or_not_at_all(text, address):
         ("ar AE", "971501234567", "+971501234567"),
         ("en US", "order 1000000001", None),
         ("en US", "my order number is 2025550143", None),
+        ("en US", "my invoice number is 2025550143", None),
+        ("en US", "the code is 2025550143", None),
         ("en US", "202 555 0143 ext 12", None),
         ("en US", "+1 123 456 7890", None),
         ("zh CN", "(+44)(20) 7946 0123", "+442079460123"),
