@@ -54,13 +54,18 @@ class TestReport(BaseModel):
     results: list[TestResult]
 
 
-def run_tests(specialist: Specialist, catalog: Catalog) -> TestReport:
-    return report_on(specialist, list(specialist.tests.order_by("name", "id")), catalog)
+def run_tests(specialist: Specialist, catalog: Catalog, live: Catalog | None = None) -> TestReport:
+    return report_on(specialist, list(specialist.tests.order_by("name", "id")), catalog, live)
 
 
-def report_on(specialist: Specialist, tests: list[SavedTest], catalog: Catalog) -> TestReport:
-    """The results on `catalog`. Each also says whether its test guards what is live."""
-    now, live = timezone.now(), catalog_of(specialist)
+def report_on(
+    specialist: Specialist, tests: list[SavedTest], catalog: Catalog, live: Catalog | None = None
+) -> TestReport:
+    """The results on `catalog`. Each also says whether its test guards what is live.
+
+    `live` is for a caller that has the live catalog with stored vectors in it.
+    """
+    now, live = timezone.now(), live or catalog_of(specialist)
     results = results_of(tests, catalog, now)
     on_live = results if catalog is live else results_of(tests, live, now)
     failing = [test for test, result in zip(tests, on_live, strict=True) if not result.passed]

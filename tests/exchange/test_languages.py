@@ -61,6 +61,15 @@ def test_a_file_that_names_no_language_is_in_the_default(arabic):
     assert arabic.ok("get", "skills/own/")["definition"] == own
 
 
+def test_changing_the_default_language_is_no_edit(api):
+    def file(**fields):
+        return json.dumps({"slug": "late", "language": "en", "definition": LATE | fields})
+
+    upload(api, file())
+    api.configure(default_language="ar")
+    assert upload(api, file(priority=1)).json()["updated"] == ["late"]
+
+
 def test_a_language_must_be_a_tag(api):
     entry = {"slug": "a", "language": "English", "definition": LATE}
     assert invalid_paths(upload(api, json.dumps(entry))) == ["skills.json, language"]

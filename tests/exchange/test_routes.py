@@ -140,6 +140,17 @@ def test_a_skill_md_needs_a_trigger_besides_its_description(api):
     assert [match["skill"] for match in api.say("a refund")["matches"]] == ["refunds"]
 
 
+def test_a_flow_that_reads_dates_is_not_published_where_no_time_zone_is_set(api):
+    api.configure(region=None, time_zone=None)
+    data = bundle(a=flow("day", ask("day", "done", validation={"type": "date"}), end("done", "Ok")))
+    errors = refusal(upload(api, data, query="?publish=true"), 400, "invalid")["errors"]
+    assert all('"a" cannot be published' in each["message"] for each in errors)
+    assert "(region)" in errors[0]["message"] and "(time_zone)" in errors[1]["message"]
+    assert upload(api, data).json()["created"] == ["a"]
+    api.configure(region="AE", time_zone="Asia/Dubai")
+    assert upload(api, data, query="?publish=true").json()["updated"] == ["a"]
+
+
 def test_a_bad_request_is_refused_with_its_cause(api, monkeypatch):
     before = everything_stored()
     assert invalid_paths(api.request("post", "import/", {"skills": []})) == ["file"]
