@@ -12,7 +12,7 @@ from tests.definitions import ask, flow, guidance
 from tests.factories import SpecialistFactory
 
 SKILL = f"{SUPPORT}skills/refund/"
-PAGES = [SKILL, f"{SKILL}versions/", f"{SKILL}publish/"]
+PAGES = [SUPPORT, SKILL, f"{SKILL}versions/", f"{SKILL}publish/"]
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def test_no_write_reaches_a_new_skill_of_the_same_slug(operator, owner, speciali
     html = "".join(operator.get(page).text for page in PAGES)
     written = re.findall(r'(?:hx-post=|data-url=|"saveUrl": )"([^"]+/skills/[^"]+)"', html)
     last_parts = {address.split("/")[-2] for address in written}
-    assert last_parts >= {"publish", "roll-back", "copy", "chat"}
+    assert last_parts >= {"toggle", "archive", "publish", "roll-back", "copy", "chat"}
     archive_skill(owner.actor, skill)
     create_skill(owner.actor, specialist, "refund", guidance("new"), publish=True)
 

@@ -40,3 +40,15 @@ def test_both_peoples_additions_are_kept(tab, api, failed_requests):
     assert now["phrases"] == {"apology": {"en": "Sorry."}, "cancelled": {"en": "Fine."}}
     keywords = [rule["keywords"] for rule in now["escalation_rules"]]
     assert keywords == [["lawyer"], ["human", "person", "agent"], ["fraud"]]
+
+
+def test_a_country_and_zone_that_are_not_set_stay_so(tab, api):
+    api.configure(region=None, time_zone=None)
+    tab.goto(SETTINGS)
+    for label in ("Country", "Time zone"):
+        expect(box(tab, label).locator(":checked")).to_have_text("Not set")
+    box(tab, "Country").select_option("AE")
+    press(tab, "Save settings")
+    expect(tab.get_by_text("The settings are saved.")).to_be_visible()
+    now = api.ok("get", "")
+    assert (now["region"], now["time_zone"]) == ("AE", None)

@@ -162,6 +162,22 @@ def test_a_merge_waits_for_an_input_method(tab, owner, specialist, api):
     assert saved(tab)["trigger"]["keywords"] == ["x", "theirs", "退"]
 
 
+def test_a_new_default_language_relabels_nothing(tab, owner, specialist, api):
+    edit(
+        tab, owner, specialist, flow("x", ask("why", "bye", validation=REASONS), say("bye", "Bye"))
+    )
+    press(card(tab, 1), "Remove option 1")
+    saved(tab)
+    api.configure(default_language="ar")
+    box(card(tab, 2), "Message").fill("Goodbye")
+    saved(tab)
+    press(tab, "Undo")
+    draft = saved(tab)
+    assert [each["label"] for each in options(draft)] == [{"en": x} for x in REASONS["options"]]
+    assert draft["steps"][0]["input_prompt"] == {"en": "why?"}
+    assert draft["steps"][1]["messages"] == {"en": "Goodbye"}
+
+
 def test_an_archived_skills_editor_waits_for_that_skill(tab, owner, specialist):
     edit(tab, owner, specialist, guidance("old"))
     old = archive_skill(owner.actor, Skill.across_organizations.get())

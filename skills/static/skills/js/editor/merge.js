@@ -25,8 +25,8 @@ export function merge({ spec, defaultLanguage: language }, base, mine, theirs, s
 }
 
 function mergeValues(context, spec, sides, trail) {
-  const [base, mine, theirs] = sides.map((side) => meaning(spec, side, context.language));
   if (same(sides[0], sides[2])) return sides[1];
+  const [base, mine, theirs] = sides.map((side) => meaning(spec, side, context.language));
   if (same(base, mine)) return sides[2];
   if (same(base, theirs) || same(mine, theirs)) return sides[1];
 
