@@ -6,9 +6,8 @@ import { expanded, inside, itemSpec } from "./spec.js";
 
 /** For each of `keys` that the item had filled in: whether its other version still says that. */
 function stillSays(spec, keys, item, version, language) {
-  const [before, after] = [item, version].map((each) => meaning(spec, each, language));
-  return keys.filter((key) => !isEmpty(own(before, key))).map((key) => {
-    const [was, is] = [before[key], own(after, key)];
+  const said = (key) => [item, version].map((each) => meaning(inside(spec, each, key), own(expanded(spec, each), key), language));
+  return keys.map(said).filter(([was]) => !isEmpty(was)).map(([was, is]) => {
     if (Array.isArray(was) && Array.isArray(is)) return was.some((one) => is.some((other) => same(one, other)));
     return isObject(was) ? Object.keys(was).every((tag) => same(was[tag], own(is, tag))) : same(was, is);
   });
