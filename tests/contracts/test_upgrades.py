@@ -49,7 +49,8 @@ def test_an_upgraded_database_is_whole(installation, facts):
         for path, old in facts["reads"].items():
             assert as_far_as(old, caller.ok("GET", path)) == old, path
         assert audit_log(server) == facts["audit"] != []
-        assert_saved_tests_pass(caller.ok("POST", f"{SPECIALIST}tests/run/"))
+        result = mend_the_saved_test(lambda how, at, *body: caller.ok(how, SPECIALIST + at, *body))
+        assert result["fails_since_upgrade"]
         assert_examples_match(caller, facts)
         assert_a_repeat_is_known(caller, **facts["repeat"])
         # Its old port is long closed. Through the API, its stored headers would not follow.
@@ -94,8 +95,15 @@ def test_what_was_typed_at_failed_logins_is_forgotten(installation, facts):
         assert installation.query("SELECT username FROM axes_accessattempt") == []
 
 
-def assert_saved_tests_pass(report):
-    assert report["passed"] > 0 == report["failed"], report
+def mend_the_saved_test(ok):
+    """It lacks the `context.plan` that its tool needs, and so fails. Gives that result."""
+    [broken] = ok("post", "tests/run/")["results"]
+    assert not broken["passed"]
+    test = ok("get", path := f"tests/{broken['id']}/")
+    test["turns"][0]["context"] = {"plan": "pro"}
+    ok("put", path, {"name": test["name"], "turns": test["turns"]})
+    assert [each["passed"] for each in ok("post", "tests/run/")["results"]] == [True]
+    return broken
 
 
 def assert_examples_match(caller, facts):
@@ -134,4 +142,4 @@ def test_a_bundle_imports_as_the_same_skills(release, api):
     old = json.loads(bundle)
     assert sorted(response.json()["created"]) == sorted(each["slug"] for each in old["skills"])
     assert as_far_as(old, api.ok("get", "export/")) == old
-    assert_saved_tests_pass(api.ok("post", "tests/run/"))
+    mend_the_saved_test(api.ok)
