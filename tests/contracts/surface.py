@@ -6,6 +6,7 @@ part, since callers never see them.
 """
 
 import json
+import re
 from collections import defaultdict
 
 _TYPES = {"string", "integer", "number", "boolean", "array", "object", "null"}
@@ -114,3 +115,19 @@ def _breaches(promised, present):
         is_demanded = place.startswith(_SENT) and (not holder or holder in promised)
         if is_demanded and "required" in facts - promised.get(place, set()):
             yield f"{place} has become required"
+
+
+def unannounced(found, changelog, release):
+    """The breaches that no entry of the changelog since that release names, with their route."""
+    since, heading, _ = changelog.partition(f"\n## {release}")
+    assert heading, f"The changelog has no section for {release}."
+    entries = [" ".join(entry.split()) for entry in re.split(r"\n(?:- |#|\n)", since)]
+    return [each for each in found if not any(_names(entry, each) for entry in entries)]
+
+
+def _names(entry, breach):
+    """Routes are written as the docs write them, and a field by its last name."""
+    breach = breach.replace("/api/v1/orgs/{org}", "O").replace("O/specialists/{specialist}", "S")
+    route, place, what = re.fullmatch(r"(\S+ \S+?)(?:: (\S+))? (.*)", breach).groups()
+    subject = re.split("[.:]", place)[-1] if place else route
+    return f"`{route}`" in entry and f"`{subject}` {what}" in entry

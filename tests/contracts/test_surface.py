@@ -1,4 +1,4 @@
-"""The OpenAPI schema keeps whatever a release has promised."""
+"""The OpenAPI schema keeps whatever a release has promised, but for what the changelog names."""
 
 from copy import deepcopy
 
@@ -6,7 +6,8 @@ import pytest
 from django.test import Client
 
 from tests.contracts.frozen import each_release
-from tests.contracts.surface import breaches, read_listing, surface_of, write_listing
+from tests.contracts.surface import breaches, read_listing, surface_of, unannounced, write_listing
+from tests.server import ROOT
 
 ORG = "/api/v1/orgs/{org}/"
 TOOL, TURNS = f"{ORG}tools/{{name}}/", f"{ORG}turns/"
@@ -18,10 +19,27 @@ def document():
 
 
 @each_release
-def test_nothing_that_a_release_promised_is_lost(release, document):
+def test_nothing_that_a_release_promised_is_lost_unannounced(release, document):
     promised = read_listing((release / "api.txt").read_text())
     assert f"GET {TURNS}" in promised
-    assert breaches(promised, surface_of(document)) == []
+    changelog = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert unannounced(breaches(promised, surface_of(document)), changelog, release.name) == []
+
+
+@pytest.mark.parametrize(
+    ("changelog", "accepted"),
+    [
+        ("- In `GET O/turns/`,\n  `reply` may now be null.\n\n## 1.0", [0]),
+        ("- `GET O/turns/` is gone.\n\n## 1.0", [1]),
+        ("- In `GET S/`, `reply` may now be null.\n\n## 1.0", []),
+        ("- In `GET O/turns/`, `reply` is gone.\n- `reply` may now be null.\n\n## 1.0", []),
+        ("\n## 1.0\n\n- `GET O/turns/` is gone.", []),
+    ],
+)
+def test_a_break_is_accepted_only_where_the_changelog_names_it(changelog, accepted):
+    found = [f"GET {TURNS}: 200.results[].reply may now be null", f"GET {TURNS} is gone"]
+    refused = [each for at, each in enumerate(found) if at not in accepted]
+    assert unannounced(found, changelog, "1.0") == refused
 
 
 class Edit:
