@@ -21,6 +21,7 @@ from skills.catalog import catalog_at
 from skills.models import Tool
 from skills.services import secret_memory, turn
 from skills.services.catalog import Catalog
+from skills.services.definition import ToolStep
 from skills.services.errors import ThreadBusy, ThreadErased, Unavailable
 from skills.services.message import Message
 from skills.services.outcome import Outcome
@@ -144,7 +145,7 @@ def _recover(
         if catalog.failed:
             raise Unavailable("The specialist could not be loaded. Try again.")
         if _may_resume(catalog, run, unfinished, now):
-            return _finish(thread, catalog, waiting, delivery, unfinished.resumes + 1)
+            return _finish(thread, catalog, turn.resume(waiting), delivery, unfinished.resumes + 1)
 
     # The dead turn is stored too, so that a late retry of it cannot start the flow over.
     outcome = turn.interrupt(waiting)
@@ -168,7 +169,7 @@ def _may_resume(catalog: Catalog, run: Run, unfinished: UnfinishedTurn, now: dat
     """The call may have arrived, so it is sent again only if that can do no harm."""
     tool = catalog.tools.get(unfinished.call.name) if unfinished.call else None
     is_repeatable = tool is not None and tool.is_repeatable
-    is_wanted = turn.why_lapsed(catalog, run, now) is None
+    is_wanted = isinstance(run.step, ToolStep) and turn.why_lapsed(catalog, run, now) is None
     return is_repeatable and is_wanted and unfinished.resumes < _MOST_RESUMES
 
 

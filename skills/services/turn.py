@@ -7,13 +7,14 @@ from uuid import UUID
 from skills.services import events, language, routing
 from skills.services.catalog import Catalog, SkillVersion
 from skills.services.copying import replace
-from skills.services.definition import QuestionStep
+from skills.services.definition import QuestionStep, ToolStep
 from skills.services.errors import Invalid, NotFound, RunInProgress, TooLarge, Unavailable
 from skills.services.escalation import escalate
 from skills.services.message import HostLayer, HostLayers, Message
 from skills.services.moment import Moment
 from skills.services.outcome import Outcome
 from skills.services.questions import Question
+from skills.services.repeats import with_outcome
 from skills.services.run import Run
 from skills.services.secret_memory import secrets_in
 from skills.services.state_machine import Answer, AskAgain, Result, Start, Stop
@@ -69,6 +70,14 @@ def take_result(outcome: Outcome, result: ToolResult) -> Outcome:
     """Go on with a turn that was waiting for a tool."""
     assert outcome.call
     return outcome.advancing(outcome.runs[-1], Result(outcome.call, result))
+
+
+def resume(outcome: Outcome) -> Outcome:
+    """Make the call again for a turn whose worker died. The first attempt may have taken effect."""
+    run, call = outcome.runs[-1], outcome.call
+    assert call and isinstance(run.step, ToolStep)
+    uncertain = with_outcome(run, run.step, call, ToolResult(outcome_unknown=True))
+    return replace(outcome, runs=(uncertain,))
 
 
 def interrupt(outcome: Outcome) -> Outcome:

@@ -158,3 +158,15 @@ def test_a_dead_turns_message_id_is_not_resumed_with_another_choice(api, tool, d
     die()
     body = {"thread": "t", "text": "1", "message_id": "m", "choice": "x"}
     assert api.request("post", "messages/", body).json()["code"] == "message_id_reused"
+
+
+def test_a_resumed_call_that_fails_keeps_its_id_for_the_next_try(api, tool, die):
+    steps = ask("n", "pay"), call("pay", "lookup", on_failure_step_id="again"), ask("again", "pay")
+    api.publish("order", flow("order", *steps))
+    api.ok("post", "start/", {"thread": "t", "skill": "order", "if_busy": "replace"})
+    die()
+    tool.answer({}, status=503)
+    assert api.say("1", message_id="m")["reply"] == "again?"
+    api.say("yes")
+    ids = [request.headers["Idempotency-Key"] for request in tool.requests]
+    assert ids == [ids[0]] * 3
