@@ -35,7 +35,7 @@ def impact_of(skill: Skill, now: datetime, *, assume_guidance: bool = False) -> 
     """`assume_guidance` replays both sides as if guidance were switched on."""
     specialist = skill.specialist
     draft = as_if_published(specialist, {skill: checked(skill)}, now, switch_on=False)
-    live = catalog_of(specialist)
+    live = as_it_is = catalog_of(specialist)
     if assume_guidance:
         live, draft = live.with_guidance_on(), draft.with_guidance_on()
     heard = recent_messages(turns_of(specialist).exclude(routing=""))
@@ -49,7 +49,7 @@ def impact_of(skill: Skill, now: datetime, *, assume_guidance: bool = False) -> 
         gained=[move for move in moves if move.after == skill.slug],
         lost=[move for move in moves if move.before == skill.slug],
         other=[move for move in moves if skill.slug not in (move.before, move.after)],
-        tests=run_tests(specialist, replay.with_stored_vectors(draft)),
+        tests=run_tests(specialist, *map(replay.with_stored_vectors, (draft, as_it_is))),
         runs_in_progress=running.count(),
     )
 

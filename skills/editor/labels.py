@@ -61,7 +61,7 @@ SPECIALIST = [
                       half=True),
         "default_language": Label("Default language", "Used where a translation is missing.",
                                   "language", half=True, names=LANGUAGE_NAMES),
-        "region": Label("Country", "For phone numbers without a country code.", "region",
+        "region": Label("Country", "Decides how phone numbers and dates are read.", "region",
                         half=True),
         "time_zone": Label("Time zone", "Decides what day “today” is.", "time_zone", half=True),
     }),
@@ -103,6 +103,7 @@ SPECIALIST = [
 PHRASES = {
     "invalid_answer": Label("An answer was not understood"),
     "old_button": Label("A button was pressed after its flow had ended"),
+    "stray_secret": Label("A secret came late, or twice"),
     "cancelled": Label("The customer cancelled"),
     "finished": Label("A flow ended with nothing to say"),
     "handing_over": Label("Handing over"),

@@ -7,6 +7,7 @@ from skills.services import limits
 from skills.services.definition import Constant, ToolStep
 from skills.services.masking import MASK
 from skills.services.paths import Scope, is_index
+from skills.services.placeholders import spell
 from skills.services.tool_calls import BoundTool
 from skills.services.tool_schema import arguments_fault, is_optional
 
@@ -24,13 +25,12 @@ class BadArguments(Exception):
 def arguments_of(step: ToolStep, scope: Scope, tool: BoundTool | None) -> dict[str, Any]:
     """By dotted name, what to send. An optional argument that has no value is left out."""
     schema = tool.parameters if tool else None
-    # An empty filter in a query is dropped or ignored, which makes the request an unfiltered one.
-    nothing: tuple[Any, ...] = (None, "", [], {}) if tool and tool.takes_query else (None,)
+    in_query = tool is not None and tool.takes_query
     arguments = {}
     for name, source in step.tool_input.items():
         if isinstance(source, Constant):
             arguments[name] = source.value
-        elif (value := scope.lookup(source)) not in nothing:
+        elif (value := scope.lookup(source)) is not None and not (in_query and _is_blank(value)):
             arguments[name] = value
         elif not is_optional(schema, name):
             raise BadArguments(f'The argument "{name}" needs "{source}", which has no value.')
@@ -41,6 +41,13 @@ def arguments_of(step: ToolStep, scope: Scope, tool: BoundTool | None) -> dict[s
     if fault:
         raise BadArguments(fault)
     return arguments
+
+
+def _is_blank(value: Any) -> bool:
+    """A blank filter in a query is dropped or ignored, which leaves the request unfiltered."""
+    if isinstance(value, dict | list):
+        return all(map(_is_blank, value.values() if isinstance(value, dict) else value))
+    return not spell(value).strip()
 
 
 def shown_arguments(step: ToolStep, sent: Mapping[str, Any], shown_scope: Scope) -> dict[str, Any]:

@@ -13,7 +13,6 @@ from skills.services.paths import Scope
 from skills.services.placeholders import spell
 from skills.services.text import fold_digits
 
-_MISSING = (None, "")
 ORDERINGS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)")
 _ISO_DATE = re.compile(r"\d{4}-\d{2}-\d{2}")
@@ -43,7 +42,7 @@ def judge(condition: Condition, scope: Scope) -> bool:
     """For steps, which must not take what cannot be compared for a no."""
     found, wanted = scope.lookup(condition.field), _wanted(condition, scope)
     is_ordering = condition.operator in ORDERINGS
-    if condition.value_from and not is_ordering and (found in _MISSING or wanted in _MISSING):
+    if condition.value_from and not is_ordering and any(map(_is_missing, (found, wanted))):
         return condition.operator == "neq"  # two gaps in the data are not a match
     match condition.operator:
         case "eq":
@@ -101,6 +100,10 @@ def _wanted(condition: Condition, scope: Scope) -> Any:
         return (day + timedelta(condition.offset_days)).isoformat() if day else None
     except OverflowError:
         return None
+
+
+def _is_missing(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
 
 
 def _is_text(value: Any) -> bool:

@@ -1,5 +1,6 @@
-"""Hides given secrets, and card numbers, in a JSON value. `secrecy` decides what is secret."""
+"""Hides given secrets, and card numbers, in a JSON value."""
 
+import html
 import json
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -11,10 +12,16 @@ from skills.services.placeholders import spell
 from skills.services.text import fold_digits
 
 MASK = "••••"
-SHORT = 3  # a secret this short is often equal to something else, such as an amount
+SHORT = 3  # digits; such a number is an amount or a count far more often than a secret
+_COMMONPLACE = re.compile(r".{0,4}|(?=.{0,15}$)[^\W\d]{1,9}( [^\W\d]{1,9})*")
 _GROUPED_DIGITS = range(6, 35)  # such a number may be quoted with spaces or hyphens in it
 
 _Spans = Callable[[str], Iterable[tuple[int, int]]]
+
+
+def is_distinctive(secret: str) -> bool:
+    """Whether it is unlikely to turn up by chance, as "250", "2026" or "London" may."""
+    return not _COMMONPLACE.fullmatch(secret)
 
 
 def mask(value: Any, secrets: Collection[str]) -> Any:
@@ -22,16 +29,11 @@ def mask(value: Any, secrets: Collection[str]) -> Any:
     forms = {form for secret in secrets if secret for form in spellings(fold_digits(secret))}
     if not forms:
         return value
-    longest_first = sorted(forms, key=len, reverse=True)
-    pattern = re.compile("|".join(map(_pattern, longest_first)), re.IGNORECASE)
-    # Folding keeps every position.
-    return _masked(
-        value, lambda text: (each.span() for each in pattern.finditer(fold_digits(text)))
-    )
+    return _masked(value, _finder(forms), _finder(set(filter(is_distinctive, forms))))
 
 
 def mask_cards(value: Any) -> Any:
-    return _masked(value, card_spans)
+    return _masked(value, card_spans, card_spans)
 
 
 def mask_fields(value: Any, names: Collection[str], secrets: Collection[str]) -> Any:
@@ -47,9 +49,11 @@ def mask_fields(value: Any, names: Collection[str], secrets: Collection[str]) ->
 
 
 def spellings(secret: str) -> set[str]:
-    """As it is, inside JSON, and inside a URL."""
-    in_json = (json.dumps(secret, ensure_ascii=escaped)[1:-1] for escaped in (True, False))
-    return {secret, *in_json, quote(secret), quote(secret, safe=""), quote_plus(secret)}
+    """As it is, and inside JSON, HTML or a URL."""
+    in_json = {json.dumps(secret, ensure_ascii=escaped)[1:-1] for escaped in (True, False)}
+    in_json |= {each.replace("/", "\\/") for each in in_json}
+    in_url = {quote(secret), quote(secret, safe=""), quote_plus(secret)}
+    return {secret, html.escape(secret), *in_json, *in_url}
 
 
 def texts_in(value: Any) -> Iterator[str]:
@@ -61,10 +65,20 @@ def texts_in(value: Any) -> Iterator[str]:
         yield spell(value)
 
 
+def _finder(forms: set[str]) -> _Spans:
+    if not forms:
+        return lambda text: ()
+    longest_first = sorted(forms, key=len, reverse=True)
+    pattern = re.compile("|".join(map(_pattern, longest_first)), re.IGNORECASE)
+    # Folding keeps every position.
+    return lambda text: (found.span() for found in pattern.finditer(fold_digits(text)))
+
+
 def _pattern(secret: str) -> str:
     literal = re.escape(secret)
-    if len(secret) <= SHORT:
-        return rf"(?<![a-z0-9]){literal}(?![a-z0-9])"
+    if not is_distinctive(secret):  # only where it stands alone: not in a word, a price or a date
+        before = r"(?:(?<![a-z0-9_])(?<!\d[.,/:-])|(?<=%\w\w)|(?<=\\n))"
+        return rf"{before}{literal}(?![a-z0-9_]|[.,/:-]\d)"
     if not secret.isdecimal():
         return literal
     digits = "[ -]?".join(secret) if len(secret) in _GROUPED_DIGITS else secret
@@ -72,17 +86,20 @@ def _pattern(secret: str) -> str:
     return rf"(?:(?<!\d)|(?<=%\w\w)){digits}(?!\d)"
 
 
-def _masked(value: Any, find: _Spans) -> Any:
+def _masked(value: Any, find: _Spans, find_in_key: _Spans) -> Any:
     match value:
         case dict():
-            return {_masked(key, find): _masked(item, find) for key, item in value.items()}
+            return {
+                _masked(key, find_in_key, find_in_key): _masked(item, find, find_in_key)
+                for key, item in value.items()
+            }
         case list():
-            return [_masked(item, find) for item in value]
+            return [_masked(item, find, find_in_key) for item in value]
         case None | bool():
             return value
     text = spell(value)
     if len(text) <= SHORT and not isinstance(value, str):
-        return value  # a small number is an amount or a count far more often than an echo
+        return value
     kept, position = [], 0
     for start, end in find(text):
         kept.append(text[position:start])

@@ -9,14 +9,14 @@ from zoneinfo import ZoneInfo
 
 from skills.services import placeholders
 from skills.services.answers import Locale
-from skills.services.definition import Text
+from skills.services.definition import QuestionStep, Text
 from skills.services.language import resolve
 from skills.services.masking import MASK, mask, mask_cards
 from skills.services.message import Message
 from skills.services.paths import Scope
 from skills.services.phrases import PHRASES, PhraseName
 from skills.services.run import Run
-from skills.services.secret_memory import MessageSecrets, found_by, rejected_codes
+from skills.services.secret_memory import MessageSecrets, codes_in, found_by
 from skills.services.settings import SpecialistSettings
 from skills.services.tool_calls import BoundTool
 
@@ -54,7 +54,7 @@ class Moment:
             "context": run.context if run else self.message.context,
             "classification": self.message.classification,
             "language": self.language,
-            "message": mask(self.message.text, self.secrets.strays),
+            "message": self.message.text,
             "today": self.locale.today.isoformat(),
         }
         return Scope(roots, default_root, self.zone)
@@ -79,15 +79,14 @@ class Moment:
         if run is None:
             return mask_cards(mask(value, suspects))
         suspects += found_by(run.secret_patterns, self.message.text)
-        if self.was_searched_for_secret(run):
-            suspects += rejected_codes(self.message.text, run)
+        if (step := self.secret_question_opened(run)) and "message" in step.prefill_from:
+            suspects += codes_in(self.message.text)  # it looked for its answer there, in vain
         return run.mask(value, suspects)
 
-    def was_searched_for_secret(self, run: Run) -> bool:
-        """Whether a sensitive question has just looked for its answer in the message, in vain."""
-        step = run.question
-        may_have = step is not None and step.sensitive and "message" in step.prefill_from
-        return may_have and run.question_id == self.new_id("question")
+    def secret_question_opened(self, run: Run | None) -> QuestionStep | None:
+        """The sensitive question that this turn has put, if it has."""
+        is_new = run and run.awaits_secret and run.question_id == self.new_id("question")
+        return run.question if run and is_new else None
 
     def with_context(self, run: Run) -> Run:
         """The run with the message's context, whose unchanged keys stay as they are shown."""

@@ -3,17 +3,16 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
-from skills.services import events, limits, secret_memory, state_machine
+from skills.services import events, limits, state_machine
 from skills.services.assembler import Guidance
 from skills.services.copying import replace
-from skills.services.definition import QuestionStep
 from skills.services.events import Event, Transfer
 from skills.services.moment import Moment
 from skills.services.ranker import Match
 from skills.services.run import Run
-from skills.services.text import trim
 from skills.services.thread import Memory, ThreadState
 from skills.services.tool_calls import ToolCall
+from skills.services.turn_secrets import secrets_after_turn
 
 Action = Literal["ask", "end", "transfer", "generate"]
 E = TypeVar("E")
@@ -32,8 +31,11 @@ class Outcome:
     @property
     def state(self) -> ThreadState:
         """The thread after this turn. A run that the turn did not touch is not in it."""
-        guidance, turns_carried = self.memory.guidance, self.memory.turns_carried
-        memory = replace(self._secret_memory(), guidance=guidance, turns_carried=turns_carried)
+        memory = replace(
+            secrets_after_turn(self.earlier, self.moment, self.runs, self.events),
+            guidance=self.memory.guidance,
+            turns_carried=self.memory.turns_carried,
+        )
         return ThreadState(self.moment.language, self.open_run, memory)
 
     @property
@@ -103,33 +105,6 @@ class Outcome:
             "context": context | moment.mask(others, run),
         }
         return {name: value for name, value in details.items() if value not in (None, {})}
-
-    def _secret_memory(self) -> Memory:
-        moment, text = self.moment, trim(self.moment.message.text)
-        answered = [each for each in self.all(events.AnswerAccepted) if each.is_sensitive]
-        typed = next((each for each in answered if each.prefilled_from is None), None)
-        secrets = [*moment.secrets.strays, *(each for run in self.runs for each in run.secrets)]
-        is_tried = moment.is_private and not self.all(events.RunStarted)
-        is_tried |= self.run is not None and moment.was_searched_for_secret(self.run)
-        if typed and not isinstance(self.runs[0].data[typed.key], bool):
-            secrets.insert(0, text)
-        elif is_tried:
-            secrets += secret_memory.rejected_codes(text, self.run)
-        patterns = [pattern for run in self.runs for pattern in run.secret_patterns]
-        # A turn with no text, such as a host's start, is not where a late secret could have come.
-        turns_since = self.earlier.turns_since_secret + bool(text)
-        if moment.is_private or is_tried or answered:
-            turns_since = 0
-        memory = secret_memory.after_turn(self.earlier, secrets, patterns, turns_since)
-        if typed:
-            return replace(memory, late_pattern=None)
-        left = self._sensitive_question_left()
-        return secret_memory.expecting_late_answer(memory, left) if left else memory
-
-    def _sensitive_question_left(self) -> QuestionStep | None:
-        run = self.runs[0] if self.runs and self.moment.is_private else None
-        step = run.step if run and run.end_reason else None
-        return step if isinstance(step, QuestionStep) and step.sensitive else None
 
     def all(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if type(event) is kind]

@@ -3,8 +3,9 @@
 from typing import Literal
 
 PhraseName = Literal[
-    "invalid_answer", "old_button", "cancelled", "finished", "handing_over", "apology", "yes", "no"
-]
+    "invalid_answer", "old_button", "stray_secret",
+    "cancelled", "finished", "handing_over", "apology", "yes", "no",
+]  # fmt: skip
 
 PHRASES: dict[PhraseName, dict[str, str]] = {
     "invalid_answer": {
@@ -20,6 +21,13 @@ PHRASES: dict[PhraseName, dict[str, str]] = {
         "zh": "这个问题已经结束了。还有什么可以帮您？",
         "es": "Esa pregunta ya no está abierta. ¿En qué puedo ayudarle?",
         "fr": "Cette question n'est plus d'actualité. Comment puis-je vous aider ?",
+    },
+    "stray_secret": {
+        "en": "That looks like the answer to an earlier, private question, so I have not used it.",
+        "ar": "يبدو هذا جوابًا عن سؤال سري سابق، لذلك لم أستخدمه.",
+        "zh": "这看起来是之前那个保密问题的答案，所以我没有使用。",
+        "es": "Parece la respuesta a una pregunta confidencial anterior, así que no la he usado.",
+        "fr": "Cela semble répondre à une question privée antérieure ; je ne l'ai pas utilisé.",
     },
     "cancelled": {
         "en": "All right, we'll stop here.",

@@ -11,8 +11,8 @@ from skills.services import limits
 from skills.services.cleaning import to_json
 
 _PLACEHOLDER = re.compile(r"\{\{([^{}]*)\}\}")
-# Past the first, keys are other people's: `@odata.count`, `First Name`, `Total (USD)`, `dc:title`.
-_PATH = regex.compile(r"[\w$@-]++(\.[\w$@#:/-]++( [\w$@#][\w$@#:/-]*+| \([\w $%]++\))*+)*+")
+# Past the first, keys are other people's: `@odata.count`, `Order No.`, `Total (USD)`, `dc:title`.
+_PATH = regex.compile(r"[\w$@-]++(\.[\w$@#]([\w$@#:/.'’%-]| (?=[\w$@#%])| \([\w $%]++\))*+)?")
 
 
 def placeholders_in(text: str) -> list[str]:

@@ -7,14 +7,12 @@ from skills.services.answers import find_answer, is_question, names_of, read_ans
 from skills.services.conditions import equal
 from skills.services.definition import QuestionStep
 from skills.services.events import AnswerAccepted, Choice
-from skills.services.masking import MASK, SHORT, mask_cards
+from skills.services.masking import MASK, SHORT, is_distinctive, mask_cards
 from skills.services.moment import Moment
 from skills.services.offers import Offer, offers_of
 from skills.services.placeholders import spell
 from skills.services.run import Run
-from skills.services.text import bare, normalise
-
-_LONGEST_AMOUNT = 4  # digits; a number this long may equal a PIN by chance
+from skills.services.text import bare, fold_digits, normalise
 
 
 class Question:
@@ -38,10 +36,10 @@ class Question:
     @property
     def would_take_stray_secret(self) -> bool:
         """Whether the message looks like an earlier sensitive question's answer, not this one's."""
-        secrets, validation = self._moment.secrets, self._validation
-        if self._step.sensitive or not secrets.strays or validation.type not in ("text", "number"):
-            return False
-        return secrets.follows_secret or validation.is_free_form
+        strays, kind = self._moment.secrets.strays, self._validation.type
+        if kind == "number":  # an amount may well equal a security code
+            strays = [each for each in strays if len(each) > SHORT]
+        return bool(strays) and kind in ("text", "number") and not self._step.sensitive
 
     def is_option(self, text: str) -> bool:
         return self._named(text, bare) is not None
@@ -82,9 +80,12 @@ class Question:
         if path not in (None, "message"):
             real, shown = moment.scope(run).lookup(path), moment.shown_scope(run).lookup(path)
             return mask_cards(value) if shown == real else MASK
-        longest = _LONGEST_AMOUNT if self._validation.type == "number" else SHORT
-        may_quote_secret = self._validation.is_free_form and len(spell(value)) > longest
-        return run.mask(value, moment.secrets.known) if may_quote_secret else mask_cards(value)
+        # A commonplace secret that is the whole answer is the answer by chance.
+        whole = fold_digits(spell(value)).lower()
+        known = moment.secrets.known
+        return run.mask(
+            value, [each for each in known if is_distinctive(each) or each.lower() != whole]
+        )
 
     def _find_in_message(self, answered: Sequence[AnswerAccepted]) -> Any:
         secrets = self._moment.secrets

@@ -12,7 +12,7 @@ from skills.services.catalog import SkillVersion
 from skills.services.cleaning import json_bytes
 from skills.services.copying import replace
 from skills.services.definition import QuestionStep, Step
-from skills.services.masking import SHORT, mask, mask_cards, mask_fields, texts_in
+from skills.services.masking import is_distinctive, mask, mask_cards, mask_fields, texts_in
 
 Status = Literal["in_progress", "completed", "abandoned", "failed"]
 EndReason = Literal[
@@ -105,16 +105,16 @@ class Run:
     def mask(self, value: Any, suspects: Collection[str] = (), names: Collection[str] = ()) -> Any:
         """`value` as it may be kept. `suspects` are secrets that its source has just been told.
 
-        A secret that may be there by coincidence, being short or equal to a public value, is
-        hidden only in a field that is named after its question, or that has one of these `names`.
+        A secret that is commonplace, or equals a public value, may be there by chance. It is hidden
+        only in a field that is named after its question, or that has one of these `names`.
         """
         if self.secrets or suspects:
-            distinctive = {*suspects, *(each for each in self.secrets if len(each) > SHORT)}
+            anywhere = {*suspects, *filter(is_distinctive, self.secrets)}
             steps = self.skill.definition.sensitive_steps
             paths = [*names, *(at for step in steps for at in [step.input_key, *step.prefill_from])]
             fields = {path.rpartition(".")[2] for path in paths}
             value = mask_fields(value, fields, {*self.secrets, *suspects})
-            value = mask(value, distinctive - self.public_values)
+            value = mask(value, anywhere - self.public_values)
         return mask_cards(value)
 
     def ended(self, reason: EndReason, detail: str | None = None) -> "Run":

@@ -3,7 +3,8 @@
 from typing import Any
 
 from skills.services.copying import replace
-from skills.services.masking import MASK, texts_in
+from skills.services.masking import MASK, is_distinctive, texts_in
+from skills.services.message import HostLayer, HostLayers
 from skills.services.moment import Moment
 from skills.services.placeholders import spell
 from skills.services.questions import Question
@@ -32,6 +33,25 @@ def shown_given_data(run: Run, moment: Moment) -> dict[str, Any]:
     secret_keys = run.skill.definition.sensitive_keys
     shown = moment.mask_each(run.data, run)
     return {key: MASK if key in secret_keys else value for key, value in shown.items()}
+
+
+def shown_layers(layers: HostLayers, moment: Moment, run: Run | None) -> HostLayers:
+    """An article has words such as "refund" or "London" by right, whatever the customer typed."""
+
+    def unlike_words(found: list[str]) -> list[str]:
+        return [each for each in found if is_distinctive(each) or each.isdecimal()]
+
+    known, suspected = map(unlike_words, (moment.secrets.known, moment.secrets.suspected))
+    for_articles = replace(
+        moment, secrets=replace(moment.secrets, known=known, suspected=suspected)
+    )
+    shown = {}
+    for name, layer in layers:
+        if layer:
+            masking = for_articles if name == "kb" else moment
+            text, refs = masking.mask([layer.text, layer.source_refs], run)
+            shown[name] = HostLayer(text=text, source_refs=refs)
+    return HostLayers(**shown)
 
 
 def shown_result(

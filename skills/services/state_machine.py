@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from skills.services import events, limits
+from skills.services import events, limits, paths
 from skills.services.arguments import BadArguments, arguments_of, nest, shown_arguments
 from skills.services.checks.comparisons import misnames_answer
 from skills.services.conditions import Unreadable, judge
@@ -106,6 +106,8 @@ class _Machine:
                 return self._reject(step) if value is None else self._accept(step, value)
             case AskAgain(because), QuestionStep() as step:
                 self.events.append(events.AskedAgain(step_id=step.id, because=because))
+                if because == "stray_secret":
+                    self._say(self.moment.phrase("stray_secret"))
                 return self._ask(step)
             case Result(call, result), ToolStep() as step:
                 return self._take_result(step, call, result)
@@ -201,7 +203,18 @@ class _Machine:
         # The checks refuse this, but a version may be older than they are.
         if misnames_answer(condition, self.run.skill.definition):
             raise Unreadable(f'"{condition.field}" is compared with a label, not with a value.')
+        if condition.value is not None and self._has_no_fields(condition.field):
+            raise Unreadable(f'"{condition.field}" is missing: the tool\'s answer has no fields.')
         return judge(condition, self.moment.scope(self.run))
+
+    def _has_no_fields(self, path: str) -> bool:
+        """Whether the path leads into a tool's answer that is only text, or is empty."""
+        root, *parts = paths.split(path, "collected_data")
+        if root != "collected_data" or len(parts) < 2:
+            return False
+        writers = self.run.skill.definition.writers.get(parts[0], [])
+        is_result = any(isinstance(step, ToolStep) for step in writers)
+        return is_result and isinstance(self.run.data.get(parts[0]), str)
 
     def _call(self, step: ToolStep, new_id: str) -> Step | None:
         tool = self.moment.tools.get(step.tool_name)

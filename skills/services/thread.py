@@ -17,7 +17,8 @@ class Memory:
     secret_turns: int = 0  # for which those still apply
     late_pattern: str | None = None  # finds the answer to one that was left unanswered
     secret_digests: list[str] = field(default_factory=list)  # of recent sensitive answers
-    turns_since_secret: int = 0
+    turns_since_secret: int = 0  # matters only while there are digests or a late pattern
+    was_withheld: bool = False  # the last message was taken for a stray secret, and not used
 
 
 @dataclass(frozen=True)

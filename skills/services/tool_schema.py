@@ -6,6 +6,7 @@ from typing import Any
 import jsonschema_rs
 
 from skills.services.cleaning import to_json
+from skills.services.paths import dig
 
 Schema = dict[str, Any]
 _REASON_CHARS = 300
@@ -34,29 +35,28 @@ def arguments_fault(schema: Schema | None, arguments: dict[str, Any]) -> str | N
 
 def is_optional(schema: Schema | None, name: str) -> bool:
     """Whether the schema lists the argument with this dotted name, and does not require it."""
-    place: Any = schema
-    is_required = True
-    for part in name.split("."):
-        if not isinstance(place, dict):
-            return False
-        if part.isdecimal() and "items" in place:
-            place, is_required = _resolved(place["items"], schema), True
-        elif part in place.get("properties", ()):
-            is_required = part in place.get("required", ())
-            place = _resolved(place["properties"][part], schema)
-        else:
-            return False
+    places, is_required = _parts_of(schema, schema), True
+    for key in name.split("."):
+        inside = [each["properties"][key] for each in places if key in each.get("properties", ())]
+        is_required = not inside or any(key in each.get("required", ()) for each in places)
+        if key.isdecimal():
+            inside += [each["items"] for each in places if "items" in each]
+        places = [part for each in inside for part in _parts_of(each, schema)]
     return not is_required
 
 
-def _resolved(place: Any, schema: Schema | None) -> Any:
-    """Schemas that are generated from models keep each nested object under `$defs`."""
-    if not isinstance(place, dict) or not str(place.get("$ref")).startswith("#/"):
-        return place
-    target: Any = schema
-    for key in place["$ref"].split("/")[1:]:
-        target = target.get(key) if isinstance(target, dict) else None
-    return target
+def _parts_of(place: Any, schema: Schema | None) -> list[Schema]:
+    """The place with all that it refers to or is made of, as generated schemas often are."""
+    parts: list[Schema] = []
+    waiting = [place]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, dict) and not any(part is each for each in parts):
+            parts.append(part)
+            waiting += [each for key in ("allOf", "anyOf") for each in part.get(key, ())]
+            if str(part.get("$ref")).startswith("#/"):
+                waiting.append(dig(schema, part["$ref"].split("/")[1:]))
+    return parts
 
 
 @lru_cache(maxsize=256)

@@ -10,12 +10,13 @@ from skills.services.copying import replace
 from skills.services.definition import QuestionStep, ToolStep
 from skills.services.errors import Invalid, NotFound, RunInProgress, TooLarge, Unavailable
 from skills.services.escalation import escalate
-from skills.services.message import HostLayer, HostLayers, Message
+from skills.services.message import Message
 from skills.services.moment import Moment
 from skills.services.outcome import Outcome
 from skills.services.questions import Question
 from skills.services.repeats import with_outcome
 from skills.services.run import Run
+from skills.services.run_secrets import shown_layers
 from skills.services.secret_memory import secrets_in
 from skills.services.state_machine import Answer, AskAgain, Result, Start, Stop
 from skills.services.text import bare, trim
@@ -34,7 +35,7 @@ def decide(
         return _hand_over(outcome, fired, run)
     if run and not catalog.failed:
         return _resume(catalog, outcome, run)
-    if message.choice is not None and run is None:
+    if run is None and (message.choice, message.in_reply_to) != (None, None):
         # Its caption is not something that the customer said, and may well be a flow's keyword.
         words = outcome.moment.phrase("old_button")
         return outcome.noting(events.ButtonIgnored(), events.Said(text=words))
@@ -89,6 +90,7 @@ def interrupt(outcome: Outcome) -> Outcome:
 def withdraw_call(outcome: Outcome) -> Outcome:
     """Leave out the call that the turn waits for, because its skill is no longer live."""
     detail = "The skill was taken down during this turn, so its next tool was not called."
+    assert isinstance(outcome.events[-1], events.ToolCalled)
     uncalled = replace(outcome, events=outcome.events[:-1])
     return uncalled.advancing(outcome.runs[-1], Stop("interrupted", detail))
 
@@ -128,19 +130,12 @@ def _begin(
     secrets = secrets_in(message, state)
     moment = Moment(turn_id, message, spoken, now, settings, catalog.tools, secrets)
     if message.layers:  # the prompt is stored with the turn, to answer a repeat
-        moment = _with_layers_masked(moment, message.layers, run)
+        layers = shown_layers(message.layers, moment, run)
+        moment = replace(moment, message=message.model_copy(update={"layers": layers}))
     outcome = Outcome(moment, earlier=state.memory)
     if catalog.broken:
         outcome = outcome.noting(events.Degraded(cause="A published version cannot be read."))
     return (outcome.advancing(run, Stop(lapse)), None) if run and lapse else (outcome, run)
-
-
-def _with_layers_masked(moment: Moment, layers: HostLayers, run: Run | None) -> Moment:
-    sent = {name: [layer.text, layer.source_refs] for name, layer in layers if layer}
-    masked = moment.mask(list(sent.values()), run)
-    kept = (HostLayer(text=text, source_refs=refs) for text, refs in masked)
-    layers = HostLayers(**dict(zip(sent, kept, strict=True)))
-    return replace(moment, message=moment.message.model_copy(update={"layers": layers}))
 
 
 def _resume(catalog: Catalog, outcome: Outcome, run: Run) -> Outcome:

@@ -15,8 +15,9 @@ from skills.tools.errors import TOO_LARGE, CallFailed, refused_answer
 
 _UNREADABLE = "The tool's answer is compressed in a way that cannot be read."
 _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
-_GATEWAY_FAILURES = (502, 504)  # the service behind the gateway may have acted
-_PAGE_START = re.compile(r"\s*<(!doctype html|html|head|body)\b", re.IGNORECASE)
+# The service may have acted: a redirect to a form's result, or a gateway that gave up waiting.
+_DOUBTFUL = (302, 303, 502, 504, 520, 524)
+_PAGE_START = re.compile(r"\s*(<[!?][^>]*>\s*)*?<(!doctype html|html|head|body)\b", re.IGNORECASE)
 _TAG = re.compile(r"<[A-Za-z][^<>]*>")
 
 
@@ -27,7 +28,7 @@ def read_response(response: httpx.Response) -> ToolResult:
         error = f"The tool answered with status {status}, and redirects are not followed."
     elif not response.is_success:
         error = f"The tool answered with status {status}."
-    is_doubtful = response.is_success or status in _GATEWAY_FAILURES
+    is_doubtful = response.is_success or status in _DOUBTFUL
     try:
         content = _unpack(_receive(response), response.headers.get("Content-Encoding", ""))
         body = _parse(_decode(content, response.charset_encoding), response)

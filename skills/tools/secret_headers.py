@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
+from skills.services.masking import is_distinctive
+
 # Every other header counts as secret, whatever it is called.
 _NOT_SECRET = re.compile(r"accept(-.*)?|user-agent|cache-control|prefer|.*version", re.IGNORECASE)
 _CREDENTIAL = re.compile("auth|key|token|secret|pass|cookie|session|sign|credential", re.IGNORECASE)
-_RANDOM = re.compile(r"(?=.*\d)[\w+/=-]{12,}")
-_PAIR_VALUE = re.compile(r'="?([^\s;,"]{8,})')
+_IDENTIFIER = re.compile(r"\b(id|domain|host|tenant|store|account|user|locale)$", re.IGNORECASE)
+_PART = re.compile(r"""[^\s:;,="]+=*(?![^\s:;,"])""")
 
 
 def secret_values(headers: Mapping[str, str]) -> dict[str, str]:
@@ -19,20 +21,21 @@ def secret_values(headers: Mapping[str, str]) -> dict[str, str]:
 
 
 def quotable_secrets(headers: Mapping[str, str], *, has_failed: bool) -> Iterator[str]:
-    """A good answer may by right hold a value such as `X-Shop: acme`, which is then left alone."""
+    """An answer may by right hold a store's id or an ordinary word, so those are left alone."""
     for name, value in secret_values(headers).items():
-        if has_failed or _CREDENTIAL.search(name) or _RANDOM.fullmatch(value):
-            yield value
-            yield from _parts(value)
+        is_credential = _CREDENTIAL.search(name)
+        if is_credential or not _IDENTIFIER.search(name):
+            yield from filter(is_distinctive, [value, *_parts(value)])
+        if is_credential and has_failed:
+            yield value.split()[-1]
 
 
-def _parts(value: str) -> Iterator[str]:
-    """The token of `Bearer token`, the password inside `Basic …`, the values of `a=b; c=d`."""
+def _parts(value: str) -> list[str]:
+    """The token of `Bearer token`, both halves of `Basic …` or `id:key`, the values of `a=b`."""
     scheme, _, token = value.partition(" ")
-    if token and scheme.isalpha():
-        yield token
+    if not token or not re.fullmatch(r"[\w-]+", scheme):
+        return _PART.findall(value)
     if scheme.lower() == "basic":
         with suppress(ValueError):
-            user, _, password = base64.b64decode(token).decode().partition(":")
-            yield password or user  # some services take the key as the user
-    yield from _PAIR_VALUE.findall(value)
+            return [token, *base64.b64decode(token).decode().split(":", 1)]
+    return [token, *_PART.findall(token)]

@@ -54,7 +54,7 @@ def test_in_a_trigger_an_unreadable_value_just_does_not_hold():
     assert (turn.abstain, turn.degraded) == (True, False)
 
 
-@pytest.mark.parametrize("gap", [None, ""])
+@pytest.mark.parametrize("gap", [None, "", " "])
 @pytest.mark.parametrize(
     ("operator", "found", "wanted", "reply"),
     [
@@ -85,6 +85,10 @@ ITEMS = {"type": "choice", "options_from": {"path": "context.items", "value": "s
         (YES_NO, when("a", "contains", "yes"), "true or false"),
         (SIZES, when("a", "eq", "Small"), 'not its label: "s", "l"'),
         (SIZES, when("a", "in", ["s", "m"]), 'never "m"'),
+        (SIZES, when("a", "contains", "small"), "not its label"),
+        (SIZES, when("a", "matches", "^sm"), "not its label"),
+        (SIZES, when("a", "gt", 3), "holds for no answer"),
+        (SIZES, when("a.label", "eq", "Small"), 'Compare "a"'),
         (ITEMS, when("a", "eq", "K-1"), '"a.sku"'),
         ({"type": "number"}, when("a", "eq", "three"), "a number"),
         ({"type": "number"}, when("a", "gt", "1,000"), "needs a number"),
@@ -144,6 +148,9 @@ NESTED = {"properties": {"to": {"$ref": "#/$defs/to"}}, "$defs": {"to": schema()
         ("to.id", NESTED, False, None, {}),
         ("id", None, True, "", None),
         ("id", None, True, [], None),
+        ("id", None, True, {"ids": [None, " "]}, None),
+        ("id", {"allOf": [{"$ref": "#/$defs/to"}], "$defs": {"to": schema()}}, False, None, {}),
+        ("id", {"allOf": [schema(), {"required": ["id"]}]}, False, None, None),
         ("id", None, False, "", {"id": ""}),
         ("id", None, True, 0, {"id": 0}),
         ("id", None, True, False, {"id": False}),
@@ -208,3 +215,22 @@ def test_keys_with_dots_and_spaces_can_be_read():
     steps = call("r", "t", "s"), say("s", text, "fork"), *fork(when("r.@odata.count", "gt", 2))
     chat = chat_with(BoundTool("t", "", None), *steps, results=[ToolResult(body)])
     assert chat.say("go").reply == "3 Sam 9 7\n\nheld"
+
+
+@pytest.mark.parametrize("key", ["Order No.", "Customer's name", "dc:title", "a. b", "رقم الطلب"])
+def test_other_peoples_keys_can_be_shown(key):
+    step = call("r", "t", tool_result_message=f"{{{{r.{key}}}}}")
+    assert (
+        chat_with(BoundTool("t", "", None), step, results=[ToolResult({key: 7})]).say("go").reply
+        == "7"
+    )
+
+
+@pytest.mark.parametrize("body", ["", '{"blocked": tr'])
+@pytest.mark.parametrize(("value", "reply"), [(True, "failure"), (None, "held")])
+def test_a_field_of_an_answer_that_has_none_cannot_be_compared(body, value, reply):
+    steps = fork(when("r.blocked", "eq", value), on_failure_step_id="failure")
+    chat = chat_with(
+        BoundTool("t", "", None), call("r", "t", "fork"), *steps, results=[ToolResult(body)]
+    )
+    assert chat.say("go").reply == reply

@@ -281,14 +281,15 @@ def test_an_opening_message_gives_each_of_its_values_once(second, stored):
 
 
 @pytest.mark.parametrize("has_expired", [False, True])
-@pytest.mark.parametrize("names_its_question", [False, True])
-def test_a_button_pressed_after_its_run_has_ended_starts_nothing(has_expired, names_its_question):
+@pytest.mark.parametrize("left_out", [None, "choice", "in_reply_to"])
+def test_a_button_pressed_after_its_run_has_ended_starts_nothing(has_expired, left_out):
     calls, options = [], {"type": "choice", "options": ["refund"]}
     steps = ask("a", "pay", validation=options, prefill_from=["message"]), call("pay", "t")
     skill = flow("refund", *steps, trigger={"keywords": ["go", "refund"]})
     chat = Chat({"f": skill}, tools=["t"], tool=lambda c: calls.append(c) or ToolResult())
     asked = chat.say("go").question_id
-    button = {"choice": "refund", "in_reply_to": asked if names_its_question else None}
+    button = {"choice": "refund", "in_reply_to": asked}
+    button.pop(left_out, None)
     if has_expired:
         chat.now += timedelta(days=1)
     else:

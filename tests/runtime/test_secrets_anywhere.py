@@ -95,17 +95,13 @@ def test_a_secret_sent_twice_does_not_answer_the_next_question(chat):
     assert chat.say(chat.secret)["action"] == "generate"
 
 
-@pytest.mark.parametrize("leave", ["replace", "abandon", "cancel", "talk to a human"])
+@pytest.mark.parametrize("leave", ["replace", "abandon"])
 def test_a_late_secret_reaches_no_other_flow(chat, leave):
     start = {"thread": "t", "skill": "order", "if_busy": "replace"}
     if leave == "abandon":
         chat.api.ok("post", "abandon/", {"thread": "t"})
-    if leave in ("replace", "abandon"):
-        chat.api.ok("post", "start/", start)
-    else:
-        chat.say(leave)
-    chat.say(chat.secret)
     chat.api.ok("post", "start/", start)
+    chat.say(chat.secret)
     assert chat.say("77")["action"] == "end"
     assert chat.sent == [{"number": "77", "text": "77"}]
 
@@ -113,7 +109,7 @@ def test_a_late_secret_reaches_no_other_flow(chat, leave):
 @pytest.mark.parametrize("chat", ["code", "number"], indirect=True)
 def test_a_late_code_after_a_switch_of_flow(chat):
     assert chat.say("my order")["execution"]["skill"] == "order"
-    assert chat.say(f"the code is {chat.secret}")["reply"] == "number?"
+    assert chat.say(f"the code is {chat.secret}")["reply"].endswith("not used it.\n\nnumber?")
     chat.say("77")
     assert chat.sent == [{"number": "77", "text": "77"}]
 

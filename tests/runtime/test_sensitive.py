@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from executions import runtime
 from executions.models import Execution
-from skills.services.masking import MASK, mask
+from skills.services.masking import MASK, is_distinctive, mask
 from tests.definitions import ask, call, end, flow, guidance
 from tests.runtime.order_flow import turns
 
@@ -134,7 +134,12 @@ def test_a_failing_tool_that_echoes_the_code(tool, say):
     assert [say(text)["action"] for text in ("verify", RIGHT, "Sam")][-1] == "transfer"
 
 
-@given(st.text('ab1 "/é', min_size=4).filter(lambda text: text == text.strip()), st.text("xy-"))
+@given(
+    st.text('ab1 "/é', min_size=4).filter(
+        lambda text: text == text.strip() and is_distinctive(text)
+    ),
+    st.text("xy-"),
+)
 def test_a_secret_is_hidden_wherever_it_stands(secret, around):
     hidden = f"{around}{MASK}{around}"
     assert mask({"k": [around + secret + around]}, [secret]) == {"k": [hidden]}

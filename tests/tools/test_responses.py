@@ -113,6 +113,7 @@ def test_a_broken_answer_is_a_failure(mock, sent, status):
         (b'{"total": ', "application/json; charset=utf-8", "calls itself JSON"),
         (b"", "application/json", "calls itself JSON"),
         (b"OK", "application/vnd.api+json", "calls itself JSON"),
+        (b"<?xml version='1.0'?><!-- x --><html>", "text/plain", "HTML page"),
         (b"<h1>Sign in</h1>", "text/html", "HTML page"),
         (b'<br><b>Warning</b> {"total": 1}', "Text/HTML", "HTML page"),
         (b"\n<!DOCTYPE html><title>Sign in</title>", "text/plain", "HTML page"),
@@ -126,7 +127,8 @@ def test_an_answer_that_cannot_be_read_is_a_failure(mock, content, media_type, r
 
 
 @pytest.mark.parametrize(
-    ("status", "is_unknown"), [(200, False), (400, False), (500, False), (502, True), (504, True)]
+    ("status", "is_unknown"),
+    [(200, False), (400, False), (500, False), (303, True), (504, True), (524, True)],
 )
 def test_a_gateways_failure_leaves_the_outcome_unknown(mock, status, is_unknown):
     mock.answer({}, status=status)
@@ -146,7 +148,11 @@ def test_only_a_call_that_was_sent_has_an_unknown_outcome(mock, unlisted):
         ({"Authorization": "Bearer sk-live/1"}, "Bearer sk-live/1"),
         ({"Authorization": "Bearer sk-live/1"}, "sk-live%2F1"),
         ({"Authorization": "Basic c2hvcDpodW50ZXIy"}, "hunter2"),
-        ({"Cookie": "lang=en; session=abcdefgh"}, "abcdefgh"),
+        ({"Cookie": "lang=en; session=abcdef12"}, "abcdef12"),
+        ({"Authorization": "Zoho-oauthtoken 1000.abc123"}, "1000.abc123"),
+        ({"Authorization": "token keyid1234:secret98765"}, "secret98765"),
+        ({"Authorization": "Basic azlacTgxbW06WA=="}, "k9Zq81mm"),
+        ({"X-Hub": "shpat.abc/123"}, "shpat.abc\\/123"),
         ({"X-Shop": "f3a9c1d07b2e44"}, "f3a9c1d07b2e44"),
     ],
 )
@@ -155,7 +161,14 @@ def test_a_secret_header_that_is_quoted_back_is_masked(mock, headers, quoted, st
     assert call(mock.url, headers=headers).body == {"detail": "Invalid token: ••••"}
 
 
-def test_a_header_that_is_no_secret_spoils_no_answer(mock):
-    body = {"link": "https://acme.example/7", "on": "2024-01-01"}
-    mock.answer(body)
-    assert call(mock.url, headers={"X-Shop": "acme", "Api-Version": "2024-01-01"}).body == body
+@pytest.mark.parametrize("status", [200, 404])
+def test_a_header_that_is_no_secret_spoils_no_answer(mock, status):
+    body = {"link": "https://acme-24.example/7", "on": "2024-01-01", "X": "2 X order_not_found"}
+    headers = {
+        "X-Shop-Domain": "acme-24",
+        "X-Channel": "order",
+        "Api-Version": "2024-01-01",
+        "Authorization": "Basic azlacTgxbW06WA==",  # its password is "X"
+    }
+    mock.answer(body, status=status)
+    assert call(mock.url, headers=headers).body == body

@@ -1,13 +1,14 @@
 """Checks that a branch compares the flow's data with something that it can be."""
 
 from collections.abc import Iterator
+from datetime import UTC
 from typing import Any
 
 from skills.services import paths
 from skills.services.answers import names_of
 from skills.services.checks.findings import Findings
 from skills.services.cleaning import to_json
-from skills.services.conditions import ORDERINGS, equal, kind_of
+from skills.services.conditions import ORDERINGS, equal, holds, kind_of
 from skills.services.definition import Condition, Definition, Validation
 from skills.services.placeholders import spell
 from skills.services.text import normalise
@@ -21,7 +22,14 @@ def check_comparison(
     for field in ("field", "value_from"):
         if key := unset_key(getattr(condition, field), default_root, definition):
             report_unset(f"{path}.{field}", f'No step sets "{key}".')
-    if fault := next(_faults(condition, _answers_read(condition, default_root, definition)), None):
+    root, *parts = paths.split(condition.field, default_root)
+    if len(parts) > 1:
+        answers = _answers_read(f"{root}.{parts[0]}", default_root, definition)
+        if answers and not any(each.options_from for each in answers):
+            findings.error(f"{path}.field", f'The answer has no parts. Compare "{parts[0]}".')
+    if fault := next(
+        _faults(condition, _answers_read(condition.field, default_root, definition)), None
+    ):
         findings.error(f"{path}.value", fault)
 
 
@@ -34,13 +42,13 @@ def unset_key(path: str | None, default_root: str, definition: Definition) -> st
 
 def misnames_answer(condition: Condition, definition: Definition) -> bool:
     """Whether it plainly means an answer that it can never equal, such as "yes" for true."""
-    answers = _answers_read(condition, "collected_data", definition)
+    answers = _answers_read(condition.field, "collected_data", definition)
     return any(_is_misnamed(value, answers) for value in _compared(condition))
 
 
-def _answers_read(condition: Condition, root: str, definition: Definition) -> list[Validation]:
-    """The questions whose answer is the condition's field; none if anything else may be."""
-    root, *parts = paths.split(condition.field, root)
+def _answers_read(path: str, root: str, definition: Definition) -> list[Validation]:
+    """The questions whose answer is at this path; none if anything else may be."""
+    root, *parts = paths.split(path, root)
     is_key = root == "collected_data" and len(parts) == 1
     writers = definition.writers.get(parts[0], []) if is_key else []
     answers = [step.input_validation for step in writers if step.type == "collect_input"]
@@ -57,14 +65,28 @@ def _compared(condition: Condition) -> list[Any]:
 def _faults(condition: Condition, answers: list[Validation]) -> Iterator[str]:
     if condition.operator in ORDERINGS and not (condition.value_from or kind_of(condition.value)):
         yield "This needs a number, or a date such as 2026-12-31."
-    if condition.operator in ("contains", "matches") and {each.type for each in answers} == {
-        "yes_no"
-    }:
-        yield "A yes/no answer is true or false, not a text."
+    if condition.operator in ("contains", "matches", *ORDERINGS) and not condition.value_from:
+        values = [_every_value(answer) for answer in answers]
+        if (
+            answers
+            and all(values)
+            and not any(_holds_for(condition, v) for vs in values for v in vs)
+        ):
+            yield f"This holds for no answer. {_what_it_is(answers[0], condition.field)}"
     for value in _compared(condition):
         if answers and not any(_can_be(answer, value) for answer in answers):
             hint = _what_it_is(answers[0], condition.field)
             yield f"The answer is never {to_json(value)}. {hint}"
+
+
+def _every_value(answer: Validation) -> list[Any]:
+    """Empty unless there are only so many."""
+    return [True, False] if answer.type == "yes_no" else [each.value for each in answer.options]
+
+
+def _holds_for(condition: Condition, value: Any) -> bool:
+    scope = paths.Scope({"collected_data": {"it": value}}, "collected_data", UTC)
+    return holds(condition.model_copy(update={"field": "it"}), scope)
 
 
 def _is_misnamed(value: Any, answers: list[Validation]) -> bool:

@@ -46,10 +46,5 @@ class Validation(Strict):
     options_from: OptionsFrom | None = None
     prefer: Literal["future", "past"] = "future"
 
-    @property
-    def is_free_form(self) -> bool:
-        """Whether it takes any text or any number, and so would take a stray code too."""
-        return self.type in ("text", "number") and not self.regex
-
     def allows(self, number: float) -> bool:
         return (self.min is None or number >= self.min) and (self.max is None or number <= self.max)

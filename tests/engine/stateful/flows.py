@@ -41,7 +41,9 @@ def _flow(keyword, random):
     def branch():
         key = pick(set_keys)
         value = pick([None, _ANSWERS.get(asked[key]["name"]) if key in asked else None])
-        tests = pick([(key, "eq", value), (key, "neq", value), (key, "gt", 5)])
+        has_options = key in asked and asked[key]["name"] in ("yes_no", "colour")
+        ordering = [] if has_options else [(key, "gt", 5)]
+        tests = pick([(key, "eq", value), (key, "neq", value), *ordering])
         more = [when(pick(set_keys), "neq", None)] if pick([True, False]) else []
         return {"conditions": [when(*tests), *more], "next_step_id": anywhere()}
 

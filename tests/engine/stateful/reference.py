@@ -83,14 +83,14 @@ class Reference:
         self.run = None
         self.secrets = set()  # codes that were given to a sensitive question
 
-    def message(self, turn, *, choice=None, is_old=False):
+    def message(self, turn, *, choice=None, is_reply=False, is_old=False):
         if self.run and self.run.step["sensitive"]:
             self._keep_secret(turn.text)
             turn.is_private = True
         run = self._begin(turn)
         if "talk to a human" in turn.text or (run and self._fires(run.definition)):
             return self._escalate()
-        if not run and choice is not None:
+        if not run and (choice is not None or is_reply):
             return turn.said.append("old_button")
         if not run:
             return self._route(self._matches())

@@ -197,7 +197,8 @@ class Thread(RuleBasedStateMachine):
     def _send(self, text, given, **fields):
         expected = self._expecting(text, given)
         is_old = fields.get("in_reply_to") not in (None, self.question_id)
-        self.reference.message(expected, choice=fields.get("choice"), is_old=is_old)
+        button = {"choice": fields.get("choice"), "is_reply": bool(fields.get("in_reply_to"))}
+        self.reference.message(expected, **button, is_old=is_old)
         self._take(expected, given, {"text": text, **fields}, turn.decide)
 
     def _take(self, expected, given, fields, decide, **options):
