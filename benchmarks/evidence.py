@@ -127,7 +127,7 @@ def milliseconds(client: Client, probe: Probe, database: Database) -> float:
 
 
 def texts_encoded(client: Client, probe: Probe, database: Database) -> int:
-    from skills.encoders.onnx_encoder import OnnxEncoder
+    from skills.semantic.encoders.onnx_encoder import OnnxEncoder
 
     with patch.object(OnnxEncoder, "encode", autospec=True, side_effect=OnnxEncoder.encode) as spy:
         milliseconds(client, probe, database)

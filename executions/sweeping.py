@@ -4,25 +4,25 @@ from collections import Counter
 
 from django.utils import timezone
 
-from executions import runtime
-from executions.forgetting.erasing import drop_old_marks
-from executions.forgetting.journal import empty_journal
-from executions.forgetting.pruning import prune_vectors
-from executions.forgetting.retention import apply_retention
 from executions.models import Execution
-from executions.store import Address
-from skills.catalog import catalog_of, pinned_version
+from executions.privacy.erasing import drop_old_marks
+from executions.privacy.journal import empty_journal
+from executions.privacy.pruning import prune_vectors
+from executions.privacy.retention import apply_retention
+from executions.runtime import runner
+from executions.runtime.store import ThreadKey
+from skills.catalog.live import catalog_of, pinned_version
 from skills.models import Specialist
-from skills.services.run import Run
+from skills.services.flow.run import Run
 from skills.services.turn import why_lapsed
 
 
 def end_lapsed_runs() -> int:
     """End the runs that have expired or whose skill is no longer live, and count them."""
     return sum(
-        runtime.end_if_lapsed(address) is not None
+        runner.end_if_lapsed(thread_key) is not None
         for specialist in Specialist.across_organizations.all()
-        for address in _threads_with_lapsed_runs(specialist)
+        for thread_key in _threads_with_lapsed_runs(specialist)
     )
 
 
@@ -37,7 +37,7 @@ def delete_what_is_not_kept() -> Counter[str]:
     return deleted
 
 
-def _threads_with_lapsed_runs(specialist: Specialist) -> list[Address]:
+def _threads_with_lapsed_runs(specialist: Specialist) -> list[ThreadKey]:
     organization_id, now = specialist.organization_id, timezone.now()
     runs = (
         Execution.objects.of(organization_id)
@@ -49,5 +49,5 @@ def _threads_with_lapsed_runs(specialist: Specialist) -> list[Address]:
         catalog = catalog_of(specialist)
         skill = pinned_version(catalog, organization_id, skill_id, version_id)
         if why_lapsed(catalog, Run(str(run_id), skill, updated_at), now):
-            lapsed.append(Address(organization_id, specialist.id, thread))
+            lapsed.append(ThreadKey(organization_id, specialist.id, thread))
     return lapsed

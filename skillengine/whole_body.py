@@ -11,10 +11,10 @@ from typing import IO
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 
 from skills.api import problems
-from skills.file_transfer import import_too_large
+from skills.import_export.file_transfer import import_too_large
 from skills.services import limits
-from skills.services.cleaning import NotJson, parse_json
 from skills.services.errors import Invalid, Refusal, TooLarge
+from skills.services.validation.cleaning import NotJson, parse_json
 
 _ENVELOPE_BYTES = 64 * 1024  # an upload's boundaries and headers
 _READ_BYTES = 64 * 1024

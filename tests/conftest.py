@@ -4,8 +4,10 @@ import pytest
 from hypothesis import settings
 
 from tests import embedding_models
+from tests.admin_client import logged_in
 from tests.api_client import Api
 from tests.factories import MembershipFactory, OrganizationFactory, SpecialistFactory
+from tests.mock_tool import MockTool
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -39,6 +41,21 @@ def outsider(db):
 @pytest.fixture
 def api(specialist):
     return Api(specialist)
+
+
+@pytest.fixture
+def operator(owner):
+    """A browser in which acme's owner is logged in."""
+    return logged_in(owner)
+
+
+@pytest.fixture
+def tool(api, settings):
+    """The tool `lookup`: a loopback mock, allowed and bound."""
+    with MockTool({"status": "shipped"}) as mock:
+        settings.SKILLENGINE_TOOL_ALLOW = [mock.address]
+        api.add_tool("lookup", url=f"{mock.url}/orders")
+        yield mock
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 from platformdirs import user_cache_path
 
-from skills.encoders.shelf import Shelf
+from skills.semantic.encoders.model_folder import ModelFolder
 
 ROOT = user_cache_path("skillengine") / "models"
 
@@ -15,11 +15,11 @@ def folder_of(name):
     if error := _error_in_preparing(name):
         reason = f"The model {name!r} could not be downloaded: {error}"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    return Shelf(name, ROOT).folder
+    return ModelFolder(name, ROOT).folder
 
 
 def install(name, data_dir):
-    link = Shelf(name, data_dir / "models").folder
+    link = ModelFolder(name, data_dir / "models").folder
     link.parent.mkdir(parents=True, exist_ok=True)
     if not link.exists():
         link.symlink_to(folder_of(name))
@@ -27,11 +27,11 @@ def install(name, data_dir):
 
 @cache
 def _error_in_preparing(name):
-    from skills.encoders.preparing import prepare
+    from skills.semantic.encoders.preparing import prepare
 
     ROOT.mkdir(parents=True, exist_ok=True)
     try:
-        prepare(Shelf(name, ROOT))
+        prepare(ModelFolder(name, ROOT))
     except Exception as error:
         return repr(error)
     return None

@@ -21,15 +21,16 @@ from django.core.wsgi import get_wsgi_application
 from django.utils import timezone
 
 from benchmarks.matching.sets import Task
-from skills.actions import keys, organizations, publishing, skills, specialists
+from skills.actions import keys, organizations, skills, specialists
 from skills.actions.locks import locked_specialist
-from skills.catalog import catalog_of
-from skills.encoders import current_encoder
-from skills.encoders.onnx_encoder import OnnxEncoder
+from skills.actions.publishing import publisher
+from skills.catalog.live import catalog_of
 from skills.roles import Actor
+from skills.semantic.encoders import current_encoder
+from skills.semantic.encoders.onnx_encoder import OnnxEncoder
 from skills.services import routing
+from skills.services.flow.turn_context import TurnContext
 from skills.services.message import Message
-from skills.services.moment import Moment
 from skills.services.outcome import Outcome
 
 TIMED, SERVED, REPEATS, CLIENTS = 2_500, 500, 5, 8
@@ -47,7 +48,7 @@ def report(task: Task) -> None:
     count = sum(map(len, task.examples.values()))
     print(f"\nCosts, with the {count:,} examples of {task.name}; times are CPU time")
     bench = Bench(task)
-    for measure in (bench.publishing, bench.matching, bench.encodings, bench.worker):
+    for measure in (bench.publisher, bench.matching, bench.encodings, bench.worker):
         print(f"  {measure()}", flush=True)
 
 
@@ -75,7 +76,7 @@ class Bench:
         texts = [message.text for message in task.messages]
         self.texts = random.Random(0).sample(texts, min(TIMED, len(texts)))
 
-    def publishing(self) -> str:
+    def publisher(self) -> str:
         """The first build is one publish with nothing stored, and the model already loaded."""
         firsts: list[float] = []
         laters: list[float] = []
@@ -84,7 +85,7 @@ class Bench:
             self.specialist.fits.all().delete()
             for times in (firsts, laters):
                 self.skill = skills.save_draft(self.actor, self.skill, self._one_more_example())
-                times.append(_seconds(partial(publishing.publish, self.actor, self.skill)))
+                times.append(_seconds(partial(publisher.publish, self.actor, self.skill)))
         first, later = median(firsts), median(laters)
         return f"One more example: {later:.2f} s, {later / first:.2f} of the first {first:.2f} s"
 
@@ -94,7 +95,9 @@ class Bench:
         assert encoder and catalog.meaning
         encoding = matching = 0.0
         for text in self.texts:  # each once, and matched first: no cache has seen it
-            moment = Moment(uuid4(), Message(text=text), "en", timezone.now(), catalog.settings)
+            moment = TurnContext(
+                uuid4(), Message(text=text), "en", timezone.now(), catalog.settings
+            )
             matching += _seconds(partial(routing.match, catalog, Outcome(moment)))
             encoding += _seconds(partial(encoder.encode, text))
         each = 1000 / len(self.texts)

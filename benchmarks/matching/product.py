@@ -10,16 +10,16 @@ from itertools import pairwise
 import regex
 
 from benchmarks.matching.sets import Task
+from skills.evaluation.grading import Verdict, judge
 from skills.services.catalog import Catalog, LiveSkill
 from skills.services.definition import Definition, Trigger
-from skills.services.grading import Verdict, judge
 from skills.services.matcher.meaning.encoder import Encoder, can_read
 from skills.services.matcher.meaning.fit import Fit
 from skills.services.matcher.meaning.fitting import fit
 from skills.services.matcher.meaning.matcher import MeaningMatcher
 from skills.services.matcher.meaning.rows import rows_of
 from skills.services.settings import SpecialistSettings
-from skills.services.text import normalise
+from skills.services.text.normalising import normalise
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 KEYWORDS_PER_SKILL = 12  # this and the cube below did best on the dev splits

@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.matching import product, router
 from benchmarks.matching.sets import Task, read_tasks, small_tasks
 from benchmarks.matching.vectors import Vectors
-from skills.services.grading import Grade, Verdict, percent
+from skills.evaluation.grading import Grade, Verdict, percent
 
 _ROW = "  {:<50}{:>9}{:>9}{:>11}{:>10}".format
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.matching.sets import Task
 from benchmarks.matching.vectors import CACHE, Vectors
-from skills.services.grading import Grade, Verdict
+from skills.evaluation.grading import Grade, Verdict
 
 REQUIREMENT = "semantic-router==1.1.1"
 USUAL_THRESHOLD = 0.5

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from skills.labelled import read_labelled
-from skills.services.grading import Labelled
-from skills.services.language import main_script
+from skills.evaluation.grading import Labelled
+from skills.evaluation.labelled import read_labelled
+from skills.services.text.language import main_script
 
 SMALL, DRAWS, STRANGERS = 5, 10, 100
 

@@ -5,18 +5,18 @@ from collections.abc import Iterable
 import numpy as np
 from platformdirs import user_cache_path
 
-from skills.encoders.onnx_encoder import OnnxEncoder
-from skills.encoders.preparing import prepare
-from skills.encoders.shelf import Shelf
+from skills.semantic.encoders.model_folder import ModelFolder
+from skills.semantic.encoders.onnx_encoder import OnnxEncoder
+from skills.semantic.encoders.preparing import prepare
 from skills.services.matcher.meaning.fit import Floats
 
 CACHE = user_cache_path("skillengine")
 
 
-def prepared(model: str) -> Shelf:
+def prepared(model: str) -> ModelFolder:
     CACHE.mkdir(parents=True, exist_ok=True)
-    prepare(shelf := Shelf(model, CACHE / "models"))
-    return shelf
+    prepare(model_folder := ModelFolder(model, CACHE / "models"))
+    return model_folder
 
 
 class Vectors:

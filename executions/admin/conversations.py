@@ -7,13 +7,13 @@ from typing import Any
 
 from django.db.models import Prefetch
 
-from executions import capacity
-from executions.admin import walking
+from executions.admin import pagination
 from executions.admin.filters import ConversationFilters
 from executions.admin.listing import HistoryList, spreadsheet_time
+from executions.admin.pagination import Walk
 from executions.admin.transcript import StoredReply, Transcript
-from executions.admin.walking import Walk
 from executions.models import Thread, Turn
+from executions.runtime import capacity
 from skills.admin.base import Page, page
 from skills.models import Skill
 from skills.models.tenancy import find
@@ -23,7 +23,7 @@ _RUNS_BESIDE_TRANSCRIPT = 10
 
 @page("conversations/", "conversations")
 class ConversationList(HistoryList):
-    template = "admin/history/conversations.html"
+    template = "executions/history/conversations.html"
     name = "conversations"
     filters = ConversationFilters
     columns = (
@@ -70,10 +70,10 @@ class ConversationList(HistoryList):
         turns = thread.turns.filter(self.form.within_period("created_at"))
         turns, start = turns.defer("request", "trace").order_by("number"), 0
         while True:
-            batch = list(turns.filter(number__gte=start)[: walking.BATCH_ROWS])
+            batch = list(turns.filter(number__gte=start)[: pagination.BATCH_ROWS])
             capacity.release_connection()
             yield from batch
-            if len(batch) < walking.BATCH_ROWS:
+            if len(batch) < pagination.BATCH_ROWS:
                 return
             start = batch[-1].number + 1
 
@@ -91,7 +91,7 @@ def result_of(turn: Turn) -> tuple[str, str]:
 
 @page("conversations/<uuid:id>/", "conversation")
 class ConversationPage(Page):
-    template = "admin/history/conversation.html"
+    template = "executions/history/conversation.html"
     section = "history"
 
     def context(self) -> dict[str, Any]:

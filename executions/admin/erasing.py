@@ -2,8 +2,8 @@
 
 from django.http import HttpRequest, HttpResponse
 
-from executions.forgetting.erasing import erase
 from executions.models import Thread
+from executions.privacy.erasing import erase
 from skills.admin.base import Page, page
 from skills.models.tenancy import find
 

@@ -12,8 +12,8 @@ from django.db.models.lookups import IsNull
 from django.http import QueryDict
 from django.utils import timezone
 
+from executions.admin.pagination import Walk
 from executions.admin.search import pattern_for
-from executions.admin.walking import Walk
 from executions.insights.misses import UNMATCHED
 from executions.models import Execution, Thread, Turn
 from skills.admin.forms import ActionForm
@@ -21,7 +21,7 @@ from skills.editor.narration import END_REASONS
 from skills.models import Skill, Specialist
 from skills.services import limits
 
-Row = TypeVar("Row", Execution, Turn)
+ModelType = TypeVar("ModelType", Execution, Turn)
 
 STATUSES = {status.value: status.label.capitalize() for status in Execution.Status}
 _HAPPENINGS = {
@@ -102,7 +102,7 @@ class HistoryFilters(ActionForm):
     def _offer(self, name: str, anything: str, choices: dict[str, str]) -> None:
         self.fields[name] = _choice(name.capitalize(), anything, choices)
 
-    def _scope(self, model: type[Row]) -> QuerySet[Row]:
+    def _scope(self, model: type[ModelType]) -> QuerySet[ModelType]:
         # A specialist is this organization's. Naming both could put SQLite on the wider index.
         if specialist := self.specialists.get(self.cleaned_data["specialist"]):
             return model.across_organizations.filter(specialist=specialist)

@@ -9,18 +9,18 @@ from executions.insights.funnel import RUNS, Stage, funnel_of
 from skills.actions import synonyms
 from skills.admin.base import page
 from skills.admin.versions import VersionsBase
+from skills.catalog.status import status_of
 from skills.editor.graph import graph_of
 from skills.editor.narration import END_REASONS
 from skills.models import Version
 from skills.services import limits
 from skills.services.definition import Option, QuestionStep
 from skills.services.errors import Invalid
-from skills.status import status_of
 
 
 @page("funnel/", "funnel")
 class FunnelPage(VersionsBase):
-    template = "admin/funnel/funnel.html"
+    template = "executions/funnel/funnel.html"
 
     def context(self) -> dict[str, Any]:
         numbers = list(self.skill.versions.order_by("-number").values_list("number", flat=True))

@@ -54,7 +54,7 @@ def _start_of(day: date) -> datetime:
 
 @page("", "home")
 class HomePage(Page):
-    template = "admin/home/home.html"
+    template = "executions/home/home.html"
 
     def context(self) -> dict[str, Any]:
         days = _recent_days()

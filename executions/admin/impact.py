@@ -10,15 +10,15 @@ from executions.insights.impact import Move, impact_of
 from skills.actions.teaching import teach
 from skills.admin.base import SkillPage, page, reasons_for
 from skills.services import limits
-from skills.services.cleaning import clean_text
 from skills.services.errors import Invalid, Unavailable
+from skills.services.validation.cleaning import clean_text
 
 _SHOWN = 50  # of each list
 
 
 @page("impact/", "impact")
 class ImpactPanel(SkillPage):
-    template = "admin/evidence/impact.html"
+    template = "executions/evidence/impact.html"
 
     def context(self) -> dict[str, Any]:
         # The dialog offers to switch guidance on for a guidance skill, and only for that.

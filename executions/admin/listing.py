@@ -9,9 +9,9 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 
 from executions.admin.filters import HistoryFilters
-from executions.admin.walking import Cursor, Walk
-from skills import spreadsheet
+from executions.admin.pagination import Cursor, Walk
 from skills.admin.base import Page
+from skills.import_export import spreadsheet
 from skills.services.errors import Invalid
 
 

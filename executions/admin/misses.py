@@ -18,7 +18,7 @@ from skills.admin.new_skill import free_skill_slug
 from skills.models import Skill
 from skills.services import limits
 from skills.services.errors import Invalid
-from skills.services.text import bare
+from skills.services.text.normalising import bare
 
 _GROUPS_PER_PAGE = 20
 _SHOWN_PER_GROUP = 200
@@ -27,7 +27,7 @@ _NAME_CHARS = 60
 
 @page("misses/", "misses")
 class MissesPage(SpecialistPage):
-    template = "admin/evidence/misses.html"
+    template = "executions/evidence/misses.html"
 
     def context(self) -> dict[str, Any]:
         dismissed = "dismissed" in self.request.GET

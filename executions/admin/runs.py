@@ -9,13 +9,13 @@ from django.contrib import messages
 from django.db.models import Prefetch, Q
 from django.http import HttpRequest, HttpResponse
 
-from executions import runtime
 from executions.admin.filters import STATUSES, RunFilters
 from executions.admin.listing import HistoryList, spreadsheet_time
+from executions.admin.pagination import Walk
 from executions.admin.transcript import Transcript, path_in, step_names
-from executions.admin.walking import Walk
 from executions.models import Execution, Thread
-from executions.store import Address
+from executions.runtime import runner
+from executions.runtime.store import ThreadKey
 from skills.actions.audit import record
 from skills.admin.base import Page, page
 from skills.editor.graph import graph_of
@@ -26,7 +26,7 @@ from skills.models.tenancy import find
 
 @page("runs/", "runs")
 class RunList(HistoryList):
-    template = "admin/history/runs.html"
+    template = "executions/history/runs.html"
     name = "runs"
     filters = RunFilters
     columns = (
@@ -78,7 +78,7 @@ class OneRun(Page):
 
 @page("runs/<uuid:id>/", "run")
 class RunPage(OneRun):
-    template = "admin/history/run.html"
+    template = "executions/history/run.html"
 
     def context(self) -> dict[str, Any]:
         run, turns = self.run, self.run.thread.turns
@@ -100,8 +100,8 @@ class RunPage(OneRun):
 class AbandonRun(OneRun):
     def post(self, request: HttpRequest) -> HttpResponse:
         run = self.run
-        address = Address(self.organization.id, run.specialist_id, run.thread.name)
-        if not runtime.abandon(address, run.id):
+        thread_key = ThreadKey(self.organization.id, run.specialist_id, run.thread.name)
+        if not runner.abandon(thread_key, run.id):
             messages.info(request, "This run was over already.")
             return self.go_to(self.url("run"))
         record(self.actor, "run.abandon", run, run.specialist, skill=run.skill.slug)

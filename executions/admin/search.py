@@ -8,7 +8,7 @@ from collections import defaultdict
 from functools import cache
 from itertools import chain
 
-from skills.services.text import normalise
+from skills.services.text.normalising import normalise
 
 _ALPHABETS = (range(0x21, 0x700), range(0x1E00, 0x2000), range(0xFF01, 0xFF5F))
 _ARABIC_ORNAMENTS = "[\u0640\u064b-\u065f\u0670]*"

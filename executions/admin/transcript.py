@@ -10,7 +10,7 @@ from django.http import QueryDict
 from pydantic import BaseModel, ValidationError
 
 from executions.models import Turn
-from executions.responses import ReplyMessage
+from executions.runtime.responses import ReplyMessage
 from skills.editor.narration import Line, narrate
 from skills.models import Version
 from skills.services import events

@@ -28,7 +28,7 @@ _HEADLINES: dict[Reason, str] = {
 
 @page("turns/<uuid:id>/why/", "why")
 class WhyDialog(Page):
-    template = "admin/history/why.html"
+    template = "executions/history/why.html"
 
     def load(self) -> None:
         self.turn = find(

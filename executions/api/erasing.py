@@ -5,9 +5,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from executions.api.requests import ThreadName
-from executions.forgetting.erasing import erase
+from executions.privacy.erasing import erase
 from skills.api.base import SpecialistView
-from skills.services.parsing import Strict
+from skills.services.validation.parsing import Strict
 
 
 class EraseRequest(Strict):

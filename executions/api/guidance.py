@@ -6,13 +6,13 @@ from rest_framework.response import Response
 
 from executions.api.requests import CallToolRequest, CheckReplyRequest
 from executions.api.runtime import RuntimeView
-from executions.host_calls import call_for_host
-from executions.responses import ReplyCheck, ToolAnswer
-from skills.catalog import catalog_of, referenced_versions
+from executions.runtime.host_calls import call_for_host
+from executions.runtime.responses import ReplyCheck, ToolAnswer
+from skills.catalog.live import catalog_of, referenced_versions
 from skills.models import Tool
 from skills.models.tenancy import find
 from skills.services.errors import Forbidden
-from skills.services.guidance_use import offers_tool, violations
+from skills.services.rules.guidance_use import offers_tool, violations
 
 
 @extend_schema(tags=["runtime"])

@@ -7,7 +7,7 @@ from typing import Any, Self
 from pydantic import BaseModel, Field
 
 from executions.models import Execution, Turn
-from executions.responses import ExecutionSummary, ReplyMessage
+from executions.runtime.responses import ExecutionSummary, ReplyMessage
 from skills.services.errors import Invalid
 from skills.services.events import Transfer
 from skills.services.outcome import Action

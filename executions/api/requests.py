@@ -7,14 +7,14 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from skills.services import limits
 from skills.services.definition.fields import Language, Region, Slug, ToolName
+from skills.services.flow.paths import RESERVED_KEYS
+from skills.services.flow.placeholders import to_text
 from skills.services.message import Data, Message, Utterance
-from skills.services.parsing import Strict
-from skills.services.paths import RESERVED_KEYS
-from skills.services.placeholders import spell
+from skills.services.validation.parsing import Strict
 
 
 def _number_as_text(value: object) -> object:
-    return spell(value) if type(value) in (int, float) else value
+    return to_text(value) if type(value) in (int, float) else value
 
 
 def _without_reserved_keys(data: dict[str, Any]) -> dict[str, Any]:

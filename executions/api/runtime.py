@@ -8,14 +8,14 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from executions import runtime
 from executions.api.requests import AbandonRequest, EvaluateRequest, StartRequest, TurnRequest
-from executions.delivery import Delivery
-from executions.responses import Abandoned, Evaluation, ExecutionSummary, TurnResponse
-from executions.store import Address
+from executions.runtime import runner
+from executions.runtime.idempotency import IdempotencyKey
+from executions.runtime.responses import Abandoned, Evaluation, ExecutionSummary, TurnResponse
+from executions.runtime.store import ThreadKey
 from skills import metrics
 from skills.api.base import SpecialistView
-from skills.catalog import catalog_of
+from skills.catalog.live import catalog_of
 from skills.roles import Ability
 from skills.services import turn
 from skills.services.message import Message, Utterance
@@ -24,11 +24,11 @@ from skills.services.message import Message, Utterance
 class RuntimeView(SpecialistView):
     write = Ability.RUN
 
-    def address(self, thread: str) -> Address:
-        return Address(self.actor.organization_id, self.specialist_id, thread)
+    def thread_key(self, thread: str) -> ThreadKey:
+        return ThreadKey(self.actor.organization_id, self.specialist_id, thread)
 
 
-def _respond(reply: runtime.Reply) -> Response:
+def _respond(reply: runner.Reply) -> Response:
     body = reply.body
     metrics.count_turn(body["action"], is_replay=reply.is_replay, is_degraded=body["degraded"])
     return Response(body, headers={"Idempotent-Replay": "true"} if reply.is_replay else {})
@@ -40,8 +40,8 @@ class MessagesView(RuntimeView):
     def post(self, request: Request, **path: str) -> Response:
         """One turn. A repeated `message_id` gets the same answer, and changes nothing."""
         body = self.body(TurnRequest)
-        delivery = Delivery.of(body.message_id, body.text, body.choice)
-        return _respond(runtime.take_turn(self.address(body.thread), body, delivery))
+        idempotency_key = IdempotencyKey.of(body.message_id, body.text, body.choice)
+        return _respond(runner.take_turn(self.thread_key(body.thread), body, idempotency_key))
 
 
 @extend_schema(tags=["runtime"])
@@ -52,11 +52,13 @@ class StartView(RuntimeView):
         body = self.body(StartRequest)
         message = Message(text="", language=body.language, region=body.region, context=body.context)
         content = f"\0start {body.skill}"  # no text has NUL
-        delivery = Delivery.of(body.message_id, content, body.data or None)
+        idempotency_key = IdempotencyKey.of(body.message_id, content, body.data or None)
         start = partial(
             turn.start, slug=body.skill, data=body.data, replace_run=body.if_busy == "replace"
         )
-        return _respond(runtime.take_turn(self.address(body.thread), message, delivery, start))
+        return _respond(
+            runner.take_turn(self.thread_key(body.thread), message, idempotency_key, start)
+        )
 
 
 @extend_schema(tags=["runtime"])
@@ -79,5 +81,5 @@ class AbandonView(RuntimeView):
     @extend_schema(operation_id="abandon", request=AbandonRequest, responses=Abandoned)
     def post(self, request: Request, **path: str) -> Response:
         """Abandon the thread's run, if it has one."""
-        run = runtime.abandon(self.address(self.body(AbandonRequest).thread))
+        run = runner.abandon(self.thread_key(self.body(AbandonRequest).thread))
         return Response(Abandoned(execution=ExecutionSummary.of_run(run)))

@@ -8,10 +8,10 @@ from executions.insights.replaying import TURNS_READ, turns_of
 from executions.models import Dismissal, Turn
 from skills.actions.audit import record
 from skills.actions.locks import locked_specialist
-from skills.fits import text_digest
 from skills.models import Specialist
 from skills.roles import Actor
-from skills.services.text import bare
+from skills.semantic.fits import text_digest
+from skills.services.text.normalising import bare
 
 
 def digest_of(text: str) -> str:

@@ -9,10 +9,10 @@ from pydantic import BaseModel, ValidationError
 from executions.models import Turn
 from skills.models import LivePeriod, Skill
 from skills.services import events
-from skills.services.cleaning import to_json
 from skills.services.definition import Condition, Definition
 from skills.services.errors import Invalid, NotFound
 from skills.services.ranker import Match
+from skills.services.validation.cleaning import to_json
 
 Reason = Literal[
     "chosen", "not_live", "assembler_off", "escalated", "flow_in_progress", "no_trigger",

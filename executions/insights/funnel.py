@@ -13,8 +13,8 @@ from django.db.models.functions import Cast
 from executions.models import Execution, Turn
 from skills.models import Version
 from skills.services.definition import QuestionStep
-from skills.services.masking import MASK
-from skills.services.text import bare, trim
+from skills.services.text.masking import MASK
+from skills.services.text.normalising import bare, trim
 
 RUNS = 2_000
 _REJECTIONS = 10 * RUNS

@@ -8,11 +8,11 @@ from pydantic import BaseModel
 from executions.insights.replaying import Replay, recent_messages, turns_of
 from executions.models import Execution
 from skills.actions.drafts import checked
-from skills.catalog import catalog_of
+from skills.catalog.live import catalog_of
+from skills.catalog.trial import as_if_published
+from skills.evaluation.saved_tests import TestReport, run_tests
 from skills.models import Skill
-from skills.saved_tests import TestReport, run_tests
 from skills.services.catalog import Catalog
-from skills.trial_catalog import as_if_published
 
 
 class Move(BaseModel):
@@ -38,14 +38,14 @@ def impact_of(skill: Skill, now: datetime, *, assume_guidance: bool = False) -> 
     live = as_it_is = catalog_of(specialist)
     if assume_guidance:
         live, draft = live.with_guidance_on(), draft.with_guidance_on()
-    heard = recent_messages(turns_of(specialist).exclude(routing=""))
-    replay = Replay(specialist, heard, now)
+    recent = recent_messages(turns_of(specialist).exclude(routing=""))
+    replay = Replay(specialist, recent, now)
     moves = _moves(replay, live, draft)
     running = Execution.objects.of(skill.organization_id).filter(
         specialist=specialist, status=Execution.Status.IN_PROGRESS, version__skill=skill
     )
     return Impact(
-        messages=len(heard),
+        messages=len(recent),
         gained=[move for move in moves if move.after == skill.slug],
         lost=[move for move in moves if move.before == skill.slug],
         other=[move for move in moves if skill.slug not in (move.before, move.after)],
@@ -58,9 +58,9 @@ def _moves(replay: Replay, live: Catalog, draft: Catalog) -> list[Move]:
     """A text that moves the same way in several contexts is one move."""
     counts: Counter[tuple[str, str | None, str | None]] = Counter()
     takers = _takers(replay, live), _takers(replay, draft)
-    for heard, before, after in zip(replay.heard, *takers, strict=True):
+    for recent, before, after in zip(replay.recent, *takers, strict=True):
         if before != after:
-            counts[heard.message.text, before, after] += heard.count
+            counts[recent.message.text, before, after] += recent.count
     return [
         Move(text=text, count=count, before=before, after=after)
         for (text, before, after), count in counts.most_common()

@@ -8,13 +8,13 @@ from django.db.models import Q
 
 from executions.insights.dismissing import digest_of, dismissed_among
 from executions.insights.replaying import (
-    Heard,
+    RecentMessage,
     Replay,
     recent_messages,
     turns_of,
 )
 from executions.models import Turn
-from skills.catalog import catalog_of
+from skills.catalog.live import catalog_of
 from skills.models import Specialist
 from skills.services import events
 from skills.services.catalog import Catalog
@@ -51,7 +51,7 @@ class Group:
         return max(votes, key=votes.__getitem__, default=None)
 
 
-def recently_missed(specialist: Specialist) -> list[Heard]:
+def recently_missed(specialist: Specialist) -> list[RecentMessage]:
     return recent_messages(turns_of(specialist).filter(routing=Turn.Routing.MISSED))
 
 
@@ -60,14 +60,14 @@ def groups_of(specialist: Specialist, now: datetime, *, dismissed: bool = False)
     catalog = catalog_of(specialist).with_guidance_on()
     if catalog.failed:
         raise Unavailable("The specialist could not be loaded. Try again.")
-    heard = recently_missed(specialist)
-    digests = {each.message.text: digest_of(each.message.text) for each in heard}
+    recent = recently_missed(specialist)
+    digests = {each.message.text: digest_of(each.message.text) for each in recent}
     hidden = dismissed_among(specialist, digests.values())
-    wanted = [each for each in heard if (digests[each.message.text] in hidden) == dismissed]
+    wanted = [each for each in recent if (digests[each.message.text] in hidden) == dismissed]
     replay = Replay(specialist, wanted, now)
     if not (misses := _still_missed(replay, catalog, digests)):
         return []
-    from executions.insights.likeness import grouped, spelt_like
+    from executions.insights.clustering import grouped, spelt_like
 
     for text, slug in spelt_like(list(misses), _labels(catalog)).items():
         if slug not in misses[text].countered:
@@ -81,12 +81,12 @@ def groups_of(specialist: Specialist, now: datetime, *, dismissed: bool = False)
 
 def _still_missed(replay: Replay, catalog: Catalog, digests: dict[str, str]) -> dict[str, Miss]:
     misses: dict[str, Miss] = {}
-    for heard, (action, outcome) in zip(replay.heard, replay.through(catalog), strict=True):
+    for recent, (action, outcome) in zip(replay.recent, replay.through(catalog), strict=True):
         if outcome.matches or action == "transfer":
             continue
-        text = heard.message.text
+        text = recent.message.text
         miss = misses.setdefault(digests[text], Miss(text, digests[text]))
-        miss.count += heard.count
+        miss.count += recent.count
         for matched in outcome.all(events.Matched):
             close = (each.skill for each in matched.near_misses if (each.score or 0) > 0)
             miss.near = miss.near or next(close, None)

@@ -7,11 +7,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from executions.models import Thread, Turn
-from executions.responses import TurnResponse
+from executions.runtime.responses import TurnResponse
 from skills.services import events, limits
 from skills.services.errors import Invalid
-from skills.services.saved_tests.playing import Seen
-from skills.services.saved_tests.recording import Happened, Recording, record_turns
+from skills.services.saved_tests.playing import ObservedTurn
+from skills.services.saved_tests.recording import RecordedTurn, Recording, record_turns
 
 
 def record_conversation(thread: Thread) -> Recording:
@@ -21,18 +21,18 @@ def record_conversation(thread: Thread) -> Recording:
         raise Invalid.at("", "A message of this conversation is damaged.") from None
 
 
-def _happened(thread: Thread) -> Iterator[Happened]:
+def _happened(thread: Thread) -> Iterator[RecordedTurn]:
     turns = thread.turns.select_related("skill", "execution").order_by("number")
     for turn in turns[: limits.TEST_TURNS + 1]:
         trace = events.TRACE.validate_python(turn.trace)
         sent = {"text": turn.text, **_unspoken(turn, trace), **turn.request}
-        yield Happened(sent, turn.created_at, trace, _seen(turn))
+        yield RecordedTurn(sent, turn.created_at, trace, _seen(turn))
 
 
-def _seen(turn: Turn) -> Seen:
+def _seen(turn: Turn) -> ObservedTurn:
     response = TurnResponse.model_validate(turn.response)
     said = [message.text for message in response.messages]
-    seen = Seen(response.action, turn.skill.slug if turn.skill else None, None, said, {})
+    seen = ObservedTurn(response.action, turn.skill.slug if turn.skill else None, None, said, {})
     if run := response.execution:
         return replace(seen, current_step_id=run.current_step_id, collected_data=run.collected_data)
     return seen

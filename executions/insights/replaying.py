@@ -11,15 +11,15 @@ from django.db.models import QuerySet
 
 from executions.insights.vectors import message_vectors
 from executions.models import Turn
-from skills.encoders import current_encoder
-from skills.fits import text_digest, vectors_of
 from skills.models import Specialist
+from skills.semantic.encoders import current_encoder
+from skills.semantic.fits import text_digest, vectors_of
 from skills.services import turn
 from skills.services.catalog import Catalog
-from skills.services.cleaning import to_json
-from skills.services.matcher.meaning.encoder import Encoder, Remembering
+from skills.services.matcher.meaning.encoder import CachedEncoder, Encoder
 from skills.services.message import Message
 from skills.services.outcome import Outcome
+from skills.services.validation.cleaning import to_json
 
 if TYPE_CHECKING:
     from skills.services.matcher.meaning.encoder import Floats
@@ -30,7 +30,7 @@ _SENT_ALONG = ("language", "region", "classification", "context")
 
 
 @dataclass
-class Heard:
+class RecentMessage:
     message: Message
     turn_id: UUID  # the latest that has it
     count: int = 0
@@ -40,31 +40,31 @@ def turns_of(specialist: Specialist) -> QuerySet[Turn]:
     return Turn.objects.of(specialist.organization_id).filter(specialist=specialist)
 
 
-def recent_messages(turns: QuerySet[Turn]) -> list[Heard]:
+def recent_messages(turns: QuerySet[Turn]) -> list[RecentMessage]:
     """The latest distinct messages, each with how often the latest turns have it."""
-    heard: dict[str, Heard] = {}
+    recent: dict[str, RecentMessage] = {}
     latest = turns.order_by("-created_at").values_list("id", "text", "request")[:TURNS_READ]
     for turn_id, text, request in latest.iterator(500):
         sent = {name: request[name] for name in _SENT_ALONG if name in request}
         key = text_digest(to_json([text, sent]))
-        if key not in heard and len(heard) < MESSAGES_REPLAYED:
+        if key not in recent and len(recent) < MESSAGES_REPLAYED:
             # It was checked when it came, and masking may since have changed its length.
-            heard[key] = Heard(Message.model_construct(text=text, **sent), turn_id)
-        if key in heard:
-            heard[key].count += 1
-    return list(heard.values())
+            recent[key] = RecentMessage(Message.model_construct(text=text, **sent), turn_id)
+        if key in recent:
+            recent[key].count += 1
+    return list(recent.values())
 
 
 @dataclass(frozen=True)
 class Replay:
     specialist: Specialist
-    heard: list[Heard]
+    recent: list[RecentMessage]
     now: datetime
 
     def through(self, catalog: Catalog) -> Iterable[tuple[str, Outcome]]:
         """What `evaluate` gives for each message."""
         catalog = self.with_stored_vectors(catalog)
-        return (turn.evaluate(catalog, each.message, self.now, uuid4()) for each in self.heard)
+        return (turn.evaluate(catalog, each.message, self.now, uuid4()) for each in self.recent)
 
     def with_stored_vectors(self, catalog: Catalog) -> Catalog:
         """So that no text is encoded twice."""
@@ -79,14 +79,14 @@ class Replay:
     @cached_property
     def vectors(self) -> Mapping[str, "Floats"]:
         """Of the messages as they were typed."""
-        turn_ids = {each.message.text: each.turn_id for each in reversed(self.heard)}
+        turn_ids = {each.message.text: each.turn_id for each in reversed(self.recent)}
         return message_vectors(self.specialist, current_encoder(), turn_ids)
 
     def _remembering(self, model: Encoder, as_encoded: Callable[[str], str]) -> Encoder:
         # A mended message is still the customer's, so its vector too must go with their turn.
         mended = {
             text: each.turn_id
-            for each in reversed(self.heard)
+            for each in reversed(self.recent)
             if (text := as_encoded(each.message.text)) not in self.vectors
         }
         at_hand = {**self.vectors, **message_vectors(self.specialist, model, mended)}
@@ -96,4 +96,4 @@ class Replay:
                 return at_hand[text]
             return vectors_of(self.specialist, model, [text])[text]  # a saved test's
 
-        return Remembering(model, vector_of)
+        return CachedEncoder(model, vector_of)

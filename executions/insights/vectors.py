@@ -7,8 +7,8 @@ from uuid import UUID
 from django.db import transaction
 
 from executions.models import MessageVector, Turn
-from skills.fits import encoded_once, text_digest
 from skills.models import Specialist
+from skills.semantic.fits import encoded_once, text_digest
 from skills.services.matcher.meaning.encoder import Encoder
 
 if TYPE_CHECKING:

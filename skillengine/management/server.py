@@ -18,7 +18,7 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.server.mp import MPServer
 
-from executions.capacity import THREADS_PER_WORKER
+from executions.runtime.capacity import THREADS_PER_WORKER
 from skills.services import limits
 
 # granian's backpressure counts open connections, idle ones too, and leaves the rest waiting. So it

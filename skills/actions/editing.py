@@ -9,8 +9,8 @@ from skills.actions.skills import save_draft
 from skills.actions.specialists import update_specialist
 from skills.models import ItemIds, Skill, Specialist
 from skills.roles import Ability, Actor
-from skills.services.cleaning import to_json
 from skills.services.errors import StaleRevision
+from skills.services.validation.cleaning import to_json
 
 
 def autosave(

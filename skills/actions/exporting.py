@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from skills.exchange.parcel import PackedSkill, PackedTest, Parcel
+from skills.import_export.skill_set import PortableSkill, PortableTest, SkillSet
 from skills.models import SavedTest, Skill, Specialist
 from skills.models.tenancy import find
 from skills.roles import Ability, Actor
-from skills.services.draft_language import with_explicit_language
+from skills.services.definition.draft_language import with_explicit_language
 from skills.services.errors import Invalid
-from skills.services.parsing import parse
 from skills.services.saved_tests.spec import Script
+from skills.services.validation.parsing import parse
 
 
-def export_skills(actor: Actor, specialist: Specialist, *, drafts: bool = False) -> Parcel:
+def export_skills(actor: Actor, specialist: Specialist, *, drafts: bool = False) -> SkillSet:
     """By slug: the published skills, switched on or off, or else every skill's draft."""
     actor.require(Ability.READ)
     specialist = find(Specialist.objects.of(actor.organization_id), pk=specialist.pk)
@@ -20,17 +20,19 @@ def export_skills(actor: Actor, specialist: Specialist, *, drafts: bool = False)
     if not drafts:
         skills = skills.exclude(published=None).select_related("published")
     language = specialist.settings.default_language
-    return Parcel(
+    return SkillSet(
         [_packed(skill, drafts, language) for skill in sorted(skills, key=lambda each: each.slug)],
-        tests=[PackedTest(test.name, _script(test)) for test in specialist.tests.order_by("name")],
+        tests=[
+            PortableTest(test.name, _script(test)) for test in specialist.tests.order_by("name")
+        ],
     )
 
 
-def _packed(skill: Skill, drafts: bool, language: str) -> PackedSkill:
+def _packed(skill: Skill, drafts: bool, language: str) -> PortableSkill:
     definition = _definition(skill, drafts)
     has_plain_texts = drafts and with_explicit_language(definition, language) != definition
     named = language if has_plain_texts else None  # otherwise each text names its own
-    return PackedSkill(skill.slug, definition, skill.enabled, skill.slug, language=named)
+    return PortableSkill(skill.slug, definition, skill.enabled, skill.slug, language=named)
 
 
 def _script(test: SavedTest) -> dict[str, Any]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from skills.services.cleaning import clean
 from skills.services.definition.fields import Name, Slug
 from skills.services.errors import Invalid
-from skills.services.parsing import Strict, parse
+from skills.services.validation.cleaning import clean
+from skills.services.validation.parsing import Strict, parse
 
 
 class _Names(Strict):

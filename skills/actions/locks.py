@@ -11,8 +11,8 @@ from typing import TypeVar
 
 from django.db import transaction
 
-from skills.actions.fitting import refit
-from skills.actions.periods import record_live_periods
+from skills.actions.publishing.fitting import refit
+from skills.actions.publishing.periods import record_live_periods
 from skills.models import Organization, Skill, Specialist
 from skills.models.tenancy import TenantModel
 from skills.roles import Ability, Actor

@@ -13,11 +13,11 @@ from skills.models import SavedTest, Specialist
 from skills.roles import Actor
 from skills.services import limits
 from skills.services.catalog import Catalog
-from skills.services.cleaning import same_json
 from skills.services.errors import Invalid, StaleRevision
-from skills.services.parsing import parse
 from skills.services.saved_tests.accepting import acceptance_of
 from skills.services.saved_tests.spec import Script, read_test
+from skills.services.validation.cleaning import same_json
+from skills.services.validation.parsing import parse
 
 _NOT_AS_SHOWN = "The test, or what happens in it, has changed since you opened it."
 

@@ -2,18 +2,18 @@ from typing import Any
 
 from django.utils import timezone
 
-from skills.actions import publishing
 from skills.actions.audit import record, record_repeated
 from skills.actions.drafts import checked, require_revision
-from skills.actions.guard import guarded
 from skills.actions.inputs import valid_slug
-from skills.actions.live import require_room_for_examples
 from skills.actions.locks import current_skill, locked_skill, locked_specialist, raise_generation
+from skills.actions.publishing import publisher
+from skills.actions.publishing.guard import guarded
+from skills.actions.publishing.live import require_room_for_examples
 from skills.models import Skill, Specialist
 from skills.models.tenancy import find
 from skills.roles import Actor
-from skills.services.cleaning import clean, same_json
 from skills.services.errors import Invalid, SlugTaken
+from skills.services.validation.cleaning import clean, same_json
 
 
 def create_skill(
@@ -35,12 +35,12 @@ def create_skill(
         # Publishing checks the draft itself.
         return _with_draft(skill, definition, check=not (allow_errors or publish))
 
-    proposal = publishing.proposal_for(slug, drafted) if publish else None
+    proposal = publisher.proposal_for(slug, drafted) if publish else None
     with guarded(actor, specialist, proposal, force=force) as locked:
         skill = drafted(locked)
         skill.save()
         record(actor, "skill.create", skill, locked, revision=skill.revision)
-        return publishing.publish_locked(actor, skill) if publish else skill
+        return publisher.publish_locked(actor, skill) if publish else skill
 
 
 def save_draft(
@@ -65,13 +65,13 @@ def save_draft(
         current.revision += 1
         return _with_draft(current, definition, check=not (allow_errors or publish))
 
-    proposal = publishing.proposal_for(skill.slug, drafted) if publish else None
+    proposal = publisher.proposal_for(skill.slug, drafted) if publish else None
     with guarded(actor, skill.specialist, proposal, force=force) as locked:
         saved = drafted(locked)
         saved.save()
         audit = record_repeated if automatic else record
         audit(actor, "skill.save_draft", saved, locked, revision=saved.revision)
-        return publishing.publish_locked(actor, saved) if publish else saved
+        return publisher.publish_locked(actor, saved) if publish else saved
 
 
 def archive_skill(actor: Actor, skill: Skill) -> Skill:

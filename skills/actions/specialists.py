@@ -2,17 +2,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from skills.actions.audit import record
-from skills.actions.live import require_locale_unneeded, require_uncalled
 from skills.actions.locks import lock, locked_organization, raise_generation
+from skills.actions.publishing.live import require_locale_unneeded, require_uncalled
 from skills.models import Specialist, Tool
 from skills.roles import Ability, Actor
 from skills.services.checks import check_settings
-from skills.services.cleaning import clean
+from skills.services.definition.draft_language import with_explicit_language
 from skills.services.definition.fields import Name, Slug
-from skills.services.draft_language import with_explicit_language
 from skills.services.errors import Invalid, Problem, SlugTaken
-from skills.services.parsing import parse
 from skills.services.settings import SpecialistSettings
+from skills.services.validation.cleaning import clean
+from skills.services.validation.parsing import parse
 
 
 class SpecialistSpec(SpecialistSettings):

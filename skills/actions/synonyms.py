@@ -12,9 +12,9 @@ from skills.services import limits
 from skills.services.answers import names_of
 from skills.services.definition import Option, Validation
 from skills.services.errors import Invalid
-from skills.services.parsing import parse
-from skills.services.placeholders import spell
-from skills.services.text import bare, trim
+from skills.services.flow.placeholders import to_text
+from skills.services.text.normalising import bare, trim
+from skills.services.validation.parsing import parse
 
 
 def add_synonym(actor: Actor, skill: Skill, step_id: str, option_key: str, text: str) -> Option:
@@ -63,7 +63,7 @@ def key_of(option: Option) -> str:
 
 
 def label_of(option: Option) -> str:
-    return next(filter(None, (option.label or {}).values()), spell(option.value))
+    return next(filter(None, (option.label or {}).values()), to_text(option.value))
 
 
 def questions_in(definition: Any) -> list[dict[str, Any]]:

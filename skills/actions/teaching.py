@@ -9,7 +9,7 @@ from skills.models import Skill
 from skills.roles import Actor
 from skills.services import limits
 from skills.services.errors import Invalid
-from skills.services.text import bare
+from skills.services.text.normalising import bare
 
 Side = Literal["examples", "counter_examples"]
 

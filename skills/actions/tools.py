@@ -2,14 +2,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from skills.actions.audit import record
-from skills.actions.live import require_uncalled
 from skills.actions.locks import lock, locked_organization, raise_generation
+from skills.actions.publishing.live import require_uncalled
 from skills.encryption import seal
 from skills.models import Specialist, Tool
 from skills.roles import Ability, Actor
-from skills.services.cleaning import clean
 from skills.services.errors import Invalid, SlugTaken
-from skills.services.parsing import parse
+from skills.services.validation.cleaning import clean
+from skills.services.validation.parsing import parse
 from skills.tools import ToolSpec, new_signing_secret
 from skills.tools.guard import origin_of
 from skills.tools.secret_headers import secret_values

@@ -64,7 +64,7 @@ class Line:
 
 @page("audit/", "audit")
 class AuditPage(Page):
-    template = "admin/settings/audit.html"
+    template = "skills/settings/audit.html"
     section = "settings"
 
     def context(self) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from skills.models.tenancy import TenantModel, find
 from skills.roles import Ability, Actor
 from skills.services.errors import Invalid, NotFound, Refusal
 
-Row = TypeVar("Row", bound=TenantModel)
+ModelType = TypeVar("ModelType", bound=TenantModel)
 P = TypeVar("P", bound=type["Page"])
 
 _PARAMETERS: dict[str, list[str]] = {}  # of each page's address, by the page's name
@@ -83,7 +83,7 @@ class Page(View):
         }
         return render(self.request, template or self.template, context, status=status)
 
-    def rows(self, model: type[Row]) -> QuerySet[Row]:
+    def rows(self, model: type[ModelType]) -> QuerySet[ModelType]:
         return model.objects.of(self.organization.id)
 
     def url(self, name: str, /, **parts: object) -> str:
@@ -114,7 +114,7 @@ class Page(View):
             body = {"code": refusal.code, "detail": " ".join(reasons)}
             return JsonResponse(body, status=refusal.status)
         context = {"status": refusal.status, "reasons": reasons}
-        return render(self.request, "admin/refused.html", context, status=refusal.status)
+        return render(self.request, "skills/refused.html", context, status=refusal.status)
 
 
 class SpecialistPage(Page):
@@ -152,7 +152,7 @@ def named_skill(skills: QuerySet[Skill], name: str, **slug_scope: object) -> Ski
     return skill
 
 
-def _with_id(rows: QuerySet[Row], name: str) -> Row | None:
+def _with_id(rows: QuerySet[ModelType], name: str) -> ModelType | None:
     try:
         return rows.filter(pk=UUID(name)).first()
     except ValueError:

@@ -9,10 +9,11 @@ from django_htmx.http import reswap, retarget
 
 from skills.admin import chat_forms
 from skills.admin.base import SkillPage, page
+from skills.catalog.trial import as_if_published
 from skills.editor import labels
+from skills.editor.chat import ChatProgress, TestChat, TurnInput, play
 from skills.editor.graph import graph_of
 from skills.editor.narration import Facts, narrate
-from skills.editor.rehearsal import Cue, Rehearsal, Scene, play
 from skills.editor.result_names import names_read
 from skills.editor.wording import worded
 from skills.models import Tool
@@ -20,13 +21,12 @@ from skills.roles import Ability
 from skills.services import events
 from skills.services.catalog import Catalog
 from skills.services.checks import check
-from skills.services.cleaning import to_json
 from skills.services.definition import Definition, ToolStep
 from skills.services.errors import Invalid, Problem
+from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.services.outcome import Outcome
-from skills.services.tool_calls import ToolCall, ToolResult
+from skills.services.validation.cleaning import to_json
 from skills.tools import call_tool
-from skills.trial_catalog import as_if_published
 
 _MOST_PROBLEMS = 8
 _FIELD_NAMES = {
@@ -50,29 +50,29 @@ class ChatPage(SkillPage):
         if report.errors or report.definition is None:
             return self._what_to_fix(report.errors)
         catalog = self._catalog(report.definition, now)
-        rehearsal = Rehearsal.unsealed(request.POST.get("token", ""), self.skill)
+        test_chat = TestChat.unsealed(request.POST.get("token", ""), self.skill)
         if do not in ("say", "start"):
-            return self._go_on(rehearsal, catalog, do)
-        if rehearsal.pause:
+            return self._go_on(test_chat, catalog, do)
+        if test_chat.pause:
             raise Invalid.at("", "Give the tool's result first, or restart the test chat.")
-        cue = Cue(chat_forms.message_of(request.POST), now, starts_flow=do == "start")
-        return self._show(play(rehearsal, cue, catalog, self.skill))
+        turn_input = TurnInput(chat_forms.message_of(request.POST), now, starts_flow=do == "start")
+        return self._show(play(test_chat, turn_input, catalog, self.skill))
 
     def _catalog(self, draft: Definition, now: datetime) -> Catalog:
         return as_if_published(self.specialist, {self.skill: draft}, now).with_guidance_on()
 
-    def _go_on(self, rehearsal: Rehearsal, catalog: Catalog, do: str) -> HttpResponse:
-        if (pause := rehearsal.pause) is None or do not in ("answer", "fail", "call"):
+    def _go_on(self, test_chat: TestChat, catalog: Catalog, do: str) -> HttpResponse:
+        if (pause := test_chat.pause) is None or do not in ("answer", "fail", "call"):
             raise Invalid.at("", "No tool call is waiting for that.")
-        scene = play(rehearsal, pause.cue, catalog, self.skill)
-        if scene.outcome.call != pause.call:
-            return self._show(scene, was_replayed=True)
+        progress = play(test_chat, pause.turn_input, catalog, self.skill)
+        if progress.outcome.call != pause.call:
+            return self._show(progress, was_replayed=True)
         if do == "call":
-            result = self._really_call(pause.call, catalog, scene.outcome.tool_seconds_left)
+            result = self._really_call(pause.call, catalog, progress.outcome.tool_seconds_left)
         else:
             result = chat_forms.result_of(self.request.POST, has_failed=do == "fail")
-        cue = scene.cue.answering(pause.call, result)
-        return self._show(play(rehearsal, cue, catalog, self.skill))
+        turn_input = progress.turn_input.answering(pause.call, result)
+        return self._show(play(test_chat, turn_input, catalog, self.skill))
 
     def _really_call(self, call: ToolCall, catalog: Catalog, seconds: float) -> ToolResult:
         tool = self.rows(Tool).filter(name=call.name).first()
@@ -82,19 +82,19 @@ class ChatPage(SkillPage):
             return ToolResult(error="This turn has used its 60 seconds for tools.")
         return call_tool(tool, call, seconds=seconds)
 
-    def _show(self, scene: Scene, *, was_replayed: bool = False) -> HttpResponse:
-        outcome, run = scene.outcome, scene.outcome.run
+    def _show(self, progress: ChatProgress, *, was_replayed: bool = False) -> HttpResponse:
+        outcome, run = progress.outcome, progress.outcome.run
         steps = run.skill.definition.steps if run else []
         trail = {
-            "path": scene.path,
-            "current": run.step_id if run and scene.path and outcome.open_run else None,
+            "path": progress.path,
+            "current": run.step_id if run and progress.path and outcome.open_run else None,
             "finished": run is not None and run.end_reason == "finished",
         }
         return self.render(
-            "admin/test_chat/reply.html",
-            scene=scene,
+            "skills/test_chat/reply.html",
+            progress=progress,
             outcome=outcome,
-            token=scene.rehearsal.sealed(),
+            token=progress.test_chat.sealed(),
             trail=to_json(trail),
             said=outcome.all(events.Said),
             lines=narrate(outcome.events, {step.id: step.name for step in steps}),
@@ -113,7 +113,7 @@ class ChatPage(SkillPage):
             step = steps.get(f"step {position}") if field == "steps" else None
             problems.append({"step": step, "where": _FIELD_NAMES.get(field), **error})
         more = len(errors) - len(problems)
-        response = self.render("admin/test_chat/problems.html", problems=problems, more=more)
+        response = self.render("skills/test_chat/problems.html", problems=problems, more=more)
         return reswap(retarget(response, "#chat-problems"), "innerHTML")
 
 

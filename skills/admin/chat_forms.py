@@ -5,12 +5,13 @@ from typing import Any
 from django.http import QueryDict
 
 from skills.editor.typed_data import data_of
-from skills.services import limits, paths
-from skills.services.cleaning import clean, json_bytes, parse_json
+from skills.services import limits
 from skills.services.errors import Invalid, TooLarge
+from skills.services.flow import paths
+from skills.services.flow.tool_calls import ToolResult
 from skills.services.message import Message
-from skills.services.parsing import parse
-from skills.services.tool_calls import ToolResult
+from skills.services.validation.cleaning import clean, json_bytes, parse_json
+from skills.services.validation.parsing import parse
 
 
 def message_of(form: QueryDict) -> Message:

@@ -8,14 +8,14 @@ from django.template.loader import render_to_string
 from skills.actions.editing import autosave, item_ids_of
 from skills.admin.base import SkillPage, page
 from skills.admin.json_body import json_body
+from skills.catalog.status import Status, Statuses, status_of
 from skills.editor.form import skill_form
 from skills.editor.graph import graph_of
 from skills.editor.surroundings import surroundings
 from skills.editor.wording import worded
 from skills.models import AuditEntry, Skill, Tool
 from skills.services.errors import StaleRevision
-from skills.services.parsing import Strict
-from skills.status import Status, Statuses, status_of
+from skills.services.validation.parsing import Strict
 
 
 class Save(Strict):
@@ -26,7 +26,7 @@ class Save(Strict):
 
 @page("", "editor")
 class EditorPage(SkillPage):
-    template = "admin/editor/editor.html"
+    template = "skills/editor/editor.html"
 
     def context(self) -> dict[str, Any]:
         settings, state = self.specialist.settings, status_of(self.skill)
@@ -73,7 +73,7 @@ def _with_draft(skill: Skill, state: Status) -> dict[str, Any]:
 
 
 def _report(skill: Skill, state: Status) -> dict[str, Any]:
-    badges = render_to_string("admin/parts/skill_state.html", {"skill": skill, "state": state})
+    badges = render_to_string("skills/parts/skill_state.html", {"skill": skill, "state": state})
     return {
         "revision": skill.revision,
         "defaultLanguage": skill.specialist.settings.default_language,

@@ -3,9 +3,9 @@ from typing import TypeVar
 from django.http import HttpRequest
 from pydantic import BaseModel
 
-from skills.services.cleaning import parse_json
 from skills.services.errors import Invalid
-from skills.services.parsing import parse
+from skills.services.validation.cleaning import parse_json
+from skills.services.validation.parsing import parse
 
 M = TypeVar("M", bound=BaseModel)
 

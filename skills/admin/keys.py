@@ -38,7 +38,7 @@ class KeysBase(Page):
 
 @page("keys/", "keys")
 class KeysPage(KeysBase):
-    template = "admin/settings/keys.html"
+    template = "skills/settings/keys.html"
 
     def context(self) -> dict[str, Any]:
         keys = self.rows(ApiKey).order_by(F("revoked_at").desc(nulls_first=True), "-created_at")

@@ -44,7 +44,7 @@ class MembersBase(Page):
 
 @page("members/", "members")
 class MembersPage(MembersBase):
-    template = "admin/settings/members.html"
+    template = "skills/settings/members.html"
 
     def context(self) -> dict[str, Any]:
         members = self.rows(Membership).select_related("user").order_by("user__username")

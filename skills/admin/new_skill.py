@@ -12,7 +12,7 @@ from skills.admin.base import SpecialistPage, page
 from skills.admin.forms import NamedForm, free_slug
 from skills.models import Skill
 from skills.roles import Ability
-from skills.services.draft_language import with_explicit_language
+from skills.services.definition.draft_language import with_explicit_language
 from skills.services.errors import NotFound
 
 _STARTERS = Path(__file__).parent / "starters"
@@ -42,7 +42,7 @@ def free_skill_slug(page: SpecialistPage, name: str) -> str:
 @page("new-skill/", "new_skill")
 class NewSkillPage(SpecialistPage):
     read = Ability.AUTHOR
-    template = "admin/skills/new.html"
+    template = "skills/skill_list/new.html"
 
     def context(self) -> dict[str, Any]:
         is_first = not self.specialist.skills.exists()

@@ -115,4 +115,4 @@ def _unanswered(request: HttpRequest) -> HttpResponse:
     if "HX-Request" in request.headers:
         return JsonResponse({"detail": _UNANSWERED}, status=409)
     context = {"status": 409, "reasons": [_UNANSWERED]}
-    return render(request, "admin/refused.html", context, status=409)
+    return render(request, "skills/refused.html", context, status=409)

@@ -7,23 +7,23 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from skills.actions.guard import WouldBreakTests
-from skills.actions.publishing import publish
+from skills.actions.publishing.guard import WouldBreakTests
+from skills.actions.publishing.publisher import publish
 from skills.actions.specialists import update_specialist
 from skills.admin.base import SkillPage, page
 from skills.admin.forms import ActionForm
-from skills.catalog import catalog_of
+from skills.catalog.live import catalog_of
+from skills.catalog.trial import as_if_published
 from skills.editor.diff import compare
 from skills.editor.diff.naming import place_of
 from skills.editor.wording import worded
+from skills.evaluation.saved_tests import TestResult, run_tests
 from skills.models import Skill
 from skills.roles import Ability
-from skills.saved_tests import TestResult, run_tests
 from skills.services import limits
 from skills.services.checks import check
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, Problem, StaleRevision, Unavailable
-from skills.trial_catalog import as_if_published
 
 
 class Note(forms.CharField):
@@ -46,7 +46,7 @@ class PublishForm(ActionForm):
 @page("publish/", "publish")
 class PublishDialog(SkillPage):
     read = Ability.AUTHOR
-    template = "admin/publishing/dialog.html"
+    template = "skills/publishing/dialog.html"
 
     broken: Sequence[TestResult] = ()  # the saved tests that stopped the publish
 

@@ -10,20 +10,20 @@ from django.utils import timezone
 
 from skills.actions.saved_tests import accept_behaviour, create_test, delete_test, rename_test
 from skills.admin.base import SkillPage, SpecialistPage, page, reasons_for
-from skills.catalog import catalog_of
+from skills.catalog.live import catalog_of
+from skills.catalog.status import Statuses
+from skills.editor.chat import TestChat
 from skills.editor.chat_recording import record_chat
 from skills.editor.narration import Facts
-from skills.editor.rehearsal import Rehearsal
+from skills.evaluation.saved_tests import catalog_with_drafts, report_on, run_tests
 from skills.models import SavedTest
 from skills.models.tenancy import find
-from skills.saved_tests import catalog_with_drafts, report_on, run_tests
 from skills.services.catalog import Catalog
 from skills.services.errors import Invalid, StaleRevision
-from skills.services.parsing import parse
 from skills.services.saved_tests.accepting import ChangedTurn, acceptance_of
 from skills.services.saved_tests.judging import in_words
 from skills.services.saved_tests.spec import Expectation, Script, ScriptTurn
-from skills.status import Statuses
+from skills.services.validation.parsing import parse
 
 _PAGE_SIZE = 50
 
@@ -49,7 +49,7 @@ class RunningPage(SpecialistPage):
 
 @page("tests/", "tests")
 class SavedTestList(RunningPage):
-    template = "admin/tests/list.html"
+    template = "skills/tests/list.html"
 
     def context(self) -> dict[str, Any]:
         catalog, obstacles = self.catalog()
@@ -83,7 +83,7 @@ class OneTestPage(RunningPage):
 
 @page("tests/<uuid:id>/", "test")
 class SavedTestPage(OneTestPage):
-    template = "admin/tests/test.html"
+    template = "skills/tests/test.html"
 
     def context(self) -> dict[str, Any]:
         catalog, obstacles = self.catalog()
@@ -131,10 +131,10 @@ class DeleteTest(OneTestPage):
 @page("chat/save/", "save_chat")
 class SaveChat(SkillPage):
     def post(self, request: HttpRequest) -> HttpResponse:
-        rehearsal = Rehearsal.unsealed(request.POST.get("token", ""), self.skill)
-        recording = record_chat(rehearsal, self.skill)
+        test_chat = TestChat.unsealed(request.POST.get("token", ""), self.skill)
+        recording = record_chat(test_chat, self.skill)
         test = create_test(self.actor, self.specialist, recording.as_test(), number_name=True)
-        return self.render("admin/tests/saved.html", test=test, notice=recording.notice(test.name))
+        return self.render("skills/tests/saved.html", test=test, notice=recording.notice(test.name))
 
 
 def _shown(turn: ScriptTurn, change: ChangedTurn | None) -> dict[str, Any]:

@@ -5,25 +5,25 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
-from skills.actions import publishing
+from skills.actions.publishing import publisher
 from skills.actions.skills import archive_skill, create_skill, restore_skill
 from skills.actions.specialists import update_specialist
 from skills.admin.base import SkillPage, SpecialistPage, page
 from skills.admin.new_skill import free_skill_slug
-from skills.catalog import catalog_of
+from skills.catalog.live import catalog_of
+from skills.catalog.status import Statuses, status_of
 from skills.models import Skill
 from skills.models.tenancy import find
 from skills.services import limits
-from skills.services.cleaning import to_json
-from skills.services.text import normalise
-from skills.status import Statuses, status_of
+from skills.services.text.normalising import normalise
+from skills.services.validation.cleaning import to_json
 
 _PAGE_SIZE = 50
 
 
 @page("", "skills")
 class SkillListPage(SpecialistPage):
-    template = "admin/skills/list.html"
+    template = "skills/skill_list/list.html"
 
     def context(self) -> dict[str, Any]:
         query, archived = self.request.GET.get("q", ""), "archived" in self.request.GET
@@ -60,8 +60,8 @@ class UseGuidance(SpecialistPage):
 @page("toggle/", "toggle_skill")
 class ToggleSkill(SkillPage):
     def post(self, request: HttpRequest) -> HttpResponse:
-        skill = publishing.toggle(self.actor, self.skill, request.POST.get("enabled") == "true")
-        return self.render("admin/skills/row.html", skill=skill, state=status_of(skill))
+        skill = publisher.toggle(self.actor, self.skill, request.POST.get("enabled") == "true")
+        return self.render("skills/skill_list/row.html", skill=skill, state=status_of(skill))
 
 
 @page("duplicate/", "duplicate_skill")

@@ -13,8 +13,8 @@ from skills.editor.surroundings import surroundings
 from skills.editor.wording import worded
 from skills.models import Tool
 from skills.services.errors import Invalid, Problem, SlugTaken, StaleRevision, ToolInUse
-from skills.services.parsing import Strict
 from skills.services.settings import SpecialistSettings
+from skills.services.validation.parsing import Strict
 
 
 class Save(Strict):
@@ -24,7 +24,7 @@ class Save(Strict):
 
 @page("settings/", "specialist_settings")
 class SpecialistSettingsPage(SpecialistPage):
-    template = "admin/editor/settings.html"
+    template = "skills/editor/settings.html"
 
     def context(self) -> dict[str, Any]:
         stored, tools = self._stored(), self.rows(Tool).order_by("name")

@@ -11,7 +11,7 @@ from skills.admin.base import Page, page
 from skills.admin.forms import NamedForm, free_slug
 from skills.models import Specialist
 from skills.roles import Ability
-from skills.services.language import LANGUAGE_NAMES
+from skills.services.text.language import LANGUAGE_NAMES
 
 _UNDECIDED = ("", "Choose…")
 
@@ -53,7 +53,7 @@ class SpecialistForm(NamedForm):
 @page("new-specialist/", "new_specialist")
 class NewSpecialistPage(Page):
     read = Ability.AUTHOR
-    template = "admin/home/new_specialist.html"
+    template = "skills/home/new_specialist.html"
 
     def context(self) -> dict[str, Any]:
         return {"form": SpecialistForm()}

@@ -8,13 +8,13 @@ from django.core import signing
 
 from skills.admin.forms import ActionForm
 from skills.editor.tool_merge import Merge, Values
-from skills.editor.tool_rows import Row, headers_from, parameter_rows, schema_from
+from skills.editor.tool_rows import FormRow, headers_from, parameter_rows, schema_from
 from skills.encryption import WrongSecretKey, fingerprints
 from skills.models import Specialist, Tool
 from skills.services import limits
-from skills.services.cleaning import clean_text
 from skills.services.errors import Invalid
-from skills.services.parsing import parse
+from skills.services.validation.cleaning import clean_text
+from skills.services.validation.parsing import parse
 from skills.tools import ToolSpec
 from skills.tools.guard import origin_of
 
@@ -54,7 +54,7 @@ class Rows(forms.Widget):
         super().__init__()
         self.typed, self.columns = typed, typed + picked
 
-    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[Row]:
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[FormRow]:
         cells = (
             [clean_text(cell).strip() for cell in data.getlist(f"{name}-{column}")]
             for column in self.columns

@@ -16,7 +16,7 @@ from skills.editor import tool_rows
 from skills.models import Specialist, Tool
 from skills.models.tenancy import find
 from skills.roles import Ability
-from skills.services.tool_calls import ToolCall, ToolResult
+from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.tools import call_tool
 
 _PAGE_SIZE = 50
@@ -35,7 +35,7 @@ class ToolsBase(Page):
 
 @page("tools/", "tools")
 class ToolsPage(ToolsBase):
-    template = "admin/settings/tools.html"
+    template = "skills/settings/tools.html"
 
     def context(self) -> dict[str, Any]:
         tools, specialists = self.rows(Tool).order_by("name"), self.specialists()
@@ -45,7 +45,7 @@ class ToolsPage(ToolsBase):
 
 
 class ToolFormPage(ToolsBase):
-    template = "admin/settings/tool.html"
+    template = "skills/settings/tool.html"
 
     tool: Tool | None = None
 
@@ -121,7 +121,7 @@ class CallTool(ToolsBase):
             tool_rows.answer_rows(result.body) if result and result.body is not None else iter(())
         )
         return self.render(
-            "admin/settings/tool_answer.html",
+            "skills/settings/tool_answer.html",
             form=form,
             result=result,
             rows=list(islice(rows, _ANSWER_ROWS)),
@@ -129,7 +129,7 @@ class CallTool(ToolsBase):
         )
 
 
-def _call(tool: Tool, rows: list[tool_rows.Row]) -> ToolResult:
+def _call(tool: Tool, rows: list[tool_rows.FormRow]) -> ToolResult:
     return call_tool(tool, ToolCall(str(uuid4()), tool.name, tool_rows.arguments_from(rows)))
 
 

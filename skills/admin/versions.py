@@ -5,16 +5,16 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
-from skills.actions.publishing import roll_back, unpublish
+from skills.actions.publishing.publisher import roll_back, unpublish
 from skills.actions.skills import save_draft
 from skills.admin.base import SkillPage, page
+from skills.catalog.status import status_of
 from skills.editor.diff import compare
 from skills.models import Version
 from skills.models.tenancy import find
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, NotFound, StaleRevision
-from skills.services.parsing import parse
-from skills.status import status_of
+from skills.services.validation.parsing import parse
 
 _PAGE_SIZE = 25
 
@@ -34,7 +34,7 @@ class VersionsBase(SkillPage):
 
 @page("versions/", "versions")
 class VersionsPage(VersionsBase):
-    template = "admin/publishing/versions.html"
+    template = "skills/publishing/versions.html"
 
     def context(self) -> dict[str, Any]:
         versions = self.skill.versions.defer("definition").order_by("-number")
@@ -48,7 +48,7 @@ class VersionsPage(VersionsBase):
 class ComparePage(VersionsBase):
     """`from` and `to` are each a version's number or `draft`; `from` may be 0, for nothing."""
 
-    template = "admin/publishing/compare.html"
+    template = "skills/publishing/compare.html"
 
     def context(self) -> dict[str, Any]:
         live = self.skill.published.number if self.skill.published else 0

@@ -18,9 +18,9 @@ from skills.api.wire import read_object
 from skills.models import Specialist
 from skills.models.tenancy import find
 from skills.roles import Ability, Actor
-from skills.services.cleaning import clean_text
 from skills.services.errors import Invalid
-from skills.services.parsing import parse
+from skills.services.validation.cleaning import clean_text
+from skills.services.validation.parsing import parse
 
 Body = TypeVar("Body", bound=BaseModel)
 

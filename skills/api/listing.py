@@ -20,7 +20,7 @@ from skills.services.errors import Invalid, Problem
 
 PAGE_SIZE, LARGEST_PAGE = 50, 200
 
-Row = TypeVar("Row", bound=Model)
+ModelType = TypeVar("ModelType", bound=Model)
 Item = TypeVar("Item", bound=BaseModel)
 
 
@@ -60,12 +60,14 @@ class ListView(OrganizationView):
     def query_parameters(self) -> Collection[str]:
         return ("cursor", "page_size", *self.filters.base_filters) if self.is_reading else ()
 
-    def page(self, rows: QuerySet[Row], describe: Callable[[Row], BaseModel]) -> Response:
+    def page(
+        self, rows: QuerySet[ModelType], describe: Callable[[ModelType], BaseModel]
+    ) -> Response:
         filters = self.filters(self.request.query_params, rows, self.actor.organization_id)
         if not filters.is_valid():
             raise Invalid([Problem(name, " ".join(why)) for name, why in filters.errors.items()])
         pager = _Pager(self.ordering)
-        shown: list[Row] = pager.paginate_queryset(filters.qs, self.request) or []
+        shown: list[ModelType] = pager.paginate_queryset(filters.qs, self.request) or []
         links = {"next": pager.get_next_link(), "previous": pager.get_previous_link()}
         return Response({"results": [describe(row) for row in shown], **links})
 

@@ -10,14 +10,14 @@ from rest_framework.response import Response
 from skills.actions.saved_tests import create_test, delete_test, replace_test
 from skills.api.base import SpecialistView
 from skills.api.listing import ListView, Page
+from skills.evaluation.saved_tests import TestReport, catalog_with_drafts, run_tests
 from skills.models import SavedTest
 from skills.models.tenancy import find
 from skills.roles import Ability
-from skills.saved_tests import TestReport, catalog_with_drafts, run_tests
 from skills.services import limits
 from skills.services.definition import Slug
-from skills.services.parsing import Strict
 from skills.services.saved_tests.spec import NamedScript, ScriptTurn
+from skills.services.validation.parsing import Strict
 
 
 class SavedTestBody(BaseModel):

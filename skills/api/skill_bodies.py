@@ -6,12 +6,12 @@ from uuid import UUID
 
 from pydantic import BaseModel, BeforeValidator, Field
 
+from skills.catalog.status import Status
 from skills.models import Skill, Version
 from skills.services import limits
 from skills.services.definition import Definition, Slug
 from skills.services.errors import Problem
-from skills.services.parsing import Strict
-from skills.status import Status
+from skills.services.validation.parsing import Strict
 
 # Described as a definition, but left for the action to check: that needs the specialist's
 # settings, and its errors' paths start inside the definition.

@@ -3,16 +3,16 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from skills.actions import publishing
+from skills.actions.publishing import publisher
 from skills.actions.skills import archive_skill, create_skill, save_draft
 from skills.api.base import SpecialistView
 from skills.api.listing import Filters, FlagFilter, ListView, Page
 from skills.api.skill_bodies import NewDraft, NewSkill, Publication, SkillBody, Toggle
+from skills.catalog.status import Statuses, status_of
 from skills.models import Skill, Specialist
 from skills.models.skill import LIVE
 from skills.models.tenancy import find
-from skills.services.parsing import Strict
-from skills.status import Statuses, status_of
+from skills.services.validation.parsing import Strict
 
 
 class SkillFilters(Filters):
@@ -92,11 +92,11 @@ class PublishView(SkillView):
         """Publish the draft, or with `version`, roll back."""
         skill, asked = self.skill(), self.body(Publication)
         if asked.version is None:
-            skill = publishing.publish(
+            skill = publisher.publish(
                 self.actor, skill, note=asked.note, revision=asked.revision, force=asked.force
             )
         else:
-            skill = publishing.roll_back(
+            skill = publisher.roll_back(
                 self.actor, skill, asked.version, note=asked.note, revision=asked.revision
             )
         return _answer(skill)
@@ -109,7 +109,7 @@ class UnpublishView(SkillView):
         """Stop serving the skill. Its versions stay."""
         skill = self.skill()
         self.body(Strict)  # refuses any key
-        return _answer(publishing.unpublish(self.actor, skill))
+        return _answer(publisher.unpublish(self.actor, skill))
 
 
 @extend_schema(tags=["skills"])
@@ -117,7 +117,7 @@ class ToggleView(SkillView):
     @extend_schema(operation_id="toggle_skill", request=Toggle, responses=SkillBody)
     def put(self, request: Request, **path: str) -> Response:
         """Switch the skill on or off, keeping its published version."""
-        return _answer(publishing.toggle(self.actor, self.skill(), self.body(Toggle).enabled))
+        return _answer(publisher.toggle(self.actor, self.skill(), self.body(Toggle).enabled))
 
 
 def _skills_of(specialist: Specialist) -> QuerySet[Skill]:

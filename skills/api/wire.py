@@ -9,8 +9,8 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from skills.services.cleaning import parse_json
 from skills.services.errors import Invalid
+from skills.services.validation.cleaning import parse_json
 
 
 class PydanticRenderer(BaseRenderer):

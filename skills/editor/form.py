@@ -13,7 +13,7 @@ from skills.actions.specialists import SpecialistSpec
 from skills.editor import labels
 from skills.editor.labels import Label, Section
 from skills.services.definition import Definition
-from skills.services.phrases import PHRASES
+from skills.services.flow.phrases import PHRASES
 
 Json = dict[str, Any]
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from skills.editor.labels import STEP_TYPES
-from skills.services import limits, paths
-from skills.services.placeholders import spell
+from skills.services import limits
+from skills.services.flow import paths
+from skills.services.flow.placeholders import to_text
 
 Json = dict[str, Any]
 
@@ -83,7 +84,7 @@ def _merged_exits(step: Json) -> dict[str | None, tuple[str, bool]]:
     """One arrow for each target: its label, and whether only a failure leads there."""
     exits: dict[str | None, tuple[str, bool]] = {}
     for target, label, is_failure in _exits(step):
-        name = None if target is None else spell(target)
+        name = None if target is None else to_text(target)
         if name in exits:
             label, is_failure = _short(f"{exits[name][0]}, or {label}"), False
         exits[name] = label, is_failure
@@ -110,7 +111,7 @@ def _exits(step: Json) -> Iterator[tuple[object, str, bool]]:
 
 def _in_words(condition: Json) -> str:
     if condition.get("value_from") is None:
-        value = spell(condition.get("value"), "yes", "no") or "empty"
+        value = to_text(condition.get("value"), "yes", "no") or "empty"
     else:
         value = _path_in_words(condition["value_from"])
         if type(days := condition.get("offset_days")) is int and days:

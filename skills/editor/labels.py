@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from skills.services.language import LANGUAGE_NAMES
+from skills.services.text.language import LANGUAGE_NAMES
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from skills.services import paths
 from skills.services.definition import ConditionStep, Definition, QuestionStep, Step, ToolStep
-from skills.services.placeholders import placeholders_in
+from skills.services.flow import paths
+from skills.services.flow.placeholders import placeholders_in
 
 _MOST = 30
 _TEXTS = ("messages", "input_prompt", "tool_result_message", "transfer_reason")

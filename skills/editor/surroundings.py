@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from skills.models import Tool
-from skills.services.language import LANGUAGE_NAMES
+from skills.services.text.language import LANGUAGE_NAMES
 
 
 def surroundings(default_language: object, tools: Iterable[Tool]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from skills.editor.tool_rows import PARAMETER_TYPES, Row
+from skills.editor.tool_rows import PARAMETER_TYPES, FormRow
 
 Values = dict[str, Any]  # by the form's field, as the browser sends them
 
@@ -51,7 +51,7 @@ class Merge:
     def bring_parameters(self) -> None:
         self._bring_rows("parameters", "parameter", _parameter_in_words)
 
-    def _bring_rows(self, name: str, noun: str, in_words: Callable[[Row], str]) -> None:
+    def _bring_rows(self, name: str, noun: str, in_words: Callable[[FormRow], str]) -> None:
         opened, current = (
             {row["name"]: row for row in values[name]} for values in (self.opened, self.current)
         )
@@ -70,7 +70,7 @@ class Merge:
             self.notes.append(note)
 
 
-def _parameter_in_words(row: Row) -> str:
+def _parameter_in_words(row: FormRow) -> str:
     facts = [
         PARAMETER_TYPES.get(row["type"], "").lower(),
         "required" if row["required"] else "optional",

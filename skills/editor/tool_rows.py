@@ -4,21 +4,21 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from skills.services.arguments import BadArgumentName, nest
-from skills.services.cleaning import clean, parse_json
 from skills.services.errors import Invalid
-from skills.services.text import fold_digits
+from skills.services.flow.arguments import BadArgumentName, nest
+from skills.services.text.normalising import fold_digits
+from skills.services.validation.cleaning import clean, parse_json
 from skills.tools.request import PLACEHOLDER
 from skills.tools.secret_headers import secret_values
 
-Row = dict[str, str]
+FormRow = dict[str, str]
 
 ARGUMENT_TYPES = {"string": "Text", "number": "Number", "boolean": "Yes or no"}
 PARAMETER_TYPES = ARGUMENT_TYPES | {"integer": "Whole number", "array": "List", "object": "Group"}
 _BOOLEANS = {"yes": True, "true": True, "no": False, "false": False}
 
 
-def headers_from(rows: list[Row], stored: dict[str, str], *, has_moved: bool) -> dict[str, str]:
+def headers_from(rows: list[FormRow], stored: dict[str, str], *, has_moved: bool) -> dict[str, str]:
     """A row without a value keeps the stored one, but no secret follows a tool to another site."""
     kept = {name.lower(): value for name, value in stored.items()}
     left_behind = set(secret_values(kept) if has_moved else ())
@@ -39,13 +39,13 @@ def headers_from(rows: list[Row], stored: dict[str, str], *, has_moved: bool) ->
     return headers
 
 
-def parameter_rows(schema: dict[str, Any] | None) -> list[Row]:
+def parameter_rows(schema: dict[str, Any] | None) -> list[FormRow]:
     """A type that a row cannot express is left empty."""
     required = _required(schema)
     return [_row(name, rules, name in required) for name, rules in _properties(schema).items()]
 
 
-def schema_from(rows: list[Row], stored: dict[str, Any] | None) -> dict[str, Any] | None:
+def schema_from(rows: list[FormRow], stored: dict[str, Any] | None) -> dict[str, Any] | None:
     """The stored schema with what the rows changed. Whatever rows cannot express stays."""
     if rows == parameter_rows(stored):
         return stored
@@ -59,7 +59,7 @@ def schema_from(rows: list[Row], stored: dict[str, Any] | None) -> dict[str, Any
     return None if schema == {"type": "object", "properties": {}} else schema
 
 
-def argument_rows(url: str, schema: dict[str, Any] | None) -> list[Row]:
+def argument_rows(url: str, schema: dict[str, Any] | None) -> list[FormRow]:
     """What a test call will probably need."""
     types = dict.fromkeys(PLACEHOLDER.findall(url), "string")
     for row in parameter_rows(schema):
@@ -67,7 +67,7 @@ def argument_rows(url: str, schema: dict[str, Any] | None) -> list[Row]:
     return [{"name": name, "type": kind, "value": ""} for name, kind in types.items()]
 
 
-def arguments_from(rows: list[Row]) -> dict[str, Any]:
+def arguments_from(rows: list[FormRow]) -> dict[str, Any]:
     named = _by_name([row for row in rows if row["value"]], "arguments")
     try:
         return dict(clean(nest({name: _argument(row) for name, row in named.items()})))
@@ -86,7 +86,7 @@ def answer_rows(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
         yield path, "" if value in (None, [], {}) else str(value)
 
 
-def _by_name(rows: list[Row], field: str) -> dict[str, Row]:
+def _by_name(rows: list[FormRow], field: str) -> dict[str, FormRow]:
     for name, count in Counter(row["name"] for row in rows).items():
         if not name:
             raise Invalid.at(field, "Every row needs a name.")
@@ -104,7 +104,7 @@ def _required(schema: dict[str, Any] | None) -> list[str]:
     return required if isinstance(required, list) else []
 
 
-def _row(name: str, rules: object, required: bool) -> Row:
+def _row(name: str, rules: object, required: bool) -> FormRow:
     known = rules if isinstance(rules, dict) else {}
     kind = str(known.get("type"))
     return {
@@ -115,7 +115,7 @@ def _row(name: str, rules: object, required: bool) -> Row:
     }
 
 
-def _property(row: Row, stored: Any) -> Any:
+def _property(row: FormRow, stored: Any) -> Any:
     before = _row(row["name"], stored, bool(row["required"]))
     if row == before:
         return stored
@@ -129,7 +129,7 @@ def _property(row: Row, stored: Any) -> Any:
     return rules | ({"description": row["description"]} if row["description"] else {})
 
 
-def _argument(row: Row) -> Any:
+def _argument(row: FormRow) -> Any:
     name, text = row["name"], row["value"]
     if row["type"] == "boolean":
         if text.lower() not in _BOOLEANS:

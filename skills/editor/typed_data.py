@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from skills.services.arguments import BadArgumentName, nest
-from skills.services.cleaning import clean
 from skills.services.errors import Invalid
+from skills.services.flow.arguments import BadArgumentName, nest
+from skills.services.validation.cleaning import clean
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,15})?")
 _WORDS: dict[str, Any] = {"yes": True, "true": True, "no": False, "false": False, "[]": []}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from skills.services.errors import Problem
-from skills.services.language import LANGUAGE_NAMES
+from skills.services.text.language import LANGUAGE_NAMES
 
 _GAP = "This has no translation in: "
 _PLAINER = {

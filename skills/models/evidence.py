@@ -7,7 +7,7 @@ from skills.models.skill import Skill, Version
 from skills.models.specialist import Specialist
 from skills.models.tenancy import TenantModel
 from skills.services import limits
-from skills.services.digests import digest
+from skills.services.validation.digests import digest
 
 
 class SavedTest(TenantModel):

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
-from skills.services.cleaning import to_json
+from skills.services.validation.cleaning import to_json
 
 if TYPE_CHECKING:
     _Field = models.Field[Any, Any]

@@ -10,7 +10,7 @@ from skills.models.tenancy import TenantModel
 from skills.services import limits
 from skills.services.definition import FORMAT, Definition
 from skills.services.errors import Invalid, NotFound
-from skills.services.parsing import parse
+from skills.services.validation.parsing import parse
 
 LIVE = models.Q(published__isnull=False, enabled=True, archived_at__isnull=True)
 _PRIORITY_OFFSET = 10**9  # makes every allowed priority positive, so that it sorts as text

@@ -3,8 +3,8 @@ from django.db import models
 from skills.models.fields import JSONTextField
 from skills.models.tenancy import TenantModel
 from skills.services import limits
-from skills.services.parsing import parse
 from skills.services.settings import SpecialistSettings
+from skills.services.validation.parsing import parse
 
 
 class Specialist(TenantModel):

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from skills.services import renderer
 from skills.services.catalog import SkillVersion
-from skills.services.language import language_name
+from skills.services.flow.tool_calls import ToolOffer
 from skills.services.message import HostLayer, HostLayers
 from skills.services.renderer import SEPARATOR
 from skills.services.settings import SpecialistSettings
-from skills.services.tool_calls import ToolOffer
+from skills.services.text.language import language_name
 
 
 @dataclass(frozen=True)

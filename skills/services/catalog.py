@@ -7,10 +7,10 @@ from datetime import datetime
 from functools import cached_property
 
 from skills.services.definition import Definition
+from skills.services.flow.tool_calls import BoundTool
 from skills.services.matcher import Matcher
 from skills.services.matcher.keywords import KeywordMatcher
 from skills.services.settings import SpecialistSettings
-from skills.services.tool_calls import BoundTool
 
 
 @dataclass(frozen=True)

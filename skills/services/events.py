@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Discriminator, TypeAdapter
 
 from skills.services.definition import Priority
+from skills.services.flow.run import EndReason
 from skills.services.ranker import Match
-from skills.services.run import EndReason
 
 Repetition = Literal["empty_message", "old_button", "side_question", "stray_secret"]
 Obstacle = Literal["too_many_visits", "no_options", "unreadable_value", "bad_arguments"]

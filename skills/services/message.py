@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from skills.services import limits
 from skills.services.definition.fields import Language, Region, Scalar
-from skills.services.parsing import Strict
+from skills.services.validation.parsing import Strict
 
 
 def _intent_is_text(classification: dict[str, Any]) -> dict[str, Any]:

@@ -1,18 +1,17 @@
 """A turn, decided or waiting for a tool."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 from skills.services import events, limits, state_machine
 from skills.services.assembler import Guidance
-from skills.services.copying import replace
 from skills.services.events import Event, Transfer
-from skills.services.moment import Moment
+from skills.services.flow.run import Run
+from skills.services.flow.thread import Memory, ThreadState
+from skills.services.flow.tool_calls import ToolCall
+from skills.services.flow.turn_context import TurnContext
+from skills.services.flow.turn_secrets import secrets_after_turn
 from skills.services.ranker import Match
-from skills.services.run import Run
-from skills.services.thread import Memory, ThreadState
-from skills.services.tool_calls import ToolCall
-from skills.services.turn_secrets import secrets_after_turn
 
 Action = Literal["ask", "end", "transfer", "generate"]
 E = TypeVar("E")
@@ -20,7 +19,7 @@ E = TypeVar("E")
 
 @dataclass(frozen=True)
 class Outcome:
-    moment: Moment
+    turn_context: TurnContext
     events: list[Event] = field(default_factory=list)
     runs: tuple[Run, ...] = ()  # those that the turn touched, in order
     call: ToolCall | None = None  # if set, the caller performs it and resumes the turn
@@ -32,11 +31,11 @@ class Outcome:
     def state(self) -> ThreadState:
         """The thread after this turn. A run that the turn did not touch is not in it."""
         memory = replace(
-            secrets_after_turn(self.earlier, self.moment, self.runs, self.events),
+            secrets_after_turn(self.earlier, self.turn_context, self.runs, self.events),
             guidance=self.memory.guidance,
             turns_carried=self.memory.turns_carried,
         )
-        return ThreadState(self.moment.language, self.open_run, memory)
+        return ThreadState(self.turn_context.language, self.open_run, memory)
 
     @property
     def run(self) -> Run | None:
@@ -87,33 +86,38 @@ class Outcome:
     @property
     def shown_text(self) -> str:
         """The customer's message, as it may be kept."""
-        return self.moment.shown_text(self.run)
+        return self.turn_context.shown_text(self.run)
 
     @property
     def shown_details(self) -> dict[str, Any]:
         """What came with the message, as it may be kept."""
-        moment, run = self.moment, self.run
-        details = moment.message.model_dump(include={"language", "region"}, exclude_none=True)
-        if moment.is_private:  # the host may have put what was typed into any of it, in any form
+        turn_context, run = self.turn_context, self.run
+        details = turn_context.message.model_dump(include={"language", "region"}, exclude_none=True)
+        if (
+            turn_context.is_private
+        ):  # the host may have put what was typed into any of it, in any form
             return details
-        message, in_run = moment.message, run.shown_context if run and not run.has_lapsed else {}
+        message, in_run = (
+            turn_context.message,
+            run.shown_context if run and not run.has_lapsed else {},
+        )
         others = {key: item for key, item in message.context.items() if key not in in_run}
         context = {key: in_run[key] for key in message.context if key in in_run}
         details |= {
-            "choice": moment.mask(message.choice, run),
-            "classification": moment.mask(message.classification, run),
-            "context": context | moment.mask(others, run),
+            "choice": turn_context.mask(message.choice, run),
+            "classification": turn_context.mask(message.classification, run),
+            "context": context | turn_context.mask(others, run),
         }
         return {name: value for name, value in details.items() if value not in (None, {})}
 
     def all(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if type(event) is kind]
 
-    def noting(self, *happened: Event) -> "Outcome":
+    def with_events(self, *happened: Event) -> "Outcome":
         return replace(self, events=[*self.events, *happened])
 
     def advancing(self, run: Run, given: state_machine.Input) -> "Outcome":
-        progress = state_machine.advance(run, given, self.moment, self.events)
+        progress = state_machine.advance(run, given, self.turn_context, self.events)
         others = [other for other in self.runs if other.id != run.id]
         return replace(
             self, events=progress.events, runs=(*others, progress.run), call=progress.call

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from skills.services.catalog import SkillVersion
-from skills.services.language import resolve
+from skills.services.text.language import resolve
 
 HEADER = (
     "ACTIVE SKILLS: these apply to the customer's message, the most important first. "

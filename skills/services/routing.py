@@ -7,13 +7,13 @@ from dataclasses import replace
 from skills.services import events, limits
 from skills.services.assembler import Guidance, assemble
 from skills.services.catalog import Catalog, LiveSkill
-from skills.services.conditions import first_unmet
+from skills.services.flow.conditions import first_unmet
+from skills.services.flow.turn_context import TurnContext
 from skills.services.matcher import Evidence
 from skills.services.message import HostLayers
-from skills.services.moment import Moment
 from skills.services.outcome import Outcome
 from skills.services.ranker import Match, rank
-from skills.services.text import bare
+from skills.services.text.normalising import bare
 
 logger = logging.getLogger(__name__)
 
@@ -23,8 +23,8 @@ OVER_BUDGET = events.Degraded(cause="The prompt had no room for every skill.")
 def match(catalog: Catalog, outcome: Outcome, except_skill_id: str | None = None) -> Outcome:
     """Note the ranked matches; or, if matching fails, that it did, and no matches at all."""
     if catalog.failed:
-        return outcome.noting(events.Degraded(cause="The skills could not be loaded."))
-    message = outcome.moment.message
+        return outcome.with_events(events.Degraded(cause="The skills could not be loaded."))
+    message = outcome.turn_context.message
     outcome, by_meaning = _by_meaning(catalog, outcome)
     try:
         by_words = catalog.matcher.match(message.text, message.intent)
@@ -33,23 +33,25 @@ def match(catalog: Catalog, outcome: Outcome, except_skill_id: str | None = None
             for id_, evidence in by_words.items()
         }
         found.pop(except_skill_id or "", None)
-        return outcome.noting(_sorted_out(catalog, outcome.moment, found))
+        return outcome.with_events(_sorted_out(catalog, outcome.turn_context, found))
     except Exception:
         logger.exception("Matching failed")
-        return outcome.noting(events.Degraded(cause="Matching failed."))
+        return outcome.with_events(events.Degraded(cause="Matching failed."))
 
 
 def _by_meaning(catalog: Catalog, outcome: Outcome) -> tuple[Outcome, Mapping[str, Evidence]]:
     if not catalog.is_meaning_broken:
         try:
-            message = outcome.moment.message
+            message = outcome.turn_context.message
             return outcome, catalog.meaning.match(message.text, None) if catalog.meaning else {}
         except Exception:
             logger.exception("Matching by meaning failed")
-    return outcome.noting(events.Degraded(cause="Matching by meaning failed.")), {}
+    return outcome.with_events(events.Degraded(cause="Matching by meaning failed.")), {}
 
 
-def _sorted_out(catalog: Catalog, moment: Moment, found: Mapping[str, Evidence]) -> events.Matched:
+def _sorted_out(
+    catalog: Catalog, turn_context: TurnContext, found: Mapping[str, Evidence]
+) -> events.Matched:
     scope = text = None  # most skills need neither
     matches, countered, unmet = [], [], {}
     near_misses: list[Match] = []
@@ -61,13 +63,13 @@ def _sorted_out(catalog: Catalog, moment: Moment, found: Mapping[str, Evidence])
         if len(near_misses) == limits.NEAR_MISSES and not (evidence.matched or evidence.countered):
             continue
         definition, trigger = skill.definition, skill.definition.trigger
-        is_consulted = moment.settings.prompt_assembler_enabled or definition.kind == "flow"
+        is_consulted = turn_context.settings.prompt_assembler_enabled or definition.kind == "flow"
         if not is_consulted:
             continue
         if trigger.conditions and scope is None:
-            scope = moment.scope(None, "classification")
+            scope = turn_context.scope(None, "classification")
         if trigger.counter_examples and text is None:
-            text = bare(moment.message.text)
+            text = bare(turn_context.message.text)
         if scope and (failed := first_unmet(trigger.conditions, scope)) is not None:
             if evidence.matched:
                 unmet[skill.slug] = failed
@@ -107,9 +109,9 @@ def guide(
     catalog: Catalog, outcome: Outcome, skills: list[LiveSkill], *, may_abstain: bool = True
 ) -> Outcome:
     """Render the guidance among `skills`, or the abstain posture, into the prompt."""
-    moment = outcome.moment
-    if not moment.settings.prompt_assembler_enabled:
-        return replace(outcome.noting(events.AssemblerOff()), guidance=Guidance())
+    turn_context = outcome.turn_context
+    if not turn_context.settings.prompt_assembler_enabled:
+        return replace(outcome.with_events(events.AssemblerOff()), guidance=Guidance())
     skills = [skill for skill in skills if skill.definition.kind == "guidance"]
     # Abstaining says that no skill fits, which is not known if matching failed.
     abstain = may_abstain and not skills and bool(outcome.all(events.Matched))
@@ -118,22 +120,22 @@ def guide(
             skills,
             abstain=abstain,
             carried=bool(outcome.all(events.GuidanceCarried)),
-            host=moment.message.layers or HostLayers(),
-            language=moment.language,
-            settings=moment.settings,
+            host=turn_context.message.layers or HostLayers(),
+            language=turn_context.language,
+            settings=turn_context.settings,
             tools=catalog.tools,
         )
     except Exception:
         logger.exception("Rendering failed")
-        outcome = outcome.noting(events.Degraded(cause="Rendering failed."))
+        outcome = outcome.with_events(events.Degraded(cause="Rendering failed."))
         return replace(outcome, guidance=Guidance())
     if abstain:
-        outcome = outcome.noting(events.Abstained())
+        outcome = outcome.with_events(events.Abstained())
     elif skills:
         slugs, kept = [skill.slug for skill in skills], len(guidance.source_refs)
-        outcome = outcome.noting(
+        outcome = outcome.with_events(
             events.GuidanceGiven(rendered=slugs[:kept], over_budget=slugs[kept:])
         )
         if slugs[kept:]:
-            outcome = outcome.noting(OVER_BUDGET)
+            outcome = outcome.with_events(OVER_BUDGET)
     return replace(outcome, guidance=guidance)

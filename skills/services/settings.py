@@ -9,9 +9,9 @@ from pydantic import AfterValidator, Field
 from skills.services import limits
 from skills.services.definition.fields import Language, Minutes, Region, Text, ToolName
 from skills.services.definition.rules import EscalationRule, Terms
-from skills.services.parsing import Strict
-from skills.services.phrases import PhraseName
-from skills.services.text import bare
+from skills.services.flow.phrases import PhraseName
+from skills.services.text.normalising import bare
+from skills.services.validation.parsing import Strict
 
 Strictness = Literal["strict", "balanced", "lenient"]
 

@@ -1,14 +1,11 @@
 """Runs a flow to its next wait (a question or a tool call) or to its end."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from skills.services import events, limits, paths
-from skills.services.arguments import BadArguments, arguments_of, nest, shown_arguments
+from skills.services import events, limits
 from skills.services.checks.comparisons import misnames_answer
-from skills.services.conditions import Unreadable, judge
-from skills.services.copying import replace
 from skills.services.definition import (
     Condition,
     ConditionStep,
@@ -20,13 +17,16 @@ from skills.services.definition import (
     TransferStep,
 )
 from skills.services.events import Event, Transfer
-from skills.services.masking import MASK
-from skills.services.moment import Moment
-from skills.services.questions import Question
-from skills.services.repeats import call_for, with_outcome
-from skills.services.run import EndReason, Run
-from skills.services.run_secrets import shown_given_data, shown_result, with_known_secrets
-from skills.services.tool_calls import ToolCall, ToolResult
+from skills.services.flow import paths
+from skills.services.flow.arguments import BadArguments, arguments_of, nest, shown_arguments
+from skills.services.flow.conditions import Unreadable, judge
+from skills.services.flow.questions import Question
+from skills.services.flow.repeats import call_for, with_outcome
+from skills.services.flow.run import EndReason, Run
+from skills.services.flow.run_secrets import shown_given_data, shown_result, with_known_secrets
+from skills.services.flow.tool_calls import ToolCall, ToolResult
+from skills.services.flow.turn_context import TurnContext
+from skills.services.text.masking import MASK
 
 
 @dataclass(frozen=True)
@@ -67,15 +67,17 @@ class Progress:
     call: ToolCall | None  # the call that the run now waits for
 
 
-def advance(run: Run, given: Input, moment: Moment, earlier: Sequence[Event] = ()) -> Progress:
+def advance(
+    run: Run, given: Input, turn_context: TurnContext, earlier: Sequence[Event] = ()
+) -> Progress:
     """`earlier` is what has happened in this turn so far."""
-    machine = _Machine(run, moment, list(earlier))
+    machine = _Machine(run, turn_context, list(earlier))
     step = machine.take(given)
     while step:
         step = machine.enter(step)
     # A sensitive question that has been reached, or answered, may be quoted in the context.
     run = (
-        moment.mask_new_context(machine.run)
+        turn_context.mask_new_context(machine.run)
         if run.skill.definition.sensitive_steps
         else machine.run
     )
@@ -85,9 +87,9 @@ def advance(run: Run, given: Input, moment: Moment, earlier: Sequence[Event] = (
 class _Machine:
     """Each move returns the step to enter next, or None once the run waits or is over."""
 
-    def __init__(self, run: Run, moment: Moment, earlier: list[Event]) -> None:
-        self.run = with_known_secrets(run, moment)
-        self.moment = moment
+    def __init__(self, run: Run, turn_context: TurnContext, earlier: list[Event]) -> None:
+        self.run = with_known_secrets(run, turn_context)
+        self.turn_context = turn_context
         self.events = earlier
         self.call: ToolCall | None = None
 
@@ -97,7 +99,9 @@ class _Machine:
                 return self._end(reason, detail)
             case Start(), _:
                 skill = self.run.skill
-                self.run = replace(self.run, shown_data=shown_given_data(self.run, self.moment))
+                self.run = replace(
+                    self.run, shown_data=shown_given_data(self.run, self.turn_context)
+                )
                 self.events.append(
                     events.RunStarted(run_id=self.run.id, skill=skill.slug, version=skill.version)
                 )
@@ -107,7 +111,7 @@ class _Machine:
             case AskAgain(because), QuestionStep() as step:
                 self.events.append(events.AskedAgain(step_id=step.id, because=because))
                 if because == "stray_secret":
-                    self._say(self.moment.phrase("stray_secret"))
+                    self._say(self.turn_context.phrase("stray_secret"))
                 return self._ask(step)
             case Result(call, result), ToolStep() as step:
                 return self._take_result(step, call, result)
@@ -123,7 +127,7 @@ class _Machine:
         self.events.append(events.StepEntered(step_id=step.id))
         match step:
             case MessageStep():
-                self._say(self.moment.fill(step.messages, self.run))
+                self._say(self.turn_context.fill(step.messages, self.run))
                 return self._go_to(step.next_step_id)
             case QuestionStep() | ToolStep() if (
                 step.max_visits and visits[step.id] > step.max_visits
@@ -135,20 +139,20 @@ class _Machine:
             case ConditionStep():
                 return self._branch(step)
             case ToolStep():
-                return self._call(step, self.moment.new_id(f"call {steps_taken}"))
+                return self._call(step, self.turn_context.new_id(f"call {steps_taken}"))
             case TransferStep():
                 return self._transfer(step)
             case EndStep():
-                self._say(self.moment.fill(step.messages, self.run))
+                self._say(self.turn_context.fill(step.messages, self.run))
                 return self._end("finished")
 
     def _open_question(self, step: QuestionStep) -> Step | None:
-        question = Question(step, self.run, self.moment)
+        question = Question(step, self.run, self.turn_context)
         if question.has_nothing_to_offer:
             return self._refuse(
                 step, "no_options", "broken_definition", "there are no options to offer."
             )
-        self.run = replace(self.run, question_id=self.moment.new_id("question"))
+        self.run = replace(self.run, question_id=self.turn_context.new_id("question"))
         if self.run.visits[step.id] > 1:
             return self._ask(step)
         answered = [each for each in self.events if isinstance(each, events.AnswerAccepted)]
@@ -156,13 +160,13 @@ class _Machine:
         return self._ask(step) if value is None else self._accept(step, value, path)
 
     def _ask(self, step: QuestionStep) -> Step | None:
-        question = Question(step, self.run, self.moment)
+        question = Question(step, self.run, self.turn_context)
         self.events.append(events.Said(text=question.prompt, choices=question.choices))
         return None
 
     def _accept(self, step: QuestionStep, value: Any, path: str | None = None) -> Step | None:
         key = step.input_key
-        shown = Question(step, self.run, self.moment).as_shown(value, path)
+        shown = Question(step, self.run, self.turn_context).as_shown(value, path)
         if not self._store(key, value):
             return self._reject(step)
         self._show(key, shown)
@@ -183,8 +187,8 @@ class _Machine:
         if self.run.attempts >= step.max_attempts:
             detail = f"no valid answer in {step.max_attempts} attempts."
             return self._fail(step, "attempts_exhausted", detail)
-        complaint = self.moment.fill(step.input_validation.error_message, self.run)
-        self._say(complaint or self.moment.phrase("invalid_answer"))
+        complaint = self.turn_context.fill(step.input_validation.error_message, self.run)
+        self._say(complaint or self.turn_context.phrase("invalid_answer"))
         return self._ask(step)
 
     def _branch(self, step: ConditionStep) -> Step | None:
@@ -205,7 +209,7 @@ class _Machine:
             raise Unreadable(f'"{condition.field}" is compared with a label, not with a value.')
         if condition.value is not None and self._has_no_fields(condition.field):
             raise Unreadable(f'"{condition.field}" is missing: the tool\'s answer has no fields.')
-        return judge(condition, self.moment.scope(self.run))
+        return judge(condition, self.turn_context.scope(self.run))
 
     def _has_no_fields(self, path: str) -> bool:
         """Whether the path leads into a tool's answer that is only text, or is empty."""
@@ -217,9 +221,9 @@ class _Machine:
         return is_result and isinstance(self.run.data.get(parts[0]), str)
 
     def _call(self, step: ToolStep, new_id: str) -> Step | None:
-        tool = self.moment.tools.get(step.tool_name)
+        tool = self.turn_context.tools.get(step.tool_name)
         try:
-            sent = arguments_of(step, self.moment.scope(self.run), tool)
+            sent = arguments_of(step, self.turn_context.scope(self.run), tool)
         except BadArguments as fault:
             failure = ToolResult(error=self.run.mask(str(fault)))
             if step.tool_result_key and self._store(step.tool_result_key, failure.value):
@@ -229,7 +233,7 @@ class _Machine:
         if self.call is None:
             detail = f'A call of "{step.tool_name}" may have taken effect, so it is not sent again.'
             return self._end("interrupted", detail)
-        shown = nest(shown_arguments(step, sent, self.moment.shown_scope(self.run)))
+        shown = nest(shown_arguments(step, sent, self.turn_context.shown_scope(self.run)))
         self.events.append(
             events.ToolCalled(
                 step_id=step.id, tool=step.tool_name, call_id=self.call.id, arguments=shown
@@ -253,13 +257,13 @@ class _Machine:
         )
         if not result.ok:
             return self._fail(step, "tool_failed", f'"{step.tool_name}" failed. {result.error}')
-        self._say(self.moment.fill(step.tool_result_message, self.run))
+        self._say(self.turn_context.fill(step.tool_result_message, self.run))
         return self._go_to(step.next_step_id)
 
     def _transfer(self, step: TransferStep) -> Step | None:
-        reason = self.moment.fill(step.transfer_reason, self.run)
-        words = self.moment.fill(step.messages, self.run)
-        self._say(words if words.strip() else self.moment.phrase("handing_over"))
+        reason = self.turn_context.fill(step.transfer_reason, self.run)
+        words = self.turn_context.fill(step.messages, self.run)
+        self._say(words if words.strip() else self.turn_context.phrase("handing_over"))
         self._end("transferred")
         reason = reason or self.run.skill.definition.name
         transfer = Transfer(code="transferred", reason=reason, priority=step.transfer_priority)
@@ -286,11 +290,11 @@ class _Machine:
     def _end(self, reason: EndReason, detail: str | None = None) -> Step | None:
         run = self.run = self.run.ended(reason, detail)
         if run.status == "failed":
-            self._say(self.moment.phrase("apology"))
+            self._say(self.turn_context.phrase("apology"))
         elif reason == "cancelled":
-            self._say(self.moment.phrase("cancelled"))
+            self._say(self.turn_context.phrase("cancelled"))
         elif reason == "finished" and not any(isinstance(e, events.Said) for e in self.events):
-            self._say(self.moment.phrase("finished"))
+            self._say(self.turn_context.phrase("finished"))
         self.events.append(
             events.RunEnded(run_id=run.id, skill=run.skill.slug, reason=reason, detail=detail)
         )
@@ -303,7 +307,7 @@ class _Machine:
         grown = replace(self.run, data={**self.run.data, key: value})
         if grown.is_too_large:
             return False
-        self.run = with_known_secrets(grown, self.moment)
+        self.run = with_known_secrets(grown, self.turn_context)
         return True
 
     def _show(self, key: str, shown: Any) -> None:

@@ -1,27 +1,28 @@
 """One turn: escalate, resume, match or generate. Every caller decides through here."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, Literal
 from uuid import UUID
 
-from skills.services import events, language, routing
+from skills.services import events, routing
 from skills.services.catalog import Catalog, SkillVersion
-from skills.services.copying import replace
 from skills.services.definition import QuestionStep, ToolStep
 from skills.services.errors import Invalid, NotFound, RunInProgress, TooLarge, Unavailable
-from skills.services.escalation import escalate
+from skills.services.flow.questions import Question
+from skills.services.flow.repeats import with_outcome
+from skills.services.flow.run import Run
+from skills.services.flow.run_secrets import shown_layers
+from skills.services.flow.secret_memory import secrets_in
+from skills.services.flow.thread import Memory, ThreadState
+from skills.services.flow.tool_calls import ToolResult
+from skills.services.flow.turn_context import TurnContext
 from skills.services.message import Message
-from skills.services.moment import Moment
 from skills.services.outcome import Outcome
-from skills.services.questions import Question
-from skills.services.repeats import with_outcome
-from skills.services.run import Run
-from skills.services.run_secrets import shown_layers
-from skills.services.secret_memory import secrets_in
+from skills.services.rules.escalation import escalate
 from skills.services.state_machine import Answer, AskAgain, Result, Start, Stop
-from skills.services.text import bare, trim
-from skills.services.thread import Memory, ThreadState
-from skills.services.tool_calls import ToolResult
+from skills.services.text import language
+from skills.services.text.normalising import bare, trim
 
 
 def decide(
@@ -30,15 +31,15 @@ def decide(
     """`turn_id` must be random: the ids of runs, questions and tool calls come from it."""
     outcome, run = _begin(catalog, state, message, now, turn_id)
     if run:
-        run = _with_context(replace(run, last_active=now), outcome.moment)
-    if fired := escalate([None, run.skill] if run else [None], outcome.moment, run):
+        run = _with_context(replace(run, last_active=now), outcome.turn_context)
+    if fired := escalate([None, run.skill] if run else [None], outcome.turn_context, run):
         return _hand_over(outcome, fired, run)
     if run and not catalog.failed:
         return _resume(catalog, outcome, run)
     if run is None and (message.choice, message.in_reply_to) != (None, None):
         # Its caption is not something that the customer said, and may well be a flow's keyword.
-        words = outcome.moment.phrase("old_button")
-        return outcome.noting(events.ButtonIgnored(), events.Said(text=words))
+        words = outcome.turn_context.phrase("old_button")
+        return outcome.with_events(events.ButtonIgnored(), events.Said(text=words))
     return _route(catalog, routing.match(catalog, outcome))
 
 
@@ -102,8 +103,10 @@ def evaluate(
     outcome, _ = _begin(catalog, ThreadState(), message, now, turn_id)
     outcome = routing.match(catalog, outcome)
     skills = routing.matched_skills(catalog, outcome)
-    if fired := escalate([None, *skills], outcome.moment):
-        return "transfer", routing.guide(catalog, outcome.noting(*fired), skills, may_abstain=False)
+    if fired := escalate([None, *skills], outcome.turn_context):
+        return "transfer", routing.guide(
+            catalog, outcome.with_events(*fired), skills, may_abstain=False
+        )
     if skills and skills[0].definition.kind == "flow":
         return "flow", routing.guide(catalog, outcome, skills, may_abstain=False)
     return "generate", routing.guide(catalog, outcome, skills)
@@ -128,21 +131,21 @@ def _begin(
     detected = None if is_in_flow else language.detect(message.text, settings.default_language)
     spoken = message.language or detected or state.language or settings.default_language
     secrets = secrets_in(message, state)
-    moment = Moment(turn_id, message, spoken, now, settings, catalog.tools, secrets)
+    turn_context = TurnContext(turn_id, message, spoken, now, settings, catalog.tools, secrets)
     if message.layers:  # the prompt is stored with the turn, to answer a repeat
-        layers = shown_layers(message.layers, moment, run)
-        moment = replace(moment, message=message.model_copy(update={"layers": layers}))
-    outcome = Outcome(moment, earlier=state.memory)
+        layers = shown_layers(message.layers, turn_context, run)
+        turn_context = replace(turn_context, message=message.model_copy(update={"layers": layers}))
+    outcome = Outcome(turn_context, earlier=state.memory)
     if catalog.broken:
-        outcome = outcome.noting(events.Degraded(cause="A published version cannot be read."))
+        outcome = outcome.with_events(events.Degraded(cause="A published version cannot be read."))
     return (outcome.advancing(run, Stop(lapse)), None) if run and lapse else (outcome, run)
 
 
 def _resume(catalog: Catalog, outcome: Outcome, run: Run) -> Outcome:
-    moment, step = outcome.moment, run.question
+    turn_context, step = outcome.turn_context, run.question
     if step is None:
         return outcome.advancing(run, Answer(None))
-    message, question = moment.message, Question(step, run, moment)
+    message, question = turn_context.message, Question(step, run, turn_context)
     is_button = message.choice is not None
     if message.in_reply_to not in (None, run.question_id) or (is_button and not question.choices):
         return outcome.advancing(run, AskAgain("old_button"))
@@ -151,7 +154,7 @@ def _resume(catalog: Catalog, outcome: Outcome, run: Run) -> Outcome:
     text = message.text
     if not trim(text):
         return outcome.advancing(run, AskAgain("empty_message"))
-    if bare(text) in moment.settings.bare_cancel_phrases and not question.is_option(text):
+    if bare(text) in turn_context.settings.bare_cancel_phrases and not question.is_option(text):
         return outcome.advancing(run, Stop("cancelled"))
     if (value := question.read_text(text)) is not None:
         is_stray = question.would_take_stray_secret
@@ -161,16 +164,18 @@ def _resume(catalog: Catalog, outcome: Outcome, run: Run) -> Outcome:
 
 def _after_rejection(catalog: Catalog, outcome: Outcome, run: Run, step: QuestionStep) -> Outcome:
     """What is no answer may be a change of subject, and of language."""
-    moment = outcome.moment
-    if not moment.message.language:
-        default = moment.settings.default_language
-        spoken = language.after_rejected_answer(moment.message.text, moment.language, default)
-        outcome = replace(outcome, moment=replace(moment, language=spoken))
+    turn_context = outcome.turn_context
+    if not turn_context.message.language:
+        default = turn_context.settings.default_language
+        spoken = language.after_rejected_answer(
+            turn_context.message.text, turn_context.language, default
+        )
+        outcome = replace(outcome, turn_context=replace(turn_context, language=spoken))
     if step.interruptible:
         outcome = routing.match(catalog, outcome, except_skill_id=run.skill.id)
     if not (skills := routing.matched_skills(catalog, outcome)):
         return outcome.advancing(run, Answer(None))
-    if fired := escalate(skills, outcome.moment, run):
+    if fired := escalate(skills, outcome.turn_context, run):
         return _hand_over(outcome, fired, run)
     if skills[0].definition.kind == "flow":
         return _start(outcome.advancing(run, Stop("switched")), skills[0], {})
@@ -181,9 +186,9 @@ def _route(catalog: Catalog, outcome: Outcome) -> Outcome:
     skills, turns_carried = routing.matched_skills(catalog, outcome), 0
     if not skills and (skills := routing.carried_skills(catalog, outcome)):
         turns_carried = outcome.earlier.turns_carried + 1
-        outcome = outcome.noting(events.GuidanceCarried(skills=[each.slug for each in skills]))
-    if fired := escalate(skills, outcome.moment):
-        return outcome.noting(*fired)
+        outcome = outcome.with_events(events.GuidanceCarried(skills=[each.slug for each in skills]))
+    if fired := escalate(skills, outcome.turn_context):
+        return outcome.with_events(*fired)
     if skills and skills[0].definition.kind == "flow":
         return _start(outcome, skills[0], {})
     guiding = [each.id for each in skills if each.definition.kind == "guidance"]
@@ -191,22 +196,28 @@ def _route(catalog: Catalog, outcome: Outcome) -> Outcome:
 
 
 def _hand_over(outcome: Outcome, fired: list[events.Event], run: Run | None) -> Outcome:
-    outcome = outcome.noting(*fired)
+    outcome = outcome.with_events(*fired)
     return outcome.advancing(run, Stop("escalated")) if run else outcome
 
 
 def _start(outcome: Outcome, flow: SkillVersion, data: dict[str, Any]) -> Outcome:
-    moment = outcome.moment
-    run = Run(moment.new_id("run"), flow, moment.now, data=data, given=list(data))
-    if moment.is_private:  # what was typed at a sensitive question must not flow into another run
-        moment = replace(moment, message=moment.message.model_copy(update={"text": ""}))
-    return replace(outcome, moment=moment).advancing(_with_context(run, moment), Start())
+    turn_context = outcome.turn_context
+    run = Run(turn_context.new_id("run"), flow, turn_context.now, data=data, given=list(data))
+    if (
+        turn_context.is_private
+    ):  # what was typed at a sensitive question must not flow into another run
+        turn_context = replace(
+            turn_context, message=turn_context.message.model_copy(update={"text": ""})
+        )
+    return replace(outcome, turn_context=turn_context).advancing(
+        _with_context(run, turn_context), Start()
+    )
 
 
-def _with_context(run: Run, moment: Moment) -> Run:
-    context = run.context | moment.message.context
-    if (moment.message.context or run.step_id is None) and replace(
+def _with_context(run: Run, turn_context: TurnContext) -> Run:
+    context = run.context | turn_context.message.context
+    if (turn_context.message.context or run.step_id is None) and replace(
         run, context=context
     ).is_too_large:
         raise TooLarge("A run's data and context may together take at most 1 MB.")
-    return moment.with_context(run)
+    return turn_context.with_context(run)

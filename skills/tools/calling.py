@@ -8,8 +8,8 @@ from dataclasses import replace
 from skills import metrics
 from skills.encryption import WrongSecretKey
 from skills.models import Tool
-from skills.services.tool_calls import ToolCall, ToolResult
-from skills.services.tool_schema import arguments_fault
+from skills.services.flow.tool_calls import ToolCall, ToolResult
+from skills.services.flow.tool_schema import arguments_fault
 from skills.tools.deadline import Deadline
 from skills.tools.endpoints import call_endpoint
 from skills.tools.errors import TIMED_OUT, CallFailed

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 
-from skills.services.tool_calls import ToolResult
+from skills.services.flow.tool_calls import ToolResult
 from skills.tools.errors import TIMED_OUT, CallFailed
 
 

@@ -11,8 +11,8 @@ import httpx
 from ssrfguard import SSRFGuardError
 
 from skills.models import Tool
-from skills.services.masking import mask
-from skills.services.tool_calls import ToolCall, ToolResult
+from skills.services.flow.tool_calls import ToolCall, ToolResult
+from skills.services.text.masking import mask
 from skills.tools.deadline import Deadline, Threads
 from skills.tools.errors import TIMED_OUT, CallFailed
 from skills.tools.guard import transport_for

@@ -11,9 +11,9 @@ from django.utils.module_loading import import_string
 
 from skills.models import Tool
 from skills.services import limits
-from skills.services.cleaning import clean, clean_text, json_bytes
 from skills.services.errors import Invalid
-from skills.services.tool_calls import ToolCall, ToolResult
+from skills.services.flow.tool_calls import ToolCall, ToolResult
+from skills.services.validation.cleaning import clean, clean_text, json_bytes
 from skills.tools.deadline import Deadline, Threads
 from skills.tools.errors import TOO_LARGE, CallFailed, ToolError, refused_answer
 

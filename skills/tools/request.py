@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 import httpx
 
 from skills.models import Tool
-from skills.services.cleaning import to_json
-from skills.services.tool_calls import ToolCall
+from skills.services.flow.tool_calls import ToolCall
+from skills.services.validation.cleaning import to_json
 from skills.tools.errors import CallFailed
 from skills.tools.guard import IN_THE_CLEAR, exposes_headers
 from skills.tools.signing import URL_SIGNATURE_HEADER, signature_headers

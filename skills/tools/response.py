@@ -8,9 +8,9 @@ from typing import Any
 import httpx
 
 from skills.services import limits
-from skills.services.cleaning import NotJson, clean_text, parse_json
 from skills.services.errors import Invalid
-from skills.services.tool_calls import ToolResult
+from skills.services.flow.tool_calls import ToolResult
+from skills.services.validation.cleaning import NotJson, clean_text, parse_json
 from skills.tools.errors import TOO_LARGE, CallFailed, refused_answer
 
 _UNREADABLE = "The tool's answer is compressed in a way that cannot be read."

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from skills.services.masking import is_distinctive
+from skills.services.text.masking import is_distinctive
 
 # Every other header counts as secret, whatever it is called.
 _NOT_SECRET = re.compile(r"accept(-.*)?|user-agent|cache-control|prefer|.*version", re.IGNORECASE)

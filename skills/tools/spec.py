@@ -9,10 +9,10 @@ from django.conf import settings
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from skills.services import limits
-from skills.services.cleaning import json_bytes
 from skills.services.definition.fields import Name, ToolName
-from skills.services.parsing import Strict
-from skills.services.tool_schema import schema_fault
+from skills.services.flow.tool_schema import schema_fault
+from skills.services.validation.cleaning import json_bytes
+from skills.services.validation.parsing import Strict
 from skills.tools.guard import IN_THE_CLEAR, exposes_headers
 from skills.tools.request import PLACEHOLDER, RESERVED_HEADERS
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from skills.actions.skills import create_skill
 from skills.models import Skill
-from tests.admin.conftest import SUPPORT
+from tests.admin_client import SUPPORT
 
 EDITOR = f"{SUPPORT}skills/draft/"
 

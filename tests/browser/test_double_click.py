@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from skills.models import ApiKey, Skill
-from tests.admin.conftest import ACME, SUPPORT
+from tests.admin_client import ACME, SUPPORT
 from tests.definitions import guidance
 
 # What a double click does when the server is quicker than the hand: two requests, one page.

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from skillengine.example_shop.loader import add_shop
 from skills.models import Skill
-from tests.admin.conftest import SUPPORT
+from tests.admin_client import SUPPORT
 from tests.browser.conftest import serious_accessibility_faults
 from tests.browser.editing import EDITOR, box, card, edit, press, saved, stored, unfold_all
 from tests.definitions import ask, call, end, flow, guidance, say, when

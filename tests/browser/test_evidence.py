@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
-from tests.admin.conftest import SUPPORT
+from tests.admin_client import SUPPORT
 from tests.browser.test_publishing import MARKUP, expect_sound
 from tests.definitions import guidance
-from tests.meaning.samples import matched
+from tests.skills.semantic.samples import matched
 
 MISSED = ["where is my parcel", "where is my parcel now", "where is my parcel please"]
 THEIRS = "where is my parcel refund"

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.admin.conftest import SUPPORT
+from tests.admin_client import SUPPORT
 from tests.browser.conftest import serious_accessibility_faults
 from tests.definitions import ask, end, flow
 

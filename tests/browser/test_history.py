@@ -3,15 +3,14 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from executions.admin import walking
-from tests.admin.history import CONVERSATIONS, SCRIPT
+from executions.admin import pagination
 from tests.browser.conftest import serious_accessibility_faults
 from tests.definitions import ask, call, flow
-from tests.runtime.conftest import tool  # noqa: F401
+from tests.executions.admin.history import CONVERSATIONS, SCRIPT
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_from_a_search_to_an_abandoned_run(new_tab, owner, api, tool, scheme):  # noqa: F811
+def test_from_a_search_to_an_abandoned_run(new_tab, owner, api, tool, scheme):
     steps = ask("number", "found", name=SCRIPT), call("found", "lookup", "more"), ask("more")
     api.publish("order", flow("طلب", *steps))
     api.say("hello", "other")
@@ -44,8 +43,8 @@ def test_from_a_search_to_an_abandoned_run(new_tab, owner, api, tool, scheme):  
 
 
 def test_a_long_search_goes_on_by_itself(tab, api, monkeypatch):
-    monkeypatch.setattr(walking, "STRETCH_ROWS", 1)
-    monkeypatch.setattr(walking, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(pagination, "STRETCH_ROWS", 1)
+    monkeypatch.setattr(pagination, "PATIENCE_SECONDS", 0)
     for thread in ("oldest", "b", "c", "d"):
         api.say("hello", thread)
     tab.goto(f"{CONVERSATIONS}?q=old")

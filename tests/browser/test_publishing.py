@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.admin.conftest import ACME, SUPPORT
+from tests.admin_client import ACME, SUPPORT
 from tests.browser.conftest import serious_accessibility_faults
 from tests.definitions import guidance
 from tests.mock_tool import MockTool

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.admin.conftest import logged_in
+from tests.admin_client import logged_in
 from tests.browser.conftest import serious_accessibility_faults
 from tests.browser.editing import EDITOR, box, card, edit, press, saved, stored
 from tests.definitions import flow, guidance, say

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.admin.conftest import SUPPORT
+from tests.admin_client import SUPPORT
 from tests.browser.editing import box, item, press
 
 SETTINGS = f"{SUPPORT}settings/"

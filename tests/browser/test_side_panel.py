@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from skills.editor.graph import graph_of
-from tests.admin.conftest import SUPPORT
+from tests.admin_client import SUPPORT
 from tests.browser.conftest import serious_accessibility_faults
 from tests.definitions import ask, call, end, flow, say
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.admin.conftest import ACME, SUPPORT
+from tests.admin_client import ACME, SUPPORT
 from tests.browser.conftest import serious_accessibility_faults
 from tests.definitions import guidance
 

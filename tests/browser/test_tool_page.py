@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from skills.models import Tool
-from tests.admin.conftest import ACME
+from tests.admin_client import ACME
 from tests.browser.conftest import serious_accessibility_faults
 
 

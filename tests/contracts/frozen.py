@@ -12,8 +12,8 @@ import httpx
 import psycopg
 import pytest
 
-from tests.installation.conftest import Machine
 from tests.server import PATIENCE_SECONDS
+from tests.skillengine.installation.conftest import Machine
 
 FOLDER = Path(__file__).parent / "releases"
 each_release = pytest.mark.parametrize(

@@ -6,10 +6,10 @@ from django.core.management.base import CommandError
 
 from skillengine.management.specialist_command import SpecialistCommand
 from skills.actions.exporting import export_skills
-from skills.exchange.parcel import File
-from skills.exchange.reading import read
-from skills.exchange.writing import FORMATS, write, zipped
-from skills.file_transfer import FOLDER_FORMATS
+from skills.import_export.file_transfer import FOLDER_FORMATS
+from skills.import_export.reading import read
+from skills.import_export.skill_set import File
+from skills.import_export.writing import FORMATS, write, zipped
 from skills.roles import Actor
 from skills.services.errors import Refusal
 
@@ -29,8 +29,10 @@ class Command(SpecialistCommand):
     def handle(self, *, path: Path, drafts: bool, **options: Any) -> None:
         format_ = options["format"] or _format_of(path)
         specialist = self.find_specialist(options["org"], options["specialist"])
-        parcel = export_skills(Actor.command(specialist.organization_id), specialist, drafts=drafts)
-        files = write(parcel, format_)
+        skill_set = export_skills(
+            Actor.command(specialist.organization_id), specialist, drafts=drafts
+        )
+        files = write(skill_set, format_)
         try:
             if path.suffix.lower() == ".zip":
                 _put(path, zipped(files))
@@ -40,7 +42,7 @@ class Command(SpecialistCommand):
                 _put(path, files[0].data)
         except OSError as error:
             raise CommandError(f"Cannot write {error.filename}: {error.strerror}.") from None
-        self.warn(parcel.warnings)
+        self.warn(skill_set.warnings)
         if not drafts and (
             count := specialist.skills.filter(archived_at=None, published=None).count()
         ):

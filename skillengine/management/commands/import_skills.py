@@ -5,10 +5,10 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from skillengine.management.specialist_command import SpecialistCommand, printable
-from skills.actions.import_losses import WouldOverwrite
-from skills.actions.import_plan import OUTCOMES
-from skills.actions.importing import import_skills
-from skills.exchange.reading import files_at, read
+from skills.actions.importing.applying import import_skills
+from skills.actions.importing.losses import WouldOverwrite
+from skills.actions.importing.plan import OUTCOMES
+from skills.import_export.reading import files_at, read
 from skills.roles import Actor
 from skills.services.errors import Invalid
 

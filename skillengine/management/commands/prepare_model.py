@@ -5,8 +5,8 @@ from django.core.management.base import CommandError
 
 from skillengine.health import is_migrated
 from skillengine.management.base import PlainCommand
-from skills.actions.fitting import refit_all
-from skills.encoders import shelf
+from skills.actions.publishing.fitting import refit_all
+from skills.semantic.encoders import model_folder
 
 
 class Command(PlainCommand):
@@ -20,10 +20,10 @@ class Command(PlainCommand):
                 refit_all()
 
     def _download(self) -> None:
-        kept, name = shelf(), settings.SKILLENGINE_MODEL
+        kept, name = model_folder(), settings.SKILLENGINE_MODEL
         if kept is None or kept.is_ready:
             return
-        from skills.encoders.preparing import prepare
+        from skills.semantic.encoders.preparing import prepare
 
         self.stderr.write(f"Getting the model {name!r}. This is done once.", style_func=str)
         try:

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from skillengine.management.specialist_command import SpecialistCommand, printable
-from skills.saved_tests import catalog_with_drafts, run_tests
+from skills.evaluation.saved_tests import catalog_with_drafts, run_tests
 
 
 class Command(SpecialistCommand):

@@ -6,11 +6,11 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from skillengine.management.base import PlainCommand
-from skills.encoders import shelf
-from skills.labelled import read_labelled
+from skills.evaluation.grading import Grade, percent
+from skills.evaluation.labelled import read_labelled
+from skills.evaluation.scoring import grades_of
 from skills.models import Specialist
-from skills.scoring import grades_of
-from skills.services.grading import Grade, percent
+from skills.semantic.encoders import model_folder
 
 _PAIRS = 10
 _ROW = "{:<20}{:>9}{:>9}{:>9}{:>12}{:>11}".format
@@ -38,7 +38,7 @@ class Command(PlainCommand):
         if found is None:
             raise CommandError(f"There is no specialist {specialist!r} in {org!r}.")
         cases = read_labelled(file)
-        if (kept := shelf()) and not kept.is_ready:
+        if (kept := model_folder()) and not kept.is_ready:
             self.stderr.write(
                 f"The model {settings.SKILLENGINE_MODEL!r} is not here, so examples are matched "
                 "by characters and words. Get it with prepare_model."

@@ -2,7 +2,7 @@ from typing import Any
 
 from executions.sweeping import delete_what_is_not_kept, end_lapsed_runs
 from skillengine.management.base import PlainCommand
-from skills.actions.fitting import refit_all
+from skills.actions.publishing.fitting import refit_all
 
 
 class Command(PlainCommand):

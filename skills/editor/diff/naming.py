@@ -6,8 +6,8 @@ from typing import Any, get_args
 from skills.editor import labels
 from skills.editor.labels import Label
 from skills.services.definition import Condition, Constant, Definition, Step
-from skills.services.language import LANGUAGE_NAMES
-from skills.services.paths import dig, is_index
+from skills.services.flow.paths import dig, is_index
+from skills.services.text.language import LANGUAGE_NAMES
 
 _SKILL = {key: label for section in labels.SKILL for key, label in section.fields.items()}
 _SPECIALIST = {key: label for each in labels.SPECIALIST for key, label in each.fields.items()}

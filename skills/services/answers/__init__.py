@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from skills.services import patterns
 from skills.services.answers.choice import names_of, read_choice
 from skills.services.answers.contact import read_email, read_phone
 from skills.services.answers.dates import read_date
@@ -14,8 +13,9 @@ from skills.services.answers.remainder import CHOICE, EMAIL, NUMBER, PATTERN, PH
 from skills.services.answers.tokens import is_question
 from skills.services.answers.yes_no import read_yes_no
 from skills.services.definition import Validation
-from skills.services.scripts import joins_words, script_of
-from skills.services.text import fold_digits, trim
+from skills.services.text import patterns
+from skills.services.text.normalising import fold_digits, trim
+from skills.services.text.scripts import joins_words, script_of
 
 __all__ = ["Locale", "find_answer", "is_question", "names_of", "read_answer", "whole_matches"]
 

@@ -20,8 +20,8 @@ from skills.services.answers.remainder import CHOICE, NUMBER, Remainder, lexicon
 from skills.services.answers.roles import Role
 from skills.services.answers.tokens import Token, is_question, tokenise, words_of
 from skills.services.definition import Option
-from skills.services.placeholders import spell
-from skills.services.text import normalise
+from skills.services.flow.placeholders import to_text
+from skills.services.text.normalising import normalise
 
 # Inside a sentence a name is known by this many tokens, which bounds the work at each of them.
 _LONGEST_NAME = 60
@@ -33,7 +33,7 @@ Mention = Found[set[int]]
 
 def names_of(option: Option) -> list[str]:
     """Everything that the option is called, normalised."""
-    names = [*(option.label or {}).values(), spell(option.value), *option.synonyms]
+    names = [*(option.label or {}).values(), to_text(option.value), *option.synonyms]
     return list(dict.fromkeys(filter(None, map(normalise, names))))
 
 
@@ -69,14 +69,14 @@ def _typed_names(options: Sequence[Option], labels: Sequence[Labels]) -> list[li
         [
             name
             for name in names_of(option)
-            if name not in positions or name in numbers or name != spell(option.value)
+            if name not in positions or name in numbers or name != to_text(option.value)
         ]
         for option, numbers in zip(options, shown, strict=True)
     ]
 
 
 def _labels_of(option: Option) -> list[str]:
-    shown = option.label.values() if option.label else [spell(option.value)]
+    shown = option.label.values() if option.label else [to_text(option.value)]
     return list(filter(None, map(normalise, shown)))
 
 

@@ -12,8 +12,8 @@ from skills.services.answers.prompt import NO_PROMPT, Prompt
 from skills.services.answers.remainder import EMAIL, PHONE, Remainder, vocabulary
 from skills.services.answers.tokens import UNSPACED_CLASS, words_of
 from skills.services.answers.words import known_languages, word_table
-from skills.services.scripts import script_of
-from skills.services.text import fold_digits, plain
+from skills.services.text.normalising import fold_digits, plain
+from skills.services.text.scripts import script_of
 
 _WORD = regex.compile(rf"[^\s<>。、{UNSPACED_CLASS}]+")
 _CAPTION = r"(?:mailto|(?:e-?)?mail|correo|courriel|[^\p{Latin}\d@:]+):"

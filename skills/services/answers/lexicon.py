@@ -8,8 +8,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from skills.services.answers.locale import Locale
 from skills.services.answers.tokens import Token, words_of
 from skills.services.answers.words import known_languages, word_table
-from skills.services.language import base_language
-from skills.services.text import normalise
+from skills.services.text.language import base_language
+from skills.services.text.normalising import normalise
 
 Meaning = TypeVar("Meaning")
 Phrase = tuple[str, ...]

@@ -16,7 +16,7 @@ from skills.services.answers.prompt import NO_PROMPT, Prompt
 from skills.services.answers.remainder import NUMBER, Remainder
 from skills.services.answers.tokens import Token, tokenise
 from skills.services.answers.words import known_languages, word_table
-from skills.services.text import fold_digits, normalise, plain
+from skills.services.text.normalising import fold_digits, normalise, plain
 
 _SPACED_DIGITS = re.compile(r"(?<![\d.,])(?<!\d[ '’])[1-9]\d{0,2}(?:[ '’]\d{3})++(?!\d)")
 _POINT_IN_ORDINAL = re.compile(r"(?<=\d)\.(?=[ºª])")

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import regex
 
-from skills.services.scripts import UNSPACED, is_word_boundary
-from skills.services.text import normalise, plain
+from skills.services.text.normalising import normalise, plain
+from skills.services.text.scripts import UNSPACED, is_word_boundary
 
 UNSPACED_CLASS = "".join(rf"\p{{sc={script}}}" for script in sorted(UNSPACED))
 _LETTERS = rf"[\p{{L}}--[{UNSPACED_CLASS}]][\p{{L}}\p{{M}}--[{UNSPACED_CLASS}]]*+"

@@ -20,7 +20,7 @@ from skills.services.answers.prompt import NO_PROMPT, Prompt
 from skills.services.answers.remainder import YES_NO, Remainder, vocabulary
 from skills.services.answers.tokens import Token, tokenise
 from skills.services.answers.words import word_table
-from skills.services.scripts import UNSPACED, script_of
+from skills.services.text.scripts import UNSPACED, script_of
 
 _MOST_TOKENS = 30
 

@@ -7,8 +7,8 @@ from skills.services.checks import flow, locale, rules, skill, texts
 from skills.services.checks.findings import Findings
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, Problem
-from skills.services.parsing import parse
 from skills.services.settings import SpecialistSettings
+from skills.services.validation.parsing import parse
 
 
 @dataclass(frozen=True)

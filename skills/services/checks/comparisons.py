@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from datetime import UTC
 from typing import Any
 
-from skills.services import paths
 from skills.services.answers import names_of
 from skills.services.checks.findings import Findings
-from skills.services.cleaning import to_json
-from skills.services.conditions import ORDERINGS, equal, holds, kind_of
 from skills.services.definition import Condition, Definition, Validation
-from skills.services.placeholders import spell
-from skills.services.text import normalise
+from skills.services.flow import paths
+from skills.services.flow.conditions import ORDERINGS, equal, holds, kind_of
+from skills.services.flow.placeholders import to_text
+from skills.services.text.normalising import normalise
+from skills.services.validation.cleaning import to_json
 
 
 def check_comparison(
@@ -93,7 +93,7 @@ def _is_misnamed(value: Any, answers: list[Validation]) -> bool:
     if any(_can_be(answer, value) for answer in answers):
         return False
     names = (name for answer in answers for each in answer.options for name in names_of(each))
-    return any(answer.type == "yes_no" for answer in answers) or normalise(spell(value)) in names
+    return any(answer.type == "yes_no" for answer in answers) or normalise(to_text(value)) in names
 
 
 def _can_be(answer: Validation, value: Any) -> bool:

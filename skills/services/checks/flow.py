@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 
-from skills.services.arguments import BadArgumentName, nest
 from skills.services.checks import rules
 from skills.services.checks.comparisons import check_comparison, unset_key
 from skills.services.checks.findings import Findings
@@ -15,7 +14,8 @@ from skills.services.definition import (
     Step,
     ToolStep,
 )
-from skills.services.paths import RESERVED_KEYS
+from skills.services.flow.arguments import BadArgumentName, nest
+from skills.services.flow.paths import RESERVED_KEYS
 from skills.services.settings import SpecialistSettings
 
 

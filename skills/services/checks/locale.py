@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from skills.services import paths
 from skills.services.checks.findings import Findings
 from skills.services.checks.texts import texts_in
 from skills.services.definition import (
@@ -14,7 +13,8 @@ from skills.services.definition import (
     QuestionStep,
     ToolStep,
 )
-from skills.services.placeholders import placeholders_in
+from skills.services.flow import paths
+from skills.services.flow.placeholders import placeholders_in
 from skills.services.settings import SpecialistSettings
 
 _SETTING_NAMES = {"region": "country (region)", "time_zone": "time zone (time_zone)"}

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from skills.services import limits, patterns
+from skills.services import limits
 from skills.services.checks.findings import Findings
 from skills.services.definition import Condition, EscalationRule
-from skills.services.text import normalise
+from skills.services.text import patterns
+from skills.services.text.normalising import normalise
 
 _ASCII_ONLY_CLASS = re.compile(r"(?<!\\)(\\\\)*\\[bBwW]")
 

@@ -7,7 +7,7 @@ from skills.services.checks import rules
 from skills.services.checks.findings import Findings
 from skills.services.definition import Definition, Trigger
 from skills.services.settings import SpecialistSettings
-from skills.services.text import bare, normalise
+from skills.services.text.normalising import bare, normalise
 
 
 def check_skill(definition: Definition, settings: SpecialistSettings, findings: Findings) -> None:

@@ -6,8 +6,8 @@ from itertools import islice
 from skills.services.checks.comparisons import unset_key
 from skills.services.checks.findings import Findings
 from skills.services.definition import Definition, QuestionStep, Text
-from skills.services.language import base_language
-from skills.services.placeholders import is_path, placeholders_in
+from skills.services.flow.placeholders import is_path, placeholders_in
+from skills.services.text.language import base_language
 
 _MOST_NAMED = 5
 _STEP_TEXTS = ("messages", "input_prompt", "tool_result_message", "transfer_reason")

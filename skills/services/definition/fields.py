@@ -7,7 +7,7 @@ import phonenumbers
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationInfo
 
 from skills.services import limits
-from skills.services.language import canonical_tag
+from skills.services.text.language import canonical_tag
 
 _SLUG = "[a-z0-9]+([-_][a-z0-9]+)*"
 _TOOL_NAME = "[A-Za-z0-9][A-Za-z0-9_-]*"

@@ -5,8 +5,8 @@ from pydantic import Field
 
 from skills.services import limits
 from skills.services.definition.fields import Path, Priority, Term, Text
-from skills.services.parsing import Strict
-from skills.services.text import normalise
+from skills.services.text.normalising import normalise
+from skills.services.validation.parsing import Strict
 
 Operator = Literal["eq", "neq", "gt", "gte", "lt", "lte", "contains", "in", "matches"]
 Terms = Annotated[list[Term], Field(max_length=limits.TERMS_PER_SKILL)]

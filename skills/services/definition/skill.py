@@ -7,8 +7,8 @@ from skills.services import limits
 from skills.services.definition.fields import Minutes, Name, Pattern, Text
 from skills.services.definition.rules import Condition, EscalationRule, Terms
 from skills.services.definition.steps import QuestionStep, Step, ToolStep
-from skills.services.parsing import Strict
-from skills.services.text import bare, normalise
+from skills.services.text.normalising import bare, normalise
+from skills.services.validation.parsing import Strict
 
 # Stored with every version. Raise it when a stored definition would need upgrading to be read.
 FORMAT = 1

@@ -5,7 +5,7 @@ from pydantic import Discriminator, Field, Tag
 from skills.services.definition.fields import Name, Path, Priority, StepId, Text
 from skills.services.definition.rules import Condition
 from skills.services.definition.validation import Validation
-from skills.services.parsing import Strict
+from skills.services.validation.parsing import Strict
 
 Visits = Annotated[int, Field(ge=1, le=1_000)]
 

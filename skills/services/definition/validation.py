@@ -3,7 +3,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator
 
 from skills.services.definition.fields import Number, Path, Pattern, Scalar, Term, Text
-from skills.services.parsing import Strict
+from skills.services.validation.parsing import Strict
 
 AnswerType = Literal["text", "email", "phone", "number", "choice", "yes_no", "date"]
 

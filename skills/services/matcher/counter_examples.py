@@ -8,8 +8,8 @@ import regex
 from skills.services.definition import Trigger
 from skills.services.matcher.contractions import in_full
 from skills.services.matcher.terms import starts_of
-from skills.services.refusals import declined_in
-from skills.services.text import bare, occurrences
+from skills.services.text.normalising import bare, occurrences
+from skills.services.text.refusals import declined_in
 
 _WORD = regex.compile(
     r"\p{Han}|[[\w'`ʼ]--\p{Han}]+|(?P<pause>[,.;!?،؛؟。][,.;!?،؛؟。 ]*+(?=\w))", regex.V1

@@ -10,7 +10,7 @@ from skills.services.definition import KeywordMatch, Trigger
 from skills.services.matcher import Evidence
 from skills.services.matcher.counter_examples import CounterExamples
 from skills.services.matcher.terms import hits_at
-from skills.services.text import normalise
+from skills.services.text.normalising import normalise
 
 
 class KeywordMatcher:

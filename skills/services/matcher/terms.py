@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from skills.services.definition import KeywordMatch
-from skills.services.scripts import is_word_boundary, joins_words
-from skills.services.text import occurrences
+from skills.services.text.normalising import occurrences
+from skills.services.text.scripts import is_word_boundary, joins_words
 
 _SHORT_WORD = 3
 

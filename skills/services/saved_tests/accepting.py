@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Any
 
 from skills.services.catalog import Catalog
-from skills.services.digests import digest
 from skills.services.saved_tests.judging import differences
-from skills.services.saved_tests.playing import Stuck, play
+from skills.services.saved_tests.playing import PlaybackError, play
 from skills.services.saved_tests.spec import Script
+from skills.services.validation.digests import digest
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class ChangedTurn:
 class Acceptance:
     script: Script
     changed: dict[int, ChangedTurn]  # by number, from 1. A turn that passes stays as written.
-    stuck: Stuck | None  # if a turn cannot be played, nothing can be accepted
+    stuck: PlaybackError | None  # if a turn cannot be played, nothing can be accepted
 
     @property
     def turns(self) -> list[dict[str, Any]]:
@@ -43,6 +43,6 @@ def acceptance_of(script: Script, catalog: Catalog, now: datetime) -> Acceptance
         for number, (given, seen) in enumerate(played, 1):
             if found := list(differences(given.expect, seen)):
                 changed[number] = ChangedTurn(found, seen.as_expectation())
-    except Stuck as stuck:
+    except PlaybackError as stuck:
         return Acceptance(script, changed, stuck)
     return Acceptance(script, changed, None)

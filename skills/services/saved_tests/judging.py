@@ -7,9 +7,9 @@ from typing import Self
 from pydantic import BaseModel
 
 from skills.services.catalog import Catalog
-from skills.services.cleaning import to_json
-from skills.services.saved_tests.playing import Seen, Stuck, play
+from skills.services.saved_tests.playing import ObservedTurn, PlaybackError, play
 from skills.services.saved_tests.spec import Expectation, Script
+from skills.services.validation.cleaning import to_json
 
 ACTIONS = {
     "ask": "a question",
@@ -41,7 +41,7 @@ def failures_of(script: Script, catalog: Catalog, now: datetime) -> list[Failure
         for number, (given, seen) in enumerate(played, 1):
             if found := list(differences(given.expect, seen)):
                 return [Failure.of(number, *each) for each in found]
-    except Stuck as stuck:
+    except PlaybackError as stuck:
         return [Failure.of(stuck.number, stuck.expected, stuck.got)]
     return []
 
@@ -54,7 +54,7 @@ def in_words(expect: Expectation) -> list[str]:
     return words + [_datum(key, value, None) for key, value in expect.collected_data.items()]
 
 
-def differences(expect: Expectation, seen: Seen) -> Iterator[tuple[str, str]]:
+def differences(expect: Expectation, seen: ObservedTurn) -> Iterator[tuple[str, str]]:
     """What was expected, and what came."""
     if expect.action and expect.action != seen.action:
         yield ACTIONS[expect.action], ACTIONS[seen.action]

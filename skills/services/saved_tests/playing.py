@@ -10,16 +10,16 @@ from uuid import UUID, uuid5
 from skills.services import events, turn
 from skills.services.catalog import Catalog
 from skills.services.errors import Refusal
+from skills.services.flow.thread import ThreadState
 from skills.services.outcome import Action, Outcome
 from skills.services.saved_tests.spec import Script, ScriptTurn
-from skills.services.thread import ThreadState
 
 _IDS = UUID(int=0)  # a test's ids never leave it, so they need not be random
 _REPLY_CHARS = 2_000
 
 
 @dataclass(frozen=True)
-class Seen:
+class ObservedTurn:
     """What a turn came to, as far as a test can tell."""
 
     action: Action
@@ -29,7 +29,7 @@ class Seen:
     collected_data: dict[str, Any]
 
     @classmethod
-    def of(cls, outcome: Outcome, catalog: Catalog) -> "Seen":
+    def of(cls, outcome: Outcome, catalog: Catalog) -> "ObservedTurn":
         run, skill = outcome.run, catalog.skills.get(outcome.leading_skill_id or "")
         return cls(
             outcome.action,
@@ -49,7 +49,7 @@ class Seen:
         return expected | {key: value for key, value in optional.items() if value}
 
 
-class Stuck(Exception):
+class PlaybackError(Exception):
     """A turn cannot be played to its end."""
 
     def __init__(self, number: int, expected: str, got: str) -> None:
@@ -57,19 +57,21 @@ class Stuck(Exception):
         self.number, self.expected, self.got = number, expected, got
 
 
-def play(script: Script, catalog: Catalog, now: datetime) -> Iterator[Seen]:
+def play(script: Script, catalog: Catalog, now: datetime) -> Iterator[ObservedTurn]:
     state = ThreadState()
     for number, given in enumerate(script.turns, 1):
         now = datetime.fromisoformat(given.at) if given.at else now
         try:
             outcome = _with_results(_begin(given, catalog, state, now, number), given)
         except Refusal as refusal:
-            raise Stuck(number, "an answer", f"a refusal: {str(refusal).rstrip('.')}") from None
+            raise PlaybackError(
+                number, "an answer", f"a refusal: {str(refusal).rstrip('.')}"
+            ) from None
         if call := outcome.call:
             got = f"a call to “{call.name}”, for which this turn has no result"
-            raise Stuck(number, "only calls to tools whose results the test gives", got)
+            raise PlaybackError(number, "only calls to tools whose results the test gives", got)
         state = outcome.state
-        yield Seen.of(outcome, catalog)
+        yield ObservedTurn.of(outcome, catalog)
 
 
 def _begin(

@@ -6,23 +6,23 @@ from datetime import datetime
 from typing import Any
 
 from skills.services import events, limits
-from skills.services.cleaning import to_json
 from skills.services.errors import Invalid
-from skills.services.masking import MASK
-from skills.services.saved_tests.playing import Seen
+from skills.services.saved_tests.playing import ObservedTurn
+from skills.services.text.masking import MASK
+from skills.services.validation.cleaning import to_json
 
 _NAME_CHARS = 60
 _SENSITIVE = "It ends before a sensitive answer, which is never kept."
 
 
 @dataclass(frozen=True)
-class Happened:
+class RecordedTurn:
     """A turn, with all that is sensitive masked."""
 
     sent: dict[str, Any]  # the text and what came with it, as a test's turn names them
     at: datetime
     events: Sequence[events.Event]
-    seen: Seen
+    seen: ObservedTurn
 
 
 @dataclass
@@ -40,7 +40,7 @@ class Recording:
         return f"Saved as the test “{name}”. {self.shortened}".strip()
 
 
-def record_turns(turns: Iterable[Happened]) -> Recording:
+def record_turns(turns: Iterable[RecordedTurn]) -> Recording:
     kept: list[dict[str, Any]] = []
     for turn in turns:
         if MASK in to_json(turn.sent):

@@ -6,13 +6,13 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from skills.services import limits
-from skills.services.cleaning import clean, json_bytes
 from skills.services.definition.fields import Language, Name, Region, Scalar, Slug, StepId, ToolName
 from skills.services.errors import Invalid
+from skills.services.flow.tool_calls import ToolResult
 from skills.services.message import Classification, Data, Message
 from skills.services.outcome import Action
-from skills.services.parsing import Strict, parse
-from skills.services.tool_calls import ToolResult
+from skills.services.validation.cleaning import clean, json_bytes
+from skills.services.validation.parsing import Strict, parse
 
 _YEARS = range(1970, 3000)
 

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 import regex
 
-from skills.services.text import normalise
+from skills.services.text.normalising import normalise
 
 Words = tuple[str, ...]
 Value = TypeVar("Value")

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
 
-from skills.services.language import main_script
+from skills.services.text.language import main_script
 
 if TYPE_CHECKING:
     import numpy as np
@@ -27,7 +27,7 @@ class Encoder(Protocol):
         """Whether its vocabulary has the word whole."""
 
 
-class Remembering:
+class CachedEncoder:
     """A model whose vectors come from somewhere that keeps them."""
 
     def __init__(self, model: Encoder, vector_of: Callable[[str], "Floats"]) -> None:

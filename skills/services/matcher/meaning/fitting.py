@@ -5,20 +5,20 @@ from collections.abc import Mapping
 import numpy as np
 from scipy import linalg
 
-from skills.services.language import main_script
 from skills.services.matcher.meaning import thresholds
 from skills.services.matcher.meaning.encoder import Encoder
 from skills.services.matcher.meaning.fit import Fit, Floats, closeness
-from skills.services.matcher.meaning.rows import Row
+from skills.services.matcher.meaning.rows import Example
 from skills.services.matcher.meaning.spelling import Spelling
 from skills.services.matcher.meaning.typos import words_of
+from skills.services.text.language import main_script
 
 _RIDGE, _SPELLING_RIDGE = 0.1, 0.3
 _SPELLING_SHARE, _MULTILINGUAL_SPELLING_SHARE = 0.25, 0.5
 _NOTHING = np.zeros((0, 0), np.float32)
 
 
-def fit(rows: list[Row], encoder: Encoder | None, vectors: Mapping[str, Floats]) -> Fit:
+def fit(rows: list[Example], encoder: Encoder | None, vectors: Mapping[str, Floats]) -> Fit:
     """`vectors` has one for each row's text that the encoder can read."""
     skills = sorted({skill for row in rows for skill in row.skills})
     is_example = _table([row.skills for row in rows], skills)
@@ -71,7 +71,7 @@ def fit(rows: list[Row], encoder: Encoder | None, vectors: Mapping[str, Floats])
     )
 
 
-def _telling(rows: list[Row], is_example: Floats, vectors: Mapping[str, Floats]) -> Floats:
+def _telling(rows: list[Example], is_example: Floats, vectors: Mapping[str, Floats]) -> Floats:
     """The examples that tell what a paraphrase will score: no keyword, and none that is unread.
 
     A skill with no example that the model can read goes by those that it has.

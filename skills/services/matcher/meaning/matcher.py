@@ -2,14 +2,14 @@ from collections.abc import Mapping
 from copy import copy
 
 from skills.services.definition import Trigger
-from skills.services.language import main_script
 from skills.services.matcher import Evidence
 from skills.services.matcher.counter_examples import CounterExamples
 from skills.services.matcher.meaning.encoder import Encoder
 from skills.services.matcher.meaning.fit import Fit
 from skills.services.matcher.meaning.subjects import Subject
 from skills.services.settings import Strictness
-from skills.services.text import normalise
+from skills.services.text.language import main_script
+from skills.services.text.normalising import normalise
 
 _ADJUSTMENTS: dict[Strictness, float] = {"strict": 0.08, "balanced": 0, "lenient": -0.08}
 # A skill far behind the best is no match, or its priority alone could win it the message.

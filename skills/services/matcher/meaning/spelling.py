@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from skills.services.matcher.contractions import with_negations_in_full
-from skills.services.text import normalise
+from skills.services.text.normalising import normalise
 
 _LONGEST_TEXT = 2_000
 _WORD = regex.compile(

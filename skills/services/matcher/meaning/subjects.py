@@ -11,9 +11,9 @@ from importlib.resources import files
 import regex
 
 from skills.services.definition import Trigger
-from skills.services.language import main_script
 from skills.services.matcher.meaning.spelling import features_of_word, spelt, words_in
-from skills.services.text import normalise
+from skills.services.text.language import main_script
+from skills.services.text.normalising import normalise
 
 _SAME_WORD = 0.7  # the share of its features that a skill must have, which allows for affixes
 _WITHOUT_THE_FRAME = 0.5  # the share of the threshold that the subject must score alone

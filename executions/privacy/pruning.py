@@ -1,0 +1,50 @@
+"""Deleting the vectors that nothing reads any more. One that is missed is made again."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from executions.models import MessageVector
+from executions.privacy.batches import batches, delete
+from skills.models import Specialist, StoredVector
+from skills.semantic.encoders import current_encoder
+from skills.semantic.fits import text_digest
+
+
+def prune_vectors(specialist: Specialist) -> int:
+    """Those of earlier models, and of texts that no skill or saved test has."""
+    authored = specialist.vectors.all()
+    recent = MessageVector.across_organizations.filter(specialist=specialist)
+    count = 0
+    if authored.exists():
+        in_use = set(map(text_digest, _authored_texts(specialist)))
+        for ids in batches(authored, "digest"):
+            digests = StoredVector.across_organizations.filter(pk__in=ids).values_list(
+                "pk", "digest"
+            )
+            if unused := [pk for pk, digest in digests if digest not in in_use]:
+                count += delete(StoredVector.across_organizations.filter(pk__in=unused))
+    # A machine that has no model cannot tell which is the current one.
+    if (authored.exists() or recent.exists()) and (encoder := current_encoder()):
+        for ids in batches(authored.exclude(encoder=encoder.id), "digest"):
+            count += delete(StoredVector.across_organizations.filter(pk__in=ids))
+        for ids in batches(recent.exclude(encoder=encoder.id), "digest"):
+            count += delete(MessageVector.across_organizations.filter(pk__in=ids))
+    return count
+
+
+def _authored_texts(specialist: Specialist) -> Iterator[str]:
+    skills = specialist.skills.filter(archived_at=None)
+    documents = chain(
+        skills.values_list("draft", "published__definition").iterator(50),
+        specialist.tests.values_list("script").iterator(50),
+    )
+    return chain.from_iterable(map(_strings_in, documents))
+
+
+def _strings_in(value: object) -> Iterator[str]:
+    """Wherever they are, since a draft may have any shape."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _strings_in(part)

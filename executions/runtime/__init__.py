@@ -1,0 +1,1 @@
+"""Taking a turn: load the thread, decide, perform the waits, store."""

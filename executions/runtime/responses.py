@@ -1,0 +1,117 @@
+"""What the runtime routes answer."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from skills.services import events
+from skills.services.assembler import Guidance, Prompt
+from skills.services.events import Choice, Transfer
+from skills.services.flow.run import EndReason, Run, Status
+from skills.services.flow.tool_calls import ToolOffer
+from skills.services.outcome import Action, Outcome
+from skills.services.ranker import Match
+from skills.services.rules.guidance_use import Violation
+
+
+class ExecutionSummary(BaseModel):
+    id: str
+    skill: str
+    skill_id: str
+    version: int
+    status: Status
+    end_reason: EndReason | None
+    current_step_id: str | None
+    collected_data: dict[str, Any]
+
+    @staticmethod
+    def of_run(run: Run | None) -> "ExecutionSummary | None":
+        if run is None:
+            return None
+        return ExecutionSummary(
+            id=run.id,
+            skill=run.skill.slug,
+            skill_id=run.skill.id,
+            version=run.skill.version,
+            status=run.status,
+            end_reason=run.end_reason,
+            current_step_id=run.step_id,
+            collected_data=run.shown_data,
+        )
+
+
+class ReplyMessage(BaseModel):
+    text: str
+    choices: list[Choice]
+
+
+class _Decision(BaseModel):
+    language: str
+    transfer: Transfer | None
+    matches: list[Match]
+    near_misses: list[Match]
+    abstain: bool
+    skill_layer: str | None
+    source_refs: list[str]
+    tools: list[ToolOffer]
+    prompt: Prompt | None
+    degraded: bool
+
+
+def _decision(outcome: Outcome) -> dict[str, Any]:
+    return {
+        "language": outcome.turn_context.language,
+        "transfer": outcome.transfer,
+        "matches": outcome.matches,
+        "near_misses": outcome.near_misses,
+        "degraded": outcome.degraded,
+        **vars(outcome.guidance or Guidance()),
+    }
+
+
+class _Reply(BaseModel):
+    id: str
+    thread: str
+    action: Action
+    question_id: str | None
+    messages: list[ReplyMessage]
+    reply: str
+    execution: ExecutionSummary | None
+
+
+class TurnResponse(_Decision, _Reply):
+    @classmethod
+    def of(cls, outcome: Outcome, thread: str) -> "TurnResponse":
+        said = outcome.all(events.Said)
+        return cls(
+            id=str(outcome.turn_context.turn_id),
+            thread=thread,
+            action=outcome.action,
+            question_id=outcome.run.question_id if outcome.run else None,
+            messages=[ReplyMessage(text=each.text, choices=each.choices) for each in said],
+            reply="\n\n".join(each.text for each in said),
+            execution=ExecutionSummary.of_run(outcome.run),
+            **_decision(outcome),
+        )
+
+
+class Evaluation(_Decision):
+    outcome: Literal["flow", "transfer", "generate"]
+
+    @classmethod
+    def of(cls, verdict: Literal["flow", "transfer", "generate"], outcome: Outcome) -> "Evaluation":
+        return cls(outcome=verdict, **_decision(outcome))
+
+
+class Abandoned(BaseModel):
+    execution: ExecutionSummary | None
+
+
+class ToolAnswer(BaseModel):
+    ok: bool
+    result: Any
+
+
+class ReplyCheck(BaseModel):
+    ok: bool
+    violations: list[Violation]

@@ -1,0 +1,1 @@
+"""Importing skills: planning it, finding what it would overwrite, and applying it."""

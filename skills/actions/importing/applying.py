@@ -1,0 +1,149 @@
+"""Importing skills: all or nothing, at one moment, and audited only if something changes."""
+
+from copy import copy
+from datetime import datetime
+
+from django.utils import timezone
+
+from skills.actions.audit import record
+from skills.actions.importing.losses import WouldOverwrite
+from skills.actions.importing.plan import Change, Plan, Progress, plan_import, silently, state_of
+from skills.actions.importing.saved_tests import changed_tests, save_tests
+from skills.actions.locks import raise_generation
+from skills.actions.publishing.guard import (
+    Proposal,
+    WouldBreakTests,
+    breakage,
+    broken_by,
+    guarded,
+    quoted,
+)
+from skills.catalog.trial import as_if_published
+from skills.import_export.skill_set import SkillSet
+from skills.models import Specialist
+from skills.roles import Actor
+from skills.services.catalog import Catalog
+from skills.services.errors import StaleRevision
+
+
+def import_skills(
+    actor: Actor,
+    specialist: Specialist,
+    skill_set: SkillSet,
+    *,
+    publish: bool = False,
+    force: bool = False,
+    dry_run: bool = False,
+    fingerprint: str | None = None,
+    progress: Progress = silently,
+) -> Plan:
+    """`force` goes ahead in spite of the plan's losses, and of the saved tests that it breaks.
+
+    `fingerprint` is that of the plan that the caller saw.
+    """
+    # Before locking, so that other writers wait only for the writing.
+    plan = plan_import(actor, specialist, skill_set, publish=publish, progress=progress)
+
+    def current_plan(specialist: Specialist) -> Plan:
+        if state_of(specialist) == plan.basis:
+            return plan
+        return plan_import(actor, specialist, skill_set, publish=publish, progress=progress)
+
+    proposal = Proposal(
+        {skill.slug for skill in skill_set.skills},
+        lambda specialist: _catalog_after(current_plan(specialist), specialist),
+        {test.name: test.script for test in skill_set.tests},
+    )
+    _require_as_seen(plan, fingerprint)
+    if dry_run or (plan.losses and not force):
+        # A refusal names the broken tests too, since one `force` overrides both.
+        if publish:
+            plan.broken = broken_by(proposal, specialist, list(specialist.tests.order_by("name")))
+        if not force:
+            _require_harmless(plan)
+        return plan
+    with guarded(actor, specialist, proposal if publish else None, force=force) as specialist:
+        plan = current_plan(specialist)
+        plan.tests = changed_tests(specialist, skill_set)
+        _require_as_seen(plan, fingerprint)
+        if not force:
+            _require_harmless(plan)
+        changes = [change for change in plan.changes if change.outcome != "unchanged"]
+        if publish and any(change.publishes or change.switches for change in changes):
+            raise_generation(specialist)
+        now = timezone.now()
+        for done, change in enumerate(changes, 1):
+            _save(change, now)
+            _audit(actor, specialist, change)
+            progress("Saving", done, len(changes))
+        save_tests(actor, specialist, plan.tests)
+        _mark_as_imported(specialist, plan, skill_set)
+        if plan.losses:
+            names = quoted(loss.name for loss in plan.losses)
+            record(actor, "specialist.force_import", specialist, specialist, names=names)
+        if any(change.publishes and _has_examples(change) for change in changes):
+            progress("Learning the examples", 0, 0)  # leaving the lock refits
+    return plan
+
+
+def _require_as_seen(plan: Plan, fingerprint: str | None) -> None:
+    if fingerprint is not None and fingerprint != plan.fingerprint:
+        raise StaleRevision("The skills, the tests or the files have changed since the preview.")
+
+
+def _require_harmless(plan: Plan) -> None:
+    if plan.losses:
+        raise WouldOverwrite(plan.losses, breakage(plan.broken) if plan.broken else "")
+    if plan.broken:
+        raise WouldBreakTests(plan.broken)
+
+
+def _mark_as_imported(specialist: Specialist, plan: Plan, skill_set: SkillSet) -> None:
+    """Even what was unchanged: the files hold it, so a later import loses nothing by it."""
+    skills = [change.after.pk for change in plan.changes if change.after.is_imported]
+    specialist.skills.filter(pk__in=skills, is_imported=False).update(is_imported=True)
+    names = [test.name for test in skill_set.tests]
+    specialist.tests.filter(name__in=names, is_imported=False).update(is_imported=True)
+
+
+def _catalog_after(plan: Plan, specialist: Specialist) -> Catalog:
+    drafts = {}
+    for change in plan.changes:
+        if change.definition and (change.publishes or change.switches):
+            skill = copy(change.before or change.after)  # still on the version that it has now
+            skill.enabled = change.after.enabled
+            drafts[skill] = change.definition
+    return as_if_published(specialist, drafts, timezone.now(), switch_on=False)
+
+
+def _has_examples(change: Change) -> bool:
+    return bool(change.after.published and change.after.published.example_count)
+
+
+def _save(change: Change, now: datetime) -> None:
+    skill, version = change.after, change.after.published
+    if change.publishes:
+        skill.published_at = now
+    skill.save()  # it may point ahead: foreign keys are checked at the commit
+    if version and version._state.adding:
+        version.save()
+
+
+def _audit(actor: Actor, specialist: Specialist, change: Change) -> None:
+    before, skill, generation = change.before, change.after, specialist.generation
+    if before is None or change.redrafts:
+        action = "skill.import" if before else "skill.create"
+        record(actor, action, skill, specialist, revision=skill.revision)
+    if change.switches:
+        action = "skill.enable" if skill.enabled else "skill.disable"
+        record(actor, action, skill, specialist, generation=generation)
+    if change.publishes and skill.published:
+        record(
+            actor,
+            "skill.publish",
+            skill,
+            specialist,
+            version=skill.published.number,
+            before=before.published.number if before and before.published else None,
+            generation=generation,
+        )

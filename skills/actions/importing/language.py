@@ -1,0 +1,49 @@
+"""Keeping the language of a file's plain-string texts, in a specialist that has another default."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from skills.import_export.skill_set import PortableSkill, SkillSet
+from skills.services.definition.draft_language import with_explicit_language
+from skills.services.errors import Problem
+from skills.services.text.language import base_language, detect, language_name
+
+_PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}")
+_UNNAMED = "\0"  # a language that no file can hold, since reading drops NUL
+
+
+def for_language(skill_set: SkillSet, default_language: str) -> SkillSet:
+    """The parcel as a specialist with this default language must store it."""
+    skills = [_spelt_out(skill, default_language) for skill in skill_set.skills]
+    doubts = [
+        Problem(
+            skill.source,
+            f'The plain texts of "{skill.slug}" are taken as {language_name(default_language)}, '
+            "the specialist's default language, but are in another script. Name their language "
+            "in the file.",
+        )
+        for skill in skills
+        if skill.language is None and _looks_foreign(skill, default_language)
+    ]
+    return replace(skill_set, skills=skills, warnings=skill_set.warnings + doubts)
+
+
+def _spelt_out(skill: PortableSkill, default_language: str) -> PortableSkill:
+    if skill.language is None or skill.language == default_language:
+        return skill
+    return replace(skill, definition=with_explicit_language(skill.definition, skill.language))
+
+
+def _looks_foreign(skill: PortableSkill, default_language: str) -> bool:
+    words = " ".join(_unnamed_texts(with_explicit_language(skill.definition, _UNNAMED)))
+    found = detect(_PLACEHOLDER.sub(" ", words), default_language)
+    return found is not None and base_language(found) != base_language(default_language)
+
+
+def _unnamed_texts(value: object) -> Iterator[str]:
+    if isinstance(value, dict) and _UNNAMED in value:
+        yield value[_UNNAMED]
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _unnamed_texts(item)

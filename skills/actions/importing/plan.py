@@ -1,0 +1,222 @@
+"""What an import would do, and all that can be wrong with it. Nothing here writes."""
+
+from collections.abc import Callable, Iterator
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from django.db.models import OuterRef, Subquery
+
+from skills.actions.importing.drafts import ImportedDraft, imported_drafts
+from skills.actions.importing.language import for_language
+from skills.actions.importing.losses import ExistingDraft, Loss
+from skills.actions.importing.saved_tests import ChangedTest, changed_tests
+from skills.actions.publishing.publisher import version_after
+from skills.evaluation.saved_tests import TestResult
+from skills.import_export.skill_set import SkillSet
+from skills.models import Skill, Specialist, Version
+from skills.models.tenancy import find
+from skills.roles import Ability, Actor
+from skills.services import limits
+from skills.services.checks import check
+from skills.services.definition import Definition
+from skills.services.errors import Invalid, Problem
+from skills.services.validation.cleaning import same_json
+from skills.services.validation.digests import digest
+from skills.services.validation.parsing import REQUIRED
+
+Outcome = Literal["created", "updated", "unchanged"]
+OUTCOMES: tuple[Outcome, ...] = ("created", "updated", "unchanged")
+Progress = Callable[[str, int, int], None]  # what is being done, to how many skills, of how many
+
+_MOST_ERRORS = 100
+_STAYS_SWITCHED = (
+    'The skill "{}" stays switched {}: only an import that publishes changes what customers get.'
+)
+_GUIDANCE_IS_OFF = Problem(
+    "", "Guidance is not consulted while the specialist's prompt_assembler_enabled is off."
+)
+
+
+def silently(doing: str, done: int, total: int) -> None:
+    """The `Progress` of those who show none."""
+
+
+@dataclass(frozen=True)
+class Change:
+    before: Skill | None
+    after: Skill  # not saved, and nor is its published version if that is new
+    definition: Definition | None  # None if the draft lacks a required key
+    lacks: list[Problem]  # what stops the draft from being published
+    loss: Loss | None
+
+    @property
+    def redrafts(self) -> bool:
+        return self.before is not None and self.after.revision != self.before.revision
+
+    @property
+    def publishes(self) -> bool:
+        return self.after.published_id != (self.before.published_id if self.before else None)
+
+    @property
+    def switches(self) -> bool:
+        return self.after.enabled != (self.before.enabled if self.before else True)
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.before is None:
+            return "created"
+        return "updated" if self.redrafts or self.publishes or self.switches else "unchanged"
+
+
+@dataclass
+class Plan:
+    basis: str  # `state_of` the specialist that it was made for
+    changes: list[Change] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)  # on what is not kept or has no effect
+    unfinished: list[Problem] = field(default_factory=list)
+    tests: list[ChangedTest] = field(default_factory=list)
+    broken: list[TestResult] = field(default_factory=list)  # by publishing; a dry run fills it
+
+    @property
+    def losses(self) -> list[Loss]:
+        changes: list[Change | ChangedTest] = [*self.changes, *self.tests]
+        return [change.loss for change in changes if change.loss]
+
+    @property
+    def warnings(self) -> list[Problem]:
+        forced = [Problem(loss.source, str(loss)) for loss in self.losses]
+        return forced + self.notes + self.unfinished
+
+    def slugs(self, outcome: Outcome) -> list[str]:
+        return [change.after.slug for change in self.changes if change.outcome == outcome]
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for two plans that do the same to the same skills."""
+        ends = [(each.after, each.outcome, each.publishes) for each in self.changes]
+        skills = [(s.slug, s.revision, s.draft, s.enabled, *how) for s, *how in ends]
+        tests = [(t.after.name, t.after.script, t.before and t.before.script) for t in self.tests]
+        return digest([skills, tests, self.losses])
+
+
+def state_of(specialist: Specialist) -> str:
+    """Differs after any write that could alter a plan."""
+    skills = specialist.skills.filter(archived_at=None).order_by("pk")
+    rows = list(skills.values_list("pk", "revision", "enabled", "published", "is_imported"))
+    return digest([specialist.settings.model_dump(), rows])
+
+
+def plan_import(
+    actor: Actor,
+    specialist: Specialist,
+    skill_set: SkillSet,
+    *,
+    publish: bool = False,
+    progress: Progress = silently,
+) -> Plan:
+    """Raises `Invalid` for whatever the import itself would."""
+    actor.require(Ability.AUTHOR)
+    specialist = find(Specialist.objects.of(actor.organization_id), pk=specialist.pk)
+    settings = specialist.settings
+    skill_set = for_language(skill_set, language := settings.default_language)
+    plan = Plan(state_of(specialist), notes=list(skill_set.warnings))
+    plan.tests = changed_tests(specialist, skill_set)
+    current = specialist.skills.filter(archived_at=None).select_related("published")
+    skills = {skill.slug: skill for skill in current}
+    latest = _latest_versions(specialist)
+    arrived, errors = imported_drafts(
+        skill_set, {slug: skill.draft for slug, skill in skills.items()}
+    )
+
+    for done, imported in enumerate(arrived, 1):
+        if len(errors) >= _MOST_ERRORS:
+            break
+        progress("Checking", done, len(arrived))
+        report = check(imported.draft, settings)
+        definition = report.definition
+        if definition is None and any(each.message != REQUIRED for each in report.errors):
+            errors += imported.placed(report.errors, "cannot be read")
+            continue
+        if publish and report.errors:
+            errors += imported.placed(report.errors, "cannot be published")
+            continue
+        if before := skills.get(imported.slug):
+            existing = ExistingDraft(before, latest.get(before.pk), language)
+            after = _redrafted(existing, imported, definition)
+            redrafts = after.revision != before.revision
+            loss = existing.loss_to(imported, redrafts=redrafts, publish=publish)
+        else:
+            after, loss = _created(specialist, imported), None
+        if imported.enabled not in (None, after.enabled):
+            if publish or not after.published_id:
+                after.enabled = not after.enabled
+            else:
+                stays = _STAYS_SWITCHED.format(after.slug, "on" if after.enabled else "off")
+                plan.notes.append(Problem(imported.source, stays))
+        if publish and definition:
+            _point_at(definition, actor, after, latest.get(after.pk))
+        plan.changes.append(Change(before, after, definition, report.errors, loss))
+        plan.unfinished += imported.placed(report.errors, "is unfinished")
+        skills[after.slug] = after
+
+    if publish and not errors:
+        errors += _past_limits(list(skills.values()))
+        has_guidance = any(change.after.kind == "guidance" for change in plan.changes)
+        if has_guidance and not settings.prompt_assembler_enabled:
+            plan.notes.append(_GUIDANCE_IS_OFF)
+    if errors:
+        raise Invalid(errors[:_MOST_ERRORS])
+    return plan
+
+
+def _created(specialist: Specialist, imported: ImportedDraft) -> Skill:
+    owner = {"organization_id": specialist.organization_id, "specialist": specialist}
+    return Skill(slug=imported.slug, draft=imported.draft, is_imported=True, **owner)
+
+
+def _redrafted(
+    existing: ExistingDraft, imported: ImportedDraft, definition: Definition | None
+) -> Skill:
+    after = copy(existing.skill)
+    meant = definition.expanded() if definition else imported.draft
+    had = existing.definition.expanded() if existing.definition else after.draft
+    if not same_json(meant, had):
+        after.draft, after.revision = imported.draft, after.revision + 1
+        after.is_imported = existing.is_imported_after(imported)
+    elif imported.is_all_in_files:
+        after.is_imported = True
+    return after
+
+
+def _point_at(definition: Definition, actor: Actor, skill: Skill, latest: Version | None) -> None:
+    if skill.published and skill.published.holds(definition):
+        return
+    if latest and latest.holds(definition):
+        skill.published = latest
+    else:
+        skill.published = version_after(latest, definition, actor, skill, "Imported")
+
+
+def _latest_versions(specialist: Specialist) -> dict[Any, Version]:
+    versions = Version.objects.of(specialist.organization_id)
+    newest = versions.filter(skill=OuterRef("pk")).order_by("-number").values("pk")[:1]
+    ids = specialist.skills.filter(archived_at=None).values(newest=Subquery(newest))
+    return {version.skill_id: version for version in versions.filter(pk__in=ids)}
+
+
+def _past_limits(skills: list[Skill]) -> Iterator[Problem]:
+    """Of the specialist as the import would leave it."""
+    published = [skill.published for skill in skills if skill.published]
+    live = [skill.published for skill in skills if skill.published and skill.enabled]
+    terms = sum(version.term_count for version in live)
+    examples = sum(version.example_count for version in published)
+    for count, limit, what in (
+        (len(live), limits.LIVE_SKILLS, "live skills"),
+        (terms, limits.TERMS_PER_SPECIALIST, "live keywords and topics"),
+        (examples, limits.EXAMPLES_PER_SPECIALIST, "published examples and counter-examples"),
+    ):
+        if count > limit:
+            yield Problem(
+                "", f"A specialist may have at most {limit:,} {what}. This would make {count:,}."
+            )

@@ -1,0 +1,1 @@
+"""Changing what is live, and what must hold when it changes."""

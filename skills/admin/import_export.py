@@ -1,0 +1,135 @@
+"""Import, with a preview, and export. The browser keeps the files and sends them for each step."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from skills.actions.exporting import export_skills
+from skills.actions.importing.applying import import_skills
+from skills.actions.importing.losses import WouldOverwrite
+from skills.actions.importing.plan import OUTCOMES, Change, Plan
+from skills.actions.publishing.guard import WouldBreakTests
+from skills.admin.base import SpecialistPage, page
+from skills.editor.diff import Section, compare
+from skills.editor.diff.naming import place_of
+from skills.editor.wording import worded
+from skills.import_export.file_transfer import download, uploaded_files
+from skills.import_export.reading import read
+from skills.models import Skill
+from skills.services import limits
+from skills.services.checks import check
+from skills.services.definition import Definition
+from skills.services.errors import Invalid, Problem, StaleRevision, TooLarge
+
+_PREVIEW = "skills/import_export/preview.html"
+_MOST_SHOWN = 200
+_EXPORTS = {
+    "json": ("Everything, in one file", "JSON", "For a backup, or to copy to another specialist."),
+    "yaml": ("Everything, easier to read", "YAML", "The same, laid out for a text editor."),
+    "folder": ("A file for each skill", "zip", "For git, where each change then shows clearly."),
+    "agent-skills": ("Agent Skills", "zip", "Guidance as SKILL.md files. Flows are left out."),
+    "csv": ("Examples, as a spreadsheet", "CSV", "Examples and their skills. Not a full backup."),
+}
+
+
+@dataclass(frozen=True)
+class PreviewLine:
+    change: Change
+    sections: list[Section] | None
+    lacks: list[tuple[str, str]]
+    unpublished: list[Section] | None  # the work that is at stake, if any is
+
+
+@page("exchange/", "exchange")
+class ExchangePage(SpecialistPage):
+    template = "skills/import_export/page.html"
+
+    def context(self) -> dict[str, Any]:
+        skills = self.specialist.skills.filter(archived_at=None)
+        return {
+            "exports": _EXPORTS,
+            "draft_count": skills.count(),
+            "published_count": skills.exclude(published=None).count(),
+            "most_bytes": limits.IMPORT_BYTES,
+            "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+        }
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        publish, fingerprint = "publish" in request.POST, request.POST.get("fingerprint")
+        is_preview = fingerprint is None
+        try:
+            plan = import_skills(
+                self.actor,
+                self.specialist,
+                read(uploaded_files(request)),
+                publish=publish,
+                force=is_preview or "force" in request.POST,  # a preview shows what needs force
+                dry_run=is_preview,
+                fingerprint=fingerprint,
+            )
+        except Invalid as invalid:
+            return self.render(_PREVIEW, errors=_pairs(invalid.problems), publish=publish)
+        except WouldBreakTests as refusal:
+            return self.render(_PREVIEW, broken=refusal.broken, publish=publish)
+        except (TooLarge, StaleRevision, WouldOverwrite) as refusal:
+            return self.render(_PREVIEW, errors=[("", str(refusal))], publish=publish)
+        if is_preview:
+            return self._preview(plan, publish)
+        counts = ", ".join(f"{len(plan.slugs(each)):,} {each}" for each in OUTCOMES)
+        done = "Imported and published" if publish else "Imported as drafts"
+        return self.go_to(self.url("skills"), f"{done}: {counts}.")
+
+    def _preview(self, plan: Plan, publish: bool) -> HttpResponse:
+        changes = [change for change in plan.changes if change.outcome != "unchanged"]
+        # First what would be lost, then what would be replaced.
+        changes.sort(key=lambda change: (change.loss is None, change.before is None))
+        return self.render(
+            _PREVIEW,
+            publish=publish,
+            fingerprint=plan.fingerprint,
+            counts={each: len(plan.slugs(each)) for each in OUTCOMES},
+            total=len(changes),
+            tests=[test.after.name for test in plan.tests],
+            losses=plan.losses,
+            broken=plan.broken,
+            force="force" in self.request.POST,
+            unfinished=sum(bool(change.lacks) for change in changes),
+            rows=[self._row(change) for change in changes[:_MOST_SHOWN]],
+            notes=_pairs(plan.notes[:_MOST_SHOWN]),
+            more_notes=max(0, len(plan.notes) - _MOST_SHOWN),
+        )
+
+    def _row(self, change: Change) -> PreviewLine:
+        old = self._replaced(change.before, change.publishes) if change.before else None
+        sections = compare(old, change.definition) if change.definition else None
+        draft = change.after.draft
+        lacks = [(place_of(path, draft), message) for path, message in _pairs(change.lacks)]
+        at_stake = self._unpublished(change.before) if change.before and change.loss else None
+        return PreviewLine(change, sections, lacks, at_stake)
+
+    def _unpublished(self, skill: Skill) -> list[Section] | None:
+        settings = self.specialist.settings
+        draft = check(skill.draft, settings).definition
+        live = check(skill.published.definition, settings).definition if skill.published else None
+        return compare(live, draft) if draft else None
+
+    def _replaced(self, skill: Skill, publishes: bool) -> Definition | None:
+        """What customers get now if that is to change, and otherwise the draft."""
+        old = skill.published.definition if publishes and skill.published else skill.draft
+        return check(old, self.specialist.settings).definition
+
+
+@page("export/", "export")
+class Export(SpecialistPage):
+    def get(self, request: HttpRequest) -> HttpResponse:
+        if (format_ := request.GET.get("format", "json")) not in _EXPORTS:
+            raise Invalid.at("format", "There is no such format.")
+        drafts = request.GET.get("drafts") == "true"
+        skill_set = export_skills(self.actor, self.specialist, drafts=drafts)
+        return download(skill_set, format_, self.specialist.slug)
+
+
+def _pairs(problems: list[Problem]) -> list[tuple[str, str]]:
+    return [(each["path"], each["message"]) for each in worded(problems)]

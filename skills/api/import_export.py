@@ -1,0 +1,124 @@
+from collections.abc import Collection
+from typing import Annotated, Any
+
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from skills.actions.exporting import export_skills
+from skills.actions.importing.applying import import_skills
+from skills.api.base import SpecialistView
+from skills.import_export.file_transfer import download, uploaded_files
+from skills.import_export.reading import read
+from skills.import_export.writing import FORMATS
+from skills.services.errors import Invalid, Problem
+from skills.services.saved_tests.spec import NamedScript
+from skills.services.validation.cleaning import clean_text
+
+_FORM = {
+    "type": "object",
+    "properties": {"file": {"type": "string", "format": "binary"}},
+    "required": ["file"],
+}
+_FORCE = "Even if that overwrites or publishes someone's work, or breaks saved tests."
+_FLAGS = {"true": True, "false": False}
+
+
+class ImportReport(BaseModel):
+    """The slugs of the skills in the file, by what became of them."""
+
+    created: list[str]
+    updated: list[str]
+    unchanged: list[str]
+    warnings: list[Problem]
+
+
+class BundledSkill(BaseModel):
+    slug: str
+    enabled: bool
+    language: Annotated[str, Field(description="Of plain-string texts, if it has any.")] = ""
+    definition: dict[str, Any]
+
+
+class Bundle(BaseModel):
+    format: int
+    skills: list[BundledSkill]
+    tests: list[NamedScript] = []
+
+
+@extend_schema(tags=["skills"])
+class ImportView(SpecialistView):
+    def query_parameters(self) -> Collection[str]:
+        return ("publish", "force", "dry_run")
+
+    @extend_schema(
+        operation_id="import_skills",
+        parameters=[
+            OpenApiParameter("publish", bool, description="Publish the skills too."),
+            OpenApiParameter("force", bool, description=_FORCE),
+            OpenApiParameter("dry_run", bool, description="Answer the same, and change nothing."),
+        ],
+        request={"multipart/form-data": _FORM},
+        responses=ImportReport,
+    )
+    def post(self, request: Request, **path: str) -> Response:
+        """Make drafts of the skills in a file: all of them, or none."""
+        publish, dry_run = _flag(request, "publish"), _flag(request, "dry_run")
+        form = request._request
+        files = uploaded_files(form)
+        if unknown := {*form.POST, *form.FILES} - {"file", "csrfmiddlewaretoken"}:
+            message = 'Unknown field. The form takes "file"; options go in the query.'
+            raise Invalid.at(clean_text(min(unknown)), message)
+        plan = import_skills(
+            self.actor,
+            self.specialist,
+            read(files),
+            publish=publish,
+            force=_flag(request, "force"),
+            dry_run=dry_run,
+        )
+        return Response(
+            ImportReport(
+                created=plan.slugs("created"),
+                updated=plan.slugs("updated"),
+                unchanged=plan.slugs("unchanged"),
+                warnings=plan.warnings,
+            )
+        )
+
+
+@extend_schema(tags=["skills"])
+class ExportView(SpecialistView):
+    def query_parameters(self) -> Collection[str]:
+        return ("drafts", "format")
+
+    @extend_schema(
+        operation_id="export_skills",
+        parameters=[
+            OpenApiParameter("drafts", bool, description="Every skill's draft instead."),
+            OpenApiParameter("format", enum=list(FORMATS), default="json"),
+        ],
+        responses={
+            (200, "application/json"): Bundle,
+            (200, "application/yaml"): Bundle,
+            (200, "text/csv"): OpenApiTypes.STR,
+            (200, "application/zip"): OpenApiTypes.BINARY,
+        },
+    )
+    def get(self, request: Request, **path: str) -> HttpResponse:
+        """The published skills, as a file that `import` reads."""
+        format_ = request.query_params.get("format", "json")
+        if format_ not in FORMATS:
+            raise Invalid.at("format", f"This must be one of {', '.join(FORMATS)}.")
+        skill_set = export_skills(self.actor, self.specialist, drafts=_flag(request, "drafts"))
+        return download(skill_set, format_, self.specialist.slug)
+
+
+def _flag(request: Request, name: str) -> bool:
+    value = request.query_params.get(name, "false").lower()
+    if value not in _FLAGS:
+        raise Invalid.at(name, "This must be true or false.")
+    return _FLAGS[value]

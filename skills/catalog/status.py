@@ -1,0 +1,60 @@
+"""Where a skill stands, as the API and the admin show it."""
+
+from dataclasses import dataclass
+
+from skills.catalog.example_warnings import example_warnings
+from skills.catalog.live import catalog_of
+from skills.models import Skill, Specialist
+from skills.services.checks import check
+from skills.services.errors import Invalid, Problem
+
+_ASSEMBLER_OFF = Problem(
+    "instructions",
+    "Guidance is not consulted while the specialist's prompt_assembler_enabled is off.",
+)
+
+
+@dataclass(frozen=True)
+class Status:
+    errors: list[Problem]  # the draft's; they block publishing
+    warnings: list[Problem]
+    has_unpublished_changes: bool
+    broken: bool  # the published version no longer parses, so it is not served
+
+
+class Statuses:
+    """The statuses of one specialist's skills. With `published` selected, each costs no query.
+
+    It reads the catalog, so make it outside any write transaction.
+    """
+
+    def __init__(self, specialist: Specialist) -> None:
+        self._settings = specialist.settings
+        self._catalog = catalog_of(specialist)
+
+    def of(self, skill: Skill, *, with_model: bool = False) -> Status:
+        def owners_of(term: str) -> list[str]:
+            return [slug for slug in self._catalog.owners_of(term) if slug != skill.slug]
+
+        report = check(skill.draft, self._settings, owners_of=owners_of)
+        draft, version = report.definition, skill.published
+        warnings, broken = list(report.warnings), False
+        if with_model and draft and draft.trigger.examples:
+            warnings += example_warnings(skill, draft.trigger.examples)
+        if version:
+            try:
+                if (
+                    version.read().kind == "guidance"
+                    and not self._settings.prompt_assembler_enabled
+                ):
+                    warnings.append(_ASSEMBLER_OFF)
+            except Invalid as error:
+                broken = True
+                damage = f"Version {version.number} is damaged, and is not served: {error}"
+                warnings.append(Problem("", damage))
+        unchanged = bool(draft and version and version.holds(draft))
+        return Status(report.errors, warnings, not unchanged, broken)
+
+
+def status_of(skill: Skill) -> Status:
+    return Statuses(skill.specialist).of(skill, with_model=True)

@@ -1,0 +1,50 @@
+"""What a specialist's catalog would be if some drafts were published."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import Max
+
+from skills.catalog.live import catalog_of, with_meaning
+from skills.models import Skill, Specialist
+from skills.semantic.fits import fit_id_for, published_triggers
+from skills.services.catalog import Catalog, LiveSkill
+from skills.services.definition import Definition
+from skills.services.errors import Unavailable
+from skills.services.matcher.meaning.rows import rows_of
+
+DRAFT = "draft"  # the version id of a definition that no version holds yet
+
+
+def as_if_published(
+    specialist: Specialist,
+    drafts: Mapping[Skill, Definition],
+    now: datetime,
+    *,
+    switch_on: bool = True,
+) -> Catalog:
+    """The catalog with these definitions published at `now`, and by default switched on."""
+    live = catalog_of(specialist)
+    if live.failed:
+        raise Unavailable("The specialist could not be loaded. Try again.")
+    tried = {str(skill.id): _published(skill, draft, now) for skill, draft in drafts.items()}
+    off = set() if switch_on else {str(skill.id) for skill in drafts if not skill.enabled}
+    skills = [skill for skill in {**live.skills, **tried}.values() if skill.id not in off]
+    catalog = Catalog.build(live.settings, skills, live.tools.values(), live.broken - tried.keys())
+    triggers = {skill_id: skill.definition.trigger for skill_id, skill in tried.items()}
+
+    def find_fit() -> UUID:
+        return fit_id_for(specialist, rows_of(published_triggers(specialist) | triggers))
+
+    return with_meaning(catalog, specialist.organization_id, find_fit)[0]
+
+
+def _published(skill: Skill, draft: Definition, now: datetime) -> LiveSkill:
+    if skill.published and skill.published_at and skill.published.holds(draft):
+        # Publishing what is published already moves nothing, so it wins no tie.
+        number, version_id, at = skill.published.number, str(skill.published_id), skill.published_at
+    else:
+        latest = skill.versions.aggregate(latest=Max("number", default=0))["latest"]
+        number, version_id, at = latest + 1, DRAFT, now
+    return LiveSkill(str(skill.id), skill.slug, number, version_id, draft, at)

@@ -1,0 +1,163 @@
+"""A test chat. The page holds it as an encrypted token, and nothing of it is stored."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
+from uuid import UUID, uuid4
+
+from pydantic import TypeAdapter, ValidationError
+
+from skills.catalog.live import pinned_version
+from skills.encryption import WrongSecretKey, seal, unseal
+from skills.models import Skill
+from skills.services import events, limits, turn
+from skills.services.catalog import Catalog, SkillVersion
+from skills.services.definition import Definition
+from skills.services.errors import Invalid, TooLarge
+from skills.services.flow.thread import ThreadState
+from skills.services.flow.tool_calls import ToolCall, ToolResult
+from skills.services.message import Message
+from skills.services.outcome import Action, Outcome
+from skills.services.saved_tests.playing import ObservedTurn
+
+
+@dataclass(frozen=True)
+class TurnInput:
+    """All that goes into a turn. Played on the same catalog and thread, it ends the same way."""
+
+    message: Message
+    now: datetime
+    starts_flow: bool = False  # in place of a message, as a host can
+    results: tuple[tuple[str, ToolResult], ...] = ()  # each with its tool's name, in order
+    turn_id: UUID = field(default_factory=uuid4)
+
+    def answering(self, call: ToolCall, result: ToolResult) -> "TurnInput":
+        return replace(self, results=(*self.results, (call.name, result)))
+
+
+@dataclass(frozen=True)
+class PlayedTurn:
+    turn_input: TurnInput  # not masked, unlike what follows
+    shown_text: str
+    action: Action
+    events: list[events.Event]
+    data: dict[str, Any]
+    seen: ObservedTurn
+    has_secret: bool  # in its cue's message
+
+
+@dataclass(frozen=True)
+class Pause:
+    """A turn that waits for a tool's result."""
+
+    turn_input: TurnInput
+    call: ToolCall
+
+
+@dataclass(frozen=True)
+class TestChat:
+    __test__ = False  # not one of pytest's
+
+    skill_id: UUID  # which ties it to one specialist and organization too
+    turns: tuple[PlayedTurn, ...] = ()
+    thread: ThreadState = field(default_factory=ThreadState)  # after the last of them
+    awaits_secret: bool = False
+    path: tuple[str, ...] = ()  # of the skill's latest run
+    pause: Pause | None = None
+
+    @classmethod
+    def unsealed(cls, token: str, skill: Skill) -> "TestChat":
+        if not token:
+            return cls(skill.id)
+        try:
+            test_chat = _TEST_CHAT.validate_python(unseal(token))
+        except (WrongSecretKey, ValidationError, ValueError):
+            test_chat = None
+        if test_chat is None or test_chat.skill_id != skill.id:
+            raise Invalid.at("", "This test chat cannot be continued. Restart it.")
+        return test_chat
+
+    def sealed(self) -> str:
+        token = seal(_TEST_CHAT.dump_python(self, mode="json"))
+        if len(token) > limits.REQUEST_BYTES:
+            raise TooLarge("This test chat has grown past its limit of 2 MB. Restart it.")
+        return token
+
+
+_TEST_CHAT = TypeAdapter(TestChat)
+
+
+@dataclass(frozen=True)
+class ChatProgress:
+    """A turn, as far as it got."""
+
+    test_chat: TestChat  # afterwards
+    turn_input: TurnInput
+    outcome: Outcome
+    path: tuple[str, ...]
+    lost_its_step: bool  # the question that the run waited at has been edited away
+
+
+def play(
+    test_chat: TestChat, turn_input: TurnInput, catalog: Catalog, skill: Skill
+) -> ChatProgress:
+    """Play a turn until it ends, or calls a tool for which the cue has no result."""
+    thread = _thread_now(test_chat, catalog, skill)
+    lost_its_step = test_chat.thread.run is not None and thread.run is None
+    given = catalog, thread, turn_input.message, turn_input.now, turn_input.turn_id
+    if turn_input.starts_flow:
+        outcome = turn.start(*given, slug=skill.slug, data={}, replace_run=True)
+    else:
+        outcome = turn.decide(*given)
+    results, turn_input = turn_input.results, replace(turn_input, results=())
+    for tool, result in results:
+        if outcome.call is None or outcome.call.name != tool:
+            break  # the draft has changed since this result was given
+        turn_input, outcome = (
+            turn_input.answering(outcome.call, result),
+            turn.take_result(outcome, result),
+        )
+
+    path = _path(test_chat, outcome)
+    if outcome.call:
+        after = replace(test_chat, pause=Pause(turn_input, outcome.call))
+    else:
+        data = outcome.run.shown_data if outcome.run else {}
+        kept = {"text": outcome.shown_text, **outcome.shown_details}
+        has_secret = any(getattr(turn_input.message, name) != value for name, value in kept.items())
+        shown = outcome.shown_text, outcome.action, outcome.events, data
+        played = PlayedTurn(turn_input, *shown, ObservedTurn.of(outcome, catalog), has_secret)
+        turns, state = (*test_chat.turns, played), outcome.state
+        after = TestChat(skill.id, turns, _without_definition(state), state.awaits_secret, path)
+    return ChatProgress(after, turn_input, outcome, path, lost_its_step)
+
+
+def _without_definition(thread: ThreadState) -> ThreadState:
+    if thread.run is None:
+        return thread
+    of = thread.run.skill
+    reference = SkillVersion(of.id, of.slug, of.version, of.version_id, Definition(name=of.slug))
+    return replace(thread, run=replace(thread.run, skill=reference))
+
+
+def _thread_now(test_chat: TestChat, catalog: Catalog, skill: Skill) -> ThreadState:
+    """A run of the draft follows its edits. Any other stays on its version, as for customers."""
+    thread = test_chat.thread
+    if (run := thread.run) is None:
+        return thread
+    if run.skill.id == str(skill.id):
+        run = replace(run, skill=catalog.skills[run.skill.id])
+    else:
+        ids = skill.organization_id, UUID(run.skill.id), UUID(run.skill.version_id)
+        run = replace(run, skill=pinned_version(catalog, *ids))
+    if run.question is None:
+        memory = replace(thread.memory, awaits_secret=test_chat.awaits_secret)
+        return ThreadState(thread.language, None, memory)
+    return replace(thread, run=run)
+
+
+def _path(test_chat: TestChat, outcome: Outcome) -> tuple[str, ...]:
+    if outcome.run is None or outcome.run.skill.id != str(test_chat.skill_id):
+        return ()
+    earlier = () if outcome.all(events.RunStarted) else test_chat.path
+    return (*earlier, *(event.step_id for event in outcome.all(events.StepEntered)))

@@ -1,0 +1,1 @@
+"""Checking skills against saved tests and labelled messages."""

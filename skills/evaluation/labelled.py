@@ -1,0 +1,27 @@
+"""Reads a file of labelled messages."""
+
+from pathlib import Path
+
+from skills.evaluation.grading import Labelled
+from skills.import_export.labels import slug_of
+from skills.import_export.skill_set import File
+from skills.import_export.table import labelled_rows
+from skills.services import limits
+from skills.services.errors import Invalid
+
+
+def read_labelled(file: Path) -> list[Labelled]:
+    """A table, as for an import. An empty label means that no skill should match."""
+    try:
+        rows = labelled_rows(File(str(file), file.read_bytes()))
+    except OSError as error:
+        raise Invalid.at(str(file), f"This cannot be read: {error.strerror}.") from None
+    if not rows:
+        raise Invalid.at(str(file), "This has no messages.")
+    for row in rows:
+        if len(row.text) > limits.MESSAGE_CHARS:
+            message = f"A message has at most {limits.MESSAGE_CHARS:,} characters."
+            raise Invalid.at(f"{file}, row {row.number}", message)
+    if not any(row.label for row in rows):
+        raise Invalid.at(str(file), 'No message has a "label".')
+    return [Labelled(row.text, row.label and slug_of(row.label)) for row in rows]

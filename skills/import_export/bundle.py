@@ -1,0 +1,96 @@
+"""Our own format: a bundle of skills, or one of its entries in a file of its own."""
+
+from typing import Any
+
+from skills.import_export.skill_set import PortableSkill, PortableTest, SkillSet
+from skills.services.definition.fields import Language, Slug
+from skills.services.errors import Invalid, Problem
+from skills.services.saved_tests.spec import read_test
+from skills.services.validation.parsing import M, Strict, parse
+
+FORMAT = 1
+
+
+class Entry(Strict):
+    format: int = FORMAT
+    slug: Slug
+    enabled: bool | None = None
+    language: Language | None = None  # of plain-string texts; else the specialist's default
+    definition: dict[str, Any]  # checked on import
+
+
+class Bundle(Strict):
+    format: int = FORMAT
+    skills: list[Entry]
+    tests: list[dict[str, Any]] = []
+
+
+def place(file_name: str, *path: object) -> str:
+    """A file and a path inside it, for messages."""
+    inside = ".".join(str(part) for part in path if part != "")
+    return f"{file_name}, {inside}" if inside else file_name
+
+
+def parse_at(model: type[M], data: object, file_name: str, *path: object) -> M:
+    try:
+        return parse(model, data)
+    except Invalid as invalid:
+        raise placed(invalid, file_name, *path) from None
+
+
+def placed(invalid: Invalid, file_name: str, *path: object) -> Invalid:
+    return Invalid(
+        [Problem(place(file_name, *path, each.path), each.message) for each in invalid.problems]
+    )
+
+
+def read_bundle(document: dict[str, Any], file_name: str) -> SkillSet:
+    _check_format(document, file_name)
+    bundle = parse_at(Bundle, document, file_name)
+    entries = enumerate(bundle.skills)
+    return SkillSet(
+        [_packed(entry, place(file_name, "skills", index)) for index, entry in entries],
+        tests=[_packed_test(test, file_name, index) for index, test in enumerate(bundle.tests)],
+    )
+
+
+def read_entry(document: dict[str, Any], file_name: str, *path: object) -> SkillSet:
+    _check_format(document, file_name)
+    return SkillSet([_packed(parse_at(Entry, document, file_name, *path), place(file_name, *path))])
+
+
+def bundle_of(skill_set: SkillSet) -> dict[str, Any]:
+    bundle = {"format": FORMAT, "skills": [entry_of(skill) for skill in skill_set.skills]}
+    tests = [{"name": test.name, **test.script} for test in skill_set.tests]
+    return bundle | ({"tests": tests} if tests else {})
+
+
+def entry_of(skill: PortableSkill) -> dict[str, Any]:
+    entry = {"slug": skill.slug, "enabled": skill.enabled, "language": skill.language}
+    known = {key: value for key, value in entry.items() if value is not None}
+    return known | {"definition": skill.definition}
+
+
+def _check_format(document: dict[str, Any], file_name: str) -> None:
+    """Before the shape is checked, since a later format may have another."""
+    found = document.get("format", FORMAT)
+    if isinstance(found, int) and found != FORMAT:
+        advice = " Upgrade Skill Engine to import it." if found > FORMAT else ""
+        raise Invalid.at(
+            place(file_name, "format"),
+            f"This file is in format {found}, and this version reads format {FORMAT}.{advice}",
+        )
+
+
+def _packed_test(document: dict[str, Any], file_name: str, index: int) -> PortableTest:
+    try:
+        test = read_test(document)
+    except Invalid as invalid:
+        raise placed(invalid, file_name, "tests", index) from None
+    return PortableTest(test.name, test.written(), place(file_name, "tests", index))
+
+
+def _packed(entry: Entry, source: str) -> PortableSkill:
+    return PortableSkill(
+        entry.slug, entry.definition, entry.enabled, source, language=entry.language
+    )

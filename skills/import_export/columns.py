@@ -1,0 +1,84 @@
+"""Finding a table's header, and reading the rows under it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from skills.import_export.examples import Example, tidy
+from skills.services.errors import Invalid, Problem
+
+# Where a table has several of a kind, the earliest here is read.
+TEXT = ("text", "example", "sentence", "utterance", "message")
+LABEL = ("skill", "intent", "label", "category")
+HEADER_WITHIN = 50  # rows that are not blank
+NEEDED = f"a text column ({', '.join(TEXT)}) and a skill column ({', '.join(LABEL)})"
+NO_HEADER = f"No header row was found. A table needs {NEEDED}."
+
+
+@dataclass(frozen=True)
+class TableRow:
+    number: int
+    cells: dict[int, str]  # by column, from 0; blank cells are left out
+    # What to say about a cell, should it be read.
+    warnings: dict[int, str] = field(default_factory=dict)
+    errors: dict[int, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Columns:
+    text: int
+    label: int
+    instructions: int | None
+
+
+def columns_of(names: dict[int, str]) -> Columns | None:
+    """The columns to read, if these names are a header."""
+    index = {_key(name): column for column, name in names.items()}
+    text, label = (next((index[n] for n in kind if n in index), None) for kind in (TEXT, LABEL))
+    if text is None or label is None:
+        return None
+    return Columns(text, label, index.get("instructions"))
+
+
+def under(
+    header: TableRow,
+    columns: Columns,
+    rows: Iterable[TableRow],
+    source: str,
+    warnings: list[Problem],
+) -> Iterator[Example]:
+    read = (
+        columns.text,
+        columns.label,
+        -1 if columns.instructions is None else columns.instructions,
+    )
+    _check_distinct(header, read, source)
+    noted = set(read)
+    for row in rows:
+        if row.cells == header.cells:  # tables pasted one under another
+            continue
+        place = f"{source}, row {row.number}"
+        for column in sorted(row.cells.keys() - noted):
+            noted.add(column)
+            name = f'"{header.cells[column]}"' if column in header.cells else column + 1
+            warnings.append(Problem(source, f"Column {name} was not imported."))
+        for column in read:
+            if column in row.errors:
+                raise Invalid.at(place, row.errors[column])
+            if column in row.warnings:
+                warnings.append(Problem(place, row.warnings[column]))
+        text, label, instructions = (row.cells.get(column, "") for column in read)
+        if text or label or instructions:
+            yield Example(place, text, label, instructions, row.number)
+
+
+def _check_distinct(header: TableRow, read: tuple[int, ...], source: str) -> None:
+    used = {_key(header.cells[column]) for column in read if column in header.cells}
+    for column, name in header.cells.items():
+        if column not in read and _key(name) in used:
+            message = f'Two columns are named "{name}". Rename or remove one.'
+            raise Invalid.at(f"{source}, row {header.number}", message)
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[:*]$", "", tidy(name)).strip().casefold()

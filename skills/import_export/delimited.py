@@ -1,0 +1,119 @@
+"""Examples in CSV and TSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+import regex
+
+from skills.import_export.columns import (
+    HEADER_WITHIN,
+    NO_HEADER,
+    Columns,
+    TableRow,
+    columns_of,
+    under,
+)
+from skills.import_export.decoding import decode
+from skills.import_export.examples import Example, tidy
+from skills.import_export.skill_set import File
+from skills.services.errors import Invalid, Problem
+
+_DELIMITERS = ",;\t|"
+_DECLARED = re.compile(r'"?sep=([^\r\n" ])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
+# What a spreadsheet would take for a formula, a number or a date, after any apostrophes.
+_NOT_TEXT = regex.compile(
+    r"'*+(?:[\s\p{C}]*+[=+\-@＝＋－＠]|[.$(]?\d[\d .,:/%)eE+-]*+\Z|(?i:true|false)\Z)"
+)
+
+
+def protected(text: str) -> str:
+    """With the apostrophe that keeps it text in a spreadsheet, and that reading takes off."""
+    return f"'{text}" if _NOT_TEXT.match(text) else text
+
+
+def delimited_examples(file: File, warnings: list[Problem]) -> list[Example]:
+    text = decode(file)
+    declared = _DECLARED.match(text)
+    text = text[declared.end() :] if declared else text
+    delimiter, header, columns = _header(text, declared[1] if declared else _DELIMITERS, file.name)
+    records = list(_records(text, delimiter, header.number, file.name))
+    (_, names), body = records[0], records[1:]
+    _check_widths(body, len(names), header, delimiter, file.name)
+    rows = (_row(*record) for record in body)
+    examples = list(under(header, columns, rows, file.name, warnings))
+    warnings += _swallowed_rows(examples, delimiter)
+    return examples
+
+
+def _header(text: str, delimiters: str, name: str) -> tuple[str, TableRow, Columns]:
+    """The delimiter is the one that reveals a header."""
+    for delimiter in delimiters:
+        reader = csv.reader(io.StringIO(text, ""), delimiter=delimiter, skipinitialspace=True)
+        rows = (_row(number, cells) for number, cells in enumerate(reader, 1) if any(cells))
+        with suppress(csv.Error):
+            for row in islice(rows, HEADER_WITHIN):
+                if columns := columns_of(row.cells):
+                    return delimiter, row, columns
+    raise Invalid.at(name, NO_HEADER)
+
+
+def _records(text: str, delimiter: str, first: int, name: str) -> Iterator[tuple[int, list[str]]]:
+    lines = io.StringIO(text, "")
+    for _ in islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), first - 1):
+        pass  # a title may be quoted in any way
+    number = first
+    try:
+        for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True):
+            if any(map(str.strip, cells)):
+                yield number, cells
+            number += 1
+    except csv.Error as error:
+        cause = (
+            "A cell is far too long, or its quote is never closed."
+            if "field limit" in str(error)
+            else "A cell opens with a quote that is not closed at its end."
+        )
+        advice = 'Put the whole cell in quotes, and write each quote inside it twice ("").'
+        raise Invalid.at(f"{name}, row {number}", f"{cause} {advice}") from None
+
+
+def _check_widths(
+    body: list[tuple[int, list[str]]], width: int, header: TableRow, delimiter: str, name: str
+) -> None:
+    named = max(header.cells) + 1
+    # A blank cell too many may be an optional column, pushed out by a split text.
+    blanks_are_safe = len(header.cells) == 2 or len({len(cells) for _, cells in body}) == 1 < len(
+        body
+    )
+    for number, cells in body:
+        if any(map(tidy, cells[named:])) or (len(cells) > width and not blanks_are_safe):
+            sign = "a tab" if delimiter == "\t" else f'"{delimiter}"'
+            raise Invalid.at(
+                f"{name}, row {number}",
+                f"This row has {len(cells)} cells, but the header names {named}. "
+                f"Put quotes around a text that has {sign} in it, or name the other columns.",
+            )
+
+
+def _swallowed_rows(examples: list[Example], delimiter: str) -> Iterator[Problem]:
+    """Two stray quotes make valid CSV, in which the rows between them are one cell."""
+    labels = {example.label for example in examples if example.label}
+    for example in examples:
+        lines = example.text.split("\n")
+        cells = (cell for line in lines if delimiter in line for cell in line.split(delimiter))
+        if len(lines) > 1 and not labels.isdisjoint(map(str.strip, cells)):
+            message = "This text seems to hold other rows. Check that its quote is closed."
+            yield Problem(example.place, message)
+
+
+def _row(number: int, cells: list[str]) -> TableRow:
+    texts = enumerate(map(tidy, cells))
+    return TableRow(number, {column: _unprotected(text) for column, text in texts if text})
+
+
+def _unprotected(text: str) -> str:
+    return text[1:] if text.startswith("'") and _NOT_TEXT.match(text) else text

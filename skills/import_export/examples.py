@@ -1,0 +1,105 @@
+"""Labelled examples, from a table or from Rasa, gathered into skills."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from skills.import_export.labels import Labels
+from skills.import_export.skill_set import PortableSkill, SkillSet
+from skills.services import limits
+from skills.services.errors import Invalid, Problem
+from skills.services.text.normalising import trim
+from skills.services.validation.cleaning import clean_text
+
+MOST_PROBLEMS = 50
+
+
+@dataclass(frozen=True)
+class Example:
+    place: str  # the file, and the row or path
+    text: str
+    label: str
+    instructions: str = ""
+    number: int = 0  # of the row, in a table
+
+
+def tidy(text: str) -> str:
+    return trim(clean_text(text)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def gather(examples: Iterable[Example], warnings: list[Problem]) -> SkillSet:
+    """A skill for each label. `warnings` may grow while `examples` is read."""
+    labels = Labels()
+    skills: dict[str, _Skill] = {}
+    errors: list[Problem] = []
+    for example in examples:
+        if not example.label:
+            warnings.append(Problem(example.place, "This row has no label, so it was skipped."))
+            continue
+        if not example.text and not example.instructions:
+            warnings.append(Problem(example.place, f'There is no example of "{example.label}".'))
+            continue
+        try:
+            _check_lengths(example)
+            slug = labels.slug(example.label, example.place)
+            skills.setdefault(slug, _Skill(example)).add(example)
+        except Invalid as error:
+            errors += error.problems
+            if len(errors) >= MOST_PROBLEMS:
+                break
+    if errors:
+        raise Invalid(errors)
+    return SkillSet([skill.packed(slug) for slug, skill in skills.items()], _capped(warnings))
+
+
+@dataclass
+class _Skill:
+    first: Example
+    instructed: Example | None = None
+    texts: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
+
+    def add(self, example: Example) -> None:
+        if example.text and example.text not in self.texts:
+            self.texts[example.text] = None
+            if len(self.texts) == limits.EXAMPLES_PER_SKILL + 1:
+                raise Invalid.at(
+                    example.place,
+                    f'"{example.label}" has more than {limits.EXAMPLES_PER_SKILL} examples, '
+                    "the most that a skill may have. This is the first one too many.",
+                )
+        if example.instructions:
+            self.instructed = self.instructed or example
+            if example.instructions != self.instructed.instructions:
+                raise Invalid.at(
+                    example.place,
+                    f'These instructions for "{example.label}" differ from those at '
+                    f"{self.instructed.place}. Give them once, or the same each time.",
+                )
+
+    def packed(self, slug: str) -> PortableSkill:
+        definition: dict[str, Any] = {
+            "name": self.first.label,
+            "trigger": {"examples": list(self.texts)},
+        }
+        if self.instructed:
+            definition["instructions"] = self.instructed.instructions
+        return PortableSkill(slug, definition, source=self.first.place, only_adds=True)
+
+
+def _check_lengths(example: Example) -> None:
+    for what, text, most in (
+        ("The label", example.label, limits.NAME_CHARS),
+        (f'This example of "{example.label}"', example.text, limits.EXAMPLE_CHARS),
+        (f'The instructions of "{example.label}"', example.instructions, limits.INSTRUCTIONS_CHARS),
+    ):
+        if len(text) > most:
+            message = f"{what}: {len(text):,} characters, where the limit is {most:,}."
+            raise Invalid.at(example.place, message)
+
+
+def _capped(warnings: list[Problem]) -> list[Problem]:
+    """A file of unlabelled rows should not answer with a warning for each."""
+    if len(warnings) <= MOST_PROBLEMS:
+        return warnings
+    rest = f"From here on there are {len(warnings) - MOST_PROBLEMS:,} more warnings."
+    return [*warnings[:MOST_PROBLEMS], Problem(warnings[MOST_PROBLEMS].path, rest)]

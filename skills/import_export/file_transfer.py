@@ -1,0 +1,44 @@
+"""Skills' files over HTTP, for the API and the admin alike."""
+
+from django.core.exceptions import TooManyFilesSent
+from django.http import HttpRequest, HttpResponse
+from django.http.multipartparser import MultiPartParserError
+from django.utils.http import content_disposition_header
+
+from skills.import_export.skill_set import File, SkillSet
+from skills.import_export.writing import write, zipped
+from skills.services import limits
+from skills.services.errors import Invalid, TooLarge
+from skills.services.validation.cleaning import clean_text
+
+FOLDER_FORMATS = ("folder", "agent-skills")
+_MEDIA_TYPES = {"json": "application/json", "yaml": "application/yaml", "csv": "text/csv"}
+
+
+def import_too_large() -> TooLarge:
+    return TooLarge(f"An import may be at most {limits.IMPORT_BYTES // 2**20} MB.")
+
+
+def uploaded_files(request: HttpRequest) -> list[File]:
+    try:
+        uploads = request.FILES.getlist("file")
+    except MultiPartParserError:
+        raise Invalid.at("file", "The form could not be read.") from None
+    except TooManyFilesSent:
+        raise Invalid.at("file", "These are too many files. Send them as one zip.") from None
+    if not uploads:
+        raise Invalid.at("file", 'Send a file as the multipart/form-data field "file".')
+    if sum(upload.size or 0 for upload in uploads) > limits.IMPORT_BYTES:
+        raise import_too_large()
+    return [File(clean_text(upload.name or ""), upload.read()) for upload in uploads]
+
+
+def download(skill_set: SkillSet, format_: str, name: str) -> HttpResponse:
+    """A format that makes a folder always comes as a zip, however few its files."""
+    files = write(skill_set, format_)
+    if format_ in FOLDER_FORMATS:
+        data, name, kind = zipped(files), f"{name}-{format_}.zip", "application/zip"
+    else:
+        data, name, kind = files[0].data, f"{name}.{format_}", _MEDIA_TYPES[format_]
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(data, content_type=kind, headers=headers)

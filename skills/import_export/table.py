@@ -1,0 +1,57 @@
+"""A table of examples: CSV, TSV, xlsx or JSON Lines in, CSV out."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from skills.import_export import spreadsheet
+from skills.import_export.delimited import delimited_examples, protected
+from skills.import_export.examples import Example, gather, tidy
+from skills.import_export.json_lines import json_examples
+from skills.import_export.skill_set import File, SkillSet
+from skills.import_export.workbook import workbook_examples
+from skills.services.errors import Invalid, Problem
+
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the second is xls, or a locked xlsx
+
+
+class LabelledRow(NamedTuple):
+    number: int
+    text: str
+    label: str | None
+
+
+def read_table(file: File) -> SkillSet:
+    warnings: list[Problem] = []
+    skill_set = gather(_examples(file, warnings), warnings)
+    if not skill_set.skills:
+        raise Invalid(
+            [Problem(file.name, "No row has both a text and a label."), *skill_set.warnings]
+        )
+    return skill_set
+
+
+def labelled_rows(file: File) -> list[LabelledRow]:
+    """Every row that has a text, repeats included, with its label as typed."""
+    return [
+        LabelledRow(row.number, row.text, row.label or None)
+        for row in _examples(file, [])
+        if row.text
+    ]
+
+
+def write_table(skill_set: SkillSet) -> File:
+    rows = (
+        (protected(tidy(example)), protected(skill.slug))
+        for skill in skill_set.skills
+        for example in skill.definition.get("trigger", {}).get("examples", [])
+    )
+    return File("examples.csv", b"".join(spreadsheet.chunks(("text", "skill"), rows)))
+
+
+def _examples(file: File, warnings: list[Problem]) -> Iterable[Example]:
+    name = file.name.lower()
+    if file.data.startswith(_WORKBOOK_MARKS) or name.endswith(".xlsx"):
+        return workbook_examples(file, warnings)
+    if name.endswith((".jsonl", ".ndjson")):
+        return json_examples(file, warnings)
+    return delimited_examples(file, warnings)

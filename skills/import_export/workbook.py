@@ -1,0 +1,172 @@
+"""Examples in an xlsx workbook."""
+
+import datetime
+import io
+import re
+import zipfile
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import openpyxl
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.utils import get_column_letter
+from openpyxl.utils.escape import unescape
+
+# The public readers either hide merged cells or make an object for every cell that one covers.
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from openpyxl.worksheet.cell_range import CellRange
+
+from skills.import_export.columns import (
+    HEADER_WITHIN,
+    NO_HEADER,
+    Columns,
+    TableRow,
+    columns_of,
+    under,
+)
+from skills.import_export.examples import Example, tidy
+from skills.import_export.skill_set import File
+from skills.services import limits
+from skills.services.errors import Invalid, Problem, TooLarge
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    title: str
+    hidden: bool
+    rows: list[TableRow]
+    merged: list[CellRange]
+
+
+def workbook_examples(file: File, warnings: list[Problem]) -> Iterator[Example]:
+    """From every visible sheet that has a header."""
+    found = False
+    for sheet in _sheets(file):
+        source = f'{file.name}, sheet "{sheet.title}"'
+        headers = (
+            (index, columns)
+            for index, row in enumerate(sheet.rows[:HEADER_WITHIN])
+            if (columns := columns_of(row.cells))
+        )
+        index, columns = next(headers, (0, None))
+        if columns and not sheet.hidden:
+            found, body = True, sheet.rows[index + 1 :]
+            _fill_merged(body, sheet.merged, columns, source)
+            yield from under(sheet.rows[index], columns, body, source, warnings)
+        elif sheet.rows:
+            why = "is hidden" if sheet.hidden else "has no text and skill columns"
+            warnings.append(Problem(source, f"This sheet {why}, so it was not imported."))
+    if not found:
+        raise Invalid.at(file.name, NO_HEADER)
+
+
+def _sheets(file: File) -> list[_Sheet]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+            # zipfile never gives more of a member than the size it declares.
+            _check_size(sum(member.file_size for member in archive.infolist()), file)
+            book: Any = openpyxl.load_workbook(
+                io.BytesIO(file.data), read_only=True, keep_links=False
+            )
+            parts = (archive.getinfo(sheet._worksheet_path) for sheet in book.worksheets)
+            _check_size(sum(part.file_size for part in parts), file)  # sheets may share a part
+        return [_sheet(sheet) for sheet in book.worksheets]
+    except TooLarge:
+        raise
+    except Exception as error:  # openpyxl meets a damaged file with errors of every kind
+        raise Invalid.at(
+            file.name,
+            "This cannot be read as an xlsx workbook: it is damaged, has a password or is in "
+            "another format. Save it again as xlsx or CSV, with no password.",
+        ) from error
+
+
+def _check_size(size: int, file: File) -> None:
+    if size > limits.IMPORT_BYTES:
+        raise TooLarge(f"{file.name}: It unpacks to more than {limits.IMPORT_BYTES // 2**20} MB.")
+
+
+class _Parser(WorkSheetParser):
+    def parse_cell(self, element: Any) -> Any:
+        cell: Any = super().parse_cell(element)
+        has_result = cell["value"] is not None or element.get("t") == "str"
+        if not has_result and element.find(FORMULA_TAG) is not None:
+            cell.update(value="a formula with no saved result", data_type="e")
+        return cell
+
+
+def _sheet(sheet: Any) -> _Sheet:
+    book = sheet.parent
+    with sheet._get_source() as source:
+        parser = _Parser(
+            source,
+            sheet._shared_strings,
+            data_only=True,
+            epoch=book.epoch,
+            date_formats=book._date_formats,
+            timedelta_formats=book._timedelta_formats,
+        )
+        rows = [
+            row for number, cells in parser.parse() if (row := _row(sheet, number, cells)).cells
+        ]
+    merged: list[CellRange] = list(parser.merged_cells.mergeCell) if parser.merged_cells else []
+    return _Sheet(sheet.title, sheet.sheet_state != "visible", rows, merged)
+
+
+def _row(sheet: Any, number: int, cells: list[dict[str, Any]]) -> TableRow:
+    row = TableRow(number, {})
+    for cell in cells:
+        value, column = cell["value"], cell["column"] - 1
+        if value is None:
+            continue
+        if isinstance(value, str):
+            text, exact = tidy(unescape(value)), True
+        else:
+            text, exact = _shown(value, ReadOnlyCell(sheet, **cell).number_format or "General")
+        if text:
+            row.cells[column] = text
+        name = f"Cell {get_column_letter(column + 1)}{number}"
+        if cell["data_type"] == "e":
+            row.errors[column] = f"{name} holds {text}. Type its text, or recalculate and save."
+        elif not exact:
+            row.warnings[column] = (
+                f'{name} holds a date or a formatted number, which was read as "{text}". '
+                "To keep it as typed, format the cell as text."
+            )
+    return row
+
+
+def _shown(value: object, number_format: str) -> tuple[str, bool]:
+    """The value as text, and whether that is what the spreadsheet shows."""
+    if isinstance(value, bool):
+        return str(value).upper(), True
+    if isinstance(value, int | float):
+        text = f"{value:.15g}" if isinstance(value, float) else str(value)
+        if re.fullmatch("0+", number_format) and text.isdigit():
+            return text.zfill(len(number_format)), True
+        return text, number_format.casefold() in ("general", "@")
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        value = value.date()
+    return str(value), False
+
+
+def _fill_merged(
+    rows: list[TableRow], merged: list[CellRange], columns: Columns, source: str
+) -> None:
+    """A label or instructions merged down several rows belong to each of them."""
+    numbers = [row.number for row in rows]
+    for column in (columns.label, columns.instructions):
+        if column is None:
+            continue
+        spans = sorted((r.min_row, r.max_row) for r in merged if r.min_col == column + 1)
+        last = 0
+        for top, bottom in spans:
+            if top <= last:
+                raise Invalid.at(f"{source}, row {top}", "Merged cells overlap. Unmerge them.")
+            last = bottom
+            covered = rows[bisect_left(numbers, top) : bisect_right(numbers, bottom)]
+            if covered and covered[0].number == top and column in covered[0].cells:
+                for row in covered[1:]:
+                    row.cells[column] = covered[0].cells[column]

@@ -1,0 +1,1 @@
+"""Matching by meaning outside the pure engine: models, stored vectors and fits."""

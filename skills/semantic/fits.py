@@ -1,0 +1,129 @@
+"""Makes, stores and loads the vectors and fits that matching by meaning needs."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+from uuid import UUID
+
+from cachetools import LRUCache, cached
+from django.db.models import QuerySet
+
+from skills.models import Specialist, StoredFit, StoredVector, Version
+from skills.semantic.encoders import current_encoder
+from skills.services.definition import Trigger
+from skills.services.errors import Invalid
+from skills.services.matcher import Matcher
+from skills.services.matcher.meaning.encoder import Encoder, can_read
+from skills.services.matcher.meaning.rows import Example, digest_of
+from skills.services.settings import Strictness
+
+if TYPE_CHECKING:
+    from skills.services.matcher.meaning.fit import Fit, Floats
+
+_SPARE_FITS = 4
+_BATCH = 500
+_fitting = threading.Lock()  # a large fit takes hundreds of megabytes
+
+
+def published_triggers(specialist: Specialist) -> dict[str, Trigger]:
+    """Of disabled skills too, so that a toggle needs no new fit and moves no other's score."""
+    published = specialist.skills.filter(archived_at=None).values("published")
+    versions = Version.objects.of(specialist.organization_id)
+    triggers = {}
+    for version in versions.filter(pk__in=published, example_count__gt=0):
+        try:
+            triggers[str(version.skill_id)] = version.read().trigger
+        except Invalid:
+            continue  # it is not served either
+    return triggers
+
+
+def fit_id_for(specialist: Specialist, rows: list[Example]) -> UUID:
+    """The stored fit of these rows, made now if there is none. Call it outside transactions."""
+    encoder = current_encoder()
+    key = {"digest": digest_of(rows), "encoder": encoder.id if encoder else ""}
+    stored = specialist.fits.filter(**key).values_list("id", flat=True)
+    if found := stored.first():
+        return found
+    from skills.services.matcher.meaning.fitting import fit  # loads numpy and scipy
+
+    vectors = vectors_of(specialist, encoder, (row.text for row in rows))
+    with _fitting:
+        data = fit(rows, encoder, vectors).to_bytes()
+    spare = specialist.fits.filter(is_served=False).order_by("-created_at").values_list("id")
+    specialist.fits.filter(id__in=[id_ for (id_,) in spare[_SPARE_FITS:]], is_served=False).delete()
+    made = StoredFit(organization_id=specialist.organization_id, specialist=specialist, **key)
+    made.data = data
+    StoredFit.across_organizations.bulk_create([made], ignore_conflicts=True)
+    return stored.get()
+
+
+def vectors_of(
+    specialist: Specialist, encoder: Encoder | None, texts: Iterable[str]
+) -> Mapping[str, "Floats"]:
+    """For those that the encoder can read. Only for what operators wrote: no erasure finds it."""
+    if encoder is None:
+        return {}
+    stored = specialist.vectors.filter(encoder=encoder.id)
+    owner = {
+        "organization_id": specialist.organization_id,
+        "specialist": specialist,
+        "encoder": encoder.id,
+    }
+
+    def keep(new: Mapping[str, bytes]) -> None:
+        rows = (StoredVector(digest=text_digest(text), data=new[text], **owner) for text in new)
+        stored.bulk_create(rows, ignore_conflicts=True)
+
+    return encoded_once(encoder, texts, stored, keep)
+
+
+def encoded_once(
+    encoder: Encoder,
+    texts: Iterable[str],
+    stored: QuerySet[Any],
+    keep: Callable[[Mapping[str, bytes]], None],
+) -> Mapping[str, "Floats"]:
+    """Reads what `stored` has by `digest`, and hands the rest to `keep` in batches, by text."""
+    by_digest = {text_digest(text): text for text in texts if can_read(encoder, text)}
+    if not by_digest:
+        return {}
+    import numpy as np
+
+    vectors: dict[str, Floats] = {}
+    digests = list(by_digest)
+    for batch in (digests[at : at + _BATCH] for at in range(0, len(digests), _BATCH)):
+        rows = stored.filter(digest__in=batch).values_list("digest", "data")
+        known = {by_digest[digest]: data for digest, data in rows}
+        new = {
+            text: encoder.encode(text).astype("<f4").tobytes()
+            for digest in batch
+            if (text := by_digest[digest]) not in known
+        }
+        if new:
+            keep(new)
+        vectors |= {text: np.frombuffer(data, "<f4") for text, data in (known | new).items()}
+    return vectors
+
+
+def text_digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+def matcher_for(
+    organization_id: UUID, fit_id: UUID, strictness: Strictness, live: Mapping[str, Trigger]
+) -> tuple[Matcher, int]:
+    """The matcher, and the bytes that it holds."""
+    from skills.services.matcher.meaning.matcher import MeaningMatcher
+
+    fit, size = loaded_fit(organization_id, fit_id)
+    return MeaningMatcher(fit, current_encoder(), strictness, live), size
+
+
+@cached(LRUCache(16 * 2**20, getsizeof=lambda loaded: loaded[1]), lock=threading.Lock())
+def loaded_fit(organization_id: UUID, fit_id: UUID) -> tuple["Fit", int]:
+    from skills.services.matcher.meaning.fit import Fit
+
+    data = bytes(StoredFit.objects.of(organization_id).get(id=fit_id).data)
+    return Fit.from_bytes(data), len(data)

@@ -1,0 +1,142 @@
+"""The nine operators. Nothing is ever evaluated as code."""
+
+import operator
+import re
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from decimal import Decimal
+from typing import Any, Literal
+
+from skills.services.definition import Condition
+from skills.services.flow.paths import Scope
+from skills.services.flow.placeholders import to_text
+from skills.services.text import patterns
+from skills.services.text.normalising import fold_digits
+
+ORDERINGS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)")
+_ISO_DATE = re.compile(r"\d{4}-\d{2}-\d{2}")
+
+
+class Unreadable(Exception):
+    """A condition can be called neither true nor false. The message quotes no data."""
+
+
+def all_hold(conditions: Iterable[Condition], scope: Scope) -> bool:
+    return all(holds(condition, scope) for condition in conditions)
+
+
+def first_unmet(conditions: Iterable[Condition], scope: Scope) -> int | None:
+    return next((at for at, each in enumerate(conditions) if not holds(each, scope)), None)
+
+
+def holds(condition: Condition, scope: Scope) -> bool:
+    """For triggers and rules, where what cannot be compared just does not hold."""
+    try:
+        return judge(condition, scope)
+    except Unreadable:
+        return False
+
+
+def judge(condition: Condition, scope: Scope) -> bool:
+    """For steps, which must not take what cannot be compared for a no."""
+    found, wanted = scope.lookup(condition.field), _wanted(condition, scope)
+    is_ordering = condition.operator in ORDERINGS
+    if condition.value_from and not is_ordering and any(map(_is_missing, (found, wanted))):
+        return condition.operator == "neq"  # two gaps in the data are not a match
+    match condition.operator:
+        case "eq":
+            return equal(found, wanted)
+        case "neq":
+            return not equal(found, wanted)
+        case "in":
+            return isinstance(wanted, list) and any(equal(found, item) for item in wanted)
+        case "contains" if isinstance(found, list):
+            return any(equal(item, wanted) for item in found)
+        case "contains":
+            is_text = isinstance(found, str) and _is_text(wanted)
+            return is_text and to_text(wanted).casefold() in found.casefold()
+        case "matches":
+            is_text = _is_text(found) and isinstance(wanted, str)
+            return is_text and patterns.is_found(wanted, to_text(found))
+        case ordering:
+            if pair := _comparable(found, wanted, scope.zone):
+                return bool(ORDERINGS[ordering](*pair))
+            other = f'"{condition.value_from}"' if condition.value_from else to_text(wanted)
+            raise Unreadable(
+                f'"{condition.field}" is missing.'
+                if found is None
+                else f'"{condition.field}" and {other} are not two numbers or two dates.'
+            )
+
+
+def kind_of(value: Any) -> Literal["number", "date"] | None:
+    """What an ordering would read the value as."""
+    if _as_number(value) is not None:
+        return "number"
+    return "date" if _as_time(value, UTC) else None
+
+
+def equal(left: Any, right: Any) -> bool:
+    if isinstance(left, str) and isinstance(right, str):
+        return left.casefold() == right.casefold()
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(equal, left, right))
+    if isinstance(left, dict) and isinstance(right, dict):
+        return left.keys() == right.keys() and all(equal(left[key], right[key]) for key in left)
+    if (number := _as_number(left)) is not None:
+        return number == _as_number(right)
+    return left is right  # null, true and false
+
+
+def _wanted(condition: Condition, scope: Scope) -> Any:
+    if condition.value_from is None:
+        return condition.value
+    value = scope.lookup(condition.value_from)
+    if condition.offset_days is None:
+        return value
+    try:
+        day = _as_time(value, scope.zone)
+        return (day + timedelta(condition.offset_days)).isoformat() if day else None
+    except OverflowError:
+        return None
+
+
+def _is_missing(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str | int | float) and not isinstance(value, bool)
+
+
+def _as_number(value: Any) -> Decimal | None:
+    if not _is_text(value):
+        return None
+    spelled = fold_digits(to_text(value).strip())
+    return Decimal(spelled) if _NUMBER.fullmatch(spelled) else None
+
+
+def _as_time(value: Any, zone: tzinfo) -> date | None:
+    """A date, or a timestamp in `zone`."""
+    if not isinstance(value, str) or not _ISO_DATE.match(value := value.strip()):
+        return None
+    try:
+        if _ISO_DATE.fullmatch(value):
+            return date.fromisoformat(value)
+        moment = datetime.fromisoformat(value)
+        return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+    except (ValueError, OverflowError):
+        return None
+
+
+def _comparable(left: Any, right: Any, zone: tzinfo) -> tuple[Any, Any] | None:
+    numbers = _as_number(left), _as_number(right)
+    if None not in numbers:
+        return numbers
+    first, second = _as_time(left, zone), _as_time(right, zone)
+    if first is None or second is None:
+        return None
+    if isinstance(first, datetime) and isinstance(second, datetime):
+        return first.timestamp(), second.timestamp()
+    return first.toordinal(), second.toordinal()

@@ -1,0 +1,109 @@
+"""The options that a question offers in one run, and the buttons that stand for them."""
+
+from collections import defaultdict
+from typing import Any
+
+from skills.services.definition import Option, OptionsFrom, Validation
+from skills.services.flow.paths import dig
+from skills.services.flow.placeholders import to_text
+from skills.services.flow.run import Run
+from skills.services.flow.turn_context import TurnContext
+from skills.services.text.masking import MASK
+from skills.services.validation.cleaning import to_json
+
+
+class Offer(Option):
+    """Its `value` and `label` are the real ones, by which it can be typed or prefilled."""
+
+    button: Any  # the value that the host is given, and sends back
+    caption: str
+    item: Any
+    shown_item: Any
+
+    @property
+    def stored(self) -> Any:
+        return self.item
+
+
+def offers_of(validation: Validation, run: Run, turn_context: TurnContext) -> list[Offer]:
+    if validation.type == "yes_no":
+        return [
+            _fixed(Option(value="yes"), turn_context.phrase("yes"), True, turn_context),
+            _fixed(Option(value="no"), turn_context.phrase("no"), False, turn_context),
+        ]
+    if validation.options_from:
+        return _with_distinct_buttons(_from_data(validation.options_from, run, turn_context))
+    return [
+        _fixed(option, turn_context.fill(option.label, run), option.value, turn_context)
+        for option in validation.options
+    ]
+
+
+def _fixed(option: Option, caption: str, item: Any, turn_context: TurnContext) -> Offer:
+    caption = caption or to_text(option.value)
+    return Offer.model_construct(
+        value=option.value,
+        label=(option.label or {}) | {turn_context.language: caption},
+        synonyms=option.synonyms,
+        button=option.value,
+        caption=caption,
+        item=item,
+        shown_item=item,
+    )
+
+
+def _from_data(source: OptionsFrom, run: Run, turn_context: TurnContext) -> list[Offer]:
+    items, shown_items = (
+        scope.lookup(source.path)
+        for scope in (turn_context.scope(run), turn_context.shown_scope(run))
+    )
+    if not isinstance(items, list):
+        return []
+    if not isinstance(shown_items, list):  # the list is part of a sensitive answer
+        shown_items = [MASK] * len(items)
+    offers = []
+    for item, shown in zip(items, shown_items, strict=True):
+        if isinstance(value := _part(item, source.value), str | int | float):
+            label, button = _part(item, source.label or source.value), _part(shown, source.value)
+            button = MASK if button is None else button
+            shown_label = _part(shown, source.label or source.value)
+            offers.append(
+                Offer.model_construct(
+                    value=value,
+                    label=_translations(label)
+                    | {turn_context.language: _caption(label, value, turn_context)},
+                    synonyms=[],
+                    button=button,
+                    caption=_caption(shown_label, button, turn_context),
+                    item=item,
+                    shown_item=shown,
+                )
+            )
+    return offers
+
+
+def _with_distinct_buttons(offers: list[Offer]) -> list[Offer]:
+    """Different items that share a value, or whose values are masked, are told apart by place."""
+    items = defaultdict(set)
+    for offer in offers:
+        items[to_text(offer.button).casefold()].add(to_json(offer.item))
+    return [
+        offer.model_copy(update={"button": f"{to_text(offer.button)} ({place})"})
+        if len(items[to_text(offer.button).casefold()]) > 1
+        else offer
+        for place, offer in enumerate(offers, 1)
+    ]
+
+
+def _translations(label: Any) -> dict[str, str]:
+    is_text = isinstance(label, dict) and all(isinstance(each, str) for each in label.values())
+    return label if is_text else {}
+
+
+def _caption(label: Any, value: Any, turn_context: TurnContext) -> str:
+    words = turn_context.translate(label) if _translations(label) else to_text(label)
+    return words or to_text(value)
+
+
+def _part(item: Any, path: str | None) -> Any:
+    return dig(item, path.split(".")) if path else item

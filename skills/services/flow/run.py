@@ -1,0 +1,120 @@
+"""One run of a flow, pinned to the version it started on."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any, Literal
+
+from typing_extensions import TypedDict
+
+from skills.services import limits
+from skills.services.catalog import SkillVersion
+from skills.services.definition import QuestionStep, Step
+from skills.services.text.masking import is_distinctive, mask, mask_cards, mask_fields, texts_in
+from skills.services.validation.cleaning import json_bytes
+
+Status = Literal["in_progress", "completed", "abandoned", "failed"]
+EndReason = Literal[
+    "finished", "transferred",
+    "cancelled", "escalated", "switched", "expired", "stopped",
+    "attempts_exhausted", "tool_failed", "condition_failed",
+    "step_limit", "interrupted", "broken_definition",
+]  # fmt: skip
+
+_COMPLETED = {"finished", "transferred"}
+_ABANDONED = {"cancelled", "escalated", "switched", "expired", "stopped"}
+
+
+class UncertainCall(TypedDict):
+    """A tool call that failed, but may have taken effect."""
+
+    id: str
+    step_id: str
+    digest: str  # of the tool's name and the arguments
+
+
+@dataclass(frozen=True)
+class Run:
+    """Tools and conditions read `data` and `context`. All else reads their `shown_` copies.
+
+    A value is masked once, as it enters the run, so a later secret never rewrites it.
+    """
+
+    id: str
+    skill: SkillVersion
+    last_active: datetime
+    step_id: str | None = None  # where it waits, or where it ended
+    data: dict[str, Any] = field(default_factory=dict)
+    context: dict[str, Any] = field(default_factory=dict)
+    shown_data: dict[str, Any] = field(default_factory=dict)
+    shown_context: dict[str, Any] = field(default_factory=dict)
+    new_context: list[str] = field(default_factory=list)  # the keys that this turn changed
+    given: list[str] = field(default_factory=list)  # the keys that the host started it with
+    secrets: list[str] = field(default_factory=list)  # sensitive answers, given or waiting
+    uncertain_calls: list[UncertainCall] = field(default_factory=list)
+    visits: dict[str, int] = field(default_factory=dict)  # by step
+    attempts: int = 0  # rejected answers to the open question
+    question_id: str | None = None
+    end_reason: EndReason | None = None
+    failed_reason: str | None = None
+
+    @property
+    def status(self) -> Status:
+        if self.end_reason is None:
+            return "in_progress"
+        if self.end_reason in _COMPLETED:
+            return "completed"
+        return "abandoned" if self.end_reason in _ABANDONED else "failed"
+
+    @property
+    def has_lapsed(self) -> bool:
+        """It was over before the message that found it so."""
+        return self.end_reason in ("expired", "stopped")
+
+    @property
+    def step(self) -> Step | None:
+        return self.skill.definition.steps_by_id.get(self.step_id or "")
+
+    @property
+    def question(self) -> QuestionStep | None:
+        """The question that is waiting for an answer."""
+        step = self.step
+        return step if isinstance(step, QuestionStep) and self.end_reason is None else None
+
+    @property
+    def awaits_secret(self) -> bool:
+        return self.question is not None and self.question.sensitive
+
+    @property
+    def is_too_large(self) -> bool:
+        return json_bytes(self.data) + json_bytes(self.context) > limits.RUN_DATA_BYTES
+
+    @property
+    def secret_patterns(self) -> list[str]:
+        """Those of the sensitive questions that it has reached."""
+        reached = (each for each in self.skill.definition.sensitive_steps if each.id in self.visits)
+        return [pattern for step in reached if (pattern := step.input_validation.regex)]
+
+    @property
+    def public_values(self) -> set[str]:
+        """What it holds from sources that are not secret."""
+        earlier = [item for key, item in self.shown_context.items() if key not in self.new_context]
+        return set(texts_in([self.shown_data, earlier]))
+
+    def mask(self, value: Any, suspects: Collection[str] = (), names: Collection[str] = ()) -> Any:
+        """`value` as it may be kept. `suspects` are secrets that its source has just been told.
+
+        A secret that is commonplace, or equals a public value, may be there by chance. It is hidden
+        only in a field that is named after its question, or that has one of these `names`.
+        """
+        if self.secrets or suspects:
+            anywhere = {*suspects, *filter(is_distinctive, self.secrets)}
+            steps = self.skill.definition.sensitive_steps
+            paths = [*names, *(at for step in steps for at in [step.input_key, *step.prefill_from])]
+            fields = {path.rpartition(".")[2] for path in paths}
+            value = mask_fields(value, fields, {*self.secrets, *suspects})
+            value = mask(value, anywhere - self.public_values)
+        return mask_cards(value)
+
+    def ended(self, reason: EndReason, detail: str | None = None) -> "Run":
+        return replace(self, end_reason=reason, failed_reason=detail, question_id=None)

@@ -1,0 +1,123 @@
+"""The circumstances of one turn: the message, its language, the time and the settings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
+from uuid import UUID, uuid5
+from zoneinfo import ZoneInfo
+
+from skills.services.answers import Locale
+from skills.services.definition import QuestionStep, Text
+from skills.services.flow import placeholders
+from skills.services.flow.paths import Scope
+from skills.services.flow.phrases import PHRASES, PhraseName
+from skills.services.flow.run import Run
+from skills.services.flow.secret_memory import MessageSecrets, codes_in, found_by
+from skills.services.flow.tool_calls import BoundTool
+from skills.services.message import Message
+from skills.services.settings import SpecialistSettings
+from skills.services.text.language import resolve
+from skills.services.text.masking import MASK, mask, mask_cards
+
+
+@dataclass(frozen=True)
+class TurnContext:
+    turn_id: UUID
+    message: Message
+    language: str
+    now: datetime
+    settings: SpecialistSettings
+    tools: Mapping[str, BoundTool] = field(default_factory=dict)
+    secrets: MessageSecrets = field(default_factory=MessageSecrets)
+
+    @property
+    def is_private(self) -> bool:
+        return self.secrets.is_private
+
+    def new_id(self, purpose: str) -> str:
+        """As random as the turn's id, and the same each time the turn is decided."""
+        return str(uuid5(self.turn_id, purpose))
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.settings.time_zone or "UTC")
+
+    @property
+    def locale(self) -> Locale:
+        region = self.message.region or self.settings.region
+        return Locale(self.language, region, self.now.astimezone(self.zone).date())
+
+    def scope(self, run: Run | None, default_root: str = "collected_data") -> Scope:
+        roots = {
+            "collected_data": run.data if run else {},
+            "context": run.context if run else self.message.context,
+            "classification": self.message.classification,
+            "language": self.language,
+            "message": self.message.text,
+            "today": self.locale.today.isoformat(),
+        }
+        return Scope(roots, default_root, self.zone)
+
+    def shown_scope(self, run: Run) -> Scope:
+        """The same with secrets hidden, for what is said or recorded."""
+        scope = self.scope(run)
+        hidden = {
+            "collected_data": run.shown_data,
+            "context": run.shown_context,
+            "classification": self.mask(self.message.classification, run),
+            "message": self.shown_text(run),
+        }
+        return replace(scope, roots={**scope.roots, **hidden})
+
+    def shown_text(self, run: Run | None) -> str:
+        return MASK if self.is_private else str(self.mask(self.message.text, run))
+
+    def mask(self, value: Any, run: Run | None) -> Any:
+        """Any part of the message, as it may be kept. Nothing of it is kept by another way."""
+        suspects = [*self.secrets.known, *self.secrets.suspected]
+        if run is None:
+            return mask_cards(mask(value, suspects))
+        suspects += found_by(run.secret_patterns, self.message.text)
+        if (step := self.secret_question_opened(run)) and "message" in step.prefill_from:
+            suspects += codes_in(self.message.text)  # it looked for its answer there, in vain
+        return run.mask(value, suspects)
+
+    def secret_question_opened(self, run: Run | None) -> QuestionStep | None:
+        """The sensitive question that this turn has put, if it has."""
+        is_new = run and run.awaits_secret and run.question_id == self.new_id("question")
+        return run.question if run and is_new else None
+
+    def with_context(self, run: Run) -> Run:
+        """The run with the message's context, whose unchanged keys stay as they are shown."""
+        sent = self.message.context
+        new = [key for key in sent if key not in run.context or sent[key] != run.context[key]]
+        return self.mask_new_context(replace(run, context=run.context | sent, new_context=new))
+
+    def mask_new_context(self, run: Run) -> Run:
+        """Done again whenever the turn learns a secret, which the host may have copied."""
+        if not run.new_context:
+            return run
+        new = self.mask_each({key: run.context[key] for key in run.new_context}, run)
+        return replace(run, shown_context=run.shown_context | new)
+
+    def mask_each(self, values: dict[str, Any], run: Run | None) -> dict[str, Any]:
+        """The keys stay as they are, since paths name them."""
+        fields = self.mask([{key: item} for key, item in values.items()], run)
+        return {key: next(iter(each.values())) for key, each in zip(values, fields, strict=True)}
+
+    def translate(self, text: Text | None) -> str:
+        return resolve(text or {}, self.language, self.settings.default_language)
+
+    def phrase(self, name: PhraseName) -> str:
+        overrides = self.settings.phrases.get(name, {})
+        written = {language: words for language, words in overrides.items() if words.strip()}
+        return self.translate(PHRASES[name] | written)
+
+    def fill(self, text: Text | None, run: Run) -> str:
+        """A flow's text, translated and with its placeholders filled."""
+        words = self.translate(text)
+        if "{{" not in words:
+            return words
+        scope, yes, no = self.shown_scope(run), self.phrase("yes"), self.phrase("no")
+        return placeholders.fill(words, lambda at: placeholders.to_text(scope.lookup(at), yes, no))

@@ -1,0 +1,1 @@
+"""Text as people type it: normalising, scripts, languages, patterns and masking."""

@@ -1,0 +1,109 @@
+"""Hides given secrets, and card numbers, in a JSON value."""
+
+import html
+import json
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any
+from urllib.parse import quote, quote_plus
+
+from skills.services.flow.placeholders import to_text
+from skills.services.text.card_numbers import card_spans
+from skills.services.text.normalising import fold_digits
+
+MASK = "••••"
+SHORT = 3  # digits; such a number is an amount or a count far more often than a secret
+_COMMONPLACE = re.compile(r".{0,4}|(?=.{0,15}$)[^\W\d]{1,9}( [^\W\d]{1,9})*")
+_GROUPED_DIGITS = range(6, 35)  # such a number may be quoted with spaces or hyphens in it
+
+_Spans = Callable[[str], Iterable[tuple[int, int]]]
+
+
+def is_distinctive(secret: str) -> bool:
+    """Whether it is unlikely to turn up by chance, as "250", "2026" or "London" may."""
+    return not _COMMONPLACE.fullmatch(secret)
+
+
+def mask(value: Any, secrets: Collection[str]) -> Any:
+    """A copy with every secret hidden, also where it is quoted inside a text."""
+    forms = {form for secret in secrets if secret for form in spellings(fold_digits(secret))}
+    if not forms:
+        return value
+    return _masked(value, _finder(forms), _finder(set(filter(is_distinctive, forms))))
+
+
+def mask_cards(value: Any) -> Any:
+    return _masked(value, card_spans, card_spans)
+
+
+def mask_fields(value: Any, names: Collection[str], secrets: Collection[str]) -> Any:
+    """Hides a secret only where it is the whole value of a field with one of these names."""
+    if isinstance(value, list):
+        return [mask_fields(item, names, secrets) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: MASK
+        if key in names and to_text(item) in secrets
+        else mask_fields(item, names, secrets)
+        for key, item in value.items()
+    }
+
+
+def spellings(secret: str) -> set[str]:
+    """As it is, and inside JSON, HTML or a URL."""
+    in_json = {json.dumps(secret, ensure_ascii=escaped)[1:-1] for escaped in (True, False)}
+    in_json |= {each.replace("/", "\\/") for each in in_json}
+    in_url = {quote(secret), quote(secret, safe=""), quote_plus(secret)}
+    return {secret, html.escape(secret), *in_json, *in_url}
+
+
+def texts_in(value: Any) -> Iterator[str]:
+    """Every string and number in a JSON value, as text."""
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from texts_in(item)
+    elif type(value) in (str, int, float):
+        yield to_text(value)
+
+
+def _finder(forms: set[str]) -> _Spans:
+    if not forms:
+        return lambda text: ()
+    longest_first = sorted(forms, key=len, reverse=True)
+    pattern = re.compile("|".join(map(_pattern, longest_first)), re.IGNORECASE)
+    # Folding keeps every position.
+    return lambda text: (found.span() for found in pattern.finditer(fold_digits(text)))
+
+
+def _pattern(secret: str) -> str:
+    literal = re.escape(secret)
+    if not is_distinctive(secret):  # only where it stands alone: not in a word, a price or a date
+        before = r"(?:(?<![a-z0-9_])(?<!\d[.,/:-])|(?<=%\w\w)|(?<=\\n))"
+        return rf"{before}{literal}(?![a-z0-9_]|[.,/:-]\d)"
+    if not secret.isdecimal():
+        return literal
+    digits = "[ -]?".join(secret) if len(secret) in _GROUPED_DIGITS else secret
+    # A gap in a longer number, such as the customer's phone, would give the secret away.
+    return rf"(?:(?<!\d)|(?<=%\w\w)){digits}(?!\d)"
+
+
+def _masked(value: Any, find: _Spans, find_in_key: _Spans) -> Any:
+    match value:
+        case dict():
+            return {
+                _masked(key, find_in_key, find_in_key): _masked(item, find, find_in_key)
+                for key, item in value.items()
+            }
+        case list():
+            return [_masked(item, find, find_in_key) for item in value]
+        case None | bool():
+            return value
+    text = to_text(value)
+    if len(text) <= SHORT and not isinstance(value, str):
+        return value
+    kept, position = [], 0
+    for start, end in find(text):
+        kept.append(text[position:start])
+        position = end
+    return MASK.join([*kept, text[position:]]) if kept else value

@@ -1,0 +1,1 @@
+"""Cleaning and validating what comes from outside."""

@@ -1,0 +1,113 @@
+"""Every page under /admin/, for everyone who must not see or change it."""
+
+import pytest
+from django.apps import apps
+from django.test import Client
+from django.urls import get_resolver, reverse
+
+from skills.admin.sites import site
+from skills.models import ApiKey, Membership
+from skills.models.tenancy import TenantModel
+from tests.admin_client import logged_in
+from tests.api_client import Api, make_key
+from tests.definitions import ask, flow
+from tests.factories import MembershipFactory, SpecialistFactory
+
+TENANT_MODELS = [model for model in apps.get_models() if issubclass(model, TenantModel)]
+OWNERS_ONLY = {"members", "keys", "change_role", "remove_member", "revoke_key"}
+MEMBERS_MAY_POST = {"test_chat"}
+ANY_FORM = {"name": "new", "slug": "new", "role": "admin", "enabled": "false", "revision": 1}
+
+
+@pytest.fixture
+def addresses(api, owner, organization):
+    """Gives (page name, address) for every page; one with an id comes once for each row."""
+    api.configure(name="private specialist")
+    api.add_tool("private_tool", url="https://tool.example/private")
+    api.publish("private-flow", flow("order", ask("private_question"), name="private flow"))
+    api.say("my private order", thread="private-thread")
+    ids = [row.pk for model in TENANT_MODELS for row in model.objects.of(organization.id)[:1]]
+    parts = {"specialist": "support", "skill": "private-flow", "tool": "private_tool", "number": 1}
+
+    def of(org):
+        assert get_resolver().url_patterns and site.pages
+        for page in site.pages:
+            names = page.pattern.converters
+            for id_ in ids if "id" in names else [None]:
+                known = {**parts, "org": org, "id": id_}
+                yield page.name, reverse(f"admin:{page.name}", kwargs={n: known[n] for n in names})
+
+    return of
+
+
+def everything():
+    return [list(model.across_organizations.order_by("pk").values()) for model in TENANT_MODELS]
+
+
+def test_only_djangos_login_pages_are_outside_the_base_class():
+    others = {url.name for url in site.get_urls() if url not in site.pages}
+    assert others == {"index", "login", "logout", "password_change", "password_change_done"}
+
+
+def test_an_outsider_finds_nothing_even_as_a_superuser(addresses, outsider):
+    outsider.user.is_superuser = outsider.user.is_staff = True
+    outsider.user.save()
+    client, before = logged_in(outsider), everything()
+    for _, address in addresses("acme"):
+        for response in (client.get(address), client.post(address, ANY_FORM)):
+            assert (response.status_code, "private" in response.text) == (404, False), address
+    assert everything() == before
+
+
+def test_an_outsiders_own_pages_reach_no_row_of_another_organization(addresses, outsider):
+    Api(SpecialistFactory(organization=outsider.organization, slug="support"))
+    client, before = logged_in(outsider), everything()
+    for _, address in addresses("rival"):
+        names_a_row = "private" in address or address.count("-") >= 4
+        response = client.get(address)
+        assert "private" not in response.text.replace(address, ""), address
+        if names_a_row:
+            assert response.status_code in (404, 405), address
+            assert client.post(address, ANY_FORM).status_code in (404, 405), address
+    assert everything() == before
+
+
+def test_a_member_only_reads_even_if_an_owner_elsewhere(addresses, teammate):
+    MembershipFactory(user=teammate.user, role="owner")
+    client, before = logged_in(teammate), everything()
+    for name, address in addresses("acme"):
+        got, posted = client.get(address), client.post(address, ANY_FORM)
+        assert got.status_code == 403 if name in OWNERS_ONLY else got.status_code < 500, address
+        assert posted.status_code == 403 or name in MEMBERS_MAY_POST, address
+    assert everything() == before
+
+
+def test_an_admin_manages_no_members_or_keys(addresses, organization):
+    client = logged_in(MembershipFactory(organization=organization, role="admin"))
+    before = [list(model.across_organizations.values()) for model in (Membership, ApiKey)]
+    for name, address in addresses("acme"):
+        if name in OWNERS_ONLY:
+            assert client.get(address).status_code == 403, address
+            assert client.post(address, ANY_FORM).status_code == 403, address
+    assert [list(model.across_organizations.values()) for model in (Membership, ApiKey)] == before
+
+
+@pytest.mark.parametrize("role", ["runtime", "admin"])
+def test_a_key_is_no_login(addresses, organization, role):
+    client = Client(headers={"Authorization": f"Bearer {make_key(organization, role)}"})
+    before = everything()
+    for _, address in addresses("acme"):
+        for response in (client.get(address), client.post(address, ANY_FORM)):
+            assert response.url.startswith("/admin/login/"), address
+    assert everything() == before
+
+
+@pytest.mark.parametrize("junk", ["", "\0", "9" * 40, "<b>"])
+def test_no_page_breaks_on_junk(addresses, operator, junk):
+    fields = dict.fromkeys([*ANY_FORM, "q", "page", "cursor", "skill", "specialist", "text"], junk)
+    # Last what would take the skill or the tool away from under the other pages.
+    for _, address in sorted(
+        addresses("acme"), key=lambda page: page[0] in ("archive_skill", "delete_tool")
+    ):
+        assert operator.get(address, fields).status_code < 500, address
+        assert operator.post(address, fields).status_code < 500, address

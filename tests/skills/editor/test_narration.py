@@ -1,0 +1,101 @@
+from html import unescape
+from typing import get_args
+
+import pytest
+from django.template.loader import render_to_string
+from django.utils.html import strip_tags
+
+from skills.editor.narration import END_REASONS, Facts, narrate
+from skills.services import events as e
+from skills.services.flow.run import EndReason
+from skills.services.ranker import Match
+
+X = "<img src=x>{0}"
+STEP = {"step_id": X}
+TOOL = {**STEP, "tool": X}
+TOLD = [
+    (e.Matched(matches=[]), "No skill matched this message."),
+    (
+        e.Matched(matches=[Match(X, "", 1, "flow", [X, "b"], False, 0.82)]),
+        "Matched “X” on “X”, “b” (likeness 82%).",
+    ),
+    (
+        e.RuleFired(skill=None, skill_id=None, rule=0, hits=[X]),
+        "Escalation rule 1 of the specialist applied, because of “X”.",
+    ),
+    (e.RunStarted(run_id="", skill=X, version=2), "Started the flow “X”, version 2."),
+    (e.StepEntered(**STEP), "Went to “X”."),
+    (e.Said(text="Its bubble says it"), ""),
+    (e.AnswerAccepted(**STEP, key="k", value=False), "Took “no” as the answer to “X”."),
+    (
+        e.AnswerAccepted(**STEP, key="k", value=X, prefilled_from="message"),
+        "Did not ask “X”: “X” was in the message.",
+    ),
+    (e.AnswerRejected(**STEP, attempt=2), "The answer to “X” was not accepted (attempt 2)."),
+    (
+        e.AskedAgain(**STEP, because="empty_message"),
+        "Asked “X” again, as the message was empty. No attempt was counted.",
+    ),
+    (
+        e.StepRefused(**STEP, because="no_options"),
+        "Could not do “X”, as it has no options to offer.",
+    ),
+    (e.BranchTaken(**STEP, branch=0), "At “X”, took branch 1."),
+    (e.BranchTaken(**STEP, branch=None), "At “X”, no branch fitted, so took “otherwise”."),
+    (e.ToolCalled(**TOOL, call_id="", arguments={X: X}), "At “X”, called the tool “X”."),
+    (
+        e.ToolAnswered(**TOOL, error=None, status=200, milliseconds=1200, body=X),
+        "“X” answered in 1,200 ms (status 200).",
+    ),
+    (
+        e.ToolAnswered(**TOOL, error=X, status=None, milliseconds=5, body=None),
+        "“X” failed after 5 ms. X",
+    ),
+    (e.RunEnded(run_id="", skill=X, reason="tool_failed"), "The flow “X” is over: a tool failed."),
+    (
+        e.HandedOver(transfer=e.Transfer(code="escalated", reason=X, priority="HIGH")),
+        "Handed over to a person, with high priority: X",
+    ),
+    (
+        e.GuidanceGiven(rendered=[X], over_budget=["b"]),
+        "Gave the assistant the guidance of “X”. Left out “b”, as the prompt had no room for it.",
+    ),
+    (e.GuidanceCarried(skills=[X]), "Kept the guidance of “X” from an earlier message."),
+    (e.Abstained(), "No skill matched, so the assistant was told not to improvise."),
+    (e.AssemblerOff(), "Guidance is switched off, so the assistant got none."),
+    (e.Degraded(cause=X), "Something went wrong. X"),
+]
+
+
+def words(*happened, names=None):
+    sentences = (unescape(strip_tags(line.sentence)) for line in narrate(list(happened), names))
+    return " ".join(sentences).replace(X, "X")
+
+
+def test_every_kind_of_event_has_its_sentence():
+    assert {type(event) for event, _ in TOLD} == set(get_args(get_args(e.Event)[0]))
+    assert set(END_REASONS) == set(get_args(EndReason))
+
+
+@pytest.mark.parametrize("kind", [e.AskedAgain, e.StepRefused])
+def test_every_cause_has_its_words(kind):
+    causes = get_args(kind.model_fields["because"].annotation)
+    assert len({words(kind(**STEP, because=cause)) for cause in causes}) == len(causes)
+
+
+@pytest.mark.parametrize(("event", "sentence"), TOLD)
+def test_an_event_in_words(event, sentence):
+    assert words(event) == sentence
+    assert "<img" not in render_to_string("skills/parts/reasons.html", {"lines": narrate([event])})
+
+
+def test_a_step_goes_by_its_name_and_is_told_once():
+    happened = e.StepEntered(step_id="a"), e.BranchTaken(step_id="a", branch=1)
+    assert words(*happened, names={"a": "Is it late?"}) == "At “Is it late?”, took branch 2."
+
+
+def test_data_becomes_rows_up_to_a_limit():
+    facts = Facts.of("", {"order": {"items": [{"sku": "A"}], "paid": True, "note": None}})
+    labels = ["order / items / 1 / sku", "order / paid", "order / note"]
+    assert facts.rows == list(zip(labels, ["A", "yes", "(empty)"], strict=True))
+    assert Facts.of("", list(range(250))).left_out == 50
