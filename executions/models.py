@@ -1,4 +1,4 @@
-"""What customers did. Turns write these tables through `store`, and `forgetting` empties them."""
+"""What customers did. Turns write these tables through `store`, and `privacy` empties them."""
 
 from django.db import models
 

@@ -3,7 +3,6 @@
 import base64
 import hmac
 import json
-from functools import cache
 from typing import Any
 
 from cryptography.fernet import Fernet, InvalidToken, MultiFernet
@@ -38,7 +37,7 @@ def could_be(text: str, checksum: str) -> bool:
     """Once the checksum's key has been retired, any text could."""
     sums = dict(each.split(".") for each in checksums(text))
     key, _, stored = checksum.rpartition(".")
-    return sums.get(key, stored) == stored if key else stored in sums.values()
+    return sums.get(key, stored) == stored
 
 
 def fingerprints(text: str) -> list[str]:
@@ -48,16 +47,7 @@ def fingerprints(text: str) -> list[str]:
 
 def _digests(text: str) -> list[bytes]:
     secrets = [settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS]
-    macs = [_mac(secret).copy() for secret in secrets]
-    for mac in macs:
-        mac.update(text.encode())
-    return [mac.digest() for mac in macs]
-
-
-@cache
-def _mac(secret: str) -> hmac.HMAC:
-    """Every turn needs one, and OpenSSL copies one much quicker than it sets one up."""
-    return hmac.new(secret.encode(), digestmod="sha256")
+    return [hmac.digest(secret.encode(), text.encode(), "sha256") for secret in secrets]
 
 
 def _cipher() -> MultiFernet:

@@ -48,7 +48,7 @@ def _claim(thread_key: ThreadKey) -> Thread:
     about to be, which then finds the erasure's mark.
     """
     now = timezone.now()
-    key = {"specialist_id": thread_key.specialist_id, "name": thread_key.thread}
+    key = {"specialist_id": thread_key.specialist_id, "name": thread_key.name}
     threads = Thread.objects.of(thread_key.organization_id)
     threads.bulk_create(
         [Thread(organization_id=thread_key.organization_id, created_at=now, updated_at=now, **key)],

@@ -12,6 +12,7 @@ from skills.encryption import fingerprints
 from skills.models import Tool
 from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.tools import call_tool
+from skills.tools.performing import resource_of
 
 _REMEMBERED = timedelta(days=1)
 _ALREADY_SENT = "This call was sent before and may have taken effect, so it is not sent again."
@@ -19,7 +20,7 @@ _ALREADY_SENT = "This call was sent before and may have taken effect, so it is n
 
 def call_for_host(tool: Tool, arguments: dict[str, object], call_id: str | None) -> ToolResult:
     call = ToolCall(call_id or str(uuid4()), tool.name, arguments)
-    with capacity.calling((tool.organization_id, tool.name)):
+    with capacity.calling(resource_of(call, tool.organization_id)):
         claim = None
         if call_id and not tool.is_repeatable and not (claim := _claim(tool, call)):
             return ToolResult(error=_ALREADY_SENT)
@@ -30,9 +31,12 @@ def call_for_host(tool: Tool, arguments: dict[str, object], call_id: str | None)
     return result
 
 
+def drop_old_claims() -> None:
+    SentCall.objects.filter(created_at__lt=timezone.now() - _REMEMBERED).delete()
+
+
 def _claim(tool: Tool, call: ToolCall) -> SentCall | None:
     """None if this call has been claimed already, on any worker."""
-    SentCall.objects.filter(created_at__lt=timezone.now() - _REMEMBERED).delete()
     identity = json.dumps([tool.id.hex, call.id, call.arguments], sort_keys=True)
     claim, is_new = SentCall.objects.get_or_create(fingerprint=fingerprints(identity)[0])
     return claim if is_new else None

@@ -2,13 +2,9 @@
 
 import logging
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from datetime import datetime
-from typing import Annotated
-from uuid import UUID
+from dataclasses import replace
 
 from django.utils import timezone
-from pydantic import Field, TypeAdapter
 
 from executions.runtime.idempotency import IdempotencyKey
 from executions.runtime.responses import TurnResponse
@@ -17,13 +13,8 @@ from skills.catalog.live import pinned_version
 from skills.encryption import WrongSecretKey, seal, unseal
 from skills.services import events
 from skills.services.catalog import Catalog
-from skills.services.events import Event
 from skills.services.flow.run import Run
-from skills.services.flow.secret_memory import MessageSecrets
 from skills.services.flow.thread import Memory, ThreadState
-from skills.services.flow.tool_calls import ToolCall
-from skills.services.flow.turn_context import TurnContext
-from skills.services.message import Message
 from skills.services.outcome import Outcome
 from skills.services.text.normalising import trim
 
@@ -39,7 +30,7 @@ def state_of(thread: ThreadSnapshot, catalog: Catalog) -> ThreadState:
     memory = _memory_of(thread.memory)
     if (stored := thread.run) is None:
         return ThreadState(thread.language, None, memory)
-    organization_id = thread.thread_key.organization_id
+    organization_id = thread.key.organization_id
     skill = pinned_version(catalog, organization_id, stored.skill_id, stored.version_id)
     data, context = stored.collected_data, stored.state["context"]
     fields = {"data": data, "shown_data": data, "shown_context": context, **stored.state}
@@ -115,10 +106,8 @@ def turn_row(outcome: Outcome, thread: str, idempotency_key: IdempotencyKey) -> 
 
 
 def _routing(outcome: Outcome) -> str:
-    turn_context, began_here = (
-        outcome.turn_context,
-        {each.run_id for each in outcome.all(events.RunStarted)},
-    )
+    turn_context = outcome.turn_context
+    began_here = {each.run_id for each in outcome.all(events.RunStarted)}
     was_in_flow = any(run.id not in began_here and not run.has_lapsed for run in outcome.runs)
     if (
         was_in_flow
@@ -131,54 +120,3 @@ def _routing(outcome: Outcome) -> str:
 
 def _hex(id_: str | None) -> str | None:
     return id_.replace("-", "") if id_ else None
-
-
-@dataclass(frozen=True)
-class UnfinishedTurn:
-    """What another worker needs to finish a turn whose own died during a tool call."""
-
-    turn_id: UUID
-    idempotency_key: Annotated[IdempotencyKey, Field(alias="delivery")]  # its stored name
-    message: Message
-    language: str
-    is_private: bool
-    events: list[Event]
-    call: ToolCall | None
-    resumes: int
-    secrets: MessageSecrets | None = None
-
-    @classmethod
-    def of(
-        cls, outcome: Outcome, idempotency_key: IdempotencyKey, resumes: int
-    ) -> "UnfinishedTurn":
-        turn_context = outcome.turn_context
-        said = turn_context.message, turn_context.language, turn_context.is_private
-        return cls(
-            turn_context.turn_id,
-            idempotency_key,
-            *said,
-            outcome.events,
-            outcome.call,
-            resumes,
-            turn_context.secrets,
-        )
-
-    @classmethod
-    def on(cls, thread: ThreadSnapshot) -> "UnfinishedTurn | None":
-        """One whose key is gone is as good as none: its run then fails at the tool step."""
-        with suppress(WrongSecretKey):
-            if thread.sealed_turn:
-                return _UNFINISHED_TURN.validate_python(unseal(thread.sealed_turn))
-        return None
-
-    def sealed(self) -> str:
-        return seal(_UNFINISHED_TURN.dump_python(self, mode="json", by_alias=True))
-
-    def outcome(self, catalog: Catalog, run: Run, memory: Memory, now: datetime) -> Outcome:
-        secrets = self.secrets or MessageSecrets(self.is_private)
-        said = self.turn_id, self.message, self.language, now
-        turn_context = TurnContext(*said, catalog.settings, catalog.tools, secrets)
-        return Outcome(turn_context, self.events, (run,), self.call, earlier=memory)
-
-
-_UNFINISHED_TURN = TypeAdapter(UnfinishedTurn)

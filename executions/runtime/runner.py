@@ -1,7 +1,7 @@
-"""One turn: load, decide, call tools, store.
+"""Takes one turn: load the thread, decide, perform the waits, store.
 
-A turn reads its thread without a lock and commits only if the thread is unchanged; otherwise it
-decides again. While it calls a tool it holds a lease, and other messages for the thread wait.
+The locking is optimistic: a turn reads its thread without a lock, commits only if the thread is
+unchanged, and otherwise decides again. During a wait it holds a lease, and other messages queue.
 """
 
 from collections.abc import Callable
@@ -13,23 +13,20 @@ from uuid import UUID, uuid4
 from django.utils import timezone
 
 from executions.runtime import capacity, records, store
+from executions.runtime.checkpoint import Checkpoint
 from executions.runtime.idempotency import IdempotencyKey
-from executions.runtime.records import UnfinishedTurn
+from executions.runtime.queueing import when_free
 from executions.runtime.store import Lease, Row, ThreadKey, ThreadSnapshot, WriteConflict
-from executions.runtime.waiting import when_free
 from skills.catalog.live import catalog_at
-from skills.models import Tool
 from skills.services import turn
 from skills.services.catalog import Catalog
-from skills.services.definition import ToolStep
 from skills.services.errors import ThreadBusy, ThreadErased, Unavailable
-from skills.services.flow import secret_memory
+from skills.services.flow import secret_memory, waits
 from skills.services.flow.run import Run
 from skills.services.flow.thread import ThreadState
-from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.services.message import Message
 from skills.services.outcome import Outcome
-from skills.tools import call_tool
+from skills.tools.performing import is_repeatable, performer_of, resource_of
 
 LEASE_MARGIN_SECONDS = 10
 _MOST_RESUMES = 2
@@ -44,23 +41,20 @@ class Reply:
 
 
 def take_turn(
-    thread_key: ThreadKey,
-    message: Message,
-    idempotency_key: IdempotencyKey,
-    decide: Decide = turn.decide,
+    thread_key: ThreadKey, message: Message, key: IdempotencyKey, decide: Decide = turn.decide
 ) -> Reply:
     def attempt(thread: ThreadSnapshot) -> Reply:
         if thread.repeat:
-            idempotency_key.require_same_as(thread.repeat)
+            key.require_same_as(thread.repeat)
             return Reply(thread.repeat.response, is_replay=True)
         catalog = _catalog(thread)
         state = records.state_of(thread, catalog)
-        if state.run and (unfinished := UnfinishedTurn.on(thread)):
-            return _recover(thread, catalog, state, unfinished, message, idempotency_key)
+        if checkpoint := Checkpoint.unsealed(thread.sealed_turn):
+            return _recover(thread, catalog, state, checkpoint, message, key)
         outcome = decide(catalog, state, message, timezone.now(), uuid4())
-        return _finish(thread, catalog, outcome, idempotency_key)
+        return _finish(thread, catalog, outcome, key)
 
-    return when_free(thread_key, idempotency_key.message_id, attempt)
+    return when_free(thread_key, key.message_id, attempt)
 
 
 def abandon(thread_key: ThreadKey, run_id: UUID | None = None) -> Run | None:
@@ -89,103 +83,81 @@ def _finish(
     thread: ThreadSnapshot,
     catalog: Catalog,
     outcome: Outcome,
-    idempotency_key: IdempotencyKey,
+    key: IdempotencyKey,
     resumes: int = 0,
 ) -> Reply:
-    """Make the calls that the turn waits for, then store it."""
-    thread_key, first_token = thread.thread_key, thread.token
-    share = outcome.call and capacity.calling((thread_key.organization_id, outcome.call.name))
+    """Perform what the turn waits for, each time after a checkpoint, and then store the turn."""
+    organization_id, first_token = thread.key.organization_id, thread.token
+    share = outcome.wait and capacity.calling(resource_of(outcome.wait, organization_id))
     try:
         with share or nullcontext():
-            while outcome.call:
-                unfinished = UnfinishedTurn.of(outcome, idempotency_key, resumes)
-                thread, result = _call(thread, catalog, outcome, outcome.call, unfinished)
-                outcome, resumes = turn.take_result(outcome, result), 0
-                if outcome.call:  # the last call took time, in which an operator may have acted
-                    catalog = _catalog(store.read(thread_key, None))
-                    if not catalog.is_live(outcome.runs[-1].skill.id):
-                        outcome = turn.withdraw_call(outcome)
-        row = records.turn_row(outcome, thread_key.thread, idempotency_key)
+            while outcome.wait:
+                performer = performer_of(outcome.wait, outcome, catalog, organization_id)
+                if performer.seconds:
+                    checkpoint = Checkpoint.of(outcome, key, resumes).sealed()
+                    lease = Lease(checkpoint, performer.seconds + LEASE_MARGIN_SECONDS)
+                    thread = _write(thread, outcome, [], lease)
+                    capacity.release_connection()
+                outcome, resumes = waits.take_result(outcome, performer.perform()), 0
+                if outcome.wait:  # the last one took time, in which an operator may have acted
+                    catalog = _catalog(store.read(thread.key, None))
+                    if outcome.open_run and not catalog.is_live(outcome.open_run.skill.id):
+                        outcome = waits.withdraw(outcome)
+        row = records.turn_row(outcome, thread.key.name, key)
         _write(thread, outcome, [row])
     except WriteConflict:
         if thread.token == first_token:
             raise
-        current = store.read(thread_key, idempotency_key.message_id)
-        thread.require_not_erased(current.last_erasure)
-        # Another request took over and settled this turn. Deciding again could double the call.
-        if current.repeat:
-            return Reply(current.repeat.response, is_replay=True)
-        raise ThreadBusy("This turn took so long that another took over its thread.") from None
+        return _reply_of_successor(thread, key)
     return Reply(row["response"])
 
 
-def _call(
-    thread: ThreadSnapshot,
-    catalog: Catalog,
-    outcome: Outcome,
-    call: ToolCall,
-    unfinished: UnfinishedTurn,
-) -> tuple[ThreadSnapshot, ToolResult]:
-    """Commit the turn so far with a lease, and only then call the tool."""
-    tools = Tool.objects.of(thread.thread_key.organization_id)
-    if call.name not in catalog.tools or not (tool := tools.filter(name=call.name).first()):
-        return thread, ToolResult(error="The tool is not bound to this specialist.")
-    if (seconds := min(tool.timeout_seconds, outcome.tool_seconds_left)) <= 0:
-        return thread, ToolResult(error="This turn has used its 60 seconds for tools.")
-    thread = _write(thread, outcome, [], Lease(unfinished.sealed(), seconds + LEASE_MARGIN_SECONDS))
-    capacity.release_connection()
-    return thread, call_tool(tool, call, seconds=seconds)
+def _reply_of_successor(thread: ThreadSnapshot, key: IdempotencyKey) -> Reply:
+    """Another request has taken this turn over. Deciding again could double what was performed."""
+    current = store.read(thread.key, key.message_id)
+    thread.require_not_erased(current.last_erasure)
+    if current.repeat is None:
+        raise ThreadBusy("This turn took so long that another took over its thread.")
+    return Reply(current.repeat.response, is_replay=True)
 
 
 def _recover(
     thread: ThreadSnapshot,
     catalog: Catalog,
     state: ThreadState,
-    unfinished: UnfinishedTurn,
+    checkpoint: Checkpoint,
     message: Message,
-    idempotency_key: IdempotencyKey,
+    key: IdempotencyKey,
 ) -> Reply:
-    """A worker died during a tool call, and its lease has ended."""
-    run, now = state.run, timezone.now()
-    assert run
-    waiting = unfinished.outcome(catalog, run, state.memory, now)
-    is_retry = (
-        idempotency_key.message_id is not None
-        and idempotency_key.message_id == unfinished.idempotency_key.message_id
-    )
+    """A worker died during a wait, and its lease has ended."""
+    now, dead_key = timezone.now(), checkpoint.idempotency_key
+    waiting = checkpoint.outcome(catalog, state, now)
+    is_retry = key.message_id is not None and key.message_id == dead_key.message_id
     if is_retry:
-        idempotency_key.require_retry_of(unfinished.idempotency_key)
+        key.require_retry_of(dead_key)
         if catalog.failed:
             raise Unavailable("The specialist could not be loaded. Try again.")
-        if _may_resume(catalog, run, unfinished, now):
-            return _finish(
-                thread, catalog, turn.resume(waiting), idempotency_key, unfinished.resumes + 1
-            )
+        has_lapsed = state.run and turn.why_lapsed(catalog, state.run, now)
+        is_safe = is_repeatable(checkpoint.wait, catalog) and not has_lapsed
+        if is_safe and checkpoint.resumes < _MOST_RESUMES:
+            return _finish(thread, catalog, waits.retry(waiting), key, checkpoint.resumes + 1)
 
     # The dead turn is stored too, so that a late retry of it cannot start the flow over.
-    outcome = turn.interrupt(waiting)
-    rows = [records.turn_row(outcome, thread.thread_key.thread, unfinished.idempotency_key)]
+    outcome = waits.interrupt(waiting)
+    rows = [records.turn_row(outcome, thread.key.name, dead_key)]
     if not is_retry:
         turn_context = replace(
             waiting.turn_context,
             turn_id=uuid4(),
             message=message,
-            language=message.language or unfinished.language,
+            language=message.language or checkpoint.language,
             secrets=secret_memory.secrets_in(message, state),
         )
-        run = turn_context.with_context(run)
-        outcome = turn.interrupt(Outcome(turn_context, runs=(run,), earlier=state.memory))
-        rows.append(records.turn_row(outcome, thread.thread_key.thread, idempotency_key))
+        runs = tuple(map(turn_context.with_context, waiting.runs))
+        outcome = waits.interrupt(Outcome(turn_context, runs=runs, earlier=state.memory))
+        rows.append(records.turn_row(outcome, thread.key.name, key))
     _write(thread, outcome, rows)
     return Reply(rows[-1]["response"])
-
-
-def _may_resume(catalog: Catalog, run: Run, unfinished: UnfinishedTurn, now: datetime) -> bool:
-    """The call may have arrived, so it is sent again only if that can do no harm."""
-    tool = catalog.tools.get(unfinished.call.name) if unfinished.call else None
-    is_repeatable = tool is not None and tool.is_repeatable
-    is_wanted = isinstance(run.step, ToolStep) and turn.why_lapsed(catalog, run, now) is None
-    return is_repeatable and is_wanted and unfinished.resumes < _MOST_RESUMES
 
 
 def _end_run(thread: ThreadSnapshot, *, only_if_lapsed: bool) -> Run | None:
@@ -196,9 +168,9 @@ def _end_run(thread: ThreadSnapshot, *, only_if_lapsed: bool) -> Run | None:
     lapse = turn.why_lapsed(catalog, run, now) if only_if_lapsed else "stopped"
     if lapse is None:
         return None
-    if unfinished := UnfinishedTurn.on(thread):
-        outcome = turn.interrupt(unfinished.outcome(catalog, run, state.memory, now))
-        row = records.turn_row(outcome, thread.thread_key.thread, unfinished.idempotency_key)
+    if checkpoint := Checkpoint.unsealed(thread.sealed_turn):
+        outcome = waits.interrupt(checkpoint.outcome(catalog, state, now))
+        row = records.turn_row(outcome, thread.key.name, checkpoint.idempotency_key)
         _write(thread, outcome, [row])
         return outcome.run
     memory, run = records.memory_row(secret_memory.without_run(state)), run.ended(lapse)
@@ -215,5 +187,4 @@ def _write(
 
 
 def _catalog(thread: ThreadSnapshot) -> Catalog:
-    thread_key = thread.thread_key
-    return catalog_at(thread_key.organization_id, thread_key.specialist_id, thread.generation)
+    return catalog_at(thread.key.organization_id, thread.key.specialist_id, thread.generation)

@@ -20,35 +20,45 @@ from skills.services.errors import NotFound, ThreadErased
 
 Row = dict[str, Any]  # column to value
 
-_LAST_ERASURE = "(SELECT COALESCE(MAX(id), 0) FROM executions_erasure WHERE fingerprint = ?)"
+_LAST_ERASURE = """
+    (SELECT COALESCE(MAX(id), 0) FROM executions_erasure WHERE fingerprint = :fingerprint)
+    AS last_erasure
+"""
 _READ = f"""
     SELECT {_LAST_ERASURE},
            s.generation, t.id, t.token, t.language, t.memory, t.sealed_turn,
-           t.lease_until > {{clock}},
-           (SELECT MIN(id) FROM executions_waiter WHERE thread_id = t.id AND until > {{clock}}),
+           t.lease_until > {{clock}} AS is_leased,
+           (SELECT MIN(id) FROM executions_waiter WHERE thread_id = t.id AND until > {{clock}})
+           AS first_ticket,
            r.text, r.checksum, r.details_checksum, r.response,
-           e.id, e.skill_id, e.version_id, e.current_step_id, e.collected_data, e.state,
+           e.id AS run_id, e.skill_id, e.version_id, e.current_step_id, e.collected_data, e.state,
            e.sealed, e.updated_at
     FROM skills_specialist s
-    LEFT JOIN executions_thread t ON t.specialist_id = s.id AND t.name = ?
-    LEFT JOIN executions_turn r ON r.thread_id = t.id AND r.message_id = ?
+    LEFT JOIN executions_thread t ON t.specialist_id = s.id AND t.name = :name
+    LEFT JOIN executions_turn r ON r.thread_id = t.id AND r.message_id = :message_id
     LEFT JOIN executions_execution e ON e.thread_id = t.id AND e.status = 'in_progress'
-    WHERE s.id = ? AND s.organization_id = ?
+    WHERE s.id = :specialist_id AND s.organization_id = :organization_id
 """
 _CREATE_THREAD = """
-    INSERT INTO executions_thread (token, language, memory, sealed_turn, lease_until, updated_at,
-                                   id, created_at, organization_id, specialist_id, name)
-    VALUES (?, ?, ?, ?, {clock} + ?, ?, ?, ?, ?, ?, ?)
+    INSERT INTO executions_thread (id, organization_id, specialist_id, name, token, language,
+                                   memory, sealed_turn, lease_until, created_at, updated_at)
+    VALUES (:thread_id, :organization_id, :specialist_id, :name, :token, :language,
+            :memory, :sealed_turn, {clock} + :lease_seconds, :now, :now)
     ON CONFLICT DO NOTHING RETURNING token
 """
 _UPDATE_THREAD = """
     UPDATE executions_thread
-    SET token = ?, language = ?, memory = ?, sealed_turn = ?, lease_until = {clock} + ?,
-        updated_at = ?
-    WHERE id = ? AND token = ? RETURNING token
+    SET token = :token, language = :language, memory = :memory, sealed_turn = :sealed_turn,
+        lease_until = {clock} + :lease_seconds, updated_at = :now
+    WHERE id = :thread_id AND token = :token_read RETURNING token
 """
-_JOIN_LINE = "INSERT INTO executions_waiter (thread_id, until) VALUES (?, {clock} + ?) RETURNING id"
-_LEAVE_LINE = "DELETE FROM executions_waiter WHERE thread_id = ? AND (id = ? OR until < {clock})"
+_JOIN_QUEUE = """
+    INSERT INTO executions_waiter (thread_id, until) VALUES (:thread_id, {clock} + :seconds)
+    RETURNING id
+"""
+_LEAVE_QUEUE = """
+    DELETE FROM executions_waiter WHERE thread_id = :thread_id AND (id = :ticket OR until < {clock})
+"""
 _CHANGING_RUN_COLUMNS = (
     "status", "end_reason", "failed_reason", "current_step_id", "collected_data", "state",
     "sealed", "updated_at", "completed_at",
@@ -66,16 +76,18 @@ class WriteConflict(Exception):
 class ThreadKey:
     organization_id: UUID
     specialist_id: UUID
-    thread: str
+    name: str  # as the host sent it
 
     @cached_property
     def fingerprints(self) -> list[str]:
         """What an erasure is filed under, since it may not keep the name."""
-        return fingerprints(f"{self.specialist_id.hex} {self.thread}")
+        return fingerprints(f"{self.specialist_id.hex} {self.name}")
 
 
 @dataclass(frozen=True)
 class Repeat:
+    """The stored turn that has the same `message_id`."""
+
     text: str
     checksum: str
     details_checksum: str
@@ -98,7 +110,7 @@ class StoredRun:
 class ThreadSnapshot:
     """A thread at one moment. One that is not stored yet has the token 0."""
 
-    thread_key: ThreadKey
+    key: ThreadKey
     generation: int  # read with the thread, so that no catalog is older than the run
     id: UUID
     token: int
@@ -122,30 +134,30 @@ class Lease:
     seconds: float
 
 
-def read(thread_key: ThreadKey, message_id: str | None) -> ThreadSnapshot:
-    arguments = [
-        thread_key.thread,
-        message_id,
-        thread_key.specialist_id,
-        thread_key.organization_id,
-    ]
-    if not (rows := PlainSql().run(_READ, [thread_key.fingerprints[0], *arguments])):
+def read(key: ThreadKey, message_id: str | None) -> ThreadSnapshot:
+    values = {
+        "organization_id": key.organization_id,
+        "specialist_id": key.specialist_id,
+        "name": key.name,
+        "fingerprint": key.fingerprints[0],
+        "message_id": message_id,
+    }
+    if not (rows := PlainSql().run(_READ, values)):
         raise NotFound("There is no such specialist.")
-    last_erasure, generation, thread_id, token, language, memory, sealed_turn, *rest = rows[0]
-    is_leased, first_ticket, text, checksum, details_checksum, response, *run = rest
+    row = rows[0]
     return ThreadSnapshot(
-        thread_key=thread_key,
-        generation=generation,
-        id=as_uuid(thread_id) if thread_id else uuid4(),
-        token=token or 0,
-        language=language or None,
-        memory=from_json(memory or "{}"),
-        sealed_turn=sealed_turn or None,
-        is_leased=bool(is_leased),
-        first_ticket=first_ticket,
-        repeat=Repeat(text, checksum, details_checksum, from_json(response)) if response else None,
-        run=_stored_run(run) if run[0] else None,
-        last_erasure=last_erasure,
+        key=key,
+        generation=row["generation"],
+        id=as_uuid(row["id"]) if row["id"] else uuid4(),
+        token=row["token"] or 0,
+        language=row["language"] or None,
+        memory=from_json(row["memory"] or "{}"),
+        sealed_turn=row["sealed_turn"] or None,
+        is_leased=bool(row["is_leased"]),
+        first_ticket=row["first_ticket"],
+        repeat=_repeat(row) if row["response"] else None,
+        run=_stored_run(row) if row["run_id"] else None,
+        last_erasure=row["last_erasure"],
     )
 
 
@@ -157,28 +169,25 @@ def write(
     turns: Sequence[Row] = (),
     lease: Lease | None = None,
 ) -> ThreadSnapshot:
-    """All of it, if the thread is still as it was read; else nothing, and `Overtaken`."""
-    thread_key, now = thread.thread_key, timezone.now()
+    """All of it, if the thread is still as it was read; else nothing, and `WriteConflict`."""
     token = thread.token + max(1, len(turns))
-    sealed_turn, seconds = (lease.sealed_turn, lease.seconds) if lease else ("", None)
-    changes = [token, language, memory, sealed_turn, seconds, now, thread.id]
     owners = {
-        "organization_id": thread_key.organization_id,
-        "specialist_id": thread_key.specialist_id,
+        "organization_id": thread.key.organization_id,
+        "specialist_id": thread.key.specialist_id,
         "thread_id": thread.id,
     }
+    values = owners | {
+        "name": thread.key.name,
+        "token": token,
+        "token_read": thread.token,
+        "language": language,
+        "memory": memory,
+        "sealed_turn": lease.sealed_turn if lease else "",
+        "lease_seconds": lease.seconds if lease else None,
+        "now": timezone.now(),
+    }
     with PlainSql().transaction() as database:
-        if thread.token:
-            written = database.run(_UPDATE_THREAD, [*changes, thread.token])
-        else:
-            identity = [
-                now,
-                thread_key.organization_id,
-                thread_key.specialist_id,
-                thread_key.thread,
-            ]
-            written = database.run(_CREATE_THREAD, changes + identity)
-        if not written:
+        if not database.run(_UPDATE_THREAD if thread.token else _CREATE_THREAD, values):
             raise WriteConflict
         for run in runs:
             _insert(database, thread, "executions_execution", owners | run, _OR_UPDATE_RUN)
@@ -188,44 +197,49 @@ def write(
     return replace(thread, token=token)
 
 
-def join_line(thread: ThreadSnapshot, seconds: float) -> int:
-    """A ticket that holds a place in the thread's line for that long."""
+def join_queue(thread: ThreadSnapshot, seconds: float) -> int:
+    """A ticket that holds a place in the thread's queue for that long."""
     try:
         with PlainSql().transaction() as database:
-            return int(database.run(_JOIN_LINE, [thread.id, seconds])[0][0])
+            [ticket] = database.run(_JOIN_QUEUE, {"thread_id": thread.id, "seconds": seconds})
     except IntegrityError:  # the thread has been deleted
         raise WriteConflict from None
+    return int(ticket["id"])
 
 
-def leave_line(thread: ThreadSnapshot, ticket: int) -> None:
+def leave_queue(thread: ThreadSnapshot, ticket: int) -> None:
     with PlainSql().transaction() as database:
-        database.run(_LEAVE_LINE, [thread.id, ticket])
+        database.run(_LEAVE_QUEUE, {"thread_id": thread.id, "ticket": ticket})
 
 
 def _insert(
     database: PlainSql, thread: ThreadSnapshot, table: str, row: Row, otherwise: str = ""
 ) -> None:
-    columns, marks = ", ".join(row), ", ".join(["?"] * len(row))
+    columns, marks = ", ".join(row), ", ".join(f":{column}" for column in row)
     sql = f"INSERT INTO {table} ({columns}) VALUES ({marks}) {otherwise}"
     if thread.token:
-        database.run(sql, [*row.values()])
+        database.run(sql, row)
         return
     # A new thread had no row for an erasure to take away. The thread's own insert cannot ask:
     # on PostgreSQL it may wait for an erasure, and still not see it.
-    fingerprint = thread.thread_key.fingerprints[0]
-    rows = database.run(f"{sql} RETURNING {_LAST_ERASURE}", [*row.values(), fingerprint])
-    thread.require_not_erased(rows[0][0])
+    values = row | {"fingerprint": thread.key.fingerprints[0]}
+    [inserted] = database.run(f"{sql} RETURNING {_LAST_ERASURE}", values)
+    thread.require_not_erased(inserted["last_erasure"])
 
 
-def _stored_run(columns: list[Any]) -> StoredRun:
-    run_id, skill_id, version_id, step_id, collected_data, state, sealed, updated_at = columns
+def _repeat(row: Row) -> Repeat:
+    return Repeat(row["text"], row["checksum"], row["details_checksum"], from_json(row["response"]))
+
+
+def _stored_run(row: Row) -> StoredRun:
+    updated_at = row["updated_at"]
     return StoredRun(
-        id=as_uuid(run_id),
-        skill_id=as_uuid(skill_id),
-        version_id=as_uuid(version_id),
-        step_id=step_id,
-        collected_data=from_json(collected_data),
-        state=from_json(state),
-        sealed=sealed,
+        id=as_uuid(row["run_id"]),
+        skill_id=as_uuid(row["skill_id"]),
+        version_id=as_uuid(row["version_id"]),
+        step_id=row["current_step_id"],
+        collected_data=from_json(row["collected_data"]),
+        state=from_json(row["state"]),
+        sealed=row["sealed"],
         updated_at=updated_at if updated_at.tzinfo else updated_at.replace(tzinfo=UTC),
     )

@@ -16,17 +16,15 @@ from skills.editor.graph import graph_of
 from skills.editor.narration import Facts, narrate
 from skills.editor.result_names import names_read
 from skills.editor.wording import worded
-from skills.models import Tool
 from skills.roles import Ability
 from skills.services import events
 from skills.services.catalog import Catalog
 from skills.services.checks import check
 from skills.services.definition import Definition, ToolStep
 from skills.services.errors import Invalid, Problem
-from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.services.outcome import Outcome
 from skills.services.validation.cleaning import to_json
-from skills.tools import call_tool
+from skills.tools.performing import performer_of
 
 _MOST_PROBLEMS = 8
 _FIELD_NAMES = {
@@ -65,22 +63,15 @@ class ChatPage(SkillPage):
         if (pause := test_chat.pause) is None or do not in ("answer", "fail", "call"):
             raise Invalid.at("", "No tool call is waiting for that.")
         progress = play(test_chat, pause.turn_input, catalog, self.skill)
-        if progress.outcome.call != pause.call:
+        if progress.outcome.wait != pause.call:
             return self._show(progress, was_replayed=True)
         if do == "call":
-            result = self._really_call(pause.call, catalog, progress.outcome.tool_seconds_left)
+            performer = performer_of(pause.call, progress.outcome, catalog, self.organization.id)
+            result = performer.perform()
         else:
             result = chat_forms.result_of(self.request.POST, has_failed=do == "fail")
         turn_input = progress.turn_input.answering(pause.call, result)
         return self._show(play(test_chat, turn_input, catalog, self.skill))
-
-    def _really_call(self, call: ToolCall, catalog: Catalog, seconds: float) -> ToolResult:
-        tool = self.rows(Tool).filter(name=call.name).first()
-        if tool is None or call.name not in catalog.tools:
-            return ToolResult(error="The tool is not bound to this specialist.")
-        if seconds <= 0:
-            return ToolResult(error="This turn has used its 60 seconds for tools.")
-        return call_tool(tool, call, seconds=seconds)
 
     def _show(self, progress: ChatProgress, *, was_replayed: bool = False) -> HttpResponse:
         outcome, run = progress.outcome, progress.outcome.run
@@ -119,7 +110,7 @@ class ChatPage(SkillPage):
 
 def _buttons(outcome: Outcome) -> list[tuple[str, str]]:
     """Each choice's label, and the message that pressing it sends."""
-    if outcome.call or not (run := outcome.open_run):
+    if outcome.wait or not (run := outcome.open_run):
         return []
     choices = [choice for said in outcome.all(events.Said) for choice in said.choices]
     reply = {"in_reply_to": run.question_id}
@@ -127,7 +118,7 @@ def _buttons(outcome: Outcome) -> list[tuple[str, str]]:
 
 
 def _waiting_call(outcome: Outcome) -> dict[str, Any] | None:
-    if not (outcome.call and (run := outcome.run) and isinstance(run.step, ToolStep)):
+    if not (outcome.wait and (run := outcome.run) and isinstance(run.step, ToolStep)):
         return None
     masked = outcome.all(events.ToolCalled)[-1]
     return {

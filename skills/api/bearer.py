@@ -8,11 +8,12 @@ from skills.models.plain_sql import PlainSql, as_uuid
 from skills.roles import Actor
 
 _FIND = """
-    SELECT k.id, k.organization_id, k.name, k.prefix, k.role, o.slug, s.id
+    SELECT k.id, k.organization_id, k.name, k.prefix, k.role,
+           o.slug AS organization_slug, s.id AS specialist_id
     FROM skills_apikey k
     JOIN skills_organization o ON o.id = k.organization_id
-    LEFT JOIN skills_specialist s ON s.organization_id = k.organization_id AND s.slug = ?
-    WHERE k.digest = ? AND k.revoked_at IS NULL
+    LEFT JOIN skills_specialist s ON s.organization_id = k.organization_id AND s.slug = :slug
+    WHERE k.digest = :digest AND k.revoked_at IS NULL
 """
 
 
@@ -25,10 +26,10 @@ class Bearer:
 
 
 def bearer_of(key: str, specialist_slug: str | None) -> Bearer | None:
-    if not (rows := PlainSql().run(_FIND, [specialist_slug, ApiKey.digest_of(key)])):
+    rows = PlainSql().run(_FIND, {"slug": specialist_slug, "digest": ApiKey.digest_of(key)})
+    if not rows:
         return None
-    key_id, organization_id, name, prefix, role, organization_slug, specialist_id = rows[0]
-    actor = Actor.key(as_uuid(organization_id), name or prefix, role)
-    return Bearer(
-        as_uuid(key_id), organization_slug, actor, specialist_id and as_uuid(specialist_id)
-    )
+    row = rows[0]
+    actor = Actor.key(as_uuid(row["organization_id"]), row["name"] or row["prefix"], row["role"])
+    specialist_id = row["specialist_id"] and as_uuid(row["specialist_id"])
+    return Bearer(as_uuid(row["id"]), row["organization_slug"], actor, specialist_id)

@@ -14,6 +14,7 @@ from skills.services import events, limits, turn
 from skills.services.catalog import Catalog, SkillVersion
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, TooLarge
+from skills.services.flow import waits
 from skills.services.flow.thread import ThreadState
 from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.services.message import Message
@@ -43,7 +44,7 @@ class PlayedTurn:
     events: list[events.Event]
     data: dict[str, Any]
     seen: ObservedTurn
-    has_secret: bool  # in its cue's message
+    has_secret: bool  # in its input's message
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ class ChatProgress:
 def play(
     test_chat: TestChat, turn_input: TurnInput, catalog: Catalog, skill: Skill
 ) -> ChatProgress:
-    """Play a turn until it ends, or calls a tool for which the cue has no result."""
+    """Play a turn until it ends, or calls a tool for which the input has no result."""
     thread = _thread_now(test_chat, catalog, skill)
     lost_its_step = test_chat.thread.run is not None and thread.run is None
     given = catalog, thread, turn_input.message, turn_input.now, turn_input.turn_id
@@ -111,16 +112,16 @@ def play(
         outcome = turn.decide(*given)
     results, turn_input = turn_input.results, replace(turn_input, results=())
     for tool, result in results:
-        if outcome.call is None or outcome.call.name != tool:
+        if outcome.wait is None or outcome.wait.name != tool:
             break  # the draft has changed since this result was given
         turn_input, outcome = (
-            turn_input.answering(outcome.call, result),
-            turn.take_result(outcome, result),
+            turn_input.answering(outcome.wait, result),
+            waits.take_result(outcome, result),
         )
 
     path = _path(test_chat, outcome)
-    if outcome.call:
-        after = replace(test_chat, pause=Pause(turn_input, outcome.call))
+    if outcome.wait:
+        after = replace(test_chat, pause=Pause(turn_input, outcome.wait))
     else:
         data = outcome.run.shown_data if outcome.run else {}
         kept = {"text": outcome.shown_text, **outcome.shown_details}

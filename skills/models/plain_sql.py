@@ -1,8 +1,9 @@
 """Runs the few statements that every turn needs, without the ORM and the same on both databases."""
 
+import re
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, nullcontext
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, Self
@@ -21,7 +22,7 @@ _sqlite_writer = threading.Lock()
 
 
 class PlainSql:
-    """This thread's connection. `?` marks an argument, and `{clock}` the database's seconds."""
+    """This thread's connection. `:name` marks a value, and `{clock}` the database's seconds."""
 
     def __init__(self) -> None:
         self._database = connections[DEFAULT_DB_ALIAS]
@@ -29,42 +30,36 @@ class PlainSql:
         if self._database.connection is None:
             self._database.ensure_connection()
 
-    def run(self, sql: str, arguments: Iterable[Any] = ()) -> list[tuple[Any, ...]]:
-        """The rows that it returns."""
-        sql, has_rows = _in_dialect(sql, self._database.vendor)
-        with self._database.wrap_database_errors:
-            cursor = self._cursor_for(sql)
-            CursorWrapper(cursor, self._database).execute(sql, self._stored(arguments))
-            return cursor.fetchall() if has_rows else []
+    def run(self, sql: str, values: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """The rows that it returns, each by the names of its columns."""
+        stored = {name: self._stored(value) for name, value in values.items()}
+        with self._database.wrap_database_errors, closing(self._cursor()) as cursor:
+            statement = _in_dialect(sql, self._database.vendor)
+            CursorWrapper(cursor, self._database).execute(statement, stored)
+            names = [column[0] for column in cursor.description or ()]
+            return [dict(zip(names, row, strict=True)) for row in cursor] if names else []
 
     @contextmanager
     def transaction(self) -> Iterator[Self]:
         with _sqlite_writer if self._is_sqlite else nullcontext(), transaction.atomic():
             yield self
 
-    def _cursor_for(self, sql: str) -> Any:
-        """The driver's own: Django's rewrite each statement in Python, and prepare none."""
-        connection = self._database.connection
+    def _cursor(self) -> Any:
+        """The driver's own: Django's rewrites each statement in Python, and prepares none."""
         if self._is_sqlite:
-            return connection.cursor()
-        # A psycopg cursor that repeats its statement keeps the adapters that it has looked up.
-        cursors = vars(connection).setdefault("plain_cursors", {})
-        if sql not in cursors:
-            cursors[sql] = self._database.Database.Cursor(connection)  # type: ignore[attr-defined]
-        return cursors[sql]
+            return self._database.connection.cursor()
+        return self._database.Database.Cursor(self._database.connection)  # type: ignore[attr-defined]
 
-    def _stored(self, arguments: Iterable[Any]) -> list[Any]:
-        """As the models' fields store them."""
-        stored = []
-        for value in arguments:
-            if (kind := type(value)) is UUID:
-                value = value.hex
-            elif kind is dict or kind is list:
-                value = to_json(value).decode()
-            elif kind is datetime and self._is_sqlite:
-                value = value.astimezone(UTC).isoformat(" ").removesuffix("+00:00")
-            stored.append(value)
-        return stored
+    def _stored(self, value: Any) -> Any:
+        """As the models' fields store it."""
+        match value:
+            case UUID():
+                return value.hex
+            case dict() | list():
+                return to_json(value).decode()
+            case datetime() if self._is_sqlite:
+                return value.astimezone(UTC).isoformat(" ").removesuffix("+00:00")
+        return value
 
 
 def as_uuid(stored: UUID | str) -> UUID:
@@ -72,7 +67,6 @@ def as_uuid(stored: UUID | str) -> UUID:
 
 
 @cache
-def _in_dialect(sql: str, vendor: str) -> tuple[str, bool]:
-    has_rows = sql.lstrip().startswith("SELECT") or "RETURNING" in sql
+def _in_dialect(sql: str, vendor: str) -> str:
     sql = sql.replace("{clock}", _CLOCKS[vendor])
-    return sql if vendor == "sqlite" else sql.replace("?", "%s"), has_rows
+    return sql if vendor == "sqlite" else re.sub(r":(\w+)", r"%(\1)s", sql)

@@ -1,6 +1,5 @@
 """What happened in a turn, in order. The reply, the stored trace and the transcript read these."""
 
-from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Discriminator, TypeAdapter
@@ -28,15 +27,12 @@ class Transfer(_Record):
     priority: Priority = "MEDIUM"
 
 
-@dataclass(kw_only=True)  # quicker to make than a model, and nearly every turn makes one
-class Matched:
+class Matched(_Record):
     type: Literal["matched"] = "matched"
     matches: list[Match]
-    near_misses: list[Match] = field(default_factory=list)
-    # Slugs of the skills that a counter-example stopped.
-    countered: list[str] = field(default_factory=list)
-    # By slug, the first condition that kept a triggered skill out.
-    unmet: dict[str, int] = field(default_factory=dict)
+    near_misses: list[Match] = []
+    countered: list[str] = []  # slugs of the skills that a counter-example stopped
+    unmet: dict[str, int] = {}  # by slug, the first condition that kept a triggered skill out
     by_meaning: bool = False  # whether examples were consulted
 
 

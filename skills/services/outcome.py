@@ -1,4 +1,4 @@
-"""A turn, decided or waiting for a tool."""
+"""A turn, decided or waiting for the outside world."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
@@ -14,6 +14,7 @@ from skills.services.flow.turn_secrets import secrets_after_turn
 from skills.services.ranker import Match
 
 Action = Literal["ask", "end", "transfer", "generate"]
+Wait = ToolCall  # the union of all that a turn can wait for, with or without a run
 E = TypeVar("E")
 
 
@@ -22,7 +23,7 @@ class Outcome:
     turn_context: TurnContext
     events: list[Event] = field(default_factory=list)
     runs: tuple[Run, ...] = ()  # those that the turn touched, in order
-    call: ToolCall | None = None  # if set, the caller performs it and resumes the turn
+    wait: Wait | None = None  # if set, the caller performs it and continues through `waits`
     guidance: Guidance | None = None
     earlier: Memory = field(default_factory=Memory)  # as the last turn left it
     memory: Memory = field(default_factory=Memory)
@@ -120,5 +121,5 @@ class Outcome:
         progress = state_machine.advance(run, given, self.turn_context, self.events)
         others = [other for other in self.runs if other.id != run.id]
         return replace(
-            self, events=progress.events, runs=(*others, progress.run), call=progress.call
+            self, events=progress.events, runs=(*others, progress.run), wait=progress.call
         )

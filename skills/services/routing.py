@@ -1,23 +1,49 @@
-"""Matching a message and guiding the host's model. Both fail open: a fault is noted, not raised."""
+"""Decides who takes a message, and guides the host's model.
+
+Matching and rendering fail open: a fault becomes an event of the turn, and is not raised.
+"""
 
 import logging
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from skills.services import events, limits
 from skills.services.assembler import Guidance, assemble
 from skills.services.catalog import Catalog, LiveSkill
 from skills.services.flow.conditions import first_unmet
+from skills.services.flow.run import Run
 from skills.services.flow.turn_context import TurnContext
 from skills.services.matcher import Evidence
 from skills.services.message import HostLayers
 from skills.services.outcome import Outcome
 from skills.services.ranker import Match, rank
+from skills.services.rules.escalation import escalate
 from skills.services.text.normalising import bare
 
 logger = logging.getLogger(__name__)
 
+Destination = Literal["transfer", "flow", "generate"]
 OVER_BUDGET = events.Degraded(cause="The prompt had no room for every skill.")
+
+
+@dataclass(frozen=True)
+class Route:
+    destination: Destination
+    skills: list[LiveSkill]  # the best first
+    outcome: Outcome  # with the events that explain the route
+
+
+def route(catalog: Catalog, outcome: Outcome, run: Run | None = None) -> Route:
+    """The only routing, for live turns and previews alike. `run` has no use for the message."""
+    outcome = match(catalog, outcome, except_skill_id=run.skill.id if run else None)
+    skills = [catalog.skills[each.skill_id] for each in outcome.matches]
+    if not skills and (skills := _carried_skills(catalog, outcome)):
+        outcome = outcome.with_events(events.GuidanceCarried(skills=[each.slug for each in skills]))
+    if fired := escalate([None, *skills], outcome.turn_context, run):
+        return Route("transfer", skills, outcome.with_events(*fired))
+    is_flow = bool(skills) and skills[0].definition.kind == "flow"
+    return Route("flow" if is_flow else "generate", skills, outcome)
 
 
 def match(catalog: Catalog, outcome: Outcome, except_skill_id: str | None = None) -> Outcome:
@@ -33,7 +59,7 @@ def match(catalog: Catalog, outcome: Outcome, except_skill_id: str | None = None
             for id_, evidence in by_words.items()
         }
         found.pop(except_skill_id or "", None)
-        return outcome.with_events(_sorted_out(catalog, outcome.turn_context, found))
+        return outcome.with_events(_classified(catalog, outcome.turn_context, found))
     except Exception:
         logger.exception("Matching failed")
         return outcome.with_events(events.Degraded(cause="Matching failed."))
@@ -49,10 +75,10 @@ def _by_meaning(catalog: Catalog, outcome: Outcome) -> tuple[Outcome, Mapping[st
     return outcome.with_events(events.Degraded(cause="Matching by meaning failed.")), {}
 
 
-def _sorted_out(
+def _classified(
     catalog: Catalog, turn_context: TurnContext, found: Mapping[str, Evidence]
 ) -> events.Matched:
-    scope = text = None  # most skills need neither
+    scope, text = turn_context.scope(None, "classification"), bare(turn_context.message.text)
     matches, countered, unmet = [], [], {}
     near_misses: list[Match] = []
     for skill_id, evidence in found.items():
@@ -66,11 +92,7 @@ def _sorted_out(
         is_consulted = turn_context.settings.prompt_assembler_enabled or definition.kind == "flow"
         if not is_consulted:
             continue
-        if trigger.conditions and scope is None:
-            scope = turn_context.scope(None, "classification")
-        if trigger.counter_examples and text is None:
-            text = bare(turn_context.message.text)
-        if scope and (failed := first_unmet(trigger.conditions, scope)) is not None:
+        if (failed := first_unmet(trigger.conditions, scope)) is not None:
             if evidence.matched:
                 unmet[skill.slug] = failed
         elif evidence.countered or text in trigger.bare_counter_examples:
@@ -88,11 +110,7 @@ def _sorted_out(
     )
 
 
-def matched_skills(catalog: Catalog, outcome: Outcome) -> list[LiveSkill]:
-    return [catalog.skills[each.skill_id] for each in outcome.matches]
-
-
-def carried_skills(catalog: Catalog, outcome: Outcome) -> list[LiveSkill]:
+def _carried_skills(catalog: Catalog, outcome: Outcome) -> list[LiveSkill]:
     """The guidance that still applies to a follow-up which matches nothing."""
     settings, memory = catalog.settings, outcome.earlier
     may_carry = settings.prompt_assembler_enabled and outcome.all(events.Matched)
@@ -105,16 +123,14 @@ def carried_skills(catalog: Catalog, outcome: Outcome) -> list[LiveSkill]:
     ]
 
 
-def guide(
-    catalog: Catalog, outcome: Outcome, skills: list[LiveSkill], *, may_abstain: bool = True
-) -> Outcome:
-    """Render the guidance among `skills`, or the abstain posture, into the prompt."""
-    turn_context = outcome.turn_context
+def guide(catalog: Catalog, route: Route) -> Outcome:
+    """Render the route's guidance into the prompt, or the instruction not to improvise."""
+    outcome, turn_context = route.outcome, route.outcome.turn_context
     if not turn_context.settings.prompt_assembler_enabled:
         return replace(outcome.with_events(events.AssemblerOff()), guidance=Guidance())
-    skills = [skill for skill in skills if skill.definition.kind == "guidance"]
+    skills = [skill for skill in route.skills if skill.definition.kind == "guidance"]
     # Abstaining says that no skill fits, which is not known if matching failed.
-    abstain = may_abstain and not skills and bool(outcome.all(events.Matched))
+    abstain = route.destination == "generate" and not skills and bool(outcome.all(events.Matched))
     try:
         guidance = assemble(
             skills,

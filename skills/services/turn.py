@@ -7,20 +7,18 @@ from uuid import UUID
 
 from skills.services import events, routing
 from skills.services.catalog import Catalog, SkillVersion
-from skills.services.definition import QuestionStep, ToolStep
+from skills.services.definition import QuestionStep
 from skills.services.errors import Invalid, NotFound, RunInProgress, TooLarge, Unavailable
 from skills.services.flow.questions import Question
-from skills.services.flow.repeats import with_outcome
 from skills.services.flow.run import Run
 from skills.services.flow.run_secrets import shown_layers
 from skills.services.flow.secret_memory import secrets_in
 from skills.services.flow.thread import Memory, ThreadState
-from skills.services.flow.tool_calls import ToolResult
 from skills.services.flow.turn_context import TurnContext
 from skills.services.message import Message
 from skills.services.outcome import Outcome
 from skills.services.rules.escalation import escalate
-from skills.services.state_machine import Answer, AskAgain, Result, Start, Stop
+from skills.services.state_machine import Answer, AskAgain, Start, Stop
 from skills.services.text import language
 from skills.services.text.normalising import bare, trim
 
@@ -33,14 +31,15 @@ def decide(
     if run:
         run = _with_context(replace(run, last_active=now), outcome.turn_context)
     if fired := escalate([None, run.skill] if run else [None], outcome.turn_context, run):
-        return _hand_over(outcome, fired, run)
+        outcome = outcome.with_events(*fired)
+        return outcome.advancing(run, Stop("escalated")) if run else outcome
     if run and not catalog.failed:
         return _resume(catalog, outcome, run)
     if run is None and (message.choice, message.in_reply_to) != (None, None):
         # Its caption is not something that the customer said, and may well be a flow's keyword.
         words = outcome.turn_context.phrase("old_button")
         return outcome.with_events(events.ButtonIgnored(), events.Said(text=words))
-    return _route(catalog, routing.match(catalog, outcome))
+    return _follow(catalog, routing.route(catalog, outcome), None)
 
 
 def start(
@@ -68,48 +67,13 @@ def start(
     return _start(outcome.advancing(run, Stop("switched")) if run else outcome, flow, data)
 
 
-def take_result(outcome: Outcome, result: ToolResult) -> Outcome:
-    """Go on with a turn that was waiting for a tool."""
-    assert outcome.call
-    return outcome.advancing(outcome.runs[-1], Result(outcome.call, result))
-
-
-def resume(outcome: Outcome) -> Outcome:
-    """Make the call again for a turn whose worker died. The first attempt may have taken effect."""
-    run, call = outcome.runs[-1], outcome.call
-    assert call and isinstance(run.step, ToolStep)
-    uncertain = with_outcome(run, run.step, call, ToolResult(outcome_unknown=True))
-    return replace(outcome, runs=(uncertain,))
-
-
-def interrupt(outcome: Outcome) -> Outcome:
-    """Give up on a tool call whose worker died."""
-    detail = "A tool call was interrupted. Whether it took effect is unknown."
-    return outcome.advancing(outcome.runs[-1], Stop("interrupted", detail))
-
-
-def withdraw_call(outcome: Outcome) -> Outcome:
-    """Leave out the call that the turn waits for, because its skill is no longer live."""
-    detail = "The skill was taken down during this turn, so its next tool was not called."
-    assert isinstance(outcome.events[-1], events.ToolCalled)
-    uncalled = replace(outcome, events=outcome.events[:-1])
-    return uncalled.advancing(outcome.runs[-1], Stop("interrupted", detail))
-
-
 def evaluate(
     catalog: Catalog, message: Message, now: datetime, turn_id: UUID
-) -> tuple[Literal["flow", "transfer", "generate"], Outcome]:
+) -> tuple[routing.Destination, Outcome]:
     """Route a message as on a new thread, but run no flow, and render guidance in any case."""
     outcome, _ = _begin(catalog, ThreadState(), message, now, turn_id)
-    outcome = routing.match(catalog, outcome)
-    skills = routing.matched_skills(catalog, outcome)
-    if fired := escalate([None, *skills], outcome.turn_context):
-        return "transfer", routing.guide(
-            catalog, outcome.with_events(*fired), skills, may_abstain=False
-        )
-    if skills and skills[0].definition.kind == "flow":
-        return "flow", routing.guide(catalog, outcome, skills, may_abstain=False)
-    return "generate", routing.guide(catalog, outcome, skills)
+    route = routing.route(catalog, outcome)
+    return route.destination, routing.guide(catalog, route)
 
 
 def why_lapsed(catalog: Catalog, run: Run, now: datetime) -> Literal["expired", "stopped"] | None:
@@ -166,58 +130,47 @@ def _after_rejection(catalog: Catalog, outcome: Outcome, run: Run, step: Questio
     """What is no answer may be a change of subject, and of language."""
     turn_context = outcome.turn_context
     if not turn_context.message.language:
-        default = turn_context.settings.default_language
-        spoken = language.after_rejected_answer(
-            turn_context.message.text, turn_context.language, default
-        )
+        text, default = turn_context.message.text, turn_context.settings.default_language
+        spoken = language.after_rejected_answer(text, turn_context.language, default)
         outcome = replace(outcome, turn_context=replace(turn_context, language=spoken))
     if step.interruptible:
-        outcome = routing.match(catalog, outcome, except_skill_id=run.skill.id)
-    if not (skills := routing.matched_skills(catalog, outcome)):
-        return outcome.advancing(run, Answer(None))
-    if fired := escalate(skills, outcome.turn_context, run):
-        return _hand_over(outcome, fired, run)
-    if skills[0].definition.kind == "flow":
-        return _start(outcome.advancing(run, Stop("switched")), skills[0], {})
-    return routing.guide(catalog, outcome, skills).advancing(run, AskAgain("side_question"))
+        route = routing.route(catalog, outcome, run)
+        if route.skills:
+            return _follow(catalog, route, run)
+        outcome = route.outcome
+    return outcome.advancing(run, Answer(None))
 
 
-def _route(catalog: Catalog, outcome: Outcome) -> Outcome:
-    skills, turns_carried = routing.matched_skills(catalog, outcome), 0
-    if not skills and (skills := routing.carried_skills(catalog, outcome)):
-        turns_carried = outcome.earlier.turns_carried + 1
-        outcome = outcome.with_events(events.GuidanceCarried(skills=[each.slug for each in skills]))
-    if fired := escalate(skills, outcome.turn_context):
-        return outcome.with_events(*fired)
-    if skills and skills[0].definition.kind == "flow":
-        return _start(outcome, skills[0], {})
-    guiding = [each.id for each in skills if each.definition.kind == "guidance"]
-    return replace(routing.guide(catalog, outcome, skills), memory=Memory(guiding, turns_carried))
-
-
-def _hand_over(outcome: Outcome, fired: list[events.Event], run: Run | None) -> Outcome:
-    outcome = outcome.with_events(*fired)
-    return outcome.advancing(run, Stop("escalated")) if run else outcome
+def _follow(catalog: Catalog, route: routing.Route, run: Run | None) -> Outcome:
+    """Act on a route. `run` is the one in progress, which the message has interrupted."""
+    outcome = route.outcome
+    if route.destination == "transfer":
+        return outcome.advancing(run, Stop("escalated")) if run else outcome
+    if route.destination == "flow":
+        outcome = outcome.advancing(run, Stop("switched")) if run else outcome
+        return _start(outcome, route.skills[0], {})
+    outcome = routing.guide(catalog, route)
+    if run:
+        return outcome.advancing(run, AskAgain("side_question"))
+    guiding = [each.id for each in route.skills if each.definition.kind == "guidance"]
+    carried = outcome.earlier.turns_carried + 1 if outcome.all(events.GuidanceCarried) else 0
+    return replace(outcome, memory=Memory(guiding, carried))
 
 
 def _start(outcome: Outcome, flow: SkillVersion, data: dict[str, Any]) -> Outcome:
     turn_context = outcome.turn_context
     run = Run(turn_context.new_id("run"), flow, turn_context.now, data=data, given=list(data))
-    if (
-        turn_context.is_private
-    ):  # what was typed at a sensitive question must not flow into another run
-        turn_context = replace(
-            turn_context, message=turn_context.message.model_copy(update={"text": ""})
-        )
-    return replace(outcome, turn_context=turn_context).advancing(
-        _with_context(run, turn_context), Start()
-    )
+    if turn_context.is_private:
+        # What was typed at a sensitive question must not flow into another run.
+        without_text = turn_context.message.model_copy(update={"text": ""})
+        turn_context = replace(turn_context, message=without_text)
+    run = _with_context(run, turn_context)
+    return replace(outcome, turn_context=turn_context).advancing(run, Start())
 
 
 def _with_context(run: Run, turn_context: TurnContext) -> Run:
-    context = run.context | turn_context.message.context
-    if (turn_context.message.context or run.step_id is None) and replace(
-        run, context=context
-    ).is_too_large:
+    sent = turn_context.message.context
+    has_grown = bool(sent) or run.step_id is None
+    if has_grown and replace(run, context=run.context | sent).is_too_large:
         raise TooLarge("A run's data and context may together take at most 1 MB.")
     return turn_context.with_context(run)

@@ -10,6 +10,7 @@ from uuid import UUID, uuid5
 from skills.services import events, turn
 from skills.services.catalog import Catalog
 from skills.services.errors import Refusal
+from skills.services.flow import waits
 from skills.services.flow.thread import ThreadState
 from skills.services.outcome import Action, Outcome
 from skills.services.saved_tests.spec import Script, ScriptTurn
@@ -67,7 +68,7 @@ def play(script: Script, catalog: Catalog, now: datetime) -> Iterator[ObservedTu
             raise PlaybackError(
                 number, "an answer", f"a refusal: {str(refusal).rstrip('.')}"
             ) from None
-        if call := outcome.call:
+        if call := outcome.wait:
             got = f"a call to “{call.name}”, for which this turn has no result"
             raise PlaybackError(number, "only calls to tools whose results the test gives", got)
         state = outcome.state
@@ -85,7 +86,7 @@ def _begin(
 
 def _with_results(outcome: Outcome, given: ScriptTurn) -> Outcome:
     made: Counter[str] = Counter()
-    while (call := outcome.call) and (result := given.result_for(call.name, made[call.name])):
+    while (call := outcome.wait) and (result := given.result_for(call.name, made[call.name])):
         made[call.name] += 1
-        outcome = turn.take_result(outcome, result)
+        outcome = waits.take_result(outcome, result)
     return outcome

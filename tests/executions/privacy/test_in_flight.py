@@ -56,9 +56,9 @@ def test_a_turn_that_is_about_to_join_the_line(api, tool, asked, meanwhile):
     release = tool.hold()
     calling = meanwhile(send, api, "1")
     tool.wait_for_requests(1)
-    with paused_before(store, "join_line") as imported:
+    with paused_before(store, "join_queue") as arrival:
         waiting = meanwhile(send, api, "hello?")
-        imported()
+        arrival()
         erase(api)
     release.set()
     assert_refused(waiting, calling)
@@ -70,9 +70,9 @@ def test_a_turn_that_is_about_to_join_the_line(api, tool, asked, meanwhile):
 def test_a_turn_that_is_deciding(api, meanwhile, is_first, is_begun_again):
     if not is_first:
         api.say("hello", NAME)
-    with paused_before(store, "write") as imported:
+    with paused_before(store, "write") as arrival:
         deciding = meanwhile(send, api, "forget this")
-        imported()
+        arrival()
         erase(api)
         if is_begun_again:
             api.say("new here", NAME)
@@ -84,26 +84,26 @@ def test_a_turn_that_is_deciding(api, meanwhile, is_first, is_begun_again):
 def test_a_first_turn_that_would_call_a_tool_calls_none(api, tool, meanwhile):
     api.publish("order", ORDER_FLOW)
     body = {"thread": NAME, "skill": "order", "data": {"number": "1"}}
-    with paused_before(store, "write") as imported:
+    with paused_before(store, "write") as arrival:
         starting = meanwhile(api.request, "post", "start/", body)
-        imported()
+        arrival()
         erase(api)
     assert_refused(starting)
     assert (stored(), tool.requests) == ((0, 0, 0), [])
 
 
 def test_a_first_turn_of_another_thread_is_not_refused(api, meanwhile):
-    with paused_before(store, "write") as imported:
+    with paused_before(store, "write") as arrival:
         deciding = meanwhile(send, api, "hello", "another")
-        imported()
+        arrival()
         erase(api)
     assert deciding.result().status_code == 200
 
 
 def test_a_first_turn_that_has_not_committed_is_waited_for_and_erased(api, meanwhile):
-    with paused_before(store, "_insert") as imported:
+    with paused_before(store, "_insert") as arrival:
         storing = meanwhile(send, api, "hello")
-        imported()
+        arrival()
         erasure = meanwhile(erase, api)
         wait_for_a_lock()
     erasure.result()
@@ -112,9 +112,9 @@ def test_a_first_turn_that_has_not_committed_is_waited_for_and_erased(api, meanw
 
 def test_a_first_turn_that_comes_before_the_erasure_has_committed(api, meanwhile):
     with paused_before(erasing, "missed_digests") as erasing_arrival:
-        with paused_before(store, "write") as imported:
+        with paused_before(store, "write") as arrival:
             storing = meanwhile(send, api, "hello")
-            imported()
+            arrival()
             erasure = meanwhile(erase, api)
             erasing_arrival()
         wait_for_a_lock()
@@ -129,9 +129,9 @@ def test_a_request_that_is_encoding_its_messages(use_model, api, meanwhile):
     api.publish("refund", taught(REFUND))
     api.say("my neighbour keeps bees", NAME)
     api.say("the weather is fine", "another")
-    with paused_before(OnnxEncoder, "encode") as imported:
+    with paused_before(OnnxEncoder, "encode") as arrival:
         misses = meanwhile(api.request, "get", "misses/")
-        imported()
+        arrival()
         erase(api)
     assert misses.result().status_code == 200
     kept = MessageVector.across_organizations.values_list("turn__text", flat=True)

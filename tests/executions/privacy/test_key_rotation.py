@@ -88,7 +88,7 @@ def test_a_run_under_a_lost_key_does_not_stop_a_start(api, settings):
 def test_a_dead_call_under_a_lost_key_hands_over(api, tool, settings):
     api.publish("look", flow("look", call("check", "lookup", "done"), end("done")))
     with (
-        patch("executions.runtime.runner.call_tool", side_effect=SystemExit),
+        patch("skills.tools.performing.call_tool", side_effect=SystemExit),
         pytest.raises(SystemExit),
     ):
         api.say("look", message_id="m")
@@ -102,7 +102,6 @@ def test_a_checksum_tells_texts_apart_while_its_key_is_known(settings):
     settings.SECRET_KEY = "old"
     checksum = checksums("1234")[0]
     settings.SECRET_KEY, settings.SECRET_KEY_FALLBACKS = "new", ["old"]
-    for each in (checksum, checksum[-4:]):  # the second does not name its key
-        assert could_be("1234", each) and not could_be("4321", each)
+    assert could_be("1234", checksum) and not could_be("4321", checksum)
     settings.SECRET_KEY_FALLBACKS = []
     assert could_be("1234", checksum)

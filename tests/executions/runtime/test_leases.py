@@ -1,15 +1,25 @@
 """What happens on a thread while a tool is being called, and after its worker has died."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.db import connection
 from django.utils import timezone
 
 from executions.models import Execution, Thread
-from executions.runtime import capacity, runner, waiting
-from tests.definitions import ask, call, flow
+from executions.runtime import capacity, queueing, runner
+from executions.runtime.checkpoint import Checkpoint
+from executions.runtime.idempotency import IdempotencyKey
+from executions.runtime.store import ThreadKey
+from skills.encryption import seal, unseal
+from skills.services import turn
+from skills.services.flow.tool_calls import ToolCall
+from skills.services.message import Message
+from skills.tools import performing
+from tests.definitions import ask, call, flow, guidance
 from tests.executions.runtime.order_flow import ORDER_FLOW, executions, turns
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -43,7 +53,7 @@ def send(api):
 @pytest.fixture
 def die(api, monkeypatch):
     """Send the order number to a worker that dies once it has called the tool."""
-    real_call = runner.call_tool
+    real_call = performing.call_tool
 
     def call_and_die(*arguments, **options):
         real_call(*arguments, **options)
@@ -51,7 +61,7 @@ def die(api, monkeypatch):
 
     def send_and_die():
         with monkeypatch.context() as patch, pytest.raises(Death):
-            patch.setattr(runner, "call_tool", call_and_die)
+            patch.setattr(performing, "call_tool", call_and_die)
             api.say("1", message_id="m")
         end_lease()
 
@@ -104,7 +114,7 @@ def test_a_turn_that_has_lost_its_lease_stores_nothing(api, tool, send):
     assert (run["end_reason"], run["collected_data"]) == ("interrupted", {"number": "1"})
 
 
-@pytest.mark.parametrize("limit", [(waiting, "WAIT_SECONDS", 0.5), (capacity, "MOST_WAITING", 0)])
+@pytest.mark.parametrize("limit", [(queueing, "WAIT_SECONDS", 0.5), (capacity, "MOST_WAITING", 0)])
 def test_waiting_has_its_limits(api, tool, send, monkeypatch, limit):
     release = tool.hold()
     slow = send("1")
@@ -170,3 +180,30 @@ def test_a_resumed_call_that_fails_keeps_its_id_for_the_next_try(api, tool, die)
     api.say("yes")
     ids = [request.headers["Idempotency-Key"] for request in tool.requests]
     assert ids == [ids[0]] * 3
+
+
+def test_a_checkpoint_of_the_first_release_is_resumed(api, tool, die):
+    die()
+    stored = unseal(Thread.across_organizations.get().sealed_turn)
+    old = {key: stored[key] for key in ("turn_id", "message", "language", "is_private", "events")}
+    old |= {"delivery": {"message_id": "m", "content": "1"}, "call": stored["wait"], "resumes": 0}
+    Thread.across_organizations.update(sealed_turn=seal(old))
+    assert api.say("1", message_id="m")["reply"] == "Order 1 is shipped."
+
+
+def test_a_wait_outside_any_run_is_checkpointed_and_recovered(api, specialist, monkeypatch):
+    def guide_and_wait(*arguments):
+        return replace(turn.decide(*arguments), wait=ToolCall("call", "lookup", {}))
+
+    api.publish("ship", guidance("ship"))
+    thread = ThreadKey(specialist.organization_id, specialist.id, "other")
+    monkeypatch.setattr(performing, "call_tool", Mock(side_effect=Death))
+    with pytest.raises(Death):
+        runner.take_turn(
+            thread, Message(text="ship"), IdempotencyKey.of("m", "ship"), guide_and_wait
+        )
+    sealed = Thread.across_organizations.get(name="other").sealed_turn
+    assert "Be helpful." in Checkpoint.unsealed(sealed).guidance.prompt.text
+    end_lease()
+    assert api.say("hello?", "other")["transfer"]["code"] == "interrupted"
+    assert [each["text"] for each in turns(api, thread="other")] == ["ship", "hello?"]

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from executions.models import Execution
-from executions.runtime import runner
 from skills.services.text.masking import MASK, is_distinctive, mask
+from skills.tools import performing
 from tests.definitions import ask, call, end, flow, guidance
 from tests.executions.runtime.order_flow import turns
 
@@ -64,9 +64,9 @@ def say(api, caplog):
 
 
 def test_a_code_mistyped_and_then_right(api, tool, say, monkeypatch):
-    real_call, during_call = runner.call_tool, []
+    real_call, during_call = performing.call_tool, []
     monkeypatch.setattr(
-        runner, "call_tool", lambda *a, **k: during_call.append(dump()) or real_call(*a, **k)
+        performing, "call_tool", lambda *a, **k: during_call.append(dump()) or real_call(*a, **k)
     )
     say("verify")
     say(MISTYPED, message_id="1", classification={"entities": {"number": MISTYPED}})

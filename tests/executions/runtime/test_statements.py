@@ -1,7 +1,6 @@
 """What a turn asks of the database, and that plain SQL writes what the ORM reads."""
 
 from datetime import UTC, datetime, timedelta, timezone
-from uuid import uuid4
 
 import pytest
 from django.db import connection
@@ -38,6 +37,6 @@ def test_a_flows_turn_is_five_statements_in_and_around_one_transaction(api):
 def test_the_orm_finds_a_time_and_json_that_plain_sql_wrote(api, moment):
     api.say("hello")
     thread, memory = Thread.across_organizations.get(), {"é?%s": [1e30, 2**63, None, "\u2028'"]}
-    sql = "UPDATE executions_thread SET updated_at = ?, memory = ? WHERE id IN (?, ?)"
-    PlainSql().run(sql, [moment, memory, thread.id, uuid4()])
+    sql = "UPDATE executions_thread SET updated_at = :at, memory = :memory WHERE id = :id"
+    PlainSql().run(sql, {"at": moment, "memory": memory, "id": thread.id})
     assert Thread.across_organizations.get(updated_at=moment).memory == memory

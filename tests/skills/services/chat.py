@@ -7,6 +7,7 @@ from executions.runtime.responses import TurnResponse
 from skills.services import turn
 from skills.services.catalog import Catalog, LiveSkill
 from skills.services.checks import check
+from skills.services.flow import waits
 from skills.services.flow.thread import ThreadState
 from skills.services.flow.tool_calls import BoundTool
 from skills.services.message import Message
@@ -39,8 +40,8 @@ class Chat:
     def say(self, text, **fields):
         message = parse(Message, {"text": text, **fields})
         outcome = turn.decide(self.catalog, self.state, message, self.now, uuid4())
-        while outcome.call:
-            outcome = turn.take_result(outcome, self.tool(outcome.call))
+        while outcome.wait:
+            outcome = waits.take_result(outcome, self.tool(outcome.wait))
         self.outcome = outcome
         self.state = outcome.state
         return TurnResponse.of(outcome, "t")

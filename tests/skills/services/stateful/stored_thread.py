@@ -8,6 +8,7 @@ from uuid import UUID
 from pydantic_core import to_json
 
 from executions.runtime import records
+from executions.runtime.checkpoint import Checkpoint
 from executions.runtime.idempotency import IdempotencyKey
 from skills.services.flow.thread import ThreadState
 
@@ -26,7 +27,7 @@ def stored_and_read(state: ThreadState, catalog):
         row |= {"id": UUID(row["id"]), "updated_at": run.last_active}
         stored = SimpleNamespace(step_id=row["current_step_id"], **row)
     thread = SimpleNamespace(
-        thread_key=SimpleNamespace(organization_id=None),
+        key=SimpleNamespace(organization_id=None),
         language=state.language,
         memory=through_json(records.memory_row(state.memory)),
         run=stored,
@@ -37,10 +38,9 @@ def stored_and_read(state: ThreadState, catalog):
 
 def taken_over(outcome, catalog):
     """The turn as another worker finds it, when its own has died during a tool call."""
-    sealed = records.UnfinishedTurn.of(outcome, KEY, 0).sealed()
+    sealed = Checkpoint.of(outcome, KEY, 0).sealed()
     state = stored_and_read(outcome.state, catalog)
-    unfinished = records.UnfinishedTurn.on(SimpleNamespace(sealed_turn=sealed))
-    return unfinished.outcome(catalog, state.run, state.memory, outcome.turn_context.now)
+    return Checkpoint.unsealed(sealed).outcome(catalog, state, outcome.turn_context.now)
 
 
 def everything_kept(outcome):

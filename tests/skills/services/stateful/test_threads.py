@@ -25,6 +25,7 @@ from executions.runtime.responses import TurnResponse
 from skills.services import turn
 from skills.services.catalog import Catalog, LiveSkill
 from skills.services.checks import check
+from skills.services.flow import waits
 from skills.services.flow.phrases import PHRASES
 from skills.services.flow.run import EndReason
 from skills.services.flow.thread import ThreadState
@@ -216,7 +217,7 @@ class Thread(RuleBasedStateMachine):
         while True:
             ends |= {run.id: run.end_reason for run in outcome.runs}
             self._check_secrecy(outcome)
-            if not (call := outcome.call):
+            if not (call := outcome.wait):
                 break
             ending = _ending(given, len(calls))
             calls.append(call.arguments)
@@ -224,9 +225,9 @@ class Thread(RuleBasedStateMachine):
             self.call_ids.add(call.id)
             if ending in ("resumed", "interrupted"):
                 outcome = taken_over(outcome, catalog)
-                assert outcome.call == call
+                assert outcome.wait == call
             result = _result(ending, call.arguments)
-            outcome = turn.take_result(outcome, result) if result else turn.interrupt(outcome)
+            outcome = waits.take_result(outcome, result) if result else waits.interrupt(outcome)
         assert calls == expected.calls
         assert list(ends.values()) == [run.end_reason for run in expected.runs]
         self._check(outcome, expected)

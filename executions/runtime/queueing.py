@@ -20,7 +20,7 @@ T = TypeVar("T")
 def when_free(
     thread_key: ThreadKey, message_id: str | None, attempt: Callable[[ThreadSnapshot], T]
 ) -> T:
-    """Give `attempt` the thread once it is this request's turn, and again if it is overtaken.
+    """Give `attempt` the thread once it is this request's turn, and again after a write conflict.
 
     If the thread is erased meanwhile, the request is refused, so that it cannot bring it back.
     """
@@ -37,7 +37,7 @@ def when_free(
                 continue
             if ticket is None:
                 with suppress(WriteConflict):
-                    ticket = place.enter_context(_in_line(thread, patience))
+                    ticket = place.enter_context(_in_queue(thread, patience))
             capacity.release_connection()
             time.sleep(_POLL_SECONDS)
     raise ThreadBusy("Another message on this thread is still being handled.")
@@ -48,12 +48,12 @@ def _is_anyone_ahead(thread: ThreadSnapshot, ticket: int | None) -> bool:
 
 
 @contextmanager
-def _in_line(thread: ThreadSnapshot, seconds: float) -> Iterator[int]:
+def _in_queue(thread: ThreadSnapshot, seconds: float) -> Iterator[int]:
     with capacity.waiting():
-        ticket = store.join_line(thread, seconds)
+        ticket = store.join_queue(thread, seconds)
         try:
             yield ticket
         finally:
             # The turn may be stored by now, and a ticket that stays behind lapses by itself.
             with suppress(DatabaseError):
-                store.leave_line(thread, ticket)
+                store.leave_queue(thread, ticket)
