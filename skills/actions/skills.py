@@ -5,10 +5,9 @@ from django.utils import timezone
 from skills.actions.audit import record, record_repeated
 from skills.actions.drafts import checked, require_revision
 from skills.actions.inputs import valid_slug
-from skills.actions.locks import current_skill, locked_skill, locked_specialist, raise_generation
+from skills.actions.locks import current_skill, locked_skill, locked_specialist
 from skills.actions.publishing import publisher
 from skills.actions.publishing.guard import guarded
-from skills.actions.publishing.live import require_room_for_examples
 from skills.models import Skill, Specialist
 from skills.models.tenancy import find
 from skills.roles import Actor
@@ -77,11 +76,7 @@ def save_draft(
 def archive_skill(actor: Actor, skill: Skill) -> Skill:
     """Its versions and history stay, and its slug is free again."""
     with locked_skill(actor, skill) as skill:
-        details = {"generation": raise_generation(skill.specialist)} if skill.has_effect else {}
-        skill.archived_at = timezone.now()
-        skill.save()
-        record(actor, "skill.archive", skill, skill.specialist, **details)
-        return skill
+        return publisher.commit_one(actor, skill, archived_at=timezone.now())
 
 
 def restore_skill(actor: Actor, skill: Skill, other_slug: str) -> Skill:
@@ -91,14 +86,8 @@ def restore_skill(actor: Actor, skill: Skill, other_slug: str) -> Skill:
         taken = set(specialist.skills.filter(archived_at=None).values_list("slug", flat=True))
         if {skill.slug, valid_slug(other_slug)} <= taken:
             raise SlugTaken(f'There is already a skill "{other_slug}".')
-        skill.slug = other_slug if skill.slug in taken else skill.slug
-        skill.archived_at, skill.enabled = None, False
-        if skill.published:
-            require_room_for_examples(skill, skill.published)
-        skill.save()
-        details = {"generation": raise_generation(specialist)} if skill.has_effect else {}
-        record(actor, "skill.restore", skill, specialist, **details)
-        return skill
+        slug = other_slug if skill.slug in taken else skill.slug
+        return publisher.commit_one(actor, skill, slug=slug, archived_at=None, enabled=False)
 
 
 def _with_draft(skill: Skill, definition: object, *, check: bool) -> Skill:

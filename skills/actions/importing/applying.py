@@ -1,7 +1,6 @@
 """Importing skills: all or nothing, at one moment, and audited only if something changes."""
 
 from copy import copy
-from datetime import datetime
 
 from django.utils import timezone
 
@@ -9,7 +8,7 @@ from skills.actions.audit import record
 from skills.actions.importing.losses import WouldOverwrite
 from skills.actions.importing.plan import Change, Plan, Progress, plan_import, silently, state_of
 from skills.actions.importing.saved_tests import changed_tests, save_tests
-from skills.actions.locks import raise_generation
+from skills.actions.publishing import publisher
 from skills.actions.publishing.guard import (
     Proposal,
     WouldBreakTests,
@@ -69,13 +68,11 @@ def import_skills(
         if not force:
             _require_harmless(plan)
         changes = [change for change in plan.changes if change.outcome != "unchanged"]
-        if publish and any(change.publishes or change.switches for change in changes):
-            raise_generation(specialist)
-        now = timezone.now()
-        for done, change in enumerate(changes, 1):
-            _save(change, now)
-            _audit(actor, specialist, change)
-            progress("Saving", done, len(changes))
+        for change in changes:
+            if change.before is None or change.redrafts:
+                action = "skill.import" if change.before else "skill.create"
+                record(actor, action, change.after, specialist, revision=change.after.revision)
+        publisher.commit(actor, specialist, changes, lambda n: progress("Saving", n, len(changes)))
         save_tests(actor, specialist, plan.tests)
         _mark_as_imported(specialist, plan, skill_set)
         if plan.losses:
@@ -118,32 +115,3 @@ def _catalog_after(plan: Plan, specialist: Specialist) -> Catalog:
 
 def _has_examples(change: Change) -> bool:
     return bool(change.after.published and change.after.published.example_count)
-
-
-def _save(change: Change, now: datetime) -> None:
-    skill, version = change.after, change.after.published
-    if change.publishes:
-        skill.published_at = now
-    skill.save()  # it may point ahead: foreign keys are checked at the commit
-    if version and version._state.adding:
-        version.save()
-
-
-def _audit(actor: Actor, specialist: Specialist, change: Change) -> None:
-    before, skill, generation = change.before, change.after, specialist.generation
-    if before is None or change.redrafts:
-        action = "skill.import" if before else "skill.create"
-        record(actor, action, skill, specialist, revision=skill.revision)
-    if change.switches:
-        action = "skill.enable" if skill.enabled else "skill.disable"
-        record(actor, action, skill, specialist, generation=generation)
-    if change.publishes and skill.published:
-        record(
-            actor,
-            "skill.publish",
-            skill,
-            specialist,
-            version=skill.published.number,
-            before=before.published.number if before and before.published else None,
-            generation=generation,
-        )

@@ -1,6 +1,6 @@
 """What an import would do, and all that can be wrong with it. Nothing here writes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -11,13 +11,13 @@ from skills.actions.importing.drafts import ImportedDraft, imported_drafts
 from skills.actions.importing.language import for_language
 from skills.actions.importing.losses import ExistingDraft, Loss
 from skills.actions.importing.saved_tests import ChangedTest, changed_tests
-from skills.actions.publishing.publisher import version_after
+from skills.actions.publishing import publisher
+from skills.actions.publishing.live import require_room
 from skills.evaluation.saved_tests import TestResult
 from skills.import_export.skill_set import SkillSet
 from skills.models import Skill, Specialist, Version
 from skills.models.tenancy import find
 from skills.roles import Ability, Actor
-from skills.services import limits
 from skills.services.checks import check
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, Problem
@@ -42,10 +42,8 @@ def silently(doing: str, done: int, total: int) -> None:
     """The `Progress` of those who show none."""
 
 
-@dataclass(frozen=True)
-class Change:
-    before: Skill | None
-    after: Skill  # not saved, and nor is its published version if that is new
+@dataclass(frozen=True, kw_only=True)
+class Change(publisher.Change):
     definition: Definition | None  # None if the draft lacks a required key
     lacks: list[Problem]  # what stops the draft from being published
     loss: Loss | None
@@ -53,14 +51,6 @@ class Change:
     @property
     def redrafts(self) -> bool:
         return self.before is not None and self.after.revision != self.before.revision
-
-    @property
-    def publishes(self) -> bool:
-        return self.after.published_id != (self.before.published_id if self.before else None)
-
-    @property
-    def switches(self) -> bool:
-        return self.after.enabled != (self.before.enabled if self.before else True)
 
     @property
     def outcome(self) -> Outcome:
@@ -155,18 +145,22 @@ def plan_import(
                 stays = _STAYS_SWITCHED.format(after.slug, "on" if after.enabled else "off")
                 plan.notes.append(Problem(imported.source, stays))
         if publish and definition:
-            _point_at(definition, actor, after, latest.get(after.pk))
-        plan.changes.append(Change(before, after, definition, report.errors, loss))
+            newest = latest.get(after.pk)
+            after.published = publisher.version_for(actor, after, definition, newest, "Imported")
+        plan.changes.append(
+            Change(
+                before=before, after=after, definition=definition, lacks=report.errors, loss=loss
+            )
+        )
         plan.unfinished += imported.placed(report.errors, "is unfinished")
-        skills[after.slug] = after
 
-    if publish and not errors:
-        errors += _past_limits(list(skills.values()))
+    if errors:
+        raise Invalid(errors[:_MOST_ERRORS])
+    if publish:
+        require_room(specialist, (change.after for change in plan.changes))  # for a dry run
         has_guidance = any(change.after.kind == "guidance" for change in plan.changes)
         if has_guidance and not settings.prompt_assembler_enabled:
             plan.notes.append(_GUIDANCE_IS_OFF)
-    if errors:
-        raise Invalid(errors[:_MOST_ERRORS])
     return plan
 
 
@@ -189,34 +183,8 @@ def _redrafted(
     return after
 
 
-def _point_at(definition: Definition, actor: Actor, skill: Skill, latest: Version | None) -> None:
-    if skill.published and skill.published.holds(definition):
-        return
-    if latest and latest.holds(definition):
-        skill.published = latest
-    else:
-        skill.published = version_after(latest, definition, actor, skill, "Imported")
-
-
 def _latest_versions(specialist: Specialist) -> dict[Any, Version]:
     versions = Version.objects.of(specialist.organization_id)
     newest = versions.filter(skill=OuterRef("pk")).order_by("-number").values("pk")[:1]
     ids = specialist.skills.filter(archived_at=None).values(newest=Subquery(newest))
     return {version.skill_id: version for version in versions.filter(pk__in=ids)}
-
-
-def _past_limits(skills: list[Skill]) -> Iterator[Problem]:
-    """Of the specialist as the import would leave it."""
-    published = [skill.published for skill in skills if skill.published]
-    live = [skill.published for skill in skills if skill.published and skill.enabled]
-    terms = sum(version.term_count for version in live)
-    examples = sum(version.example_count for version in published)
-    for count, limit, what in (
-        (len(live), limits.LIVE_SKILLS, "live skills"),
-        (terms, limits.TERMS_PER_SPECIALIST, "live keywords and topics"),
-        (examples, limits.EXAMPLES_PER_SPECIALIST, "published examples and counter-examples"),
-    ):
-        if count > limit:
-            yield Problem(
-                "", f"A specialist may have at most {limit:,} {what}. This would make {count:,}."
-            )

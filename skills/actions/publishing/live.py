@@ -1,8 +1,9 @@
 """What must stay true of a specialist's live skills. Callers hold the specialist's lock."""
 
-from collections.abc import Iterator, Set
+from collections import Counter
+from collections.abc import Iterable, Iterator, Set
 
-from django.db.models import Count, F, Sum
+from django.db.models import F
 
 from skills.models import Skill, Specialist, Version
 from skills.models.skill import LIVE
@@ -11,22 +12,49 @@ from skills.services.checks.locale import unmet_needs
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, Problem, ToolInUse
 
+_EXAMPLES = "examples and counter-examples in its published skills"
 
-def require_fit_to_serve(skill: Skill, version: Version) -> None:
-    """Before `version` becomes what customers get from `skill`."""
+
+def require_servable(specialist: Specialist, version: Version) -> None:
+    """Before customers get `version`."""
     try:
         definition = version.read()
     except Invalid as error:
         raise Invalid.at("version", f"Version {version.number} is damaged: {error}") from None
-    specialist = skill.specialist
-    if unbound := definition.called_tools.difference(specialist.settings.tools):
+    settings = specialist.settings
+    if unbound := definition.called_tools.difference(settings.tools):
         raise ToolInUse(
             f'Version {version.number} calls the tool "{min(unbound)}", which is not bound to '
             f'"{specialist.slug}". Bind it first.'
         )
-    if needs := unmet_needs(definition, specialist.settings):
+    if needs := unmet_needs(definition, settings):
         raise Invalid([Problem(need.path, need.advice) for need in needs])
-    _require_room(skill, version)
+
+
+def require_room(specialist: Specialist, changed: Iterable[Skill]) -> None:
+    """Before these skills are saved. A change that adds nothing is never refused."""
+    published = specialist.skills.filter(archived_at=None).exclude(published=None)
+    rows = published.values_list(
+        "slug", "enabled", "published__term_count", "published__example_count"
+    )
+    usage = {slug: _usage(enabled, terms, examples) for slug, enabled, terms, examples in rows}
+    before = sum(usage.values(), Counter[str]())
+    for skill in changed:
+        usage.pop(skill.slug, None)
+        if (version := skill.published) and not skill.archived_at:
+            usage[skill.slug] = _usage(skill.enabled, version.term_count, version.example_count)
+    after = sum(usage.values(), Counter[str]())
+    problems = [
+        Problem(path, f"A specialist may have at most {most:,} {what}. This would make {count:,}.")
+        for key, most, path, what in (
+            ("skills", limits.LIVE_SKILLS, "", "live skills"),
+            ("terms", limits.TERMS_PER_SPECIALIST, "trigger", "live keywords and topics"),
+            ("examples", limits.EXAMPLES_PER_SPECIALIST, "trigger.examples", _EXAMPLES),
+        )
+        if (count := after[key]) > max(most, before[key])
+    ]
+    if problems:
+        raise Invalid(problems)
 
 
 def require_uncalled(specialist: Specialist, tool_names: Set[str]) -> None:
@@ -66,27 +94,7 @@ def _live_definitions(specialist: Specialist) -> Iterator[tuple[str, Definition]
         yield version.slug, definition
 
 
-def _require_room(skill: Skill, version: Version) -> None:
-    others = skill.specialist.skills.filter(LIVE).exclude(pk=skill.pk)
-    used = others.aggregate(skills=Count("pk"), terms=Sum("published__term_count", default=0))
-    if used["skills"] >= limits.LIVE_SKILLS:
-        raise Invalid.at("", f"A specialist may have at most {limits.LIVE_SKILLS:,} live skills.")
-    if used["terms"] + version.term_count > limits.TERMS_PER_SPECIALIST:
-        raise Invalid.at(
-            "trigger",
-            f"A specialist's live skills may have at most {limits.TERMS_PER_SPECIALIST:,} keywords "
-            f"and topics. The others have {used['terms']:,}, and this one {version.term_count:,}.",
-        )
-
-
-def require_room_for_examples(skill: Skill, version: Version) -> None:
-    """Disabled skills count: they stay in the fit."""
-    others = skill.specialist.skills.filter(archived_at=None).exclude(pk=skill.pk)
-    used = others.aggregate(count=Sum("published__example_count", default=0))["count"]
-    if used + version.example_count > limits.EXAMPLES_PER_SPECIALIST:
-        raise Invalid.at(
-            "trigger.examples",
-            f"A specialist's published skills may have at most {limits.EXAMPLES_PER_SPECIALIST:,} "
-            f"examples and counter-examples. The others have {used:,}, and this one "
-            f"{version.example_count:,}.",
-        )
+def _usage(enabled: bool, terms: int, examples: int) -> Counter[str]:
+    """A disabled skill's examples count, because they stay in the fit."""
+    live = {"skills": 1, "terms": terms} if enabled else {}
+    return Counter(examples=examples, **live)

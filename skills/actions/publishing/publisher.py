@@ -1,6 +1,12 @@
-"""Moving a skill's pointer, and its switch. A call that changes nothing leaves no trace."""
+"""The publisher: `commit` is the one way to change which version of a skill customers get.
 
-from collections.abc import Callable
+Publishing, rolling back, unpublishing, switching, archiving, restoring and importing all end there.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass
+from typing import Any
 
 from django.utils import timezone
 
@@ -8,7 +14,7 @@ from skills.actions.audit import record
 from skills.actions.drafts import checked, require_revision
 from skills.actions.locks import current_skill, locked_skill, raise_generation
 from skills.actions.publishing.guard import Proposal, guarded
-from skills.actions.publishing.live import require_fit_to_serve, require_room_for_examples
+from skills.actions.publishing.live import require_room, require_servable
 from skills.catalog.trial import as_if_published
 from skills.models import Skill, Specialist, Version
 from skills.roles import Actor
@@ -16,6 +22,91 @@ from skills.services.catalog import Catalog
 from skills.services.definition import Definition
 from skills.services.errors import Invalid
 from skills.services.validation.cleaning import clean_text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    before: Skill | None  # None if the skill is new
+    after: Skill  # not saved yet, and neither is its published version if that is new
+    note: str = ""
+    is_roll_back: bool = False
+
+    @property
+    def publishes(self) -> bool:
+        return self.after.published_id != (self.before.published_id if self.before else None)
+
+    @property
+    def switches(self) -> bool:
+        return self.after.enabled != (self.before.enabled if self.before else True)
+
+    @property
+    def archives(self) -> bool:
+        """Whether the skill goes into the archive or comes out of it."""
+        return self.after.archived_at != (self.before.archived_at if self.before else None)
+
+    @property
+    def affects_customers(self) -> bool:
+        has_effect = self.after.has_effect or bool(self.before and self.before.has_effect)
+        return has_effect and (self.publishes or self.switches or self.archives)
+
+
+def commit(
+    actor: Actor,
+    specialist: Specialist,
+    changes: Sequence[Change],
+    on_saved: Callable[[int], None] = lambda count: None,
+) -> None:
+    """Check, save and audit the changes, which take effect together. The caller holds the lock."""
+    if public := [change.after for change in changes if change.affects_customers]:
+        for skill in public:
+            if skill.is_live and skill.published:
+                require_servable(specialist, skill.published)
+        require_room(specialist, public)
+        raise_generation(specialist)
+    now = timezone.now()
+    for count, change in enumerate(changes, 1):
+        skill = change.after
+        if change.publishes:
+            skill.published_at = now
+        skill.save()  # it may point to an unsaved version: foreign keys are checked at the commit
+        if skill.published and skill.published._state.adding:
+            skill.published.save()
+        generation = {"generation": specialist.generation} if change.affects_customers else {}
+        for action, details in _audit_entries(change):
+            record(actor, action, skill, specialist, **details, **generation)
+        on_saved(count)
+
+
+def commit_one(
+    actor: Actor, skill: Skill, *, note: str = "", is_roll_back: bool = False, **fields: object
+) -> Skill:
+    """Commit new values for a skill's fields. A call that changes nothing leaves no trace."""
+    after = copy(skill)
+    for name, value in fields.items():
+        setattr(after, name, value)
+    change = Change(before=skill, after=after, note=note, is_roll_back=is_roll_back)
+    if change.publishes or change.switches or change.archives:
+        commit(actor, skill.specialist, [change])
+    return after
+
+
+def version_for(
+    actor: Actor, skill: Skill, definition: Definition, latest: Version | None, note: str
+) -> Version:
+    """The published or the latest version if it holds `definition`, or else a new, unsaved one."""
+    for version in (skill.published, latest):
+        if version and version.holds(definition):
+            return version
+    return Version(
+        organization_id=skill.organization_id,
+        skill=skill,
+        number=latest.number + 1 if latest else 1,
+        definition=definition.expanded(),
+        term_count=len(definition.trigger.terms),
+        example_count=len(definition.trigger.examples + definition.trigger.counter_examples),
+        note=clean_text(note),
+        author=actor.name,
+    )
 
 
 def publish(
@@ -47,11 +138,9 @@ def proposal_for(slug: str, drafted: Callable[[Specialist], Skill]) -> Proposal:
 
 def publish_locked(actor: Actor, skill: Skill, note: str = "") -> Skill:
     """The caller is inside `guarded`."""
-    definition = checked(skill)
-    if not (skill.published and skill.published.holds(definition)):
-        version = _version_holding(definition, actor, skill, note)
-        _move_pointer(actor, "skill.publish", skill, version, note)
-    return skill
+    latest = skill.versions.order_by("-number").first()
+    version = version_for(actor, skill, checked(skill), latest, note)
+    return commit_one(actor, skill, published=version, note=note)
 
 
 def roll_back(
@@ -63,73 +152,28 @@ def roll_back(
         version = skill.versions.filter(number=number).first()
         if version is None:
             raise Invalid.at("version", f"This skill has no version {number}.")
-        if version.pk != skill.published_id:
-            _move_pointer(actor, "skill.roll_back", skill, version, note)
-        return skill
+        return commit_one(actor, skill, published=version, note=note, is_roll_back=True)
 
 
 def unpublish(actor: Actor, skill: Skill) -> Skill:
     with locked_skill(actor, skill) as skill:
-        if skill.published_id:
-            _move_pointer(actor, "skill.unpublish", skill, None)
-        return skill
+        return commit_one(actor, skill, published=None)
 
 
 def toggle(actor: Actor, skill: Skill, enabled: bool) -> Skill:
     with locked_skill(actor, skill) as skill:
-        if enabled != skill.enabled:
-            had_effect, skill.enabled = skill.has_effect, enabled
-            _commit(actor, "skill.enable" if enabled else "skill.disable", skill, had_effect, {})
-        return skill
+        return commit_one(actor, skill, enabled=enabled)
 
 
-def _version_holding(definition: Definition, actor: Actor, skill: Skill, note: str) -> Version:
-    latest = skill.versions.order_by("-number").first()
-    if latest and latest.holds(definition):
-        return latest
-    version = version_after(latest, definition, actor, skill, note)
-    version.save()
-    return version
-
-
-def version_after(
-    latest: Version | None, definition: Definition, actor: Actor, skill: Skill, note: str
-) -> Version:
-    """Not yet saved."""
-    return Version(
-        organization_id=skill.organization_id,
-        skill=skill,
-        number=latest.number + 1 if latest else 1,
-        definition=definition.expanded(),
-        term_count=len(definition.trigger.terms),
-        example_count=len(definition.trigger.examples + definition.trigger.counter_examples),
-        note=clean_text(note),
-        author=actor.name,
-    )
-
-
-def _move_pointer(
-    actor: Actor, action: str, skill: Skill, version: Version | None, note: str = ""
-) -> None:
-    details: dict[str, object] = {
-        "version": version.number if version else None,
-        "before": skill.published.number if skill.published else None,
-    }
-    if note:
-        details["note"] = clean_text(note)
-    if version and version.example_count:
-        require_room_for_examples(skill, version)
-    had_effect = skill.has_effect
-    skill.published, skill.published_at = version, timezone.now()
-    _commit(actor, action, skill, had_effect, details)
-
-
-def _commit(
-    actor: Actor, action: str, skill: Skill, had_effect: bool, details: dict[str, object]
-) -> None:
-    if skill.is_live and skill.published:
-        require_fit_to_serve(skill, skill.published)
-    if skill.has_effect or had_effect:
-        details["generation"] = raise_generation(skill.specialist)
-    skill.save()
-    record(actor, action, skill, skill.specialist, **details)
+def _audit_entries(change: Change) -> Iterator[tuple[str, dict[str, Any]]]:
+    skill = change.after
+    if change.archives:
+        yield "skill.archive" if skill.archived_at else "skill.restore", {}
+    elif change.switches:
+        yield "skill.enable" if skill.enabled else "skill.disable", {}
+    if change.publishes:
+        old, new = change.before and change.before.published, skill.published
+        action = "skill.roll_back" if change.is_roll_back else "skill.publish"
+        details = {"version": new and new.number, "before": old and old.number}
+        note = {"note": clean_text(change.note)} if change.note else {}
+        yield action if new else "skill.unpublish", details | note

@@ -1,4 +1,4 @@
-"""The action, with parcels made by hand."""
+"""The action, with skill sets made by hand."""
 
 import pytest
 from django.db import connection
@@ -136,6 +136,28 @@ def test_one_import_is_one_moment_and_one_fit(bring, specialist, monkeypatch):
     assert (len(fitted), specialist.fits.filter(is_served=True).count()) == (1, 1)
     actions = sorted(entry.action for entry in audit_log(specialist.organization))
     assert actions == ["skill.create"] * 3 + ["skill.publish"] * 3
+
+
+def test_an_import_raises_the_generation_once_and_audits_as_a_publish_does(bring, api, specialist):
+    api.publish("a", guidance("old"))
+    by_route, before = list(audit_log(specialist.organization))[-1], generation(specialist)
+    assert by_route.details == {"version": 1, "before": None, "generation": before}
+    bring(whole("a"), whole("b"), publish=True)
+    assert generation(specialist) == before + 1
+    entries = [
+        each for each in audit_log(specialist.organization) if each.action == "skill.publish"
+    ]
+    assert [each.details for each in entries[1:]] == [
+        {"version": 2, "before": 1, "generation": before + 1},
+        {"version": 1, "before": None, "generation": before + 1},
+    ]
+
+
+def test_an_import_may_swap_skills_at_the_limit(bring, api, monkeypatch):
+    monkeypatch.setattr(limits, "LIVE_SKILLS", 1)
+    bring(whole("a"), publish=True)
+    bring(whole("b"), whole("a", enabled=False), publish=True)
+    assert [match["skill"] for match in api.say("a b")["matches"]] == ["b"]
 
 
 def test_reads_do_not_grow_with_the_skills(bring):
