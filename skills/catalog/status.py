@@ -11,6 +11,7 @@ from skills.services.errors import Invalid, Problem
 _ASSEMBLER_OFF = Problem(
     "instructions",
     "Guidance is not consulted while the specialist's prompt_assembler_enabled is off.",
+    "guidance_off",
 )
 
 

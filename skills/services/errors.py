@@ -1,7 +1,13 @@
 """The ways a request is refused. The API turns each into problem+json, the admin into a notice."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
+_NOT_IN_API = Field(exclude=True)
 
 
 @dataclass(frozen=True)
@@ -10,6 +16,11 @@ class Problem:
 
     path: str
     message: str
+    # A problem has these only if code tests for it, or if the editor words it differently.
+    code: Annotated[SkipJsonSchema[str], _NOT_IN_API] = ""
+    params: Annotated[SkipJsonSchema[Mapping[str, Any]], _NOT_IN_API] = field(
+        default_factory=dict, compare=False
+    )
 
     def __str__(self) -> str:
         return f"{self.path}: {self.message}" if self.path else self.message

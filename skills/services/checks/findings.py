@@ -10,13 +10,13 @@ class Findings:
     errors: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
 
-    def error(self, path: str, message: str) -> None:
+    def error(self, path: str, message: str, code: str = "", **params: object) -> None:
         if len(self.errors) < _MOST_OF_A_KIND:
-            self.errors.append(Problem(path, message))
+            self.errors.append(Problem(path, message, code, params))
 
-    def warn(self, path: str, message: str) -> None:
+    def warn(self, path: str, message: str, code: str = "", **params: object) -> None:
         if len(self.warnings) < _MOST_OF_A_KIND:
-            self.warnings.append(Problem(path, message))
+            self.warnings.append(Problem(path, message, code, params))
 
     def require(self, path: str, value: str) -> None:
         if not value.strip():

@@ -25,7 +25,8 @@ def check_flow(definition: Definition, settings: SpecialistSettings, findings: F
         path = f"steps.{index}"
         findings.require(f"{path}.id", step.id)
         if step.id in seen:
-            findings.error(f"{path}.id", f'An earlier step already has the id "{step.id}".')
+            message = f'An earlier step already has the id "{step.id}".'
+            findings.error(f"{path}.id", message, "duplicate_step_id", id=step.id)
         seen.add(step.id)
         for field, target in step.links.items():
             if target is not None and target not in definition.steps_by_id:
@@ -63,7 +64,7 @@ def _check_key(key: str, path: str, findings: Findings) -> None:
     if key in RESERVED_KEYS:
         findings.error(path, f'"{key}" is a reserved name. Choose another.')
     elif "." in key or key != key.strip():
-        findings.error(path, "A key may have no dots, and no spaces at its ends.")
+        findings.error(path, "A key may have no dots, and no spaces at its ends.", "malformed_key")
     else:
         findings.require(path, key)
 
@@ -76,9 +77,9 @@ def _check_tool_step(
     findings: Findings,
 ) -> None:
     if step.tool_name not in settings.tools:
-        findings.error(
-            f"{path}.tool_name", f'The tool "{step.tool_name}" is not bound to this specialist.'
-        )
+        message = f'The tool "{step.tool_name}" is not bound to this specialist.'
+        code = "unbound_tool" if step.tool_name else "no_tool"
+        findings.error(f"{path}.tool_name", message, code, tool=step.tool_name)
     if step.tool_result_key is not None:
         _check_key(step.tool_result_key, f"{path}.tool_result_key", findings)
     for name, source in step.tool_input.items():

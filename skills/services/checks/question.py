@@ -18,18 +18,22 @@ def check_validation(validation: Validation, path: str, findings: Findings) -> N
     for field, owner in _FIELD_TYPES.items():
         is_set = getattr(validation, field) != Validation.model_fields[field].default
         if is_set and validation.type != owner:
-            findings.error(f"{path}.{field}", f'This applies only to the type "{owner}".')
+            message = f'This applies only to the type "{owner}".'
+            findings.error(f"{path}.{field}", message, "not_for_answer_type")
     if validation.regex:
         rules.check_pattern(validation.regex, f"{path}.regex", findings)
     elif validation.extract:
-        findings.error(f"{path}.extract", "This needs a regex that says what to extract.")
+        message = "This needs a regex that says what to extract."
+        findings.error(f"{path}.extract", message, "extract_needs_regex")
     low, high = validation.min, validation.max
     if low is not None and high is not None and low > high:
         findings.error(f"{path}.min", "The minimum is above the maximum.")
     if source := validation.options_from:
         rules.check_path(source.path, f"{path}.options_from.path", findings)
         if validation.options:
-            findings.error(f"{path}.options", "Give options or options_from, not both.")
+            findings.error(
+                f"{path}.options", "Give options or options_from, not both.", "both_options"
+            )
     elif validation.type == "choice":
         _check_options(validation, f"{path}.options", findings)
 

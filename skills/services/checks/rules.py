@@ -40,15 +40,20 @@ def check_conditions(conditions: Sequence[Condition], path: str, findings: Findi
         if condition.value_from is not None:
             check_path(condition.value_from, f"{here}.value_from", findings)
             if condition.value is not None:
-                findings.error(f"{here}.value", "Give a value or value_from, not both.")
+                findings.error(
+                    f"{here}.value", "Give a value or value_from, not both.", "both_values"
+                )
         elif condition.offset_days is not None:
-            findings.error(f"{here}.offset_days", "This shifts the date that value_from names.")
+            message = "This shifts the date that value_from names."
+            findings.error(f"{here}.offset_days", message, "offset_needs_value_from")
         elif condition.operator == "in" and not isinstance(condition.value, list):
-            findings.error(f"{here}.value", 'The operator "in" needs a list.')
+            findings.error(f"{here}.value", 'The operator "in" needs a list.', "needs_list")
         elif condition.operator == "matches" and isinstance(condition.value, str):
             check_pattern(condition.value, f"{here}.value", findings)
         elif condition.operator == "matches":
-            findings.error(f"{here}.value", 'The operator "matches" needs a pattern.')
+            findings.error(
+                f"{here}.value", 'The operator "matches" needs a pattern.', "needs_pattern"
+            )
 
 
 def check_escalation_rules(rules: Sequence[EscalationRule], findings: Findings) -> None:

@@ -24,6 +24,8 @@ def check_skill(definition: Definition, settings: SpecialistSettings, findings: 
             findings.warn(
                 f"tools.{index}",
                 f'The tool "{name}" is not bound to this specialist, so it will not be offered.',
+                "tool_not_offered",
+                tool=name,
             )
 
 

@@ -7,7 +7,7 @@ from skills.services.checks.comparisons import unset_key
 from skills.services.checks.findings import Findings
 from skills.services.definition import Definition, QuestionStep, Text
 from skills.services.flow.placeholders import is_path, placeholders_in
-from skills.services.text.language import base_language
+from skills.services.text.language import LANGUAGE_NAMES, base_language
 
 _MOST_NAMED = 5
 _STEP_TEXTS = ("messages", "input_prompt", "tool_result_message", "transfer_reason")
@@ -23,7 +23,9 @@ def check_texts(definition: Definition, findings: Findings) -> None:
             continue
         lacking = (tag for tag in languages if written.isdisjoint((tag, base_language(tag))))
         if missing := list(islice(lacking, _MOST_NAMED)):
-            findings.warn(path, f"This has no translation in: {', '.join(missing)}.")
+            message = f"This has no translation in: {', '.join(missing)}."
+            names = ", ".join(LANGUAGE_NAMES.get(tag, tag) for tag in missing)
+            findings.warn(path, message, "untranslated", languages=names)
         if path.startswith("steps."):
             _check_placeholders(text, path, definition, findings)
 
@@ -34,10 +36,12 @@ def _written(text: Text) -> set[str]:
 
 def _check_placeholders(text: Text, path: str, definition: Definition, findings: Findings) -> None:
     for inside in dict.fromkeys(each for words in text.values() for each in placeholders_in(words)):
+        placeholder = "{{" + inside + "}}"
         if not is_path(inside):
-            findings.error(path, f"Only a path may stand between braces: {{{{{inside}}}}}.")
+            message = f"Only a path may stand between braces: {placeholder}."
+            findings.error(path, message, "bad_placeholder", placeholder=placeholder)
         elif unset_key(inside, "collected_data", definition):
-            findings.warn(path, f"No step sets {{{{{inside}}}}}.")
+            findings.warn(path, f"No step sets {placeholder}.")
 
 
 def texts_in(definition: Definition) -> Iterator[tuple[str, Text, bool]]:

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Val
 
 from skills.services import limits
 from skills.services.text.language import canonical_tag
+from skills.services.validation.parsing import wrong_type
 
 _SLUG = "[a-z0-9]+([-_][a-z0-9]+)*"
 _TOOL_NAME = "[A-Za-z0-9][A-Za-z0-9_-]*"
@@ -42,7 +43,7 @@ def _expand_text(value: object, info: ValidationInfo) -> object:
     if isinstance(value, str):
         return {(info.context or {}).get("default_language", "en"): value}
     if not isinstance(value, dict):
-        raise ValueError("This must be a string, or an object from language to string.")
+        raise wrong_type("a string, or an object from language to string")
     return value
 
 
@@ -54,7 +55,7 @@ def _number(value: object) -> object:
 
 def _scalar(value: object) -> object:
     if not isinstance(value, str | int | float):
-        raise ValueError("This must be a string, a number, true or false.")
+        raise wrong_type("a string, a number, true or false")
     return value
 
 

@@ -6,7 +6,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic_core import ErrorDetails, PydanticCustomError
 
 from skills.services.errors import Invalid, Problem
 
@@ -33,6 +33,21 @@ _WORDING = {
     "union_tag_invalid": "This must be one of {expected_tags}.",
     "union_tag_not_found": REQUIRED,
     "value_error": "{error}",
+    "wrong_type": "This must be {expected}.",
+}
+_CODES = {
+    "missing": "required",
+    "union_tag_not_found": "required",
+    "extra_forbidden": "unknown_key",
+    "literal_error": "not_a_choice",
+    "union_tag_invalid": "not_a_choice",
+    "model_type": "wrong_type",
+    "model_attributes_type": "wrong_type",
+    "dict_type": "wrong_type",
+    "list_type": "wrong_type",
+    "string_type": "wrong_type",
+    "bool_type": "wrong_type",
+    "wrong_type": "wrong_type",
 }
 
 
@@ -54,6 +69,11 @@ def parse(model: type[M], data: object, *, default_language: str = "en") -> M:
         raise Invalid([_problem(model, detail) for detail in details]) from None
 
 
+def wrong_type(expected: str) -> PydanticCustomError:
+    """The error for a validator to raise when a value is not of the `expected` type."""
+    return PydanticCustomError("wrong_type", "Expected {expected}", {"expected": expected})
+
+
 def _problem(model: type[BaseModel], detail: ErrorDetails) -> Problem:
     path, known_keys = _locate(model, detail["loc"])
     kind = detail["type"]
@@ -65,7 +85,7 @@ def _problem(model: type[BaseModel], detail: ErrorDetails) -> Problem:
         message = f"{detail['msg']}."
     if kind.startswith("union_tag"):
         path.append("type")
-    return Problem(".".join(path), message)
+    return Problem(".".join(path), message, _CODES.get(kind, ""))
 
 
 def _suggest(key: str, known_keys: list[str]) -> str:
