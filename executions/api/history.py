@@ -57,5 +57,5 @@ def _executions(organization_id: UUID) -> QuerySet[Execution]:
 
 def _with_names(turns: QuerySet[Turn]) -> QuerySet[Turn]:
     return turns.select_related("specialist", "thread", "skill").defer(
-        "request", "specialist__stored_settings", "thread__sealed_turn", "skill__draft"
+        "specialist__stored_settings", "thread__sealed_turn", "skill__draft"
     )

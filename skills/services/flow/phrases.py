@@ -23,7 +23,7 @@ PHRASES: dict[PhraseName, dict[str, str]] = {
         "fr": "Cette question n'est plus d'actualité. Comment puis-je vous aider ?",
     },
     "stray_secret": {
-        "en": "That looks like the answer to an earlier, private question, so I have not used it.",
+        "en": "That looks like an earlier, confidential answer, so I have not used it.",
         "ar": "يبدو هذا جوابًا عن سؤال سري سابق، لذلك لم أستخدمه.",
         "zh": "这看起来是之前那个保密问题的答案，所以我没有使用。",
         "es": "Parece la respuesta a una pregunta confidencial anterior, así que no la he usado.",

@@ -34,7 +34,7 @@ CASES = [
     ({"prompt_assembler_enabled": False}, ["refund"], "refunds", "assembler_off", "switched off"),
     ({}, ["refund, talk to a human"], "refunds", "escalated", "the specialist"),
     ({}, ["join", "talk to a human"], "join", "escalated", "rule 1"),
-    ({}, ["join", "refund it to a@example.com"], "refunds", "flow_in_progress", '"join"'),
+    ({}, ["join", "refund@example.com"], "refunds", "flow_in_progress", '"join"'),
     ({}, ["join", "refund"], "join", "flow_in_progress", "another skill"),
     ({}, ["hello"], "refunds", "no_trigger", "no examples"),
     ({"match_by_meaning": "off"}, ["track the parcel"], "parcels", "no_trigger", "was off"),
