@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-from skills.services.definition import ConditionStep, Definition, QuestionStep, Step, ToolStep
+from skills.services.definition import Definition, QuestionStep, Step, ToolStep
 from skills.services.flow import paths
-from skills.services.flow.placeholders import placeholders_in
 
 _MOST = 30
-_TEXTS = ("messages", "input_prompt", "tool_result_message", "transfer_reason")
 
 
 def names_read(definition: Definition, tool_step: ToolStep) -> list[str]:
@@ -34,17 +32,7 @@ def _parts(path: str) -> list[str]:
 
 
 def _paths_read(step: Step) -> Iterator[str]:
-    for field in _TEXTS:
-        for words in (getattr(step, field, None) or {}).values():
-            yield from placeholders_in(words)
-    match step:
-        case ConditionStep():
-            for condition in (each for branch in step.branches for each in branch.conditions):
-                yield from filter(None, (condition.field, condition.value_from))
-        case ToolStep():
-            yield from (source for source in step.tool_input.values() if isinstance(source, str))
-        case QuestionStep():
-            yield from step.prefill_from
-            if source := step.input_validation.options_from:
-                for inside in (source.value, source.label):
-                    yield ".".join(filter(None, (source.path, "0", inside)))
+    yield from (path for _, path in step.paths_looked_up())
+    if isinstance(step, QuestionStep) and (source := step.input_validation.options_from):
+        for inside in (source.value, source.label):
+            yield ".".join(filter(None, (source.path, "0", inside)))

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from skills.services.checks import flow, locale, rules, skill, texts
-from skills.services.checks.findings import Findings
+from skills.services.checks import flow, locale, skill, texts
 from skills.services.definition import Definition
+from skills.services.definition.checks import check_escalation_rules, check_terms
 from skills.services.errors import Invalid, Problem
 from skills.services.settings import SpecialistSettings
+from skills.services.validation.findings import Findings
 from skills.services.validation.parsing import parse
 
 
@@ -41,7 +42,7 @@ def check(
 
 def check_settings(settings: SpecialistSettings) -> list[Problem]:
     findings = Findings()
-    rules.check_escalation_rules(settings.escalation_rules, findings)
-    rules.check_terms(settings.cancel_phrases, "cancel_phrases", findings)
+    check_escalation_rules(settings.escalation_rules, findings)
+    check_terms(settings.cancel_phrases, "cancel_phrases", findings)
     locale.check_own_rules(settings, findings)
     return findings.errors

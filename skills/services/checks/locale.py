@@ -3,19 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from skills.services.checks.findings import Findings
-from skills.services.checks.texts import texts_in
-from skills.services.definition import (
-    Condition,
-    ConditionStep,
-    Definition,
-    EscalationRule,
-    QuestionStep,
-    ToolStep,
-)
+from skills.services.definition import Definition, EscalationRule, QuestionStep
+from skills.services.definition.rules import paths_in
 from skills.services.flow import paths
-from skills.services.flow.placeholders import placeholders_in
 from skills.services.settings import SpecialistSettings
+from skills.services.validation.findings import Findings
 
 _SETTING_NAMES = {"region": "country (region)", "time_zone": "time zone (time_zone)"}
 _NEEDED_TO_READ = {
@@ -79,35 +71,12 @@ def _needs_for_today(paths_read: Iterable[tuple[str, str]]) -> Iterator[Need]:
 
 def _paths_read(definition: Definition) -> Iterator[tuple[str, str]]:
     """Every path that the skill looks up, after the place that names it."""
-    yield from _paths_in_conditions(definition.trigger.conditions, "trigger")
+    yield from paths_in(definition.trigger.conditions, "trigger").items()
     yield from _paths_in_rules(definition.escalation_rules)
     for index, step in enumerate(definition.steps):
-        here = f"steps.{index}"
-        match step:
-            case QuestionStep():
-                for number, source in enumerate(step.prefill_from):
-                    yield f"{here}.prefill_from.{number}", source
-                if options := step.input_validation.options_from:
-                    yield f"{here}.input_validation.options_from.path", options.path
-            case ConditionStep():
-                for number, branch in enumerate(step.branches):
-                    yield from _paths_in_conditions(branch.conditions, f"{here}.branches.{number}")
-            case ToolStep():
-                for name, argument in step.tool_input.items():
-                    if isinstance(argument, str):
-                        yield f"{here}.tool_input.{name}", argument
-    for place, text, _ in texts_in(definition):
-        if place.startswith("steps."):  # no other text has its placeholders filled
-            yield from ((place, path) for words in text.values() for path in placeholders_in(words))
+        yield from ((f"steps.{index}.{field}", path) for field, path in step.paths_looked_up())
 
 
 def _paths_in_rules(rules: Sequence[EscalationRule]) -> Iterator[tuple[str, str]]:
     for index, rule in enumerate(rules):
-        yield from _paths_in_conditions(rule.conditions, f"escalation_rules.{index}")
-
-
-def _paths_in_conditions(conditions: Sequence[Condition], owner: str) -> Iterator[tuple[str, str]]:
-    for index, condition in enumerate(conditions):
-        yield f"{owner}.conditions.{index}.field", condition.field
-        if condition.value_from is not None:
-            yield f"{owner}.conditions.{index}.value_from", condition.value_from
+        yield from paths_in(rule.conditions, f"escalation_rules.{index}").items()

@@ -3,22 +3,27 @@
 from collections.abc import Callable
 
 from skills.services import limits
-from skills.services.checks import rules
-from skills.services.checks.findings import Findings
 from skills.services.definition import Definition, Trigger
+from skills.services.definition.checks import (
+    check_conditions,
+    check_escalation_rules,
+    check_pattern,
+    check_terms,
+)
 from skills.services.settings import SpecialistSettings
 from skills.services.text.normalising import bare, normalise
+from skills.services.validation.findings import Findings
 
 
 def check_skill(definition: Definition, settings: SpecialistSettings, findings: Findings) -> None:
     findings.require("name", definition.name)
     _check_kind(definition, findings)
     _check_trigger(definition.trigger, findings)
-    rules.check_escalation_rules(definition.escalation_rules, findings)
+    check_escalation_rules(definition.escalation_rules, findings)
     for index, line in enumerate(definition.red_lines):
         findings.require(f"red_lines.{index}.rule", line.rule)
         if line.pattern:
-            rules.check_pattern(line.pattern, f"red_lines.{index}.pattern", findings)
+            check_pattern(line.pattern, f"red_lines.{index}.pattern", findings)
     for index, name in enumerate(definition.tools):
         if name not in settings.tools:
             findings.warn(
@@ -61,8 +66,8 @@ def _check_trigger(trigger: Trigger, findings: Findings) -> None:
             f"A skill may have at most {limits.TERMS_PER_SKILL} keywords and topics.",
         )
     for field in ("topics", "keywords", "intents", "examples", "counter_examples"):
-        rules.check_terms(getattr(trigger, field), f"trigger.{field}", findings)
+        check_terms(getattr(trigger, field), f"trigger.{field}", findings)
     for index, example in enumerate(trigger.examples if trigger.counter_examples else ()):
         if bare(example) in trigger.bare_counter_examples:
             findings.error(f"trigger.examples.{index}", "This is also a counter-example.")
-    rules.check_conditions(trigger.conditions, "trigger", findings)
+    check_conditions(trigger.conditions, "trigger", findings)

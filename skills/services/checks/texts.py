@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from skills.services.checks.comparisons import unset_key
-from skills.services.checks.findings import Findings
-from skills.services.definition import Definition, QuestionStep, Text
+from skills.services.definition import Definition, Text
+from skills.services.flow.comparisons import unset_key
 from skills.services.flow.placeholders import is_path, placeholders_in
 from skills.services.text.language import LANGUAGE_NAMES, base_language
+from skills.services.validation.findings import Findings
 
 _MOST_NAMED = 5
-_STEP_TEXTS = ("messages", "input_prompt", "tool_result_message", "transfer_reason")
 
 
 def check_texts(definition: Definition, findings: Findings) -> None:
@@ -51,11 +50,6 @@ def texts_in(definition: Definition) -> Iterator[tuple[str, Text, bool]]:
     for index, rule in enumerate(definition.escalation_rules):
         yield f"escalation_rules.{index}.messages", rule.messages or {}, False
     for index, step in enumerate(definition.steps):
-        for name, field in type(step).model_fields.items():
-            if name in _STEP_TEXTS:
-                yield f"steps.{index}.{name}", getattr(step, name) or {}, field.is_required()
-        if isinstance(step, QuestionStep):
-            path, validation = f"steps.{index}.input_validation", step.input_validation
-            yield f"{path}.error_message", validation.error_message or {}, False
-            for number, option in enumerate(validation.options):
-                yield f"{path}.options.{number}.label", option.label or {}, False
+        required = {name for name, field in type(step).model_fields.items() if field.is_required()}
+        for field, text in step.texts.items():
+            yield f"steps.{index}.{field}", text, field in required

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
@@ -18,6 +19,16 @@ class Condition(Strict):
     value: Any = None
     value_from: Path | None = None
     offset_days: Annotated[int, Field(ge=-36_600, le=36_600)] | None = None
+
+
+def paths_in(conditions: Sequence[Condition], owner: str) -> dict[str, str]:
+    """The paths that the conditions of `owner` read, by the field that holds each."""
+    return {
+        f"{owner}.conditions.{index}.{field}": path
+        for index, condition in enumerate(conditions)
+        for field, path in (("field", condition.field), ("value_from", condition.value_from))
+        if path is not None
+    }
 
 
 class EscalationRule(Strict):

@@ -79,14 +79,12 @@ class Definition(Strict):
         return {step.id: step for step in self.steps}
 
     @cached_property
-    def writers(self) -> dict[str, list[QuestionStep | ToolStep]]:
+    def writers(self) -> dict[str, list[Step]]:
         """By key of the collected data, the steps that store it."""
-        writers: dict[str, list[QuestionStep | ToolStep]] = {}
+        writers: dict[str, list[Step]] = {}
         for step in self.steps:
-            if isinstance(step, QuestionStep):
-                writers.setdefault(step.input_key, []).append(step)
-            elif isinstance(step, ToolStep) and step.tool_result_key:
-                writers.setdefault(step.tool_result_key, []).append(step)
+            for key in filter(None, step.writes.values()):
+                writers.setdefault(key, []).append(step)
         return writers
 
     @cached_property

@@ -1,24 +1,60 @@
-from typing import Annotated, Any, Literal
+"""The fields of each type of step. What a step does with them is in `skills.services.steps`."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Annotated, Any, Literal, get_type_hints
 
 from pydantic import Discriminator, Field, Tag
 
 from skills.services.definition.fields import Name, Path, Priority, StepId, Text
-from skills.services.definition.rules import Condition
+from skills.services.definition.rules import Condition, paths_in
 from skills.services.definition.validation import Validation
+from skills.services.flow.placeholders import placeholders_in
 from skills.services.validation.parsing import Strict
 
 Visits = Annotated[int, Field(ge=1, le=1_000)]
 
 
 class BaseStep(Strict):
+    """The checks and the editor know a step by its `exits`, `texts`, `reads` and `writes`.
+
+    Each is keyed by the field that holds it, such as "branches.0.next_step_id". The defaults find
+    the step's own fields, so a type overrides one only to add what is nested in a list or object.
+    """
+
     id: StepId
     name: Name = ""
 
     @property
-    def links(self) -> dict[str, str | None]:
-        """Where the step can lead, by the path of each field that says so."""
-        fields = type(self).model_fields
-        return {name: getattr(self, name) for name in fields if name.endswith("_step_id")}
+    def exits(self) -> dict[str, str | None]:
+        """The ids of the steps that it can lead to. None stands for the end of the flow."""
+        return {name: value for name, value in self if name.endswith("_step_id")}
+
+    @property
+    def texts(self) -> dict[str, Text]:
+        """The texts that are translated and have their placeholders filled."""
+        return {name: getattr(self, name) or {} for name in _fields_of_type(type(self), Text)}
+
+    @property
+    def reads(self) -> dict[str, str]:
+        """The paths that it looks up, apart from the placeholders in its texts."""
+        names = _fields_of_type(type(self), Path)
+        return {name: path for name in names if (path := getattr(self, name)) is not None}
+
+    @property
+    def writes(self) -> dict[str, str]:
+        """The keys of the collected data that it stores."""
+        return {name: key for name, key in self if name.endswith("_key") and key is not None}
+
+    @property
+    def visit_limit(self) -> int | None:
+        return getattr(self, "max_visits", None)
+
+    def paths_looked_up(self) -> Iterator[tuple[str, str]]:
+        """The placeholders in its texts and the paths that it reads, each after its field."""
+        for field, text in self.texts.items():
+            yield from ((field, path) for words in text.values() for path in placeholders_in(words))
+        yield from self.reads.items()
 
 
 class MessageStep(BaseStep):
@@ -40,6 +76,23 @@ class QuestionStep(BaseStep):
     next_step_id: StepId | None = None
     on_failure_step_id: StepId | None = None
 
+    @property
+    def texts(self) -> dict[str, Text]:
+        validation = self.input_validation
+        error = {"input_validation.error_message": validation.error_message or {}}
+        labels = {
+            f"input_validation.options.{index}.label": option.label or {}
+            for index, option in enumerate(validation.options)
+        }
+        return super().texts | error | labels
+
+    @property
+    def reads(self) -> dict[str, str]:
+        paths = {f"prefill_from.{index}": path for index, path in enumerate(self.prefill_from)}
+        if source := self.input_validation.options_from:
+            paths["input_validation.options_from.path"] = source.path
+        return paths
+
 
 class Branch(Strict):
     conditions: list[Condition]
@@ -53,11 +106,17 @@ class ConditionStep(BaseStep):
     on_failure_step_id: StepId | None = None
 
     @property
-    def links(self) -> dict[str, str | None]:
+    def exits(self) -> dict[str, str | None]:
         targets = enumerate(branch.next_step_id for branch in self.branches)
-        return {f"branches.{index}.next_step_id": target for index, target in targets} | (
-            super().links
-        )
+        return {f"branches.{index}.next_step_id": each for index, each in targets} | super().exits
+
+    @property
+    def reads(self) -> dict[str, str]:
+        return {
+            field: path
+            for index, branch in enumerate(self.branches)
+            for field, path in paths_in(branch.conditions, f"branches.{index}").items()
+        }
 
 
 class Constant(Strict):
@@ -82,6 +141,11 @@ class ToolStep(BaseStep):
     next_step_id: StepId | None = None
     on_failure_step_id: StepId | None = None
 
+    @property
+    def reads(self) -> dict[str, str]:
+        arguments = self.tool_input.items()
+        return {f"tool_input.{name}": path for name, path in arguments if isinstance(path, str)}
+
 
 class TransferStep(BaseStep):
     type: Literal["transfer"]
@@ -99,3 +163,9 @@ Step = Annotated[
     MessageStep | QuestionStep | ConditionStep | ToolStep | TransferStep | EndStep,
     Discriminator("type"),
 ]
+
+
+@cache
+def _fields_of_type(model: type, wanted: Any) -> list[str]:
+    hints = get_type_hints(model, include_extras=True)
+    return [name for name, hint in hints.items() if hint in (wanted, wanted | None)]

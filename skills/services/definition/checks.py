@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from skills.services import limits
-from skills.services.checks.findings import Findings
-from skills.services.definition import Condition, EscalationRule
+from skills.services.definition.rules import Condition, EscalationRule, paths_in
 from skills.services.text import patterns
 from skills.services.text.normalising import normalise
+from skills.services.validation.findings import Findings
 
 _ASCII_ONLY_CLASS = re.compile(r"(?<!\\)(\\\\)*\\[bBwW]")
 
@@ -34,11 +34,16 @@ def check_terms(terms: Sequence[str], path: str, findings: Findings) -> None:
 
 
 def check_conditions(conditions: Sequence[Condition], path: str, findings: Findings) -> None:
+    for field, source in paths_in(conditions, path).items():
+        check_path(source, field, findings)
+    check_operands(conditions, path, findings)
+
+
+def check_operands(conditions: Sequence[Condition], path: str, findings: Findings) -> None:
+    """Each condition must compare with one thing, which suits its operator."""
     for index, condition in enumerate(conditions):
         here = f"{path}.conditions.{index}"
-        check_path(condition.field, f"{here}.field", findings)
         if condition.value_from is not None:
-            check_path(condition.value_from, f"{here}.value_from", findings)
             if condition.value is not None:
                 findings.error(
                     f"{here}.value", "Give a value or value_from, not both.", "both_values"

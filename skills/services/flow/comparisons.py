@@ -5,16 +5,23 @@ from datetime import UTC
 from typing import Any
 
 from skills.services.answers import names_of
-from skills.services.checks.findings import Findings
 from skills.services.definition import Condition, Definition, Validation
 from skills.services.flow import paths
 from skills.services.flow.conditions import ORDERINGS, equal, holds, kind_of
 from skills.services.flow.placeholders import to_text
 from skills.services.text.normalising import normalise
 from skills.services.validation.cleaning import to_json
+from skills.services.validation.findings import Findings
 
 
-def check_comparison(
+def check_comparisons(
+    conditions: list[Condition], root: str, definition: Definition, path: str, findings: Findings
+) -> None:
+    for index, condition in enumerate(conditions):
+        _check_comparison(condition, root, definition, f"{path}.conditions.{index}", findings)
+
+
+def _check_comparison(
     condition: Condition, default_root: str, definition: Definition, path: str, findings: Findings
 ) -> None:
     # A flow with no trigger is started by its host, which may bring any key as `data`.

@@ -1,0 +1,28 @@
+"""What each type of step does in a run, and how it is checked: one file for each type.
+
+To add a type, write its fields in `definition/steps.py`, its handler in a file here, and its line
+in `HANDLERS`. The editor needs its entry in `STEP_TYPES` in `skills/editor/labels.py`, and an icon
+in `skills/static/skills/icons.svg`. `tests/skills/services/steps/` names whatever is missing.
+
+The fields are apart from the handlers because a handler works on a run, and a run holds a
+definition, which is made of the fields.
+"""
+
+from typing import Any
+
+from skills.services.definition import Step
+from skills.services.steps import condition, end, message, question, tool, transfer
+from skills.services.steps.base import StepHandler
+
+HANDLERS: dict[str, type[StepHandler[Any]]] = {
+    "message": message.MessageHandler,
+    "collect_input": question.QuestionHandler,
+    "condition": condition.ConditionHandler,
+    "tool_call": tool.ToolHandler,
+    "transfer": transfer.TransferHandler,
+    "end": end.EndHandler,
+}
+
+
+def handler_for(step: Step) -> StepHandler[Any]:
+    return HANDLERS[step.type](step)

@@ -1,0 +1,17 @@
+"""A transfer step ends the run and hands the customer to a person."""
+
+from skills.services.definition import TransferStep
+from skills.services.events import HandedOver, Transfer
+from skills.services.flow.active_run import ActiveRun, Next
+from skills.services.steps.base import StepHandler
+
+
+class TransferHandler(StepHandler[TransferStep]):
+    def enter(self, active: ActiveRun) -> Next:
+        reason = active.fill(self.step.transfer_reason) or active.run.skill.definition.name
+        words = active.fill(self.step.messages)
+        active.say(words if words.strip() else active.turn_context.phrase("handing_over"))
+        active.end("transferred")
+        transfer = Transfer(code="transferred", reason=reason, priority=self.step.transfer_priority)
+        active.events.append(HandedOver(transfer=transfer))
+        return None
