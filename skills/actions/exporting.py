@@ -1,4 +1,4 @@
-"""A specialist's skills as a parcel, for a format to write."""
+"""A specialist's skills as a `SkillSet`, for a format to write."""
 
 from typing import Any
 
@@ -21,14 +21,17 @@ def export_skills(actor: Actor, specialist: Specialist, *, drafts: bool = False)
         skills = skills.exclude(published=None).select_related("published")
     language = specialist.settings.default_language
     return SkillSet(
-        [_packed(skill, drafts, language) for skill in sorted(skills, key=lambda each: each.slug)],
+        [
+            _portable(skill, drafts, language)
+            for skill in sorted(skills, key=lambda each: each.slug)
+        ],
         tests=[
             PortableTest(test.name, _script(test)) for test in specialist.tests.order_by("name")
         ],
     )
 
 
-def _packed(skill: Skill, drafts: bool, language: str) -> PortableSkill:
+def _portable(skill: Skill, drafts: bool, language: str) -> PortableSkill:
     definition = _definition(skill, drafts)
     has_plain_texts = drafts and with_explicit_language(definition, language) != definition
     named = language if has_plain_texts else None  # otherwise each text names its own

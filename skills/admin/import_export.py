@@ -16,6 +16,7 @@ from skills.editor.diff import Section, compare
 from skills.editor.diff.naming import place_of
 from skills.editor.wording import worded
 from skills.import_export.file_transfer import download, uploaded_files
+from skills.import_export.formats import EXPORTS
 from skills.import_export.reading import read
 from skills.models import Skill
 from skills.services import limits
@@ -25,13 +26,6 @@ from skills.services.errors import Invalid, Problem, StaleRevision, TooLarge
 
 _PREVIEW = "skills/import_export/preview.html"
 _MOST_SHOWN = 200
-_EXPORTS = {
-    "json": ("Everything, in one file", "JSON", "For a backup, or to copy to another specialist."),
-    "yaml": ("Everything, easier to read", "YAML", "The same, laid out for a text editor."),
-    "folder": ("A file for each skill", "zip", "For git, where each change then shows clearly."),
-    "agent-skills": ("Agent Skills", "zip", "Guidance as SKILL.md files. Flows are left out."),
-    "csv": ("Examples, as a spreadsheet", "CSV", "Examples and their skills. Not a full backup."),
-}
 
 
 @dataclass(frozen=True)
@@ -49,7 +43,7 @@ class ExchangePage(SpecialistPage):
     def context(self) -> dict[str, Any]:
         skills = self.specialist.skills.filter(archived_at=None)
         return {
-            "exports": _EXPORTS,
+            "exports": EXPORTS,
             "draft_count": skills.count(),
             "published_count": skills.exclude(published=None).count(),
             "most_bytes": limits.IMPORT_BYTES,
@@ -124,11 +118,9 @@ class ExchangePage(SpecialistPage):
 @page("export/", "export")
 class Export(SpecialistPage):
     def get(self, request: HttpRequest) -> HttpResponse:
-        if (format_ := request.GET.get("format", "json")) not in _EXPORTS:
-            raise Invalid.at("format", "There is no such format.")
         drafts = request.GET.get("drafts") == "true"
         skill_set = export_skills(self.actor, self.specialist, drafts=drafts)
-        return download(skill_set, format_, self.specialist.slug)
+        return download(skill_set, request.GET.get("format", "json"), self.specialist.slug)
 
 
 def _pairs(problems: list[Problem]) -> list[tuple[str, str]]:

@@ -12,8 +12,8 @@ from skills.actions.exporting import export_skills
 from skills.actions.importing.applying import import_skills
 from skills.api.base import SpecialistView
 from skills.import_export.file_transfer import download, uploaded_files
+from skills.import_export.formats import EXPORTS
 from skills.import_export.reading import read
-from skills.import_export.writing import FORMATS
 from skills.services.errors import Invalid, Problem
 from skills.services.saved_tests.spec import NamedScript
 from skills.services.validation.cleaning import clean_text
@@ -99,7 +99,7 @@ class ExportView(SpecialistView):
         operation_id="export_skills",
         parameters=[
             OpenApiParameter("drafts", bool, description="Every skill's draft instead."),
-            OpenApiParameter("format", enum=list(FORMATS), default="json"),
+            OpenApiParameter("format", enum=list(EXPORTS), default="json"),
         ],
         responses={
             (200, "application/json"): Bundle,
@@ -111,8 +111,6 @@ class ExportView(SpecialistView):
     def get(self, request: Request, **path: str) -> HttpResponse:
         """The published skills, as a file that `import` reads."""
         format_ = request.query_params.get("format", "json")
-        if format_ not in FORMATS:
-            raise Invalid.at("format", f"This must be one of {', '.join(FORMATS)}.")
         skill_set = export_skills(self.actor, self.specialist, drafts=_flag(request, "drafts"))
         return download(skill_set, format_, self.specialist.slug)
 

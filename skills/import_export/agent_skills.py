@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from skills.import_export.bundle import Entry, entry_of, parse_at, place, placed
+from skills.import_export.bundle import Entry, entry_of, errors_at, place
 from skills.import_export.labels import slug_of
 from skills.import_export.shapes import folded
 from skills.import_export.skill_set import File, PortableSkill, SkillSet
@@ -15,6 +15,7 @@ from skills.import_export.yaml_writing import Quoted, to_yaml
 from skills.services import limits
 from skills.services.errors import Invalid, Problem
 from skills.services.validation.cleaning import parse_json, to_json
+from skills.services.validation.parsing import parse
 
 FILE_NAME = "SKILL.md"
 _DESCRIPTION_CHARS = 1_024
@@ -157,7 +158,8 @@ def _take_lists(metadata: dict[str, Any], file_name: str) -> dict[str, Any]:
             continue
         items = metadata.pop(written)
         if isinstance(items, str) and items.lstrip().startswith("["):
-            items = _json(items, file_name, written)
+            with errors_at(file_name, "metadata", written):
+                items = parse_json(items)
         elif isinstance(items, str):
             separator = r"\n" if key.endswith("examples") else r"[\n,،，、]"
             items = [item.strip() for item in re.split(separator, items) if item.strip()]
@@ -166,18 +168,11 @@ def _take_lists(metadata: dict[str, Any], file_name: str) -> dict[str, Any]:
     return trigger
 
 
-def _json(text: str, file_name: str, key: str) -> Any:
-    try:
-        return parse_json(text)
-    except Invalid as invalid:
-        raise placed(invalid, file_name, "metadata", key) from None
-
-
 def _entry(text: object, file_name: str) -> Entry:
-    entry = parse_at(Entry, _json(str(text), file_name, _OURS), file_name, "metadata", _OURS)
-    if not isinstance(entry.definition.get("trigger", {}), dict):
-        where = place(file_name, "metadata", _OURS, "definition.trigger")
-        raise Invalid.at(where, "This must be an object.")
+    with errors_at(file_name, "metadata", _OURS):
+        entry = parse(Entry, parse_json(str(text)))
+        if not isinstance(entry.definition.get("trigger", {}), dict):
+            raise Invalid.at("definition.trigger", "This must be an object.")
     return entry
 
 

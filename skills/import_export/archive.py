@@ -12,13 +12,13 @@ from skills.services import limits
 from skills.services.errors import Invalid, TooLarge
 from skills.services.validation.cleaning import clean_text
 
-_LITTER = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"}
+_JUNK = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"}
 _ENCRYPTED = 0x1
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 
 
-class Allowance:
-    """What one import may still take in."""
+class SizeBudget:
+    """Counts the bytes and the files of one import against their limits."""
 
     def __init__(self) -> None:
         self._bytes = self._files = 0
@@ -46,22 +46,22 @@ def files_at(path: Path) -> list[File]:
             raise Invalid.at(str(path), "There is no such file or folder.")
         if not found:
             raise Invalid.at(str(path), "This folder has no files.")
-        allowance = Allowance()
+        budget = SizeBudget()
         for name, each in found:
-            allowance.take(name, each.stat().st_size)
+            budget.take(name, each.stat().st_size)
         return [File(clean_text(name), each.read_bytes()) for name, each in found]
     except OSError as error:
         where = str(error.filename or path)
         raise Invalid.at(where, f"This cannot be read: {error.strerror}.") from None
 
 
-def unzipped(file: File, allowance: Allowance) -> list[File]:
+def unzipped(file: File, budget: SizeBudget) -> list[File]:
     """The zip's files, named under it. All are checked before any is unpacked."""
     try:
         with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             members = [each for each in archive.infolist() if _wanted(each, file.name)]
             for member in members:
-                allowance.take(file.name, member.file_size)
+                budget.take(file.name, member.file_size)
             return [
                 File(f"{file.name}/{_path(member)}", _unpack(archive, member))
                 for member in sorted(members, key=_path)
@@ -90,13 +90,13 @@ def zipped(files: Sequence[File]) -> bytes:
     return buffer.getvalue()
 
 
-def _is_litter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in _LITTER
+def _is_junk(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in _JUNK
 
 
 def _walk(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        if _is_litter(path.name):
+        if _is_junk(path.name):
             continue
         if path.is_symlink():
             raise Invalid.at(str(path), "Links are not followed. Import what it points to.")
@@ -115,7 +115,7 @@ def _wanted(member: zipfile.ZipInfo, zip_name: str) -> bool:
     where = f"{zip_name}, {member.filename}"
     if PureWindowsPath(path).anchor or ".." in path.parts:
         raise Invalid.at(where, "This path leads outside the zip's folder.")
-    if member.filename.endswith(("/", "\\")) or any(map(_is_litter, path.parts)):
+    if member.filename.endswith(("/", "\\")) or any(map(_is_junk, path.parts)):
         return False
     if stat.S_ISLNK(member.external_attr >> 16):
         raise Invalid.at(where, "This is a link, which may lead outside the zip's folder.")

@@ -1,12 +1,14 @@
 """Our own format: a bundle of skills, or one of its entries in a file of its own."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from skills.import_export.skill_set import PortableSkill, PortableTest, SkillSet
 from skills.services.definition.fields import Language, Slug
 from skills.services.errors import Invalid, Problem
 from skills.services.saved_tests.spec import read_test
-from skills.services.validation.parsing import M, Strict, parse
+from skills.services.validation.parsing import Strict, parse
 
 FORMAT = 1
 
@@ -31,32 +33,32 @@ def place(file_name: str, *path: object) -> str:
     return f"{file_name}, {inside}" if inside else file_name
 
 
-def parse_at(model: type[M], data: object, file_name: str, *path: object) -> M:
+@contextmanager
+def errors_at(file_name: str, *path: object) -> Iterator[None]:
+    """Puts the file, and this path inside it, before the path of each problem raised."""
     try:
-        return parse(model, data)
+        yield
     except Invalid as invalid:
-        raise placed(invalid, file_name, *path) from None
-
-
-def placed(invalid: Invalid, file_name: str, *path: object) -> Invalid:
-    return Invalid(
-        [Problem(place(file_name, *path, each.path), each.message) for each in invalid.problems]
-    )
+        raise Invalid(
+            [Problem(place(file_name, *path, each.path), each.message) for each in invalid.problems]
+        ) from None
 
 
 def read_bundle(document: dict[str, Any], file_name: str) -> SkillSet:
     _check_format(document, file_name)
-    bundle = parse_at(Bundle, document, file_name)
+    with errors_at(file_name):
+        bundle = parse(Bundle, document)
     entries = enumerate(bundle.skills)
     return SkillSet(
-        [_packed(entry, place(file_name, "skills", index)) for index, entry in entries],
-        tests=[_packed_test(test, file_name, index) for index, test in enumerate(bundle.tests)],
+        [_skill(entry, place(file_name, "skills", index)) for index, entry in entries],
+        tests=[_test(test, file_name, index) for index, test in enumerate(bundle.tests)],
     )
 
 
 def read_entry(document: dict[str, Any], file_name: str, *path: object) -> SkillSet:
     _check_format(document, file_name)
-    return SkillSet([_packed(parse_at(Entry, document, file_name, *path), place(file_name, *path))])
+    with errors_at(file_name, *path):
+        return SkillSet([_skill(parse(Entry, document), place(file_name, *path))])
 
 
 def bundle_of(skill_set: SkillSet) -> dict[str, Any]:
@@ -82,15 +84,13 @@ def _check_format(document: dict[str, Any], file_name: str) -> None:
         )
 
 
-def _packed_test(document: dict[str, Any], file_name: str, index: int) -> PortableTest:
-    try:
+def _test(document: dict[str, Any], file_name: str, index: int) -> PortableTest:
+    with errors_at(file_name, "tests", index):
         test = read_test(document)
-    except Invalid as invalid:
-        raise placed(invalid, file_name, "tests", index) from None
     return PortableTest(test.name, test.written(), place(file_name, "tests", index))
 
 
-def _packed(entry: Entry, source: str) -> PortableSkill:
+def _skill(entry: Entry, source: str) -> PortableSkill:
     return PortableSkill(
         entry.slug, entry.definition, entry.enabled, source, language=entry.language
     )

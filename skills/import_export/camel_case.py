@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, get_args, get_origin
 
-from skills.import_export.bundle import place, placed
+from skills.import_export.bundle import errors_at, place
 from skills.import_export.labels import slug_of
 from skills.import_export.shapes import expected, fields_of, folded, inside
 from skills.import_export.skill_set import PortableSkill, SkillSet
@@ -39,11 +39,8 @@ def looks_like_skill(document: object) -> bool:
 
 
 def read_camel_case(record: dict[str, Any], file_name: str, *path: str | int) -> SkillSet:
-    converter = _Converter(file_name, path)
-    try:
-        return converter.skill_set(record)
-    except Invalid as invalid:
-        raise placed(invalid, file_name, *path) from None
+    with errors_at(file_name, *path):
+        return _Converter(file_name, path).skill_set(record)
 
 
 class _Converter:

@@ -40,7 +40,7 @@ def columns_of(names: dict[int, str]) -> Columns | None:
     return Columns(text, label, index.get("instructions"))
 
 
-def under(
+def examples_under(
     header: TableRow,
     columns: Columns,
     rows: Iterable[TableRow],

@@ -1,38 +1,42 @@
-"""Bytes into text, with no guessing."""
+"""Bytes into text."""
 
-import codecs
+import json
+
+from charset_normalizer import from_bytes
 
 from skills.import_export.skill_set import File
-from skills.services.errors import Invalid
+from skills.services.errors import Invalid, Problem
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "UTF-32-LE",
-    codecs.BOM_UTF32_BE: "UTF-32-BE",
-    codecs.BOM_UTF16_LE: "UTF-16-LE",
-    codecs.BOM_UTF16_BE: "UTF-16-BE",
-    codecs.BOM_UTF8: "UTF-8",
-    "\ufeff".encode("GB18030"): "GB18030",
-}
-_ADVICE = 'Save it as UTF-8 (in Excel, "CSV UTF-8") and try again.'
-_UNSURE = "The file's encoding cannot be told for sure"
+# Excel saves plain CSV in these, for Western European languages, Arabic and Chinese.
+_CODE_PAGES = ["cp1252", "cp1256", "gb18030"]
+_GB18030_MARK = "\ufeff".encode("gb18030")
+_ADVICE = 'save it as UTF-8 (in Excel, "CSV UTF-8") and try again.'
 
 
 def decode(file: File) -> str:
-    """The text of a file that is UTF-8, or that names its encoding with a byte-order mark."""
-    marked = next((name for mark, name in _MARKS.items() if file.data.startswith(mark)), None)
-    encoding = marked or "UTF-8"
+    """The text of a file in a Unicode encoding."""
+    encoding = "gb18030" if file.data.startswith(_GB18030_MARK) else json.detect_encoding(file.data)
     try:
-        text = file.data.decode(encoding)
+        return file.data.decode(encoding).lstrip("\ufeff")
     except UnicodeDecodeError as error:
-        line = file.data[: error.start].decode(encoding, "replace").count("\n") + 1
-        cause = (
-            f"The file is marked as {marked}, but this line is in another encoding or is damaged"
-            if marked
-            else f"{_UNSURE}: this line is not UTF-8, and there is no byte-order mark"
-        )
-        raise Invalid.at(f"{file.name}, line {line}", f"{cause}. {_ADVICE}") from None
-    if not marked and text[:100].count("\x00") > 2:  # a stray one is dropped later
-        cause = "it has zero bytes, as UTF-16 does, but no byte-order mark"
-        raise Invalid.at(file.name, f"{_UNSURE}: {cause}. {_ADVICE}")
-    return text.lstrip("\ufeff")
+        line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
+        message = f"This line is damaged or in an unknown encoding. Check it, then {_ADVICE}"
+        raise Invalid.at(f"{file.name}, line {line}", message) from None
+
+
+def decode_csv(file: File, warnings: list[Problem]) -> str:
+    """Unicode is tried first, because the detector takes some valid UTF-8 for a code page."""
+    try:
+        return decode(file)
+    except Invalid:
+        # Plain ASCII lines tell the detector nothing, and many of them mislead it.
+        lines = [line for line in file.data.splitlines() if not line.isascii()]
+        guess = from_bytes(b"\n".join(lines), cp_isolation=_CODE_PAGES).best()
+        valid_utf8 = sum(line.decode(errors="ignore").encode() == line for line in lines)
+        is_damaged = 2 * valid_utf8 >= len(lines) or json.detect_encoding(file.data) != "utf-8"
+        if is_damaged or guess is None:
+            raise
+    sample = lines[0].decode(guess.encoding)[:80]
+    message = f'This file was read as {guess.encoding}, which gives "{sample}".'
+    warnings.append(Problem(file.name, f"{message} If that is wrong, {_ADVICE}"))
+    return file.data.decode(guess.encoding)

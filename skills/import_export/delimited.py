@@ -15,9 +15,9 @@ from skills.import_export.columns import (
     Columns,
     TableRow,
     columns_of,
-    under,
+    examples_under,
 )
-from skills.import_export.decoding import decode
+from skills.import_export.decoding import decode_csv
 from skills.import_export.examples import Example, tidy
 from skills.import_export.skill_set import File
 from skills.services.errors import Invalid, Problem
@@ -36,7 +36,7 @@ def protected(text: str) -> str:
 
 
 def delimited_examples(file: File, warnings: list[Problem]) -> list[Example]:
-    text = decode(file)
+    text = decode_csv(file, warnings)
     declared = _DECLARED.match(text)
     text = text[declared.end() :] if declared else text
     delimiter, header, columns = _header(text, declared[1] if declared else _DELIMITERS, file.name)
@@ -44,7 +44,7 @@ def delimited_examples(file: File, warnings: list[Problem]) -> list[Example]:
     (_, names), body = records[0], records[1:]
     _check_widths(body, len(names), header, delimiter, file.name)
     rows = (_row(*record) for record in body)
-    examples = list(under(header, columns, rows, file.name, warnings))
+    examples = list(examples_under(header, columns, rows, file.name, warnings))
     warnings += _swallowed_rows(examples, delimiter)
     return examples
 
@@ -86,9 +86,8 @@ def _check_widths(
 ) -> None:
     named = max(header.cells) + 1
     # A blank cell too many may be an optional column, pushed out by a split text.
-    blanks_are_safe = len(header.cells) == 2 or len({len(cells) for _, cells in body}) == 1 < len(
-        body
-    )
+    is_even = len(body) > 1 and len({len(cells) for _, cells in body}) == 1
+    blanks_are_safe = len(header.cells) == 2 or is_even
     for number, cells in body:
         if any(map(tidy, cells[named:])) or (len(cells) > width and not blanks_are_safe):
             sign = "a tab" if delimiter == "\t" else f'"{delimiter}"'

@@ -1,17 +1,29 @@
-"""JSON and YAML files: tells whose format a document is in, and hands it over."""
+"""JSON and YAML files. Reading tells a bundle from Rasa's or camelCase documents by content."""
 
 import json
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from skills.import_export.bundle import Bundle, Entry, place, placed, read_bundle, read_entry
+from skills.import_export.bundle import (
+    FORMAT,
+    Bundle,
+    Entry,
+    bundle_of,
+    entry_of,
+    errors_at,
+    place,
+    read_bundle,
+    read_entry,
+)
 from skills.import_export.camel_case import looks_like_skill, read_camel_case
+from skills.import_export.decoding import decode
 from skills.import_export.rasa import read_rasa
-from skills.import_export.skill_set import SkillSet
+from skills.import_export.skill_set import File, SkillSet, left_out
 from skills.import_export.yaml_reading import as_text, parse_yaml, typed
+from skills.import_export.yaml_writing import to_yaml
 from skills.services.definition import Definition
-from skills.services.errors import Invalid, Problem
+from skills.services.errors import Invalid
 from skills.services.saved_tests.spec import NamedScript
 from skills.services.validation.cleaning import clean, parse_json
 
@@ -28,26 +40,38 @@ class _Bundle(Bundle):
     tests: list[NamedScript] = []  # type: ignore[assignment]
 
 
-def read_json(text: str, file_name: str) -> list[SkillSet]:
-    """Nothing, if the document is not about skills."""
-    try:
+def read_json(file: File) -> list[SkillSet]:
+    text = decode(file)
+    with errors_at(file.name):
         document = parse_json(text)
         json.loads(text, object_pairs_hook=_refuse_repeats)
-    except Invalid as invalid:
-        raise placed(invalid, file_name) from None
-    return list(_read(document, file_name))
+    return list(_read(document, file.name))
 
 
-def read_yaml(text: str, file_name: str) -> list[SkillSet]:
-    """Nothing, if no document is about skills."""
-    documents, parcels = parse_yaml(text, file_name), []
+def read_yaml(file: File) -> list[SkillSet]:
+    documents, skill_sets = parse_yaml(decode(file), file.name), []
+    if len(documents) == 1:
+        return list(_read(documents[0], file.name))
     for number, document in enumerate(documents, 1):
-        name = f"{file_name}, document {number}" if len(documents) > 1 else file_name
-        found = list(_read(document, name))
-        if not found and len(documents) > 1:
-            found = [SkillSet(warnings=[Problem(name, "Left out: this holds no skills.")])]
-        parcels += found
-    return parcels
+        name = f"{file.name}, document {number}"
+        skill_sets += list(_read(document, name)) or [left_out(name)]
+    return skill_sets
+
+
+def write_json(skill_set: SkillSet) -> list[File]:
+    text = json.dumps(bundle_of(skill_set), ensure_ascii=False, indent=2)
+    return [File("skills.json", f"{text}\n".encode())]
+
+
+def write_yaml(skill_set: SkillSet) -> list[File]:
+    return [File("skills.yaml", to_yaml(bundle_of(skill_set)).encode())]
+
+
+def write_folder(skill_set: SkillSet) -> list[File]:
+    documents = {each.slug: {"format": FORMAT} | entry_of(each) for each in skill_set.skills}
+    if skill_set.tests:
+        documents["saved.tests"] = bundle_of(SkillSet(tests=skill_set.tests))  # no slug has a dot
+    return [File(f"{name}.yaml", to_yaml(each).encode()) for name, each in documents.items()]
 
 
 def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:
@@ -77,12 +101,9 @@ def _read_envelope(
     document: dict[str, Any], file_name: str, *path: str | int
 ) -> Iterator[SkillSet]:
     for envelope in _ENVELOPES:
-        if parcels := list(_read(document.get(envelope), file_name, *path, envelope)):
-            yield from parcels
-            others = (place(file_name, *path, key) for key in document if key != envelope)
-            yield SkillSet(
-                warnings=[Problem(at, "Left out: this holds no skills.") for at in others]
-            )
+        if skill_sets := list(_read(document.get(envelope), file_name, *path, envelope)):
+            yield from skill_sets
+            yield from (left_out(place(file_name, *path, k)) for k in document if k != envelope)
             return
 
 
@@ -104,7 +125,5 @@ def _read_skill(record: object, file_name: str, *path: str | int) -> SkillSet:
 
 
 def _typed(document: object, model: type, file_name: str, *path: str | int) -> Any:
-    try:
+    with errors_at(file_name, *path):
         return clean(typed(document, model))
-    except Invalid as invalid:
-        raise placed(invalid, file_name, *path) from None

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from skills.import_export.labels import Labels
+from skills.import_export.labels import slug_of
 from skills.import_export.skill_set import PortableSkill, SkillSet
 from skills.services import limits
 from skills.services.errors import Invalid, Problem
-from skills.services.text.normalising import trim
+from skills.services.text.normalising import plain, trim
 from skills.services.validation.cleaning import clean_text
 
 MOST_PROBLEMS = 50
@@ -29,7 +29,6 @@ def tidy(text: str) -> str:
 
 def gather(examples: Iterable[Example], warnings: list[Problem]) -> SkillSet:
     """A skill for each label. `warnings` may grow while `examples` is read."""
-    labels = Labels()
     skills: dict[str, _Skill] = {}
     errors: list[Problem] = []
     for example in examples:
@@ -41,15 +40,14 @@ def gather(examples: Iterable[Example], warnings: list[Problem]) -> SkillSet:
             continue
         try:
             _check_lengths(example)
-            slug = labels.slug(example.label, example.place)
-            skills.setdefault(slug, _Skill(example)).add(example)
+            skills.setdefault(slug_of(example.label), _Skill(example)).add(example)
         except Invalid as error:
             errors += error.problems
             if len(errors) >= MOST_PROBLEMS:
                 break
     if errors:
         raise Invalid(errors)
-    return SkillSet([skill.packed(slug) for slug, skill in skills.items()], _capped(warnings))
+    return SkillSet([skill.portable(slug) for slug, skill in skills.items()], _capped(warnings))
 
 
 @dataclass
@@ -57,8 +55,17 @@ class _Skill:
     first: Example
     instructed: Example | None = None
     texts: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
+    labels: set[str] = field(default_factory=set)  # each spelling is checked once
 
     def add(self, example: Example) -> None:
+        if example.label not in self.labels:
+            self.labels.add(example.label)
+            if plain(example.label).split() != plain(self.first.label).split():
+                raise Invalid.at(
+                    example.place,
+                    f'The labels "{example.label}" and "{self.first.label}" ({self.first.place}) '
+                    "give the same slug. Spell them alike if they are one skill, or rename one.",
+                )
         if example.text and example.text not in self.texts:
             self.texts[example.text] = None
             if len(self.texts) == limits.EXAMPLES_PER_SKILL + 1:
@@ -76,7 +83,7 @@ class _Skill:
                     f"{self.instructed.place}. Give them once, or the same each time.",
                 )
 
-    def packed(self, slug: str) -> PortableSkill:
+    def portable(self, slug: str) -> PortableSkill:
         definition: dict[str, Any] = {
             "name": self.first.label,
             "trigger": {"examples": list(self.texts)},

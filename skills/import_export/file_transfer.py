@@ -5,14 +5,12 @@ from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from django.utils.http import content_disposition_header
 
+from skills.import_export.archive import zipped
+from skills.import_export.formats import EXPORTS, write
 from skills.import_export.skill_set import File, SkillSet
-from skills.import_export.writing import write, zipped
 from skills.services import limits
 from skills.services.errors import Invalid, TooLarge
 from skills.services.validation.cleaning import clean_text
-
-FOLDER_FORMATS = ("folder", "agent-skills")
-_MEDIA_TYPES = {"json": "application/json", "yaml": "application/yaml", "csv": "text/csv"}
 
 
 def import_too_large() -> TooLarge:
@@ -35,10 +33,10 @@ def uploaded_files(request: HttpRequest) -> list[File]:
 
 def download(skill_set: SkillSet, format_: str, name: str) -> HttpResponse:
     """A format that makes a folder always comes as a zip, however few its files."""
-    files = write(skill_set, format_)
-    if format_ in FOLDER_FORMATS:
-        data, name, kind = zipped(files), f"{name}-{format_}.zip", "application/zip"
+    files, export = write(skill_set, format_), EXPORTS[format_]
+    if export.skill_files:
+        data, name = zipped(files), f"{name}-{format_}.zip"
     else:
-        data, name, kind = files[0].data, f"{name}.{format_}", _MEDIA_TYPES[format_]
+        data, name = files[0].data, name + export.endings[0]
     headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(data, content_type=kind, headers=headers)
+    return HttpResponse(data, content_type=export.media_type, headers=headers)

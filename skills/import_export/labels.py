@@ -7,7 +7,6 @@ import unicodedata
 import regex
 
 from skills.services import limits
-from skills.services.errors import Invalid
 from skills.services.text.normalising import plain
 
 _SLUG = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
@@ -27,23 +26,3 @@ def slug_of(label: str) -> str:
     digest = hashlib.sha256(folded.encode(errors="replace")).hexdigest()[:_DIGEST_CHARS]
     stem = slug[: limits.SLUG_CHARS - _DIGEST_CHARS - 1].rstrip("-_")
     return f"{stem or 'skill'}-{digest}"
-
-
-class Labels:
-    """The labels of one file, no two of which may share a slug."""
-
-    def __init__(self) -> None:
-        self._slugs: dict[str, str] = {}
-        self._first_use: dict[str, tuple[str, str]] = {}
-
-    def slug(self, label: str, place: str) -> str:
-        if label not in self._slugs:
-            slug = self._slugs[label] = slug_of(label)
-            other, other_place = self._first_use.setdefault(slug, (label, place))
-            if plain(other).split() != plain(label).split():
-                raise Invalid.at(
-                    place,
-                    f'The labels "{label}" and "{other}" ({other_place}) both give the slug '
-                    f'"{slug}". Spell them alike if they are one skill, or rename one.',
-                )
-        return self._slugs[label]

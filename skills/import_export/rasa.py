@@ -25,9 +25,7 @@ _LINE_END = regex.compile(r"\r\n?|\n")
 _LONGEST_MARKED = 10_000  # far past an example's limit, for which a longer one is refused
 
 
-def read_rasa(document: object, file_name: str) -> SkillSet:
-    if not isinstance(document, dict):
-        raise Invalid.at(file_name, 'A Rasa file is a mapping with an "nlu" list.')
+def read_rasa(document: dict[str, Any], file_name: str) -> SkillSet:
     items = document.get("nlu") or []
     if not isinstance(items, list):
         raise Invalid.at(f"{file_name}, nlu", "This must be a list of intents.")

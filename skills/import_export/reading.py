@@ -1,23 +1,28 @@
-"""Files in, a parcel out: tells each file's format, and merges what they hold."""
+"""Reads the files of an import: tells each file's format, and merges what they hold."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import PurePosixPath
-from typing import Any
 
 from skills.import_export import agent_skills
-from skills.import_export.archive import Allowance, files_at, is_workbook, unzipped
-from skills.import_export.decoding import decode
+from skills.import_export.archive import SizeBudget, is_workbook, unzipped
+from skills.import_export.decoding import decode, decode_csv
 from skills.import_export.documents import read_json, read_yaml
-from skills.import_export.skill_set import File, PortableSkill, PortableTest, SkillSet
+from skills.import_export.formats import READERS
+from skills.import_export.skill_set import (
+    File,
+    PortableSkill,
+    PortableTest,
+    SkillSet,
+    examples_in,
+    left_out,
+)
 from skills.import_export.table import read_table
 from skills.services.errors import Invalid, Problem
 from skills.services.validation.cleaning import clean_text
 
-__all__ = ["files_at", "read"]
-
-_TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".jsonl", ".ndjson")
 _ZIPS = (".zip", ".skill")
 _NESTED_ZIPS = 2
 _YAML_START = re.compile(r"^(skills|slug|nlu):", re.MULTILINE)
@@ -29,14 +34,14 @@ _NO_SKILLS = (
 
 def read(files: Iterable[File]) -> SkillSet:
     """All that the files hold, or `Invalid` or `TooLarge`."""
-    allowance, given = Allowance(), []
+    budget, given = SizeBudget(), []
     for file in files:
         given.append(File(clean_text(file.name), file.data))
-        allowance.take(given[-1].name, len(file.data))
-    parcels = list(_read_all(given, allowance, depth=0))
-    warnings = [warning for skill_set in parcels for warning in skill_set.warnings]
-    skills = _merged(skill for skill_set in parcels for skill in skill_set.skills)
-    tests = _distinct(test for skill_set in parcels for test in skill_set.tests)
+        budget.take(given[-1].name, len(file.data))
+    skill_sets = list(_read_all(given, budget, depth=0))
+    warnings = [warning for skill_set in skill_sets for warning in skill_set.warnings]
+    skills = merged(skill for skill_set in skill_sets for skill in skill_set.skills)
+    tests = _distinct(test for skill_set in skill_sets for test in skill_set.tests)
     if warnings and not (skills or tests):
         where = given[0].name if len(given) == 1 else ""
         others = [warning for warning in warnings if warning.path != where]
@@ -44,34 +49,30 @@ def read(files: Iterable[File]) -> SkillSet:
     return SkillSet(skills, warnings, tests)
 
 
-def _read_all(files: list[File], allowance: Allowance, depth: int) -> Iterator[SkillSet]:
+def _read_all(files: list[File], budget: SizeBudget, depth: int) -> Iterator[SkillSet]:
     paths = [PurePosixPath(file.name) for file in files]
     skill_folders = {path.parent for path in paths if _is_skill_file(path) and path.parent.name}
     alone = len(files) == 1 and not depth
     for file, path in zip(files, paths, strict=True):
         if not _is_skill_file(path) and skill_folders.intersection(path.parents):
-            yield _left_out(file, "a skill's scripts and other files cannot be kept")
+            yield left_out(file.name, "a skill's scripts and other files cannot be kept")
         elif alone and is_workbook(file):
             yield read_table(file)
         elif path.suffix.lower() not in _ZIPS and not (alone and _is_unnamed_zip(file)):
-            yield from _read_one(file, alone) or [_left_out(file, "this holds no skills")]
+            yield from _read_one(file, alone) or [left_out(file.name)]
         elif depth >= _NESTED_ZIPS:
-            yield _left_out(file, "this zip is inside too many others")
-        elif members := unzipped(file, allowance):
-            yield from _read_all(members, allowance, depth + 1)
+            yield left_out(file.name, "this zip is inside too many others")
+        elif members := unzipped(file, budget):
+            yield from _read_all(members, budget, depth + 1)
         else:
-            yield _left_out(file, "this zip is empty")
+            yield left_out(file.name, "this zip is empty")
 
 
 def _read_one(file: File, alone: bool) -> list[SkillSet]:
     path = PurePosixPath(file.name)
     suffix = path.suffix.lower()
-    if suffix in _TABLES:
-        return [read_table(file)]
-    if suffix == ".json":
-        return read_json(decode(file), file.name)
-    if suffix in (".yaml", ".yml"):
-        return read_yaml(decode(file), file.name)
+    if suffix in READERS:
+        return READERS[suffix](file)
     if _is_skill_file(path) or (alone and suffix == ".md"):
         return [agent_skills.read_agent_skill(decode(file), file.name)]
     # Among others, a file of another name is a README or the like.
@@ -81,13 +82,13 @@ def _read_one(file: File, alone: bool) -> list[SkillSet]:
 def _read_by_content(file: File) -> list[SkillSet]:
     if PurePosixPath(file.name).suffix.lower() in (".xls", ".ods"):
         raise Invalid.at(file.name, "Save this spreadsheet as xlsx or CSV.")
-    text = decode(file)
+    text = decode_csv(file, [])
     if text.lstrip().startswith(("{", "[")):
-        return read_json(text, file.name)
+        return read_json(file)
     if agent_skills.has_front_matter(text):
-        return [agent_skills.read_agent_skill(text, file.name)]
+        return [agent_skills.read_agent_skill(decode(file), file.name)]
     if _YAML_START.search(text):
-        return read_yaml(text, file.name)
+        return read_yaml(file)
     return [read_table(file)]
 
 
@@ -99,10 +100,6 @@ def _is_skill_file(path: PurePosixPath) -> bool:
     return path.name.lower() == agent_skills.FILE_NAME.lower()
 
 
-def _left_out(file: File, reason: str) -> SkillSet:
-    return SkillSet(warnings=[Problem(file.name, f"Left out: {reason}.")])
-
-
 def _distinct(tests: Iterable[PortableTest]) -> list[PortableTest]:
     by_name: dict[str, PortableTest] = {}
     for test in tests:
@@ -111,7 +108,7 @@ def _distinct(tests: Iterable[PortableTest]) -> list[PortableTest]:
     return list(by_name.values())
 
 
-def _merged(skills: Iterable[PortableSkill]) -> list[PortableSkill]:
+def merged(skills: Iterable[PortableSkill]) -> list[PortableSkill]:
     by_slug: dict[str, list[PortableSkill]] = {}
     for skill in skills:
         by_slug.setdefault(skill.slug, []).append(skill)
@@ -132,14 +129,7 @@ def _joined(same: list[PortableSkill]) -> PortableSkill:
             raise Invalid.at(other.source, message)
         if theirs:
             definition["instructions"] = theirs
-    examples = dict.fromkeys(example for skill in (first, *others) for example in _examples(skill))
+    lists = (examples_in(skill.definition, skill.source) for skill in (first, *others))
+    examples = dict.fromkeys(chain.from_iterable(lists))
     definition["trigger"] = definition.get("trigger", {}) | {"examples": list(examples)}
     return replace(first, definition=definition)
-
-
-def _examples(skill: PortableSkill) -> list[Any]:
-    trigger = skill.definition.get("trigger", {})
-    examples = trigger.get("examples", []) if isinstance(trigger, dict) else None
-    if not isinstance(examples, list) or not all(isinstance(each, str) for each in examples):
-        raise Invalid.at(skill.source, "The trigger's examples must be a list of strings.")
-    return examples

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from skills.services.errors import Problem
+from skills.services.errors import Invalid, Problem
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,19 @@ class PortableTest:
 
 @dataclass
 class SkillSet:
-    skills: list[PortableSkill] = field(default_factory=list)
+    skills: list[PortableSkill] = field(default_factory=list)  # `read` gives one for each slug
     warnings: list[Problem] = field(default_factory=list)  # what could not be kept, and where
     tests: list[PortableTest] = field(default_factory=list)
+
+
+def left_out(where: str, reason: str = "this holds no skills") -> SkillSet:
+    return SkillSet(warnings=[Problem(where, f"Left out: {reason}.")])
+
+
+def examples_in(definition: object, where: str) -> list[str]:
+    """The examples of a definition that has not been checked."""
+    trigger = definition.get("trigger", {}) if isinstance(definition, dict) else None
+    examples = trigger.get("examples", []) if isinstance(trigger, dict) else None
+    if not isinstance(examples, list) or not all(isinstance(each, str) for each in examples):
+        raise Invalid.at(where, "The draft's examples must be a list of texts.")
+    return examples

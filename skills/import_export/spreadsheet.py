@@ -1,15 +1,15 @@
 """CSV that streams, and that Excel opens as it was meant."""
 
+import codecs
 import csv
-import io
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from types import SimpleNamespace
 
 import regex
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-_BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not read UTF-8
-_CHUNK_CHARS = 64 * 1024
 # Spreadsheets skip blanks before a formula, and some take the full-width signs too.
 _NEEDS_QUOTE = regex.compile(r"[\t\r\n]|[\s\p{C}]*+[=+\-@＝＋－＠]")
 
@@ -25,24 +25,12 @@ def download(
 
 
 def chunks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
-    buffer = io.StringIO()
-    writer = csv.writer(buffer)
-    writer.writerow(map(_cell, header))
-    yield (_BYTE_ORDER_MARK + _emptied(buffer)).encode()
-    for row in rows:
-        writer.writerow(map(_cell, row))
-        if buffer.tell() >= _CHUNK_CHARS:
-            yield _emptied(buffer).encode()
-    yield _emptied(buffer).encode()
+    writer = csv.writer(SimpleNamespace(write=str.encode))  # so `writerow` returns the line
+    yield codecs.BOM_UTF8  # without it, Excel does not read UTF-8
+    for row in chain([header], rows):
+        yield writer.writerow(map(_cell, row))
 
 
 def _cell(value: object) -> object:
     """An apostrophe keeps a text from being run as a formula."""
     return f"'{value}" if isinstance(value, str) and _NEEDS_QUOTE.match(value) else value
-
-
-def _emptied(buffer: io.StringIO) -> str:
-    text = buffer.getvalue()
-    buffer.seek(0)
-    buffer.truncate()
-    return text

@@ -11,6 +11,7 @@ from skills.import_export.skill_set import File, SkillSet
 from skills.import_export.workbook import workbook_examples
 from skills.services.errors import Invalid, Problem
 
+ENDINGS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".jsonl", ".ndjson")
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the second is xls, or a locked xlsx
 
 
@@ -39,13 +40,14 @@ def labelled_rows(file: File) -> list[LabelledRow]:
     ]
 
 
-def write_table(skill_set: SkillSet) -> File:
-    rows = (
-        (protected(tidy(example)), protected(skill.slug))
-        for skill in skill_set.skills
-        for example in skill.definition.get("trigger", {}).get("examples", [])
-    )
-    return File("examples.csv", b"".join(spreadsheet.chunks(("text", "skill"), rows)))
+def write_table(skill_set: SkillSet) -> list[File]:
+    rows, warn = [], skill_set.warnings.append
+    warn(Problem("", "A CSV file holds examples, and nothing else of a skill."))
+    for skill in skill_set.skills:
+        if not (examples := skill.definition.get("trigger", {}).get("examples", [])):
+            warn(Problem(skill.slug, "Left out: this skill has no examples."))
+        rows += [(protected(tidy(example)), protected(skill.slug)) for example in examples]
+    return [File("examples.csv", b"".join(spreadsheet.chunks(("text", "skill"), rows)))]
 
 
 def _examples(file: File, warnings: list[Problem]) -> Iterable[Example]:

@@ -24,7 +24,7 @@ from skills.import_export.columns import (
     Columns,
     TableRow,
     columns_of,
-    under,
+    examples_under,
 )
 from skills.import_export.examples import Example, tidy
 from skills.import_export.skill_set import File
@@ -54,7 +54,7 @@ def workbook_examples(file: File, warnings: list[Problem]) -> Iterator[Example]:
         if columns and not sheet.hidden:
             found, body = True, sheet.rows[index + 1 :]
             _fill_merged(body, sheet.merged, columns, source)
-            yield from under(sheet.rows[index], columns, body, source, warnings)
+            yield from examples_under(sheet.rows[index], columns, body, source, warnings)
         elif sheet.rows:
             why = "is hidden" if sheet.hidden else "has no text and skill columns"
             warnings.append(Problem(source, f"This sheet {why}, so it was not imported."))

@@ -1,4 +1,8 @@
-"""YAML in which a scalar is the text that was typed, until a model says that it is not."""
+"""YAML in which a scalar is the text that was typed, until a model says that it is not.
+
+PyYAML's own loaders do not serve: `SafeLoader` reads `no` as false and `007` as 7, and
+`BaseLoader` cannot tell the number `5` from the text `'5'` in a condition.
+"""
 
 import re
 from typing import Any
@@ -11,7 +15,6 @@ from skills.services.definition import Option
 from skills.services.errors import Invalid
 from skills.services.validation.cleaning import clean, clean_text
 
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAG = "tag:yaml.org,2002:"
 _TYPE_TAGS = {f"{_TAG}{name}" for name in ("int", "float", "bool", "null")}
 _OTHER_TAGS = {None, "!", *(f"{_TAG}{name}" for name in ("str", "seq", "map", "timestamp"))}
@@ -27,7 +30,7 @@ _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,19})(?P<fraction>(\.[0-9]+)?([eE][-+]?[0-9]+)?)")
 
 
-class Bare(str):
+class Unquoted(str):
     """A scalar without quotes, whose type depends on where it stands."""
 
 
@@ -47,13 +50,13 @@ def parse_yaml(text: str, file_name: str) -> list[Any]:
 
 
 def typed(value: Any, annotation: Any) -> Any:
-    """`value` with each bare scalar read as the type that belongs in its place."""
+    """`value` with each unquoted scalar read as the type that belongs in its place."""
     shape = expected(annotation, value)
     if isinstance(value, list):
         return [typed(item, inside(shape)) for item in value]
     if isinstance(value, dict):
         return _typed_object(value, shape)
-    if not isinstance(value, Bare):
+    if not isinstance(value, Unquoted):
         return value
     if shape is bool:
         return _SWITCHES.get(value.lower(), str(value))
@@ -68,7 +71,7 @@ def as_text(value: Any) -> Any:
         return [as_text(item) for item in value]
     if isinstance(value, dict):
         return {key: as_text(item) for key, item in value.items()}
-    return (str(value) or None) if isinstance(value, Bare) else value
+    return (str(value) or None) if isinstance(value, Unquoted) else value
 
 
 def as_json(text: str) -> Any:
@@ -83,7 +86,7 @@ def as_json(text: str) -> Any:
 
 
 def is_null(value: object) -> bool:
-    return value is None or (isinstance(value, Bare) and value in _NULLS)
+    return value is None or (isinstance(value, Unquoted) and value in _NULLS)
 
 
 def _typed_object(value: dict[str, Any], shape: Any) -> dict[str, Any]:
@@ -91,7 +94,7 @@ def _typed_object(value: dict[str, Any], shape: Any) -> dict[str, Any]:
     result: dict[str, Any] = {}
     for key, item in value.items():
         field = fields.get(key)
-        if field and isinstance(item, Bare) and is_null(item):
+        if field and isinstance(item, Unquoted) and is_null(item):
             if takes_null(field):
                 result[key] = None
                 continue
@@ -101,7 +104,7 @@ def _typed_object(value: dict[str, Any], shape: Any) -> dict[str, Any]:
     # Customers see an option's value, so 1.10 must not turn into 1.1.
     if shape is Option and type(result.get("value")) is float:
         spelling = value["value"]
-        if isinstance(spelling, Bare) and spelling.endswith("0") and not _is_plain(spelling):
+        if isinstance(spelling, Unquoted) and spelling.endswith("0") and not _is_plain(spelling):
             result["value"] = str(spelling)
     return result
 
@@ -114,7 +117,7 @@ class _Builder:
     """Builds from the parser's events, to refuse depth and aliases before they cost anything."""
 
     def __init__(self, text: str, file_name: str) -> None:
-        self._events = yaml.parse(text, _LOADER)
+        self._events = yaml.parse(text, yaml.CSafeLoader)
         self._file_name = file_name
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._weight = 0
@@ -142,8 +145,8 @@ class _Builder:
         value: Any
         if isinstance(event, yaml.ScalarEvent):
             self._weight += len(event.value)
-            bare = event.tag in _TYPE_TAGS or not (event.style or event.tag)
-            value = Bare(event.value) if bare else clean_text(event.value)
+            unquoted = event.tag in _TYPE_TAGS or not (event.style or event.tag)
+            value = Unquoted(event.value) if unquoted else clean_text(event.value)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = []
             while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
@@ -172,7 +175,7 @@ class _Builder:
             if not isinstance(key, str):
                 raise self._invalid(event, "A key must be text. Quote a text that starts with {{.")
             value = self._node(next(self._events), depth)
-            if isinstance(key, Bare) and key == "<<":
+            if isinstance(key, Unquoted) and key == "<<":
                 for source in value if isinstance(value, list) else [value]:
                     if not isinstance(source, dict):
                         raise self._invalid(event, "Only an object can be merged with <<.")

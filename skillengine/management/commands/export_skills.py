@@ -6,15 +6,14 @@ from django.core.management.base import CommandError
 
 from skillengine.management.specialist_command import SpecialistCommand
 from skills.actions.exporting import export_skills
-from skills.import_export.file_transfer import FOLDER_FORMATS
+from skills.import_export.archive import zipped
+from skills.import_export.formats import EXPORTS, write
 from skills.import_export.reading import read
 from skills.import_export.skill_set import File
-from skills.import_export.writing import FORMATS, write, zipped
 from skills.roles import Actor
 from skills.services.errors import Refusal
 
-_BY_ENDING = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".csv": "csv", ".zip": "folder"}
-_SKILL_FILES = {"folder": "*.yaml", "agent-skills": "*/SKILL.md"}
+_BY_ENDING = {ending: name for name, export in EXPORTS.items() for ending in export.endings}
 
 
 class Command(SpecialistCommand):
@@ -24,7 +23,7 @@ class Command(SpecialistCommand):
         super().add_arguments(parser)
         parser.add_argument("path", type=Path, help="a .json, .yaml, .csv or .zip, or a folder")
         parser.add_argument("--drafts", action="store_true", help="every skill's draft instead")
-        parser.add_argument("--format", choices=list(FORMATS), help="if not as the path ends")
+        parser.add_argument("--format", choices=list(EXPORTS), help="if not as the path ends")
 
     def handle(self, *, path: Path, drafts: bool, **options: Any) -> None:
         format_ = options["format"] or _format_of(path)
@@ -36,7 +35,7 @@ class Command(SpecialistCommand):
         try:
             if path.suffix.lower() == ".zip":
                 _put(path, zipped(files))
-            elif format_ in FOLDER_FORMATS:
+            elif EXPORTS[format_].skill_files:
                 self._fill(path, files, format_)
             else:
                 _put(path, files[0].data)
@@ -54,7 +53,7 @@ class Command(SpecialistCommand):
         for file in files:
             _put(folder / file.name, file.data)
         written = {folder / file.name for file in files}
-        for path in sorted(set(folder.glob(_SKILL_FILES[format_])) - written):
+        for path in sorted(set(folder.glob(EXPORTS[format_].skill_files)) - written):
             if _is_ours(path, folder, format_):
                 path.unlink()
                 if path.parent != folder and not any(path.parent.iterdir()):

@@ -8,7 +8,8 @@ from skillengine.management.specialist_command import SpecialistCommand, printab
 from skills.actions.importing.applying import import_skills
 from skills.actions.importing.losses import WouldOverwrite
 from skills.actions.importing.plan import OUTCOMES
-from skills.import_export.reading import files_at, read
+from skills.import_export.archive import files_at
+from skills.import_export.reading import read
 from skills.roles import Actor
 from skills.services.errors import Invalid
 

@@ -14,7 +14,7 @@ _UNNAMED = "\0"  # a language that no file can hold, since reading drops NUL
 
 
 def for_language(skill_set: SkillSet, default_language: str) -> SkillSet:
-    """The parcel as a specialist with this default language must store it."""
+    """The skills as a specialist with this default language must store them."""
     skills = [_spelt_out(skill, default_language) for skill in skill_set.skills]
     doubts = [
         Problem(

@@ -1,14 +1,15 @@
-"""The work of people that an import would overwrite or publish, and so must be forced to."""
+"""People's unpublished work that an import would overwrite or publish. Either needs `force`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
-from skills.actions.importing.drafts import ImportedDraft
+from skills.import_export.skill_set import PortableSkill
 from skills.models import Skill, Version
 from skills.services.definition import Definition
 from skills.services.errors import Conflict, Invalid
+from skills.services.validation.cleaning import same_json
 from skills.services.validation.parsing import parse
 
 Kind = Literal["edits", "instructions", "draft", "test"]
@@ -45,28 +46,36 @@ class WouldOverwrite(Conflict):
 
 
 @dataclass(frozen=True)
-class ExistingDraft:
-    """A skill's draft, as an import finds it."""
+class Overwrite:
+    """A skill that is already there, and the draft that an import would give it."""
 
     skill: Skill
     latest: Version | None
     language: str
+    imported: PortableSkill
+    draft: dict[str, Any]
 
-    def loss_to(self, imported: ImportedDraft, *, redrafts: bool, publish: bool) -> Loss | None:
+    def loss(self, *, redrafts: bool, publish: bool) -> Loss | None:
         kind: Kind
-        if not imported.only_adds and redrafts and self._has_edits:
+        if not self.imported.only_adds and redrafts and self._has_edits:
             kind = "edits"
-        elif imported.only_adds and self._loses_instructions_to(imported):
+        elif self.imported.only_adds and self._loses_instructions:
             kind = "instructions"
-        elif publish and not self.is_imported_after(imported):
+        elif publish and not self.is_imported_after:
             kind = "draft"
         else:
             return None
-        return Loss(kind, self.skill.slug, imported.source)
+        return Loss(kind, self.skill.slug, self.imported.source)
 
-    def is_imported_after(self, imported: ImportedDraft) -> bool:
+    @property
+    def is_all_in_files(self) -> bool:
+        """Whether the new draft holds nothing that the files do not."""
+        return not self.imported.only_adds or same_json(self.draft, self.imported.definition)
+
+    @property
+    def is_imported_after(self) -> bool:
         """Rows do not make the rest of a draft the import's."""
-        if imported.is_all_in_files or self._is_held_by(self.skill.published):
+        if self.is_all_in_files or self._is_held_by(self.skill.published):
             return True
         # If a version holds it, it was rolled back or unpublished, which is someone's decision.
         return self.skill.is_imported and not self._is_held_by(self.latest)
@@ -76,17 +85,18 @@ class ExistingDraft:
         versions = self.skill.published, self.latest
         return not (self.skill.is_imported or any(map(self._is_held_by, versions)))
 
-    def _loses_instructions_to(self, imported: ImportedDraft) -> bool:
+    @property
+    def _loses_instructions(self) -> bool:
         versions = filter(None, (self.skill.published, self.latest))
-        kept = [imported.draft, *(version.definition for version in versions)]
+        kept = [self.draft, *(version.definition for version in versions)]
         written = _instructions(self.skill.draft)
         return bool(written) and written not in map(_instructions, kept) and self._has_edits
 
     def _is_held_by(self, version: Version | None) -> bool:
-        return bool(version and self.definition and version.holds(self.definition))
+        return bool(version and self.old_definition and version.holds(self.old_definition))
 
     @cached_property
-    def definition(self) -> Definition | None:
+    def old_definition(self) -> Definition | None:
         try:
             return parse(Definition, self.skill.draft, default_language=self.language)
         except Invalid:

@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from django.db.models import OuterRef, Subquery
 
-from skills.actions.importing.drafts import ImportedDraft, imported_drafts
+from skills.actions.importing.drafts import draft_for, problems_in
 from skills.actions.importing.language import for_language
-from skills.actions.importing.losses import ExistingDraft, Loss
+from skills.actions.importing.losses import Loss, Overwrite
 from skills.actions.importing.saved_tests import ChangedTest, changed_tests
 from skills.actions.publishing import publisher
 from skills.actions.publishing.live import require_room
@@ -115,29 +115,33 @@ def plan_import(
     current = specialist.skills.filter(archived_at=None).select_related("published")
     skills = {skill.slug: skill for skill in current}
     latest = _latest_versions(specialist)
-    arrived, errors = imported_drafts(
-        skill_set, {slug: skill.draft for slug, skill in skills.items()}
-    )
+    errors: list[Problem] = []
 
-    for done, imported in enumerate(arrived, 1):
+    for done, imported in enumerate(skill_set.skills, 1):
         if len(errors) >= _MOST_ERRORS:
             break
-        progress("Checking", done, len(arrived))
-        report = check(imported.draft, settings)
+        progress("Checking", done, len(skill_set.skills))
+        before = skills.get(imported.slug)
+        try:
+            draft = draft_for(imported, before.draft if before else None)
+        except Invalid as invalid:
+            errors += problems_in(imported, invalid.problems, "cannot be imported")
+            continue
+        report = check(draft, settings)
         definition = report.definition
         if definition is None and any(each.message != REQUIRED for each in report.errors):
-            errors += imported.placed(report.errors, "cannot be read")
+            errors += problems_in(imported, report.errors, "cannot be read")
             continue
         if publish and report.errors:
-            errors += imported.placed(report.errors, "cannot be published")
+            errors += problems_in(imported, report.errors, "cannot be published")
             continue
-        if before := skills.get(imported.slug):
-            existing = ExistingDraft(before, latest.get(before.pk), language)
-            after = _redrafted(existing, imported, definition)
-            redrafts = after.revision != before.revision
-            loss = existing.loss_to(imported, redrafts=redrafts, publish=publish)
+        if before:
+            overwrite = Overwrite(before, latest.get(before.pk), language, imported, draft)
+            after = _redrafted(overwrite, definition)
+            loss = overwrite.loss(redrafts=after.revision != before.revision, publish=publish)
         else:
-            after, loss = _created(specialist, imported), None
+            owner = {"organization_id": specialist.organization_id, "specialist": specialist}
+            after, loss = Skill(slug=imported.slug, draft=draft, is_imported=True, **owner), None
         if imported.enabled not in (None, after.enabled):
             if publish or not after.published_id:
                 after.enabled = not after.enabled
@@ -152,7 +156,7 @@ def plan_import(
                 before=before, after=after, definition=definition, lacks=report.errors, loss=loss
             )
         )
-        plan.unfinished += imported.placed(report.errors, "is unfinished")
+        plan.unfinished += problems_in(imported, report.errors, "is unfinished")
 
     if errors:
         raise Invalid(errors[:_MOST_ERRORS])
@@ -164,21 +168,13 @@ def plan_import(
     return plan
 
 
-def _created(specialist: Specialist, imported: ImportedDraft) -> Skill:
-    owner = {"organization_id": specialist.organization_id, "specialist": specialist}
-    return Skill(slug=imported.slug, draft=imported.draft, is_imported=True, **owner)
-
-
-def _redrafted(
-    existing: ExistingDraft, imported: ImportedDraft, definition: Definition | None
-) -> Skill:
-    after = copy(existing.skill)
-    meant = definition.expanded() if definition else imported.draft
-    had = existing.definition.expanded() if existing.definition else after.draft
-    if not same_json(meant, had):
-        after.draft, after.revision = imported.draft, after.revision + 1
-        after.is_imported = existing.is_imported_after(imported)
-    elif imported.is_all_in_files:
+def _redrafted(overwrite: Overwrite, definition: Definition | None) -> Skill:
+    after, old = copy(overwrite.skill), overwrite.old_definition
+    meant = definition.expanded() if definition else overwrite.draft
+    if not same_json(meant, old.expanded() if old else after.draft):
+        after.draft, after.revision = overwrite.draft, after.revision + 1
+        after.is_imported = overwrite.is_imported_after
+    elif overwrite.is_all_in_files:
         after.is_imported = True
     return after
 

@@ -2,7 +2,7 @@ import re
 
 from django.core.files.base import ContentFile
 
-from skills.import_export.writing import FORMATS
+from skills.import_export.formats import EXPORTS
 from tests.admin_client import SUPPORT, logged_in
 from tests.skills.api.samples import everything_stored, guidance
 from tests.skills.import_export.test_routes import bundle
@@ -61,7 +61,7 @@ def test_a_member_exports_in_every_format_and_cannot_import(teammate, api):
     page = member.get(PAGE).text
     assert 'type="file"' not in page
     assert send(member, bundle(b=guidance())).status_code == 403
-    assert set(re.findall(r'name="format" value="(.*?)"', page)) == set(FORMATS)
-    for format_ in FORMATS:
+    assert set(re.findall(r'name="format" value="(.*?)"', page)) == set(EXPORTS)
+    for format_ in EXPORTS:
         response = member.get(f"{SUPPORT}export/", {"format": format_})
         assert response["Content-Disposition"].startswith('attachment; filename="support')

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from skills.actions import locks
 from skills.actions.importing.applying import import_skills
 from skills.actions.importing.losses import WouldOverwrite
+from skills.import_export.reading import merged
 from skills.import_export.skill_set import PortableSkill, SkillSet
 from skills.roles import Actor
 from skills.services import limits
@@ -26,7 +27,7 @@ def rows(slug, *examples, **fields):
 @pytest.fixture
 def bring(specialist):
     actor = Actor.command(specialist.organization_id)
-    return lambda *skills, **how: import_skills(actor, specialist, SkillSet(list(skills)), **how)
+    return lambda *skills, **how: import_skills(actor, specialist, SkillSet(merged(skills)), **how)
 
 
 @pytest.fixture
@@ -99,7 +100,6 @@ def test_an_unfinished_skill_is_a_draft_and_is_not_published(bring, refused, api
         (whole("a", guidance(colour="red")), "a.json, colour: "),
         (whole("a", guidance(priority="1")), "a.json, priority: "),
         (whole("A b"), "A b.json, slug: "),
-        (whole("fine"), 'fine.json: The skill "fine" cannot be imported. It is also in'),
         (rows("a", *map(str, range(501))), "rows.csv, trigger.examples: "),
     ],
 )

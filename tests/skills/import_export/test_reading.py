@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from skills.import_export.reading import files_at, read
+from skills.import_export.archive import files_at, zipped
+from skills.import_export.reading import read
 from skills.import_export.skill_set import File
-from skills.import_export.writing import zipped
 from skills.services import limits
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, TooLarge

@@ -6,9 +6,10 @@ import skills_ref
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skills.import_export.archive import zipped
+from skills.import_export.formats import write
 from skills.import_export.reading import read
 from skills.import_export.skill_set import File, PortableSkill, SkillSet
-from skills.import_export.writing import write, zipped
 from skills.services.definition import Definition
 from skills.services.validation.parsing import parse
 from tests.definitions import ask, call, flow, guidance, say, when
@@ -51,7 +52,7 @@ flows = st.builds(
 seeded = settings(max_examples=60, derandomize=True, deadline=None)
 
 
-def parcels(definitions):
+def skill_sets(definitions):
     expanded = definitions.map(lambda each: parse(Definition, each).expanded())
     slugs = st.sampled_from(["no", "007", "a_b", "a-b", "null", "1e5", "x_" * 31 + "yz"])
     languages = st.sampled_from([None, "no", "pt-BR"])
@@ -67,7 +68,7 @@ def contents(skill_set):
 
 @pytest.mark.parametrize("format", ["json", "yaml", "folder"])
 @seeded
-@given(skill_set=parcels(guidances | flows))
+@given(skill_set=skill_sets(guidances | flows))
 def test_what_is_written_is_read_back(format, skill_set):
     files = write(skill_set, format)
     back = read([File("all.zip", zipped(files))])
@@ -76,7 +77,7 @@ def test_what_is_written_is_read_back(format, skill_set):
 
 
 @seeded
-@given(skill_set=parcels(guidances))
+@given(skill_set=skill_sets(guidances))
 def test_agent_skills_are_valid_and_are_read_back(skill_set):
     files = write(skill_set, "agent-skills")
     assert_valid(files)

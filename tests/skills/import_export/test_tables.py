@@ -33,6 +33,8 @@ def separated(delimiter):
     [
         CLEAN,
         *(f"\ufeff{CLEAN}".encode(e) for e in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le")),
+        f"\ufeff{CLEAN}".encode("gb18030"),
+        CLEAN.encode("utf-16-le"),
         *map(separated, (";", "\t", "|", ", ")),
         "sep=;\r\n" + separated(";"),
         CLEAN.replace("\n", "\r\n"),
@@ -49,6 +51,25 @@ def separated(delimiter):
 def test_variants_give_the_same_skills(content):
     skill_set = read(content)
     assert (examples(skill_set), skill_set.warnings) == (EXPECTED, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Où est mon café ?", "cp1252"), ("أين طلبي الجديد", "cp1256"), ("我的订单在哪里", "gb18030")],
+)
+def test_excel_s_plain_csv_is_read_and_its_encoding_named(text, encoding):
+    others = [f"where is order number {n}" for n in range(100)]
+    content = "text,skill\r\n" + "".join(f"{each},a\r\n" for each in [*others, text])
+    skill_set = read(content.encode(encoding))
+    assert examples(skill_set) == {"a": [*others, text]}
+    [warning] = skill_set.warnings
+    assert f'read as {encoding}, which gives "{text},a"' in warning.message
+
+
+@pytest.mark.parametrize("text", ["→ ★★★★★", "charset=cp1252 café"])
+def test_valid_utf8_is_never_taken_for_a_code_page(text):
+    skill_set = read(f"text,skill\n{text},a\n")
+    assert (examples(skill_set), skill_set.warnings) == ({"a": [text]}, [])
 
 
 def test_a_label_is_the_name_and_instructions_are_given_once():
@@ -92,9 +113,10 @@ def test_two_stray_quotes_are_warned_of():
         ("text,skill,instructions\na,b,X\nc,b,Y", ", row 3", "differ from those at t.csv, row 2"),
         ("text,skill\n" + "a" * 1001 + ",b", ", row 2", "1,001 characters"),
         ("text,skill\n" + "".join(f"{n},b\n" for n in range(600)), ", row 502", "more than 500"),
-        ("text,skill\ncafé,b".encode("cp1252"), ", line 2", "cannot be told for sure"),
-        ("text,skill\na,b".encode("utf-16-le"), "", "cannot be told for sure"),
-        (codecs.BOM_UTF8 + b"text,skill\n\xe9,b", ", line 2", "marked as UTF-8"),
+        ("text,skill\nГде мой заказ,b".encode("cp1251"), ", line 2", "unknown encoding"),
+        ("text,skill\ncafé,b\n".encode() + b"th\xe9,b", ", line 3", "damaged"),
+        (codecs.BOM_UTF8 + b"text,skill\n\xe9,b", ", line 2", "damaged"),
+        ("text,skill\ncafé,b".encode("utf-16")[:-1], ", line 2", "damaged"),
     ],
     ids=lambda value: repr(value[:30]),
 )
@@ -143,7 +165,7 @@ def test_labels_that_a_slug_cannot_hold_stay_distinct():
 
 
 def exported(texts):
-    return write_table(SkillSet([PortableSkill("007", {"trigger": {"examples": texts}})]))
+    return write_table(SkillSet([PortableSkill("007", {"trigger": {"examples": texts}})]))[0]
 
 
 def test_exported_cells_stay_text():
