@@ -7,8 +7,10 @@ BIN := .venv/bin
 run: .venv/installed
 	$(BIN)/python manage.py serve --demo --port $(PORT)
 
+# Three workers keep two cores busy while a test waits. Without cached bytecode, each server that
+# a test starts would compile the whole product again.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 -rfEs
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 3 --dist worksteal -rfEs
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

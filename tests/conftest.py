@@ -1,6 +1,10 @@
 """The cast that tests share: the organization `acme`, its people, and an outsider."""
 
+import gc
+
 import pytest
+from django.db import connection
+from django.db.models.signals import post_migrate
 from hypothesis import settings
 
 from tests import embedding_models
@@ -11,6 +15,30 @@ from tests.mock_tool import MockTool
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# The product has roles of its own. Django would store its permissions again after each flush.
+post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+
+
+def pytest_itemcollected(item):
+    """pytest-django keeps every other test from the test database, so none can be missed."""
+    fixtures = {"db", "transactional_db", "vendor"}
+    if item.get_closest_marker("django_db") or fixtures.intersection(item.fixturenames):
+        item.add_marker("database")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.get_closest_marker("slow"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection walks every module and every test
+
+
+@pytest.fixture
+def vendor():
+    """The kind of database under test, for a test that makes a database of its own."""
+    return connection.vendor
 
 
 @pytest.fixture

@@ -9,8 +9,17 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.admin_client import logged_in
 
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# The headless shell comes first: it opens a page with a third of the full browser's work.
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+_OPTIONS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-sync",
+]
+_FAULTS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+    .filter(violation => ["serious", "critical"].includes(violation.impact))
+    .flatMap(violation => violation.nodes.map(node => [violation.id, node.html]))"""
 
 
 @pytest.fixture(scope="package")
@@ -22,7 +31,7 @@ def browser():
     expect.set_options(timeout=15_000)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop running
-        yield playwright.chromium.launch(executable_path=path, args=_QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=_OPTIONS)
 
 
 @pytest.fixture
@@ -72,10 +81,7 @@ def tab(new_tab, owner):
 
 
 def serious_accessibility_faults(tab):
-    violations = Axe().run(tab).response["violations"]
-    return [
-        (violation["id"], node["html"])
-        for violation in violations
-        if violation["impact"] in ("serious", "critical")
-        for node in violation["nodes"]
-    ]
+    """Picked out in the page, since Playwright is slow to carry axe's whole report over."""
+    if not tab.evaluate("'axe' in window"):
+        tab.evaluate(Axe().axe_script)
+    return tab.evaluate(_FAULTS)

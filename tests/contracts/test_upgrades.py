@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 import pytest
 from django.core.files.base import ContentFile
-from django.db import connection
 from django.test import Client
 from standardwebhooks import Webhook
 
@@ -22,14 +21,14 @@ from tests.mock_tool import MockTool
 
 
 @pytest.fixture
-def facts(release):
-    return json.loads((release / f"{connection.vendor}.json").read_bytes())
+def facts(release, vendor):
+    return json.loads((release / f"{vendor}.json").read_bytes())
 
 
 @pytest.fixture
-def installation(release, tmp_path):
-    with empty_installation(connection.vendor, tmp_path) as installation:
-        installation.execute((release / f"{connection.vendor}.sql").read_text(encoding="utf-8"))
+def installation(release, vendor, tmp_path):
+    with empty_installation(vendor, tmp_path) as installation:
+        installation.execute((release / f"{vendor}.sql").read_text(encoding="utf-8"))
         yield installation
 
 

@@ -5,7 +5,6 @@ from uuid import uuid4
 
 import psycopg
 import pytest
-from django.db import connection
 
 from tests.server import MANAGE, PATIENCE_SECONDS, ROOT, Server, clean_environment, database_url
 
@@ -42,9 +41,9 @@ class Machine:
 
 
 @pytest.fixture
-def machine(tmp_path):
+def machine(vendor, tmp_path):
     """A new installation, whose database is empty and of the kind under test."""
-    if connection.vendor == "sqlite":
+    if vendor == "sqlite":
         yield Machine(tmp_path / "data")
         return
     name = f"test_{uuid4().hex}"

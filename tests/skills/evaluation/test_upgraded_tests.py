@@ -4,7 +4,6 @@ import json
 from datetime import timedelta
 
 import pytest
-from django.db import connection
 from django.db.models import F
 
 from skills.models import AuditEntry, SavedTest
@@ -76,12 +75,12 @@ def test_the_upgrade_is_not_blamed_for_a_test_written_since(api, outdated):
     assert NOTHING in result["notice"] and "upgrade" not in result["notice"]
 
 
-def test_the_command_names_a_released_test_that_expects_a_hand_overs_reason(tmp_path):
+def test_the_command_names_a_released_test_that_expects_a_hand_overs_reason(vendor, tmp_path):
     turns = [{"text": "unlock my card"}, {"text": "000000"}, {"text": "debit"}]
     turns[2] |= {"tool_results": {"unlock": {"ok": False}}}
     turns[2] |= {"expect": {"reply_contains": "Still locked"}}
-    with empty_installation(connection.vendor, tmp_path) as installation:
-        installation.execute((FOLDER / "0.1.0" / f"{connection.vendor}.sql").read_text("utf-8"))
+    with empty_installation(vendor, tmp_path) as installation:
+        installation.execute((FOLDER / "0.1.0" / f"{vendor}.sql").read_text("utf-8"))
         installation.execute(
             f"UPDATE skills_savedtest SET script = '{json.dumps({'turns': turns})}'"
         )
