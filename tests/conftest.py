@@ -86,14 +86,20 @@ def tool(api, settings):
         yield mock
 
 
+@pytest.fixture(scope="session")
+def data_dir_with_models(tmp_path_factory):
+    """One for all tests, since the product loads a model once for each folder."""
+    return tmp_path_factory.mktemp("data")
+
+
 @pytest.fixture
-def use_model(settings, tmp_path):
+def use_model(settings, data_dir_with_models):
     """`use_model("english")` makes that the product's model, ready to run."""
 
     def use(name):
-        settings.SKILLENGINE_DATA_DIR, settings.SKILLENGINE_MODEL = tmp_path, name
+        settings.SKILLENGINE_DATA_DIR, settings.SKILLENGINE_MODEL = data_dir_with_models, name
         if name != "none":
-            embedding_models.install(name, tmp_path)
+            embedding_models.install(name, data_dir_with_models)
 
     return use
 

@@ -7,6 +7,7 @@ import tempfile
 
 os.environ["SKILLENGINE_DATA_DIR"] = _folder = tempfile.mkdtemp(prefix="skillengine-tests-")
 os.environ["SKILLENGINE_MODEL"] = "none"  # tests that need a model ask for one
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in skillengine.cli; idle threads would spin
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 
 from skillengine.settings import *  # noqa: E402, F403

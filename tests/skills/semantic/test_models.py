@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 
 from skills.semantic.encoders import current_encoder
 from skills.semantic.encoders.model_folder import GRAPH, TOKENIZER
-from tests.embedding_models import folder_of, install
+from tests.embedding_models import folder_of
 from tests.server import serve
 from tests.skills.semantic.samples import REFUND, matched, slugs, taught
 
@@ -25,12 +25,12 @@ def ask_server(server, api, text):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_changed_model_encodes_again_at_start(use_model, api, specialist, tmp_path):
+def test_a_changed_model_encodes_again_at_start(use_model, api, specialist):
     use_model("english")
     api.publish("refund", taught(REFUND))
     arabic = "هل يمكنني استرداد أموالي؟"
     assert matched(api, arabic) == []
-    install("multilingual", tmp_path)
+    use_model("multilingual")
     with serve(environment={"SKILLENGINE_MODEL": "multilingual"}) as server:
         assert ask_server(server, api, arabic) == ["refund"]
     assert specialist.vectors.count() == 2 * len(REFUND)
