@@ -85,7 +85,7 @@ class Fit:
 
     def to_bytes(self) -> bytes:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
-        arrays |= vars(arrays.pop("spelling"))
+        arrays |= arrays.pop("spelling").to_arrays()
         np.savez(buffer := io.BytesIO(), allow_pickle=False, **arrays)
         return buffer.getvalue()
 
@@ -93,8 +93,8 @@ class Fit:
     def from_bytes(cls, data: bytes) -> "Fit":
         with np.load(io.BytesIO(data), allow_pickle=False) as file:
             arrays: dict[str, Any] = {k: a if a.ndim else a.item() for k, a in file.items()}
-        spelling = Spelling(**{field.name: arrays.pop(field.name) for field in fields(Spelling)})
-        return cls(spelling=spelling, **arrays)
+        arrays["spelling"] = Spelling.from_arrays(arrays)
+        return cls(**{field.name: arrays[field.name] for field in fields(cls)})
 
     def _lacks(self, script: str) -> NDArray[np.bool_]:
         return np.asarray(~self.has_script[self.scripts == script].any(axis=0))

@@ -59,7 +59,7 @@ def fit(rows: list[Example], encoder: Encoder | None, vectors: Mapping[str, Floa
         spelling_weights=solve(alike, _SPELLING_RIDGE),
         encoder=encoder.id if encoder and vectors else "",
         words=" ".join(words_of(row.text for row in rows if row.text in vectors)),
-        vectors=np.asfortranarray(points),  # as the weights are: quicker to multiply so
+        vectors=points,
         centres=centres,
         crowding=crowding,
         spelling_share=share,

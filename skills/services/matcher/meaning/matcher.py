@@ -66,7 +66,7 @@ class MeaningMatcher:
                 fits = self._is_on_its_subject(text, at, threshold)
             if (has_room or fits or is_countered) and (skill := self._live.get(at)):
                 found[skill] = Evidence(
-                    score=round(score * 1e4) / 1e4,
+                    score=round(score, 4),
                     matched=fits,
                     countered=is_countered,
                     is_weak=fits and not reader and score < threshold + _ADJUSTMENTS["strict"],

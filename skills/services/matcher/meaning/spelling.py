@@ -1,11 +1,11 @@
 """How alike texts are in characters and words. Features are hashed, so they store as numbers."""
 
-import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from math import sqrt
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -20,22 +20,19 @@ _LONGEST_TEXT = 2_000
 _WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\w--\p{Han}\p{Hiragana}\p{Katakana}]{1,40}", regex.V1
 )
-_ASCII_WORD = re.compile(r"\w{1,40}")  # the same for such text, and quicker
+_BLOCK = 200  # texts compared at once, which bounds the memory that it takes
 
 
 @dataclass(frozen=True)
 class Spelling:
-    """The cosine of two texts' weighted features, each counted once.
-
-    A feature's cells say what it adds to each row that has it. Its first cell is for row 0, which
-    stands for the message: what the feature adds to its squared length, beyond `unseen`.
-    """
+    """Compares texts by the cosine of their weighted features, each of which counts once."""
 
     features: NDArray[np.uint32]  # sorted
-    cells: NDArray[np.void]  # the first feature's, then the second's, and so on
-    bounds: NDArray[np.int32]  # where each feature's cells start, and where the last end
-    unseen: float  # the squared weight of a feature that no row has
-    count: int  # of rows
+    squares: NDArray[np.float32]  # each feature's weight, squared
+    unseen: float  # the same for a feature that no text has
+    # A row for each feature and a column for each text. Where the text has the feature, the cell
+    # holds the feature's squared weight divided by the length of the text's vector.
+    table: sparse.csr_array
 
     @classmethod
     def of(cls, texts: Sequence[str], owners: Sequence[Hashable] | None = None) -> "Spelling":
@@ -43,53 +40,52 @@ class Spelling:
         numbers: dict[Hashable, int] = {}
         owner_of = np.array([numbers.setdefault(each, len(numbers)) for each in owners or texts])
         by_text = [_features_of(text) for text in texts]
-        rows = np.arange(len(texts)).repeat([len(each) for each in by_text])
-        features, places = np.unique(np.concatenate(by_text), return_inverse=True)
-        owned = np.bincount(np.unique(places * len(numbers) + owner_of[rows]) // len(numbers))
+        columns = np.arange(len(texts)).repeat([len(each) for each in by_text])
+        features, rows = np.unique(np.concatenate(by_text), return_inverse=True)
+        owned = np.bincount(np.unique(rows * len(numbers) + owner_of[columns]) // len(numbers))
         squares, unseen = ((np.log((1 + len(numbers)) / (1 + n)) + 1) ** 2 for n in (owned, 1))
-        lengths = np.sqrt(np.bincount(rows, squares[places], len(texts)))
-        cells = np.rec.fromarrays(
-            [
-                np.append(np.zeros_like(owned), rows + 1),
-                np.append(squares - unseen, squares[places] / lengths[rows]),
-            ],
-            [("row", np.min_scalar_type(len(texts))), ("adds", np.float32)],
-        )
-        places = np.append(np.arange(len(features)), places)
-        return cls(
-            features=features,
-            cells=np.asarray(cells[places.argsort(kind="stable")]),
-            bounds=np.append(0, np.bincount(places).cumsum()).astype(np.int32),
-            unseen=float(unseen),
-            count=len(texts),
-        )
+        lengths = np.sqrt(np.bincount(columns, squares[rows], len(texts)))
+        cells = (squares[rows] / lengths[columns]).astype(np.float32)
+        table = sparse.csr_array((cells, (rows, columns)), (len(features), len(texts)))
+        return cls(features, squares.astype(np.float32), float(unseen), table)
 
     def similarities(self, text: str) -> NDArray[np.float32]:
-        """To each row. What no row has still counts in the text's length, and lowers them all."""
+        """To each of the texts. A feature that none of them has lowers them all."""
         features = _features_of(text)
-        starts = self.bounds.take(self.features.searchsorted(features)).tolist()
-        ends = self.bounds.take(self.features.searchsorted(features, "right")).tolist()
-        stored = self.cells.data  # much quicker to slice than an array or a sparse matrix
-        spans = [stored[start:end] for start, end in zip(starts, ends, strict=True)]
-        cells = np.frombuffer(b"".join(spans), self.cells.dtype)
-        sums = np.bincount(cells["row"], cells["adds"], 1 + self.count)
-        length = sqrt(sums.item(0) + len(features) * self.unseen)
-        return sums[1:].astype(np.float32) / (length or 1)
+        places = self.features.searchsorted(features)
+        known = places[places < self.features.searchsorted(features, "right")]
+        length = sqrt(self.squares[known].sum() + (len(features) - len(known)) * self.unseen)
+        return np.asarray(self.table[known].sum(axis=0) / (length or 1), np.float32)
 
     def among_rows(self) -> NDArray[np.float32]:
-        sizes, count = np.diff(self.bounds), self.count
-        rows, adds = self.cells["row"].copy(), self.cells["adds"]
-        weights = np.sqrt(adds[self.bounds[:-1]] + self.unseen).repeat(sizes)
-        table = sparse.csr_array((adds / weights, rows, self.bounds), (len(sizes), 1 + count))
-        by_feature = table[:, 1:]
-        # A few features are in many rows, and are quicker to multiply as a dense table.
-        is_common = sizes > count // 12
-        common, rare = by_feature[is_common].toarray(), by_feature[~is_common]
-        alike = np.asarray(common.T @ common, np.float32)
-        by_row = rare.T.tocsr()
-        for block in (slice(start, start + 200) for start in range(0, count, 200)):
-            alike[block] += (by_row[block] @ rare).toarray()
+        """The similarity of each of the texts to each other."""
+        vectors = (self.table.T / np.sqrt(self.squares)).tocsr()
+        count = vectors.shape[0]
+        alike = np.empty((count, count), np.float32)
+        for start in range(0, count, _BLOCK):
+            block = slice(start, start + _BLOCK)
+            alike[:, block] = vectors @ vectors[block].T.toarray()
         return alike
+
+    def to_arrays(self) -> dict[str, Any]:
+        """As a fit stores it: the table, after a first column for the weights."""
+        first = sparse.csr_array((self.squares - self.unseen)[:, None])
+        stored, count = sparse.hstack([first, self.table], "csr"), self.table.shape[1]
+        cell = [("row", np.min_scalar_type(count)), ("adds", np.float32)]
+        return {
+            "features": self.features,
+            "cells": np.rec.fromarrays([stored.indices, stored.data], cell),
+            "bounds": stored.indptr.astype(np.int32),
+            "unseen": self.unseen,
+            "count": count,
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> "Spelling":
+        features, cells, unseen = arrays["features"], arrays["cells"], arrays["unseen"]
+        shape = (len(features), 1 + arrays["count"])
+        stored = sparse.csr_array((cells["adds"], cells["row"], arrays["bounds"]), shape)
+        return cls(features, stored[:, 0].toarray() + unseen, unseen, stored[:, 1:])
 
 
 def spelt(text: str) -> str:
@@ -98,7 +94,7 @@ def spelt(text: str) -> str:
 
 
 def words_in(text: str) -> list[str]:
-    return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+    return _WORD.findall(text)
 
 
 def _features_of(text: str) -> NDArray[np.uint32]:
