@@ -1,4 +1,8 @@
-"""Django's PostgreSQL backend, with a check of pooled connections that costs no round trip."""
+"""Django's PostgreSQL backend, which skips the pooled connections that the server has closed.
+
+`CONN_HEALTH_CHECKS` does not do in its place. The pool then sleeps longer after each dead
+connection, so the first requests after a restart of PostgreSQL time out.
+"""
 
 import selectors
 from typing import Any
