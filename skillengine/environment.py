@@ -8,14 +8,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 from platformdirs import user_data_path
-
-from skillengine import example_shop
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError
 
 CONNECTIONS_PER_WORKER = 8
 _SECONDS_TO_CONNECT = 5
@@ -23,17 +22,79 @@ _PERIODS = {"second": 1, "minute": 60, "hour": 3600, "day": 86_400}
 _SQLITE, _POSTGRESQL = "django.db.backends.sqlite3", "django.db.backends.postgresql"
 
 
-def flag(name: str) -> bool:
-    value = os.environ.get(name, "").strip().lower()
-    if value in {"1", "true", "yes", "on"}:
-        return True
-    if value in {"", "0", "false", "no", "off"}:
-        return False
-    raise ImproperlyConfigured(f"{name}: {value!r} is neither true nor false.")
+def _split_at_commas(value: str) -> list[str]:
+    return [item.strip() for item in value.split(",") if item.strip()]
 
 
-def comma_list(name: str) -> list[str]:
-    return [item.strip() for item in os.environ.get(name, "").split(",") if item.strip()]
+def _host_and_port(entry: str) -> str:
+    found = re.fullmatch(r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+\]):([0-9]{1,5})", entry)
+    if not found or not 1 <= int(found[1]) <= 65535:
+        raise ValueError(f"{entry!r} is not of the form host:port")
+    return entry
+
+
+def _python_tools(value: str) -> dict[str, str]:
+    tools = {}
+    for entry in _split_at_commas(value):
+        name, _, path = (part.strip() for part in entry.partition("="))
+        if not name or not re.fullmatch(r"\w+(\.\w+)+", path):
+            raise ValueError(f"{entry!r} is not of the form name=dotted.path")
+        tools[name] = path
+    return tools
+
+
+def _requests_and_seconds(value: str) -> tuple[int, int] | None:
+    if (value := value.lower()) == "off":
+        return None
+    found = re.fullmatch(r"([0-9]{1,7}) */ *(\w+)", value)
+    if not found or found[2] not in _PERIODS or not 1 <= int(found[1]) <= 1_000_000:
+        raise ValueError(
+            f"{value!r} is not of the form 600/minute: "
+            "from 1 to 1000000 requests a second, minute, hour or day"
+        )
+    return int(found[1]), _PERIODS[found[2]]
+
+
+def _bearer_token(value: str) -> str:
+    if not re.fullmatch(r"[!-~]*", value):
+        raise ValueError("It must be ASCII letters, digits and punctuation")
+    return value
+
+
+_COMMAS, _ANY_CASE = BeforeValidator(_split_at_commas), BeforeValidator(str.lower)
+
+
+class Variables(BaseModel, alias_generator=lambda field: f"SKILLENGINE_{field.upper()}"):
+    """The field `log_level` is read from SKILLENGINE_LOG_LEVEL, and so on."""
+
+    debug: bool = False
+    behind_tls_proxy: bool = False
+    model: str = "english"
+    secret_key_fallbacks: Annotated[list[str], _COMMAS] = []
+    allowed_hosts: Annotated[list[str], _COMMAS] = []
+    tool_allow: Annotated[list[Annotated[str, AfterValidator(_host_and_port)]], _COMMAS] = []
+    python_tools: Annotated[dict[str, str], BeforeValidator(_python_tools)] = {}
+    rate_limit: Annotated[tuple[int, int] | None, BeforeValidator(_requests_and_seconds)] = None
+    metrics_token: Annotated[str, AfterValidator(_bearer_token)] = ""
+    log_format: Annotated[Literal["json", "text"], _ANY_CASE] = (
+        "text" if sys.stderr and sys.stderr.isatty() else "json"
+    )
+    log_level: Annotated[Literal["debug", "info", "warning", "error", "critical"], _ANY_CASE] = (
+        "warning"
+    )
+
+
+def read() -> Variables:
+    """A blank variable counts as unset. An error never repeats a value that may be a secret."""
+    given = {name: value.strip() for name, value in os.environ.items() if value.strip()}
+    try:
+        return Variables.model_validate(given)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        why = error["msg"].removeprefix("Value error, ")
+        if error["type"] == "bool_parsing":
+            why = "Input should be 'true' or 'false'"
+        raise ImproperlyConfigured(f"{error['loc'][0]}: {why}.") from None
 
 
 def data_dir() -> Path:
@@ -95,69 +156,6 @@ def database(folder: Path) -> dict[str, Any]:
     return {**config, "OPTIONS": {**options, **config.get("OPTIONS", {})}}
 
 
-def python_tools() -> dict[str, str]:
-    tools = dict(example_shop.PYTHON_TOOLS)
-    for entry in comma_list("SKILLENGINE_PYTHON_TOOLS"):
-        name, _, path = (part.strip() for part in entry.partition("="))
-        if not name or not re.fullmatch(r"\w+(\.\w+)+", path):
-            raise ImproperlyConfigured(
-                f"SKILLENGINE_PYTHON_TOOLS: {entry!r} is not of the form name=dotted.path."
-            )
-        tools[name] = path
-    return tools
-
-
-def tool_allow() -> list[str]:
-    entries = comma_list("SKILLENGINE_TOOL_ALLOW")
-    for entry in entries:
-        found = re.fullmatch(r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+\]):([0-9]{1,5})", entry)
-        if not found or not 1 <= int(found[1]) <= 65535:
-            raise ImproperlyConfigured(
-                f"SKILLENGINE_TOOL_ALLOW: {entry!r} is not of the form host:port."
-            )
-    return entries
-
-
-def rate_limit() -> tuple[int, int] | None:
-    """How many requests a key may make, and in how many seconds."""
-    value = os.environ.get("SKILLENGINE_RATE_LIMIT", "").strip().lower()
-    if value in {"", "off"}:
-        return None
-    found = re.fullmatch(r"([0-9]{1,7}) */ *(\w+)", value)
-    if not found or found[2] not in _PERIODS or not 1 <= int(found[1]) <= 1_000_000:
-        raise ImproperlyConfigured(
-            f"SKILLENGINE_RATE_LIMIT: {value!r} is not of the form 600/minute: "
-            "from 1 to 1000000 requests a second, minute, hour or day."
-        )
-    return int(found[1]), _PERIODS[found[2]]
-
-
-def metrics_token() -> str:
-    token = os.environ.get("SKILLENGINE_METRICS_TOKEN", "").strip()
-    if not re.fullmatch(r"[!-~]*", token):
-        raise ImproperlyConfigured(
-            "SKILLENGINE_METRICS_TOKEN must be ASCII letters, digits and punctuation."
-        )
-    return token
-
-
-def log_format() -> str:
-    is_watched = sys.stderr is not None and sys.stderr.isatty()
-    return _choice("SKILLENGINE_LOG_FORMAT", ("json", "text"), "text" if is_watched else "json")
-
-
-def log_level() -> str:
-    levels = ("debug", "info", "warning", "error", "critical")
-    return _choice("SKILLENGINE_LOG_LEVEL", levels, "warning").upper()
-
-
-def _choice(name: str, choices: tuple[str, ...], default: str) -> str:
-    value = os.environ.get(name, "").strip().lower() or default
-    if value not in choices:
-        raise ImproperlyConfigured(f"{name}: {value!r} is not one of {', '.join(choices)}.")
-    return value
-
-
 def _parse_database_url(url: str) -> dict[str, Any]:
     try:
         config = dict(dj_database_url.parse(url))
@@ -178,7 +176,3 @@ def _files_of(variable: str) -> Iterator[None]:
         yield
     except (OSError, RuntimeError) as error:  # RuntimeError: `~user` names no one
         raise ImproperlyConfigured(f"{variable} cannot be used: {error}") from None
-
-
-def model() -> str:
-    return os.environ.get("SKILLENGINE_MODEL", "").strip() or "english"

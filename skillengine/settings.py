@@ -1,25 +1,22 @@
 from datetime import timedelta
 from pathlib import Path
 
-from skillengine import environment, logs
+from skillengine import environment, example_shop, logs
 
 _PACKAGE = Path(__file__).parent
+_variables = environment.read()  # in lower case, or the debug page would show its secrets
 
 SKILLENGINE_DATA_DIR = environment.data_dir()
-SKILLENGINE_MODEL = environment.model()
-SKILLENGINE_PYTHON_TOOLS = environment.python_tools()
-SKILLENGINE_TOOL_ALLOW = environment.tool_allow()
-SKILLENGINE_RATE_LIMIT = environment.rate_limit()
-SKILLENGINE_METRICS_TOKEN = environment.metrics_token()
+SKILLENGINE_MODEL = _variables.model
+SKILLENGINE_PYTHON_TOOLS = {**example_shop.PYTHON_TOOLS, **_variables.python_tools}
+SKILLENGINE_TOOL_ALLOW = _variables.tool_allow
+SKILLENGINE_RATE_LIMIT = _variables.rate_limit
+SKILLENGINE_METRICS_TOKEN = _variables.metrics_token
 
-DEBUG = environment.flag("SKILLENGINE_DEBUG")
+DEBUG = _variables.debug
 SECRET_KEY = environment.secret_key(SKILLENGINE_DATA_DIR)
-SECRET_KEY_FALLBACKS = environment.comma_list("SKILLENGINE_SECRET_KEY_FALLBACKS")
-ALLOWED_HOSTS = environment.comma_list("SKILLENGINE_ALLOWED_HOSTS") or [
-    "localhost",
-    "127.0.0.1",
-    "[::1]",
-]
+SECRET_KEY_FALLBACKS = _variables.secret_key_fallbacks
+ALLOWED_HOSTS = _variables.allowed_hosts or ["localhost", "127.0.0.1", "[::1]"]
 DATABASES = {"default": environment.database(SKILLENGINE_DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -116,7 +113,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 
-if environment.flag("SKILLENGINE_BEHIND_TLS_PROXY"):
+if _variables.behind_tls_proxy:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)/?$"]  # asked of each machine directly
@@ -133,7 +130,7 @@ USE_I18N = False
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
-LOGGING = logs.configuration(environment.log_format(), environment.log_level(), verbatim=DEBUG)
+LOGGING = logs.configuration(_variables.log_format, _variables.log_level.upper(), verbatim=DEBUG)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

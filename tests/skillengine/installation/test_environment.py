@@ -37,6 +37,24 @@ def test_an_unreachable_database_is_named_in_one_line(machine, dead_database_url
     assert "hush" not in refusal
 
 
+@pytest.mark.parametrize(
+    ("field", "value", "meaning"),
+    [
+        ("debug", " Yes ", True),
+        ("debug", "OFF", False),
+        ("debug", " ", False),
+        ("model", "", "english"),
+        ("log_level", "INFO", "info"),
+        ("secret_key_fallbacks", "One, two ,", ["One", "two"]),
+        ("tool_allow", "billing:80, [::1]:8000", ["billing:80", "[::1]:8000"]),
+        ("python_tools", "dump = json.dumps", {"dump": "json.dumps"}),
+    ],
+)
+def test_a_variable_is_read_as_people_write_it(monkeypatch, field, value, meaning):
+    monkeypatch.setenv(f"SKILLENGINE_{field.upper()}", value)
+    assert getattr(environment.read(), field) == meaning
+
+
 def test_the_secret_key_is_made_once_for_each_folder(tmp_path, monkeypatch):
     monkeypatch.delenv("SKILLENGINE_SECRET_KEY", raising=False)
     (other := tmp_path / "other").mkdir()

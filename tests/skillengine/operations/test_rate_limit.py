@@ -87,11 +87,11 @@ def test_the_schema_has_the_refusal(client):
 )
 def test_the_variable_is_read(monkeypatch, value, limit):
     monkeypatch.setenv("SKILLENGINE_RATE_LIMIT", value)
-    assert environment.rate_limit() == limit
+    assert environment.read().rate_limit == limit
 
 
 @pytest.mark.parametrize("value", ["0/minute", "-1/hour", "5/week", "1.5/day", "1000001/second"])
 def test_a_limit_that_cannot_be_kept_is_refused(monkeypatch, value):
     monkeypatch.setenv("SKILLENGINE_RATE_LIMIT", value)
     with pytest.raises(ImproperlyConfigured, match="600/minute"):
-        environment.rate_limit()
+        environment.read()
