@@ -10,7 +10,7 @@ from django.db.models import Prefetch
 from executions.admin import pagination
 from executions.admin.filters import ConversationFilters
 from executions.admin.listing import HistoryList, spreadsheet_time
-from executions.admin.pagination import Walk
+from executions.admin.pagination import Paginator
 from executions.admin.transcript import StoredReply, Transcript
 from executions.models import Thread, Turn
 from executions.runtime import capacity
@@ -37,17 +37,17 @@ class ConversationList(HistoryList):
         "Run",
     )
 
-    def walk(self) -> Walk[Turn]:
-        walk = self.form.walk()
-        turns = walk.wanted.defer("request", "response", "trace").prefetch_related(
+    def paginator(self) -> Paginator[Turn]:
+        paginator = self.form.paginator()
+        turns = paginator.matching.defer("request", "response", "trace").prefetch_related(
             Prefetch("thread", Thread.across_organizations.only("name")), "specialist", "skill"
         )
-        return replace(walk, wanted=turns)
+        return replace(paginator, matching=turns)
 
-    def exported(self, walk: Walk[Turn], zone: tzinfo) -> Iterator[Sequence[object]]:
+    def exported(self, paginator: Paginator[Turn], zone: tzinfo) -> Iterator[Sequence[object]]:
         """A row for each message, within the dates, of the conversations that are listed."""
         slugs = dict(self.rows(Skill).values_list("pk", "slug"))
-        for listed in walk:
+        for listed in paginator:
             for turn in self._turns_of(listed.thread):
                 yield (
                     listed.thread.name,

@@ -12,7 +12,7 @@ from django.db.models.lookups import IsNull
 from django.http import QueryDict
 from django.utils import timezone
 
-from executions.admin.pagination import Walk
+from executions.admin.pagination import Paginator
 from executions.admin.search import pattern_for
 from executions.insights.misses import UNMATCHED
 from executions.models import Execution, Thread, Turn
@@ -79,7 +79,7 @@ class HistoryFilters(ActionForm):
         if since and until and until < since:
             self.add_error("until", "This is before the first day.")
 
-    def walk(self) -> Walk[Any]:
+    def paginator(self) -> Paginator[Any]:
         raise NotImplementedError
 
     def named_threads(self) -> QuerySet[Thread]:
@@ -96,8 +96,8 @@ class HistoryFilters(ActionForm):
         end = _start_of(until + timedelta(1)) if until else timezone.now()
         return _start_of(since or date(1970, 1, 1)), min(end, timezone.now())
 
-    def within_period(self, clock: str) -> Q:
-        return Q((f"{clock}__gte", self.period[0]), (f"{clock}__lt", self.period[1]))
+    def within_period(self, time_field: str) -> Q:
+        return Q((f"{time_field}__gte", self.period[0]), (f"{time_field}__lt", self.period[1]))
 
     def _offer(self, name: str, anything: str, choices: dict[str, str]) -> None:
         self.fields[name] = _choice(name.capitalize(), anything, choices)
@@ -119,7 +119,7 @@ class HistoryFilters(ActionForm):
 
 
 class RunFilters(HistoryFilters):
-    def walk(self) -> Walk[Execution]:
+    def paginator(self) -> Paginator[Execution]:
         scope = self._scope(Execution)
         runs = scope.filter(self._outcome())
         if self.cleaned_data["skill"]:
@@ -127,7 +127,7 @@ class RunFilters(HistoryFilters):
         if pattern := pattern_for(self.cleaned_data["q"]):
             said = Turn.across_organizations.filter(execution=OuterRef("pk"), text__regex=pattern)
             runs = runs.filter(_is_named(pattern) | _any(said))
-        return Walk(scope, runs, "started_at", *self.period)
+        return Paginator(scope, runs, "started_at", *self.period)
 
 
 class ConversationFilters(HistoryFilters):
@@ -135,7 +135,7 @@ class ConversationFilters(HistoryFilters):
         "What happened", "Anything", {key: label for key, (label, _) in _HAPPENINGS.items()}
     )
 
-    def walk(self) -> Walk[Turn]:
+    def paginator(self) -> Paginator[Turn]:
         """Of each conversation that meets every filter, the last turn that meets the first."""
         first, *others = self._conditions() or [Q()]
         scope = self._scope(Turn)
@@ -150,7 +150,7 @@ class ConversationFilters(HistoryFilters):
             *(When(~_any(in_thread.filter(other)), then=False) for other in others),
             default=True,
         )
-        return Walk(scope, scope.filter(stands_for_thread), "created_at", *self.period)
+        return Paginator(scope, scope.filter(stands_for_thread), "created_at", *self.period)
 
     def _conditions(self) -> list[Q]:
         """Each may be met by another turn of the conversation."""

@@ -9,10 +9,12 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 
 from executions.admin.filters import HistoryFilters
-from executions.admin.pagination import Cursor, Walk
+from executions.admin.pagination import Cursor, Paginator
 from skills.admin.base import Page
 from skills.import_export import spreadsheet
 from skills.services.errors import Invalid
+
+PAGE_ROWS = 50
 
 
 class HistoryList(Page, ABC):
@@ -27,11 +29,11 @@ class HistoryList(Page, ABC):
         self.form = self.filters(self.request.GET, self.organization.id)
 
     @abstractmethod
-    def walk(self) -> Walk[Any]:
+    def paginator(self) -> Paginator[Any]:
         """The rows that the filters ask for, with what the list shows of them."""
 
     @abstractmethod
-    def exported(self, walk: Walk[Any], zone: tzinfo) -> Iterator[Sequence[object]]:
+    def exported(self, paginator: Paginator[Any], zone: tzinfo) -> Iterator[Sequence[object]]:
         """Read after the view has returned, when the browser's zone is no longer active."""
 
     def get(self, request: HttpRequest) -> HttpResponseBase:
@@ -43,7 +45,7 @@ class HistoryList(Page, ABC):
         zone = timezone.get_current_timezone()
         header = [column.format(zone=zone) for column in self.columns]
         name = f"{self.name}-{timezone.localdate()}"
-        return spreadsheet.download(name, header, self.exported(self.walk(), zone))
+        return spreadsheet.download(name, header, self.exported(self.paginator(), zone))
 
     def context(self) -> dict[str, Any]:
         if not self.form.is_valid():
@@ -51,7 +53,7 @@ class HistoryList(Page, ABC):
         after = self.request.GET.get("after")
         return {
             "form": self.form,
-            "found": self.walk().page(Cursor.parse(after) if after else None),
+            "found": self.paginator().page(Cursor.parse(after) if after else None, PAGE_ROWS),
             "is_filtered": any(self.form.cleaned_data.values()),
         }
 

@@ -1,6 +1,9 @@
-"""Reads history from new to old. Whatever the filter, a query looks at one stretch of it only."""
+"""Keyset paging of history, from new to old.
 
-import time
+A filter may match almost nothing in a long history, so one query scans at most `SCAN_ROWS` rows.
+A page can therefore be short or empty, and still have a next one.
+"""
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -14,10 +17,8 @@ from skills.services.errors import Invalid
 
 M = TypeVar("M", bound=Model)
 
-PAGE_ROWS = 50
-BATCH_ROWS = 200
-STRETCH_ROWS = 20_000
-PATIENCE_SECONDS = 1.0  # after which a page shows what it has, and offers to look further
+BATCH_ROWS = 200  # of an export
+SCAN_ROWS = 20_000
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -44,60 +45,47 @@ class Cursor:
 
 
 @dataclass(frozen=True)
-class Found(Generic[M]):
+class ResultPage(Generic[M]):
     rows: list[M]
-    rest: Cursor | None  # None at the end of history
-
-    @property
-    def is_cut_short(self) -> bool:
-        return self.rest is not None and len(self.rows) < PAGE_ROWS
+    next: Cursor | None  # None at the end of history
+    is_cut_short: bool = False  # the scan reached its limit before the page was full
 
 
 @dataclass(frozen=True)
-class Walk(Generic[M]):
-    scope: QuerySet[M]  # rows that an index has sorted by `clock`
-    wanted: QuerySet[M]  # those of `scope` that are looked for
-    clock: str
+class Paginator(Generic[M]):
+    scope: QuerySet[M]  # rows that an index has sorted by `time_field`
+    matching: QuerySet[M]  # those of `scope` that the filters ask for
+    time_field: str
     since: datetime
     until: datetime  # not included
 
-    def page(self, after: Cursor | None) -> Found[M]:
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        rows: list[M] = []
-        while True:
-            found = self._step(after, PAGE_ROWS + 1 - len(rows))
-            rows, after = rows + found.rows, found.rest
-            if len(rows) > PAGE_ROWS:
-                return Found(rows[:PAGE_ROWS], self._cursor(rows[PAGE_ROWS - 1]))
-            if after is None or time.monotonic() >= deadline:
-                return Found(rows, after)
+    def page(self, after: Cursor | None, size: int) -> ResultPage[M]:
+        # A query gets one bound on either side: given two, SQLite may scan from the looser.
+        start = after if after and after.moment < self.until else Cursor(self.until, _NO_ID)
+        scan_end = self._scan_end(start.moment)
+        matching = self.matching.filter(
+            Q((f"{self.time_field}__range", (scan_end or self.since, start.moment))),
+            ~Q((self.time_field, start.moment), pk__gte=start.id),
+        )
+        rows = list(matching.order_by(f"-{self.time_field}", "-pk")[: size + 1])
+        if len(rows) > size:
+            last = rows[size - 1]
+            return ResultPage(rows[:size], Cursor(getattr(last, self.time_field), last.pk))
+        if scan_end:
+            return ResultPage(rows, Cursor(scan_end, _NO_ID), is_cut_short=True)
+        return ResultPage(rows, None)
 
     def __iter__(self) -> Iterator[M]:
-        after = None
-        while True:
-            found = self._step(after, BATCH_ROWS)
+        after: Cursor | None = Cursor(self.until, _NO_ID)
+        while after:
+            page = self.page(after, BATCH_ROWS)
             capacity.release_connection()  # the reader may be a slow download
-            yield from found.rows
-            if (after := found.rest) is None:
-                return
+            yield from page.rows
+            after = page.next
 
-    def _step(self, after: Cursor | None, most: int) -> Found[M]:
-        # One bound on either side: given two, SQLite may scan from the looser.
-        start = after if after and after.moment < self.until else Cursor(self.until, _NO_ID)
-        older = self.scope.filter(self._time("gte", self.since), self._time("lt", start.moment))
-        times = older.order_by(f"-{self.clock}").values_list(self.clock, flat=True)
-        edge = next(iter(times[STRETCH_ROWS - 1 : STRETCH_ROWS]), None)
-        rows = self.wanted.filter(
-            self._time("range", (edge or self.since, start.moment)),
-            ~Q((self.clock, start.moment), pk__gte=start.id),
-        )
-        found = list(rows.order_by(f"-{self.clock}", "-pk")[:most])
-        if len(found) == most:
-            return Found(found, self._cursor(found[-1]))
-        return Found(found, Cursor(edge, _NO_ID) if edge else None)
-
-    def _time(self, lookup: str, value: object) -> Q:
-        return Q((f"{self.clock}__{lookup}", value))
-
-    def _cursor(self, row: M) -> Cursor:
-        return Cursor(getattr(row, self.clock), row.pk)
+    def _scan_end(self, start: datetime) -> datetime | None:
+        """The time of the row that is `SCAN_ROWS` older than `start`, if there is one."""
+        field = self.time_field
+        older = self.scope.filter(Q((f"{field}__gte", self.since), (f"{field}__lt", start)))
+        times = older.order_by(f"-{field}").values_list(field, flat=True)
+        return next(iter(times[SCAN_ROWS - 1 : SCAN_ROWS]), None)

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 
 from executions.admin.filters import STATUSES, RunFilters
 from executions.admin.listing import HistoryList, spreadsheet_time
-from executions.admin.pagination import Walk
+from executions.admin.pagination import Paginator
 from executions.admin.transcript import Transcript, path_in, step_names
 from executions.models import Execution, Thread
 from executions.runtime import runner
@@ -34,18 +34,20 @@ class RunList(HistoryList):
         "What failed", "Last step", "Started ({zone})", "Ended ({zone})", "Collected data",
     )  # fmt: skip
 
-    def walk(self) -> Walk[Execution]:
-        walk = self.form.walk()
-        runs = walk.wanted.defer("state", "sealed", "collected_data").prefetch_related(
+    def paginator(self) -> Paginator[Execution]:
+        paginator = self.form.paginator()
+        runs = paginator.matching.defer("state", "sealed", "collected_data").prefetch_related(
             Prefetch("thread", Thread.across_organizations.only("name")),
             Prefetch("version", Version.across_organizations.only("number")),
             "specialist",
             "skill",
         )
-        return replace(walk, wanted=runs)
+        return replace(paginator, matching=runs)
 
-    def exported(self, walk: Walk[Execution], zone: tzinfo) -> Iterator[Sequence[object]]:
-        for run in replace(walk, wanted=walk.wanted.defer(None).defer("state", "sealed")):
+    def exported(self, paginator: Paginator[Execution], zone: tzinfo) -> Iterator[Sequence[object]]:
+        for run in replace(
+            paginator, matching=paginator.matching.defer(None).defer("state", "sealed")
+        ):
             yield (
                 run.id,
                 run.thread.name,

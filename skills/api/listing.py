@@ -1,4 +1,4 @@
-"""Lists: filtered with django-filter, paged by cursor."""
+"""Lists, which django-filter filters and DRF pages by cursor."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
@@ -66,14 +66,13 @@ class ListView(OrganizationView):
         filters = self.filters(self.request.query_params, rows, self.actor.organization_id)
         if not filters.is_valid():
             raise Invalid([Problem(name, " ".join(why)) for name, why in filters.errors.items()])
-        pager = _Pager(self.ordering)
+        pager = _SignedCursorPagination(self.ordering)
         shown: list[ModelType] = pager.paginate_queryset(filters.qs, self.request) or []
-        links = {"next": pager.get_next_link(), "previous": pager.get_previous_link()}
-        return Response({"results": [describe(row) for row in shown], **links})
+        return pager.get_paginated_response([describe(row) for row in shown])
 
     def page_of_list(self, items: Sequence[BaseModel]) -> Response:
         """For a short list that is worked out afresh for each request."""
-        pager = _Pager(self.ordering)
+        pager = _SignedCursorPagination(self.ordering)
         pager.base_url = self.request.build_absolute_uri()
         size, cursor = pager.get_page_size(self.request), pager.decode_cursor(self.request)
         start = cursor.offset if cursor else 0
@@ -88,7 +87,7 @@ class ListView(OrganizationView):
         return Response({"results": items[start : start + size], **links})
 
 
-class _Pager(CursorPagination):
+class _SignedCursorPagination(CursorPagination):
     """Its cursors are signed, so the database only ever sees a position that came from it."""
 
     def __init__(self, ordering: tuple[str, ...]) -> None:

@@ -43,8 +43,7 @@ def test_from_a_search_to_an_abandoned_run(new_tab, owner, api, tool, scheme):
 
 
 def test_a_long_search_goes_on_by_itself(tab, api, monkeypatch):
-    monkeypatch.setattr(pagination, "STRETCH_ROWS", 1)
-    monkeypatch.setattr(pagination, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(pagination, "SCAN_ROWS", 1)
     for thread in ("oldest", "b", "c", "d"):
         api.say("hello", thread)
     tab.goto(f"{CONVERSATIONS}?q=old")

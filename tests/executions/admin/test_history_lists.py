@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from executions.admin import pagination
+from executions.admin import listing, pagination
 from executions.models import Execution, Turn
 from skills.services.text.masking import MASK
 from tests.admin_client import logged_in
@@ -23,9 +23,9 @@ def pages(client, url, **filters):
     while True:
         found = client.get(url, filters).context["found"]
         yield [row.thread.name for row in found.rows]
-        if found.rest is None:
+        if found.next is None:
             return
-        filters["after"] = str(found.rest)
+        filters["after"] = str(found.next)
 
 
 def listed(client, url, **filters):
@@ -98,14 +98,14 @@ def test_days_are_the_browsers(operator):
 
 
 @pytest.mark.parametrize("at_one_moment", [False, True])
-@pytest.mark.parametrize("patience", [0, 60])
-def test_paging_misses_and_repeats_nothing(operator, monkeypatch, at_one_moment, patience):
+@pytest.mark.parametrize("scanned", [2, 100])
+def test_paging_misses_and_repeats_nothing(operator, monkeypatch, at_one_moment, scanned):
     if at_one_moment:
         Turn.across_organizations.update(created_at=datetime(2024, 3, 1, tzinfo=UTC))
     whole, rows = listed(operator, CONVERSATIONS), exported(operator, CONVERSATIONS)
-    small = {"PAGE_ROWS": 2, "BATCH_ROWS": 1, "STRETCH_ROWS": 2, "PATIENCE_SECONDS": patience}
-    for name, value in small.items():
-        monkeypatch.setattr(pagination, name, value)
+    monkeypatch.setattr(listing, "PAGE_ROWS", 2)
+    monkeypatch.setattr(pagination, "BATCH_ROWS", 1)
+    monkeypatch.setattr(pagination, "SCAN_ROWS", scanned)
     assert sorted(whole) == sorted(EVERY)
     assert listed(operator, CONVERSATIONS) == whole
     assert max(map(len, pages(operator, CONVERSATIONS))) == 2
@@ -114,8 +114,7 @@ def test_paging_misses_and_repeats_nothing(operator, monkeypatch, at_one_moment,
 
 
 def test_a_long_search_says_how_far_it_came(operator, monkeypatch):
-    monkeypatch.setattr(pagination, "STRETCH_ROWS", 2)
-    monkeypatch.setattr(pagination, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(pagination, "SCAN_ROWS", 2)
     page = operator.get(CONVERSATIONS, {"q": "الطلب"}).text
     assert "Nothing found so far" in page
     assert "Look further back" in page
