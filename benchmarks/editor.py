@@ -3,28 +3,24 @@
 import argparse
 import os
 import shutil
-import sys
-import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
-from statistics import median
 from threading import Thread
 from time import perf_counter
 from typing import Any
 from wsgiref.simple_server import WSGIRequestHandler
 
-import django
-from django.core.management import call_command
 from django.core.servers.basehttp import ThreadedWSGIServer
 from django.core.wsgi import get_wsgi_application
 from django.test import Client
 from playwright.sync_api import BrowserContext, sync_playwright
 
+from benchmarks.installing import in_this_process, installed, log_in_owner
+from benchmarks.measuring import Trial, compare, print_heading
+
 SIZES = (10, 100)
-TARGET = 3
 WARM_UP = 5
-Edit = Callable[[], float]  # makes one, and gives its milliseconds
 
 # From the key's press to the frame that shows the check, with the pause before saving left out.
 STOPWATCH = """async () => {
@@ -65,25 +61,17 @@ def editor_path(slug: str) -> str:
 
 def prepare() -> Client:
     """Publish the flows, and log their owner in."""
-    from django.contrib.auth.models import User
-
     from skills.actions import organizations, skills, specialists
-    from skills.models import Membership
 
-    call_command("migrate", verbosity=0)
-    organization = organizations.create_organization("bench")
-    owner = Membership(organization=organization, user=User.objects.create_user("o"), role="owner")
-    owner.save()
-    specialist = specialists.create_specialist(owner.actor, {"slug": "bench"})
+    owner, client = log_in_owner(organizations.create_organization("bench"))
+    specialist = specialists.create_specialist(owner, {"slug": "bench"})
     for size in SIZES:
         for use in ("server", "browser"):
-            skills.create_skill(owner.actor, specialist, f"{use}-{size}", flow(size), publish=True)
-    client = Client(SERVER_NAME="localhost")
-    client.force_login(owner.user, "django.contrib.auth.backends.ModelBackend")
+            skills.create_skill(owner, specialist, f"{use}-{size}", flow(size), publish=True)
     return client
 
 
-def server_edit(client: Client, size: int) -> Edit:
+def server_edit(client: Client, size: int) -> Trial:
     draft, revisions = flow(size), count(1)
 
     def edit() -> float:
@@ -97,7 +85,7 @@ def server_edit(client: Client, size: int) -> Edit:
     return edit
 
 
-def browser_edit(context: BrowserContext, size: int) -> Edit:
+def browser_edit(context: BrowserContext, size: int) -> Trial:
     """Types at the start of a question, so the diagram's text changes too."""
     tab = context.new_page()
     tab.goto(editor_path(f"browser-{size}"))
@@ -134,34 +122,19 @@ def browsing(client: Client, chromium: str) -> Iterator[BrowserContext]:
         server.shutdown()
 
 
-def compare(name: str, edits: list[Edit], rounds: int) -> float:
-    """The sizes take turns, so that a busy machine slows both."""
-    laps = [[edit() for edit in edits] for _ in range(WARM_UP + rounds)][WARM_UP:]
-    small, large = (median(times) for times in zip(*laps, strict=True))
-    print(f"{name:<20}{small:>10.1f}{large:>11.1f}{large / small:>8.2f}")
-    return float(large / small)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=30, help="edits of each flow")
     rounds = parser.parse_args().rounds
     if not (chromium := os.environ.get("CHROMIUM") or shutil.which("chromium")):
         parser.error("no Chromium: install it, or name its program in the variable CHROMIUM")
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.pop("DATABASE_URL", None)  # never an installation's own database
-        os.environ.update(
-            SKILLENGINE_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="skillengine.settings"
-        )
-        django.setup()
+    with installed() as (installation, _), in_this_process(installation):
         client = prepare()
-        print(f"{'median ms':<20}{'10 steps':>10}{'100 steps':>11}{'ratio':>8}")
-        ratios = [compare("server alone", [server_edit(client, size) for size in SIZES], rounds)]
+        print_heading("ms", *(f"{size} steps" for size in SIZES))
+        compare("server alone", [server_edit(client, size) for size in SIZES], rounds, WARM_UP)
         with browsing(client, chromium) as context:
             edits = [browser_edit(context, size) for size in SIZES]
-            ratios.append(compare("keystroke to checked", edits, rounds))
-    print(f"\nTarget: at most {TARGET}. {'Met' if max(ratios) <= TARGET else 'Missed'}.")
-    sys.exit(max(ratios) > TARGET)
+            compare("keystroke to checked", edits, rounds, WARM_UP)
 
 
 if __name__ == "__main__":

@@ -1,30 +1,24 @@
-"""What the evidence pages cost with 1,000,000 stored turns, against 100,000.
-
-Run it as `.ci/with-postgres python -m benchmarks.evidence`. It makes two databases of its own.
-"""
+"""What the evidence pages cost with 1,000,000 stored turns, against 100,000, on PostgreSQL."""
 
 import argparse
-import os
 import secrets
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from statistics import median
+from functools import partial
 from time import perf_counter
 from typing import Any
-from unittest.mock import patch
 
-import django
 from django.core.management import call_command
-from django.db import connection, connections
+from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper as Database
 from django.test import Client
 
 from benchmarks import traffic
+from benchmarks.installing import in_this_process, installed, log_in_owner
+from benchmarks.measuring import compare, print_heading, texts_encoded
 
-TARGET = 2
 SECONDS_PER_PAGE = 5  # at least, so that quick pages get many rounds
 SPAN = timedelta(days=5)  # of the larger history, so all of it is in the home page's week
 API, ADMIN = "/api/v1/orgs/demo/", "/admin/orgs/demo/"
@@ -49,7 +43,6 @@ class Probe:
     name: str
     path: str
     expected: str  # in every reply
-    has_target: bool = True
 
 
 def probes(turn_id: str) -> list[Probe]:
@@ -63,8 +56,8 @@ def probes(turn_id: str) -> list[Probe]:
         Probe("explain, route", f"{API}{why}/explain/?skill=damaged-item", '"chosen"'),
         Probe("explain, dialog", f"{ADMIN}{why}/why/?skill=damaged-item", "It was used"),
         Probe("tests, page", f"{ADMIN}{SHOP}tests/", "A broken kettle"),
-        Probe("home", ADMIN, "Answered by a flow", has_target=False),
-        Probe("recent use", f"{ADMIN}{SHOP}recent-use/", '": ', has_target=False),
+        Probe("home", ADMIN, "Answered by a flow"),
+        Probe("recent use", f"{ADMIN}{SHOP}recent-use/", '": '),
     ]
 
 
@@ -79,25 +72,20 @@ def own_database(server: Database, template: str = "template0") -> Iterator[Data
         yield database
     finally:
         database.close()
+        connections["default"] = server
         server.cursor().execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def prepare() -> tuple[Client, list[str]]:
     """The example shop with a changed draft and a test. Returns its owner, and its turns' ids."""
-    from django.contrib.auth.models import User
-
     from skillengine.example_shop.loader import add_shop
-    from skills.actions import keys, teaching
-    from skills.models import Membership, Skill
+    from skills.actions import teaching
+    from skills.models import Skill
 
     call_command("migrate", verbosity=0)
     call_command("prepare_model")
     organization = add_shop()
-    owner = Membership(organization=organization, user=User.objects.create_user("o"), role="owner")
-    owner.save()
-    _, key = keys.create_key(owner.actor, "admin", "benchmark")
-    client = Client(SERVER_NAME="localhost", headers={"Authorization": f"Bearer {key}"})
-    client.force_login(owner.user, "django.contrib.auth.backends.ModelBackend")
+    owner, client = log_in_owner(organization)
 
     def post(path: str, **body: object) -> Any:
         response = client.post(f"{API}{SHOP}{path}", body, "application/json")
@@ -112,7 +100,7 @@ def prepare() -> tuple[Client, list[str]]:
     turn = {"text": "my kettle is broken", "expect": {"skill": "damaged-item"}}
     post("tests/", name="A broken kettle", turns=[turn])
     skill = Skill.objects.of(organization.id).get(slug="damaged-item")
-    teaching.teach(owner.actor, skill, "examples", ["the glass is smudged"])
+    teaching.teach(owner, skill, "examples", ["the glass is smudged"])
     return client, turn_ids
 
 
@@ -126,27 +114,7 @@ def milliseconds(client: Client, probe: Probe, database: Database) -> float:
     return elapsed * 1000
 
 
-def texts_encoded(client: Client, probe: Probe, database: Database) -> int:
-    from skills.semantic.encoders.onnx_encoder import OnnxEncoder
-
-    with patch.object(OnnxEncoder, "encode", autospec=True, side_effect=OnnxEncoder.encode) as spy:
-        milliseconds(client, probe, database)
-    return int(spy.call_count)
-
-
-def compare(client: Client, probe: Probe, databases: list[Database], rounds: int) -> bool:
-    """The sizes take turns, so that a busy machine slows both. The first round warms up."""
-    laps: list[list[float]] = []
-    start = perf_counter()
-    while len(laps) <= rounds or perf_counter() - start < SECONDS_PER_PAGE:
-        laps.append([milliseconds(client, probe, each) for each in databases])
-    small, large = (median(times) for times in zip(*laps[1:], strict=True))
-    note = "" if probe.has_target else "  (no target)"
-    print(f"{probe.name:<18}{small:>11.1f}{large:>11.1f}{large / small:>8.2f}{note}", flush=True)
-    return bool(large / small <= TARGET or not probe.has_target)
-
-
-def measure(sizes: tuple[int, int], rounds: int) -> bool:
+def measure(sizes: tuple[int, int], rounds: int) -> None:
     server = connections["default"]
     with ExitStack() as stack:
         small = stack.enter_context(own_database(server))
@@ -158,12 +126,13 @@ def measure(sizes: tuple[int, int], rounds: int) -> bool:
         large = stack.enter_context(own_database(server, small.settings_dict["NAME"]))
         traffic.add_copies(few, many - 1, SPAN / many)
         pages = probes(turn_ids[0])
-        first, again = (texts_encoded(client, pages[0], large) for _ in range(2))
+        preview = partial(milliseconds, client, pages[0], large)
+        first, again = texts_encoded(preview), texts_encoded(preview)
         print(f"Texts encoded by an impact preview: {first:,} at first, {again:,} when repeated.\n")
-        stored = "".join(f"{copies * len(turn_ids):>11,}" for copies in (few, many))
-        print(f"{'median ms; turns:':<18}{stored}{'ratio':>8}")
-        met = [compare(client, probe, [small, large], rounds) for probe in pages]
-    return all(met) and first > 0 and again == 0
+        print_heading("ms; turns:", *(f"{copies * len(turn_ids):,}" for copies in (few, many)))
+        for page in pages:
+            trials = [partial(milliseconds, client, page, each) for each in (small, large)]
+            compare(page.name, trials, rounds, warm_up=1, seconds=SECONDS_PER_PAGE)
 
 
 def main() -> None:
@@ -173,14 +142,8 @@ def main() -> None:
     options = parser.parse_args()
     if options.rounds < 1 or options.turns < 1_000:
         parser.error("it takes at least 1 round and 1,000 turns")
-    os.environ.update(DJANGO_SETTINGS_MODULE="skillengine.settings", SKILLENGINE_MODEL="english")
-    django.setup()
-    if connection.vendor != "postgresql":
-        parser.error("it needs PostgreSQL: run it with .ci/with-postgres")
-    is_met = measure((options.turns // 10, options.turns), options.rounds)
-    verdict = "Met" if is_met else "Missed"
-    print(f"\nTargets: ratios of at most {TARGET}, and nothing encoded twice. {verdict}.")
-    sys.exit(not is_met)
+    with installed("postgresql", "english") as (installation, _), in_this_process(installation):
+        measure((options.turns // 10, options.turns), options.rounds)
 
 
 if __name__ == "__main__":

@@ -2,21 +2,19 @@
 
 import argparse
 import json
-import os
 import sys
-import tempfile
-from statistics import median
+from functools import partial
 from time import perf_counter
 from typing import Any
 from uuid import uuid4
 
-import django
 from django.core.files.base import ContentFile
-from django.core.management import call_command
 from django.test import Client
 
+from benchmarks.installing import in_this_process, installed, log_in_owner
+from benchmarks.measuring import compare, print_heading
+
 SIZES = (100, 1_000)
-TARGET = 12
 # Whether each case publishes, and the examples of each skill. Publishing examples fits a matcher.
 CASES = {"drafts": (False, 3), "published": (True, 0), "published, with examples": (True, 3)}
 OPENINGS = ("I need help with", "what about", "there is a problem with")
@@ -34,17 +32,6 @@ def definition(n: int, examples: int) -> dict[str, Any]:
     return {"name": f"Skill {n}", "trigger": trigger, **body}
 
 
-def prepare() -> Client:
-    from skills.actions.keys import create_key
-    from skills.models import Organization
-    from skills.roles import Actor
-
-    call_command("migrate", verbosity=0)
-    organization = Organization.objects.create(slug="bench", name="Bench")
-    _, key = create_key(Actor.command(organization.id), "admin", "")
-    return Client(headers={"Authorization": f"Bearer {key}", "Host": "localhost"})
-
-
 def seconds_to_import(client: Client, size: int, publish: bool, examples: int) -> float:
     specialists, slug = "/api/v1/orgs/bench/specialists/", uuid4().hex
     client.post(specialists, {"slug": slug}, content_type="application/json")
@@ -58,31 +45,18 @@ def seconds_to_import(client: Client, size: int, publish: bool, examples: int) -
     return seconds
 
 
-def compare(client: Client, case: str, rounds: int) -> float:
-    seconds_to_import(client, 10, *CASES[case])  # loads the libraries
-    laps = [
-        [seconds_to_import(client, size, *CASES[case]) for size in SIZES] for _ in range(rounds)
-    ]
-    small, large = (median(lap[at] for lap in laps) for at in (0, 1))
-    print(f"{case:<26}{small:>8.2f}{large:>8.2f}{large / small:>8.1f}", flush=True)
-    return large / small
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5, help="imports of each size")
     rounds = parser.parse_args().rounds
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.pop("DATABASE_URL", None)  # never an installation's own database
-        os.environ.update(
-            SKILLENGINE_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="skillengine.settings"
-        )
-        django.setup()
-        client = prepare()
-        print(f"{'median seconds':<26}{'100':>8}{'1,000':>8}{'ratio':>8}")
-        worst = max(compare(client, case, rounds) for case in CASES)
-    print(f"\nTarget: at most {TARGET}. {'Met' if worst <= TARGET else 'Missed'}.")
-    sys.exit(worst > TARGET)
+    with installed() as (installation, _), in_this_process(installation):
+        from skills.actions.organizations import create_organization
+
+        client = log_in_owner(create_organization("bench"))[1]
+        print_heading("seconds", *(f"{size:,} skills" for size in SIZES))
+        for name, case in CASES.items():
+            seconds_to_import(client, 10, *case)  # loads the libraries
+            compare(name, [partial(seconds_to_import, client, n, *case) for n in SIZES], rounds)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,11 @@
 """Starts the servers, plays customers and faults against them, and gives the ledger."""
 
 import random
-import tempfile
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from pathlib import Path
 
 from benchmarks.faults import author, customers
 from benchmarks.faults.database import Database
@@ -16,8 +14,8 @@ from benchmarks.faults.ledger import Ledger
 from benchmarks.faults.saboteur import Saboteur
 from benchmarks.faults.tool import Tool
 from benchmarks.faults.workers import Workers
-from benchmarks.postgres import Postgres
-from benchmarks.serving import Installation, Server
+from benchmarks.installing import installed
+from benchmarks.serving import Server
 
 SET_UPS = {"postgresql": (2, 2), "sqlite": (1, 4)}  # servers, and workers in each
 _TURNS_A_ROUND = 1000
@@ -29,11 +27,10 @@ def play(vendor: str, turns: int, seed: int) -> Ledger:
     ledger, chance = Ledger(), random.Random(seed)
     server_count, workers_each = SET_UPS[vendor]
     with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="skillengine-")))
         tool = stack.enter_context(Tool(ledger))
-        postgres = stack.enter_context(Postgres()) if vendor == "postgresql" else None
-        variables = {"DATABASE_URL": postgres.url} if postgres else {}
-        installation = Installation(folder, SKILLENGINE_TOOL_ALLOW=tool.address, **variables)
+        installation, postgres = stack.enter_context(
+            installed(vendor, SKILLENGINE_TOOL_ALLOW=tool.address)
+        )
         key = installation.new_organization(ORGANIZATION)
         servers = [
             stack.enter_context(Server(installation, workers_each)) for _ in range(server_count)
@@ -41,7 +38,7 @@ def play(vendor: str, turns: int, seed: int) -> Ledger:
         host = stack.enter_context(closing(Host([server.url for server in servers], key, ledger)))
         author.set_up(host, tool.address)
 
-        database = Database(postgres.url if postgres else folder / "db.sqlite3")
+        database = Database(postgres.url if postgres else installation.folder / "db.sqlite3")
         workers = Workers(servers, workers_each, host)
         # SQLite has no process of its own, so it crashes when every worker that has it open does.
         crash = postgres.restart if postgres else workers.kill_all

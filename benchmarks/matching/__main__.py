@@ -6,33 +6,21 @@ PATH is a set or a folder of sets. A set is a folder with `train.jsonl`, `test.j
 
 import argparse
 import os
-import tempfile
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the product's commands do
 
-import django
-
+from benchmarks.installing import in_this_process, installed
 from benchmarks.matching import quality
 from benchmarks.matching.sets import Task, read_tasks
-from benchmarks.matching.vectors import prepared
 from skills.services.errors import Refusal
 
 
 def report_costs(task: Task, model: str) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "models").symlink_to(prepared(model).root)
-        os.environ.pop("DATABASE_URL", None)
-        os.environ.update(
-            DJANGO_SETTINGS_MODULE="skillengine.settings",
-            SKILLENGINE_ALLOWED_HOSTS="localhost,127.0.0.1",
-            SKILLENGINE_DATA_DIR=folder,
-            SKILLENGINE_MODEL=model,
-        )
-        django.setup()
+    with installed(model=model) as (installation, _), in_this_process(installation):
         from benchmarks.matching import costs  # needs Django
 
-        costs.report(task)
+        costs.report(task, installation)
 
 
 def main() -> None:

@@ -1,33 +1,29 @@
 """What matching by meaning costs, through real actions, a real database and a real worker."""
 
 import random
-import socket
-import subprocess
-import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
-from unittest.mock import patch
 from uuid import uuid4
 
 import httpx
-from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 from django.utils import timezone
 
 from benchmarks.matching.sets import Task
+from benchmarks.measuring import texts_encoded
+from benchmarks.serving import Installation, Server
 from skills.actions import keys, organizations, skills, specialists
 from skills.actions.locks import locked_specialist
 from skills.actions.publishing import publisher
 from skills.catalog.live import catalog_of
 from skills.roles import Actor
 from skills.semantic.encoders import current_encoder
-from skills.semantic.encoders.onnx_encoder import OnnxEncoder
 from skills.services import routing
 from skills.services.flow.turn_context import TurnContext
 from skills.services.message import Message
@@ -44,17 +40,17 @@ _FLOW = {
 }
 
 
-def report(task: Task) -> None:
+def report(task: Task, installation: Installation) -> None:
     count = sum(map(len, task.examples.values()))
     print(f"\nCosts, with the {count:,} examples of {task.name}; times are CPU time")
-    bench = Bench(task)
-    for measure in (bench.publisher, bench.matching, bench.encodings, bench.worker):
+    bench = Bench(task, installation)
+    for measure in (bench.publishing, bench.matching, bench.encodings, bench.worker):
         print(f"  {measure()}", flush=True)
 
 
 class Bench:
-    def __init__(self, task: Task) -> None:
-        call_command("migrate", verbosity=0)
+    def __init__(self, task: Task, installation: Installation) -> None:
+        self.installation = installation
         self.actor = actor = Actor.command(organizations.create_organization("bench").id)
         self.headers = {"Authorization": f"Bearer {keys.create_key(actor, 'admin')[1]}"}
         self.specialist, plain = (
@@ -76,7 +72,7 @@ class Bench:
         texts = [message.text for message in task.messages]
         self.texts = random.Random(0).sample(texts, min(TIMED, len(texts)))
 
-    def publisher(self) -> str:
+    def publishing(self) -> str:
         """The first build is one publish with nothing stored, and the model already loaded."""
         firsts: list[float] = []
         laters: list[float] = []
@@ -111,10 +107,7 @@ class Bench:
         host = httpx.Client(transport=transport, base_url="http://localhost", headers=self.headers)
 
         def count(specialist: str, text: str) -> int:
-            real = OnnxEncoder.encode
-            with patch.object(OnnxEncoder, "encode", autospec=True, side_effect=real) as spy:
-                _say(host, specialist, "thread", text)
-            return spy.call_count
+            return texts_encoded(partial(_say, host, specialist, "thread", text))
 
         return (
             f"Texts encoded: {count('taught', 'flowword')} to start a flow, "
@@ -124,16 +117,20 @@ class Bench:
 
     def worker(self) -> str:
         texts = self.texts[:SERVED]
-        with _served(self.headers) as (host, pid), ThreadPoolExecutor(CLIENTS) as clients:
+        with (
+            Server(self.installation) as server,
+            httpx.Client(base_url=server.url, headers=self.headers, timeout=120) as host,
+            ThreadPoolExecutor(CLIENTS) as clients,
+        ):
             list(clients.map(lambda text: _say(host, "taught", uuid4().hex, text), texts))
-            serving = _peak_megabytes(pid)
+            serving = _peak_megabytes(server)
             for _ in range(REPEATS):
                 body = {"definition": self._one_more_example(), "publish": True}
                 host.put(f"{_API}taught/skills/{self.skill.slug}/", json=body).raise_for_status()
                 _say(host, "taught", uuid4().hex, self.texts[0])
             return (
                 f"A worker's peak memory: {serving} MB serving {len(texts)} messages from "
-                f"{CLIENTS} clients, {_peak_megabytes(pid)} MB after {REPEATS} publishes"
+                f"{CLIENTS} clients, {_peak_megabytes(server)} MB after {REPEATS} publishes"
             )
 
     def _one_more_example(self) -> dict[str, Any]:
@@ -152,25 +149,9 @@ def _say(host: httpx.Client, specialist: str, thread: str, text: str) -> None:
     assert not answer.raise_for_status().json()["degraded"]
 
 
-@contextmanager
-def _served(headers: dict[str, str]) -> Iterator[tuple[httpx.Client, int]]:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
-    command = [sys.executable, str(Path(__file__).parents[2] / "manage.py"), "serve"]
-    with subprocess.Popen([*command, "--port", str(port)], stdout=subprocess.PIPE) as server:
-        try:
-            assert server.stdout and server.stdout.readline(), "the server did not start"
-            url = f"http://127.0.0.1:{port}"
-            with httpx.Client(base_url=url, headers=headers, timeout=120) as host:
-                yield host, server.pid
-        finally:
-            server.terminate()
-
-
-def _peak_megabytes(server: int) -> int | str:
+def _peak_megabytes(server: Server) -> int | str:
     """Resident, of the server's largest child. Only Linux tells."""
     with suppress(FileNotFoundError):
-        children = Path(f"/proc/{server}/task/{server}/children").read_text().split()
-        statuses = [Path(f"/proc/{child}/status").read_text() for child in children]
+        statuses = [Path(f"/proc/{pid}/status").read_text() for pid in server.workers()]
         return max(int(each.split("VmHWM:")[1].split()[0]) for each in statuses) * 1024 // 10**6
     return "unknown"

@@ -6,8 +6,9 @@ import sys
 import venv
 from pathlib import Path
 
+from benchmarks.installing import CACHE
 from benchmarks.matching.sets import Task
-from benchmarks.matching.vectors import CACHE, Vectors
+from benchmarks.matching.vectors import Vectors
 from skills.evaluation.grading import Grade, Verdict
 
 REQUIREMENT = "semantic-router==1.1.1"

@@ -3,20 +3,10 @@
 from collections.abc import Iterable
 
 import numpy as np
-from platformdirs import user_cache_path
 
-from skills.semantic.encoders.model_folder import ModelFolder
+from benchmarks.installing import CACHE, prepared
 from skills.semantic.encoders.onnx_encoder import OnnxEncoder
-from skills.semantic.encoders.preparing import prepare
 from skills.services.matcher.meaning.fit import Floats
-
-CACHE = user_cache_path("skillengine")
-
-
-def prepared(model: str) -> ModelFolder:
-    CACHE.mkdir(parents=True, exist_ok=True)
-    prepare(model_folder := ModelFolder(model, CACHE / "models"))
-    return model_folder
 
 
 class Vectors:

@@ -1,15 +1,13 @@
 """A turn's cost through real HTTP, beside its floor and its peer: `python -m benchmarks.speed`."""
 
 import argparse
-import os
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
-import django
-
+from benchmarks.installing import in_this_process
 from benchmarks.speed.sites import Site, served
 
 DATABASES = ["sqlite", "postgresql"]
@@ -18,14 +16,10 @@ PARTS = ["costs", "rasa", "thread", "skills", "history", "specialists"]
 
 def report(database: str, parts: list[str], rasa_program: Path | None) -> None:
     print(f"\n{database}", flush=True)
-    with served(database) as site:
-        os.environ.clear()
-        os.environ.update(site.installation.environment)
-        django.setup()
+    with served(database) as site, in_this_process(site.installation):
         from django.db import connection
 
         from benchmarks.speed import costs, growth, rasa  # need Django
-        from skillengine.management.database import disconnect
 
         assert connection.vendor == database
         measures: dict[str, list[Callable[[Site], Iterator[str]]]] = {
@@ -39,7 +33,6 @@ def report(database: str, parts: list[str], rasa_program: Path | None) -> None:
         for measure in (each for part in parts for each in measures[part]):
             for line in measure(site):
                 print(f"  {line}", flush=True)
-        disconnect()
 
 
 def main() -> None:

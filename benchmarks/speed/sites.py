@@ -1,15 +1,14 @@
 """One served installation with the shop in it, on a database of its own."""
 
 import json
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import httpx
 
+from benchmarks.installing import installed
 from benchmarks.postgres import Postgres
 from benchmarks.serving import Installation, Server
 from benchmarks.speed import shop
@@ -39,12 +38,8 @@ class Site:
 @contextmanager
 def served(database: str) -> Iterator[Site]:
     with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        postgres = stack.enter_context(Postgres()) if database == "postgresql" else None
-        installation = Installation(
-            folder,
-            DJANGO_SETTINGS_MODULE="benchmarks.speed.settings",
-            DATABASE_URL=postgres.url if postgres else "",
+        installation, postgres = stack.enter_context(
+            installed(database, DJANGO_SETTINGS_MODULE="benchmarks.speed.settings")
         )
         key = installation.new_organization(shop.ORGANIZATION)
         server = stack.enter_context(Server(installation))
