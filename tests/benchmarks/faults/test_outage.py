@@ -1,6 +1,8 @@
 import socket
 import threading
 
+import pytest
+from django.db import connection
 from psycopg_pool import ConnectionPool
 
 from skillengine import environment
@@ -16,3 +18,22 @@ def test_the_pool_leaves_reconnecting_to_the_next_request(monkeypatch, tmp_path)
         with ConnectionPool(url, reconnect_failed=lambda _: gave_up.set(), **options) as pool:
             assert gave_up.wait(60)
             assert pool.get_stats()["pool_size"] == 0
+
+
+@pytest.mark.django_db
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="Only PostgreSQL has a pool.")
+def test_a_pool_full_of_cut_connections_fails_no_request():
+    other = connection.copy("other")
+    other.pool.open()
+    try:
+        held = [other.pool.getconn() for _ in range(environment.CONNECTIONS_PER_WORKER)]
+        pids = [each.info.backend_pid for each in held]
+        for each in held:
+            other.pool.putconn(each)
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_terminate_backend(pid, 5000) FROM unnest(%s) pid", [pids])
+        fresh = other.get_new_connection({})
+        assert fresh.execute("SELECT 1").fetchone() == (1,)
+        other.pool.putconn(fresh)
+    finally:
+        other.close_pool()

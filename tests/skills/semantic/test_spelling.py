@@ -19,6 +19,20 @@ def test_a_row_scores_as_a_message_what_it_was_fitted_with(rows):
     assert np.allclose(among.diagonal(), [any(map(str.isalpha, text)) for text in sentences])
 
 
+def test_the_stored_layout_is_the_released_one():
+    """Each of a feature's cells is a column and a value; column 0 adds to the message's length."""
+    stored = {
+        "features": Spelling.of(["a"]).features,  # the word, and its one trigram
+        "cells": np.array([(0, 1), (1, 2), (0, 3), (2, 4)], [("row", "u1"), ("adds", "f4")]),
+        "bounds": np.array([0, 2, 4], np.int32),
+        "unseen": 6.0,
+        "count": 2,
+    }
+    spelling = Spelling.from_arrays(stored)
+    assert spelling.similarities("a").tolist() == [0.5, 1]
+    np.testing.assert_equal(spelling.to_arrays(), stored)
+
+
 def test_a_word_of_one_skill_counts_for_more_than_a_word_of_all():
     sentences = ["cat", "cat", "cat", "dog", "dog", "dog"]
     cat, *_, dog = Spelling.of(sentences, "aaaabc").similarities("cat dog")
