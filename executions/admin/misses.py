@@ -3,7 +3,6 @@
 from collections import defaultdict
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.text import Truncator
@@ -32,7 +31,7 @@ class MissesPage(SpecialistPage):
     def context(self) -> dict[str, Any]:
         dismissed = "dismissed" in self.request.GET
         groups = groups_of(self.specialist, timezone.now(), dismissed=dismissed)
-        listed = Paginator(groups, _GROUPS_PER_PAGE).get_page(self.request.GET.get("page"))
+        listed = self.paginate(groups, _GROUPS_PER_PAGE)
         current = self.specialist.skills.filter(archived_at=None).select_related("published")
         skills = {skill.slug: skill for skill in sorted(current, key=lambda skill: skill.name)}
         drafted = defaultdict(list)

@@ -4,6 +4,7 @@ import psycopg
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 
+from skills.models import Organization
 from skills.services.errors import Refusal
 
 
@@ -18,3 +19,9 @@ class PlainCommand(BaseCommand):
         except (DatabaseError, psycopg.OperationalError) as error:
             cause = str(error).partition("\n")[0]
             raise CommandError(f"Cannot use the database (see DATABASE_URL): {cause}") from error
+
+
+def find_organization(slug: str) -> Organization:
+    if organization := Organization.objects.filter(slug=slug).first():
+        return organization
+    raise CommandError(f"There is no organization {slug!r}. Make it with create_org.")

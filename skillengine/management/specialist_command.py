@@ -3,9 +3,9 @@ from collections.abc import Iterable
 
 from django.core.management.base import CommandError
 
-from skillengine.management.base import PlainCommand
+from skillengine.management.base import PlainCommand, find_organization
 from skillengine.management.database import migrated_database
-from skills.models import Organization, Specialist
+from skills.models import Specialist
 from skills.services.errors import Problem
 
 
@@ -18,9 +18,7 @@ class SpecialistCommand(PlainCommand):
 
     def find_specialist(self, org: str, slug: str) -> Specialist:
         with migrated_database():
-            organization = Organization.objects.filter(slug=org).first()
-        if organization is None:
-            raise CommandError(f"There is no organization {org!r}. Make it with create_org.")
+            organization = find_organization(org)
         specialist = Specialist.objects.of(organization.id).filter(slug=slug).first()
         if specialist is None:
             raise CommandError(f"The organization {org!r} has no specialist {slug!r}.")

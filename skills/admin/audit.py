@@ -5,15 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.core.paginator import Paginator
-
 from skills.admin.base import Page, page
 from skills.editor.diff.naming import setting_name
 from skills.models import AuditEntry, Skill, Specialist
 from skills.models.tenancy import find
 from skills.services.errors import NotFound
 
-_PAGE_SIZE = 50
 _TOOL_FIELDS = {"url": "address", "timeout_seconds": "seconds to wait"}
 # What follows the actor's name. `@` is the subject, and braces name the entry's details.
 SENTENCES = {
@@ -75,7 +72,7 @@ class AuditPage(Page):
             entries = entries.filter(specialist=query["specialist"])
         if "drafts" not in query:
             entries = entries.exclude(action="skill.save_draft")
-        listed = Paginator(entries, _PAGE_SIZE).get_page(query.get("page"))
+        listed = self.paginate(entries)
         specialists = list(self.rows(Specialist).order_by("name"))
         names = {each.slug: each.name for each in specialists}
         current = self.rows(Skill).filter(archived_at=None).select_related("specialist")

@@ -1,12 +1,13 @@
 """What every page is built on. It finds the organization and checks the role, for them all."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, ClassVar, TypeVar
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.contrib import messages
+from django.core import paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
@@ -85,6 +86,12 @@ class Page(View):
 
     def rows(self, model: type[ModelType]) -> QuerySet[ModelType]:
         return model.objects.of(self.organization.id)
+
+    def paginate(
+        self, rows: QuerySet[Any] | Sequence[Any], size: int = 50
+    ) -> "paginator.Page[Any]":
+        """The page of `rows` that the address asks for."""
+        return paginator.Paginator(rows, size).get_page(self.request.GET.get("page"))
 
     def url(self, name: str, /, **parts: object) -> str:
         """A page's address. What is not given is as in this page's own."""

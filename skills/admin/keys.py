@@ -2,7 +2,6 @@ import shlex
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -16,7 +15,6 @@ from skills.models.tenancy import find
 from skills.roles import Ability
 from skills.services import limits
 
-_PAGE_SIZE = 50
 _ROLES = {
     "runtime": "For your chat backend. Sends customers’ messages and gets the answers.",
     "member": "For reports. Reads skills and history and tries messages, but changes nothing.",
@@ -44,7 +42,7 @@ class KeysPage(KeysBase):
         keys = self.rows(ApiKey).order_by(F("revoked_at").desc(nulls_first=True), "-created_at")
         secret = show_once(self)
         return {
-            "listed": Paginator(keys, _PAGE_SIZE).get_page(self.request.GET.get("page")),
+            "listed": self.paginate(keys),
             "form": KeyForm(),
             "secret": secret,
             "curl": secret and self._curl(secret),

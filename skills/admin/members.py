@@ -2,7 +2,6 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
@@ -14,7 +13,6 @@ from skills.models.tenancy import find
 from skills.roles import Ability
 from skills.services.errors import Invalid
 
-_PAGE_SIZE = 50
 _ROLES = {
     "member": "Reads skills and history, and uses the test chat without calling real tools.",
     "admin": "Also edits and publishes skills, and sets up specialists and tools.",
@@ -48,7 +46,7 @@ class MembersPage(MembersBase):
 
     def context(self) -> dict[str, Any]:
         members = self.rows(Membership).select_related("user").order_by("user__username")
-        listed = Paginator(members, _PAGE_SIZE).get_page(self.request.GET.get("page"))
+        listed = self.paginate(members)
         return {"listed": listed, "form": MemberForm(), "roles": _ROLES}
 
     def post(self, request: HttpRequest) -> HttpResponse:

@@ -4,7 +4,6 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
@@ -24,8 +23,6 @@ from skills.services.saved_tests.accepting import ChangedTurn, acceptance_of
 from skills.services.saved_tests.judging import in_words
 from skills.services.saved_tests.spec import Expectation, Script, ScriptTurn
 from skills.services.validation.parsing import parse
-
-_PAGE_SIZE = 50
 
 
 class RunningPage(SpecialistPage):
@@ -59,7 +56,7 @@ class SavedTestList(RunningPage):
         return {
             "report": report,
             "obstacles": obstacles,
-            "listed": Paginator(failed_first, _PAGE_SIZE).get_page(self.request.GET.get("page")),
+            "listed": self.paginate(failed_first),
             "changed": [
                 skill
                 for skill in (skills.order_by("slug") if report.results else ())

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
 from skills.actions.publishing import publisher
@@ -18,8 +17,6 @@ from skills.services import limits
 from skills.services.text.normalising import normalise
 from skills.services.validation.cleaning import to_json
 
-_PAGE_SIZE = 50
-
 
 @page("", "skills")
 class SkillListPage(SpecialistPage):
@@ -30,8 +27,8 @@ class SkillListPage(SpecialistPage):
         rows = self.specialist.skills.filter(archived_at__isnull=not archived)
         rows = rows.select_related("published").order_by("sort_key", "created_at")
         words = normalise(query).split()
-        found: Any = [skill for skill in rows if _mentions(skill, words)] if words else rows
-        listed = Paginator(found, _PAGE_SIZE).get_page(self.request.GET.get("page"))
+        found = [skill for skill in rows if _mentions(skill, words)] if words else rows
+        listed = self.paginate(found)
         statuses, catalog = Statuses(self.specialist), catalog_of(self.specialist)
         has_guidance = any(each.definition.kind == "guidance" for each in catalog.skills.values())
         return {

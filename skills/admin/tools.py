@@ -2,7 +2,6 @@ from itertools import islice
 from typing import Any
 from uuid import uuid4
 
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 
@@ -19,7 +18,6 @@ from skills.roles import Ability
 from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.tools import call_tool
 
-_PAGE_SIZE = 50
 _ANSWER_ROWS = 200
 
 
@@ -39,7 +37,7 @@ class ToolsPage(ToolsBase):
 
     def context(self) -> dict[str, Any]:
         tools, specialists = self.rows(Tool).order_by("name"), self.specialists()
-        listed = Paginator(tools, _PAGE_SIZE).get_page(self.request.GET.get("page"))
+        listed = self.paginate(tools)
         users = [[each for each in specialists if tool.name in each.tool_names] for tool in listed]
         return {"listed": listed, "tools": list(zip(listed, users, strict=True))}
 

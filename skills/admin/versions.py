@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
 from skills.actions.publishing.publisher import roll_back, unpublish
@@ -40,7 +39,7 @@ class VersionsPage(VersionsBase):
         versions = self.skill.versions.defer("definition").order_by("-number")
         return {
             "state": status_of(self.skill),
-            "listed": Paginator(versions, _PAGE_SIZE).get_page(self.request.GET.get("page")),
+            "listed": self.paginate(versions, _PAGE_SIZE),
         }
 
 

@@ -1,12 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import CommandError
-
-from skillengine.management.base import PlainCommand
+from skillengine.management.base import PlainCommand, find_organization
 from skillengine.management.database import migrated_database
 from skills.actions import keys
-from skills.models import Organization
 from skills.roles import KEY_ROLES, Actor
 
 
@@ -20,8 +17,6 @@ class Command(PlainCommand):
 
     def handle(self, *, org: str, role: str, name: str, **options: Any) -> None:
         with migrated_database():
-            organization = Organization.objects.filter(slug=org).first()
-            if organization is None:
-                raise CommandError(f"There is no organization {org!r}. Make it with create_org.")
+            organization = find_organization(org)
             _, key = keys.create_key(Actor.command(organization.id), role, name)
         self.stdout.write(key)
