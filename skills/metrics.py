@@ -4,6 +4,7 @@ Until `start` is called, nothing is counted and prometheus_client is not even im
 """
 
 import os
+from collections.abc import Iterable
 from functools import cache
 from itertools import product
 from typing import Literal, get_args
@@ -13,6 +14,7 @@ from skills.services.outcome import Action
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"  # read by prometheus_client as it is imported
 MEDIA_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 ToolOutcome = Literal["ok", "failed", "timed_out", "crashed"]
+JobOutcome = Literal["ok", "failed", "interrupted", "given_up"]
 
 _BUCKETS = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 
@@ -45,6 +47,7 @@ class _Instruments:
         self.tool_calls = {outcome: calls.labels(outcome) for outcome in get_args(ToolOutcome)}
         self.degraded = counter("degraded_turns", "New turns answered in spite of a fault.")
         self.tool_seconds = histogram("tool_seconds", "Time that a tool call took.")
+        self.jobs = counter("jobs", "Attempts at background jobs.", "kind", "outcome")
         self.request_seconds = cache(requests.labels)
 
 
@@ -72,6 +75,18 @@ def count_tool_call(outcome: ToolOutcome, seconds: float) -> None:
     if _instruments:
         _instruments.tool_calls[outcome].inc()
         _instruments.tool_seconds.observe(seconds)
+
+
+def declare_jobs(kinds: Iterable[str]) -> None:
+    """Start their series at 0, so that a first failure shows as an increase."""
+    if _instruments:
+        for kind, outcome in product(kinds, get_args(JobOutcome)):
+            _instruments.jobs.labels(kind, outcome)
+
+
+def count_job(kind: str, outcome: JobOutcome) -> None:
+    if _instruments:
+        _instruments.jobs.labels(kind, outcome).inc()
 
 
 def exposition() -> bytes:

@@ -1,4 +1,4 @@
-"""Deleting many rows beside live turns and other sweeps."""
+"""Deleting many rows beside live turns and other jobs."""
 
 import time
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ def batches(rows: QuerySet[ModelType], order: str) -> Iterator[list[UUID]]:
 
 
 def delete(rows: QuerySet[ModelType]) -> int:
-    """Those that still fit the query. What another writer holds is left to the next sweep."""
+    """Those that still fit the query. What another writer holds is left to the next round."""
     began, model = time.monotonic(), rows.model
     with transaction.atomic():
         held = list(rows.select_for_update(skip_locked=True).values_list("pk", flat=True))

@@ -20,4 +20,4 @@ def empty_journal() -> None:
         finally:
             cursor.execute(f"PRAGMA busy_timeout = {usual}")
     if is_busy:
-        logger.warning("SQLite's log is in use. It keeps deleted rows until the next sweep.")
+        logger.warning("SQLite's log is in use. It keeps deleted rows until the next clean-up.")

@@ -3,11 +3,19 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from django.db.models import Exists, OuterRef, QuerySet
+
 from executions.models import MessageVector
 from executions.privacy.batches import batches, delete
 from skills.models import Specialist, StoredVector
 from skills.semantic.encoders import current_encoder
 from skills.semantic.fits import text_digest
+
+
+def specialists_with_vectors() -> QuerySet[Specialist]:
+    authored = StoredVector.across_organizations.filter(specialist=OuterRef("pk"))
+    recent = MessageVector.across_organizations.filter(specialist=OuterRef("pk"))
+    return Specialist.across_organizations.filter(Exists(authored) | Exists(recent))
 
 
 def prune_vectors(specialist: Specialist) -> int:

@@ -1,7 +1,8 @@
 """Deleting the history that is older than a specialist's `retention_days`."""
 
-import logging
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef
@@ -13,18 +14,21 @@ from executions.privacy.batches import batches, delete
 from skills.models import Specialist
 from skills.services.errors import Invalid
 
-logger = logging.getLogger(__name__)
-
 _TURNS, _RUNS = Turn.across_organizations, Execution.across_organizations
+
+
+def specialists_with_retention() -> Iterator[Specialist]:
+    """Also those whose settings are damaged, so that their job fails where it is seen."""
+    for specialist in Specialist.across_organizations.all():
+        with suppress(Invalid):
+            if specialist.settings.retention_days is None:
+                continue
+        yield specialist
 
 
 def apply_retention(specialist: Specialist) -> Counter[str]:
     """How many turns, runs and threads it deleted."""
-    try:
-        days = specialist.settings.retention_days
-    except Invalid:
-        logger.error("Specialist %s keeps its history: its settings are damaged", specialist.pk)
-        return Counter()
+    days = specialist.settings.retention_days
     if days is None:
         return Counter()
     cutoff = timezone.now() - timedelta(days=days)

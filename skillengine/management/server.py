@@ -14,11 +14,13 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandError
+from django.utils.module_loading import import_string
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.server.mp import MPServer
 
 from executions.runtime.capacity import THREADS_PER_WORKER
+from skills.jobs import worker
 from skills.services import limits
 
 # granian's backpressure counts open connections, idle ones too, and leaves the rest waiting. So it
@@ -95,7 +97,7 @@ def serve(address: Address, workers: int, on_listening: Callable[[], None]) -> N
     # Or a full collection walks every module: a pause of 200 ms, and a copy of each shared page.
     gc.freeze()
     AnnouncingServer(
-        "skillengine.wsgi:application",
+        "skillengine.wsgi.application",
         interface=Interfaces.WSGI,
         # Over HTTP/2, granian spins for ever on a body that is cut off, and cannot report it.
         http=HTTPModes.http1,
@@ -108,11 +110,18 @@ def serve(address: Address, workers: int, on_listening: Callable[[], None]) -> N
         workers_kill_timeout=_SECONDS_TO_STOP,
         log_level=LogLevels.error,
         log_dictconfig=settings.LOGGING,
-    ).serve()
+    ).serve(target_loader=_start_worker)
+
+
+def _start_worker(target: str) -> Any:
+    """Called in each worker process, so granian's respawning covers the jobs' thread too."""
+    application = import_string(target)
+    worker.start()
+    return application
 
 
 def _keep_the_heap_small() -> None:
-    """Otherwise glibc keeps a fit's tens of megabytes for each thread that ever made one."""
+    """Otherwise glibc keeps tens of megabytes for each thread that ever loaded a fit."""
     if platform.libc_ver()[0] == "glibc":
         mmap_threshold, arena_max = -3, -8  # as malloc.h numbers them; forked workers inherit both
         ctypes.CDLL(None).mallopt(mmap_threshold, 256 * 1024)

@@ -4,15 +4,13 @@ The organization's lock is always taken before a specialist's, so writers cannot
 are "no key" locks, for which a turn that inserts rows pointing at them does not wait.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
 from django.db import transaction
 
-from skills.actions.publishing.fitting import refit
-from skills.actions.publishing.periods import record_live_periods
 from skills.models import Organization, Skill, Specialist
 from skills.models.tenancy import TenantModel
 from skills.roles import Ability, Actor
@@ -20,7 +18,7 @@ from skills.services.errors import NotFound
 
 T = TypeVar("T", bound=TenantModel)
 
-_is_inside = ContextVar("is_inside_a_specialists_lock", default=False)
+_after_unlock: ContextVar[list[Callable[[], object]]] = ContextVar("after_unlock")
 
 
 @contextmanager
@@ -34,21 +32,23 @@ def locked_organization(actor: Actor, ability: Ability) -> Iterator[None]:
 
 @contextmanager
 def locked_specialist(actor: Actor, specialist: Specialist) -> Iterator[Specialist]:
-    """If anything live has changed, the outermost one records that, commits, and then refits."""
-    is_outermost, token = not _is_inside.get(), _is_inside.set(True)
+    """For a specialist's skills and tests. It may be taken again by a caller that holds it."""
+    steps: list[Callable[[], object]] = []
+    token = _after_unlock.set(_after_unlock.get(steps))  # an inner block adds to the outer's list
     try:
         with transaction.atomic():
             specialist = lock(actor, specialist)
             actor.require(Ability.AUTHOR)
-            generation = specialist.generation
             yield specialist
-            specialist.refresh_from_db(fields=["generation"])
-            if has_changed := is_outermost and specialist.generation != generation:
-                record_live_periods(specialist)
     finally:
-        _is_inside.reset(token)
-    if has_changed:
-        refit(specialist)
+        _after_unlock.reset(token)
+    for step in steps:
+        step()
+
+
+def after_unlock(step: Callable[[], object]) -> None:
+    """Call `step` when the outermost `locked_specialist` block has ended without an error."""
+    _after_unlock.get().append(step)
 
 
 @contextmanager

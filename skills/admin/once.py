@@ -67,7 +67,6 @@ def once(view: View) -> View:
     def serve(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         if not request.POST.get(FIELD):
             return view(request, *args, **kwargs)
-        Submission.objects.filter(created_at__lt=timezone.now() - _REMEMBERED_FOR).delete()
         digest = _derive(request, "digest").hex()
         # Under a key that only the form gives, so the database holds no readable new API key.
         cipher = Fernet(base64.urlsafe_b64encode(_derive(request, "key")))
@@ -83,6 +82,10 @@ def once(view: View) -> View:
         return _unanswered(request)
 
     return serve
+
+
+def drop_old_submissions() -> None:
+    Submission.objects.filter(created_at__lt=timezone.now() - _REMEMBERED_FOR).delete()
 
 
 def _act(

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from uuid import UUID
@@ -10,9 +11,11 @@ from uuid import UUID
 from cachetools import LRUCache
 from django.db import DatabaseError
 
+from skills.jobs.queue import enqueue_unless_pending
 from skills.models import Skill, Specialist, Tool, Version
 from skills.models.skill import LIVE, by_source_ref
 from skills.semantic import fits
+from skills.semantic.refitting import refit
 from skills.services.catalog import Catalog, LiveSkill, SkillVersion
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, NotFound
@@ -140,6 +143,9 @@ def _compile(specialist: Specialist, settings: SpecialistSettings, last: _Entry 
     catalog = Catalog.build(settings, skills, bound, broken)
     served = specialist.fits.filter(is_served=True).values_list("id", flat=True)
     catalog, fit_bytes = with_meaning(catalog, organization_id, served.first)
+    if catalog.is_meaning_broken:
+        with suppress(DatabaseError):  # keywords still work, and the hourly round repairs it too
+            enqueue_unless_pending(refit, specialist)
     weights = {skill.version_id: weights[skill.version_id] for skill in skills}
     return _Entry(specialist.generation, catalog, weights, fit_bytes)
 

@@ -2,6 +2,7 @@ from skills.models.audit import AuditEntry
 from skills.models.evidence import LivePeriod, SavedTest
 from skills.models.installation import Installation
 from skills.models.item_ids import ItemIds
+from skills.models.job import Job
 from skills.models.meaning import StoredFit, StoredVector
 from skills.models.organization import ApiKey, Membership, Organization
 from skills.models.skill import Skill, Version
@@ -14,6 +15,7 @@ __all__ = [
     "AuditEntry",
     "Installation",
     "ItemIds",
+    "Job",
     "LivePeriod",
     "Membership",
     "Organization",

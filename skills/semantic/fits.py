@@ -1,29 +1,34 @@
 """Makes, stores and loads the vectors and fits that matching by meaning needs."""
 
 import hashlib
+import logging
 import threading
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 from cachetools import LRUCache, cached
+from django.db import DatabaseError, close_old_connections, connection
 from django.db.models import QuerySet
 
+from skills.jobs import child
 from skills.models import Specialist, StoredFit, StoredVector, Version
 from skills.semantic.encoders import current_encoder
 from skills.services.definition import Trigger
 from skills.services.errors import Invalid
 from skills.services.matcher import Matcher
-from skills.services.matcher.meaning.encoder import Encoder, can_read
+from skills.services.matcher.meaning.encoder import CachedEncoder, Encoder, can_read
 from skills.services.matcher.meaning.rows import Example, digest_of
 from skills.services.settings import Strictness
 
 if TYPE_CHECKING:
     from skills.services.matcher.meaning.fit import Fit, Floats
 
+logger = logging.getLogger(__name__)
+
 _SPARE_FITS = 4
 _BATCH = 500
-_fitting = threading.Lock()  # a large fit takes hundreds of megabytes
 
 
 def published_triggers(specialist: Specialist) -> dict[str, Trigger]:
@@ -43,20 +48,34 @@ def fit_id_for(specialist: Specialist, rows: list[Example]) -> UUID:
     """The stored fit of these rows, made now if there is none. Call it outside transactions."""
     encoder = current_encoder()
     key = {"digest": digest_of(rows), "encoder": encoder.id if encoder else ""}
-    stored = specialist.fits.filter(**key).values_list("id", flat=True)
-    if found := stored.first():
+    stored = specialist.fits.filter(**key)
+    drop_damaged(stored, loaded_fit)
+    if found := stored.values_list("id", flat=True).first():
         return found
-    from skills.services.matcher.meaning.fitting import fit  # loads numpy and scipy
+    from skills.semantic import computing  # loads numpy and scipy
 
-    vectors = vectors_of(specialist, encoder, (row.text for row in rows))
-    with _fitting:
-        data = fit(rows, encoder, vectors).to_bytes()
+    in_child = CachedEncoder(encoder, partial(child.call, computing.encode)) if encoder else None
+    vectors = vectors_of(specialist, in_child, (row.text for row in rows))
+    if not connection.in_atomic_block:
+        close_old_connections()  # turns can use PostgreSQL's connection during the wait
+    data = child.call(computing.fit, rows, vectors)
     spare = specialist.fits.filter(is_served=False).order_by("-created_at").values_list("id")
     specialist.fits.filter(id__in=[id_ for (id_,) in spare[_SPARE_FITS:]], is_served=False).delete()
     made = StoredFit(organization_id=specialist.organization_id, specialist=specialist, **key)
     made.data = data
     StoredFit.across_organizations.bulk_create([made], ignore_conflicts=True)
-    return stored.get()
+    return stored.values_list("id", flat=True).get()
+
+
+def drop_damaged(stored: QuerySet[StoredFit], load: Callable[[UUID, UUID], object]) -> None:
+    for organization_id, fit_id in stored.values_list("organization_id", "id"):
+        try:
+            load(organization_id, fit_id)
+        except (DatabaseError, MemoryError):
+            raise  # these say nothing about the fit
+        except Exception:  # the archive, its checksums and NumPy each have their own
+            logger.exception("Fit %s is damaged, and is made again", fit_id)
+            stored.filter(id=fit_id).delete()
 
 
 def vectors_of(
@@ -121,9 +140,13 @@ def matcher_for(
     return MeaningMatcher(fit, current_encoder(), strictness, live), size
 
 
-@cached(LRUCache(16 * 2**20, getsizeof=lambda loaded: loaded[1]), lock=threading.Lock())
-def loaded_fit(organization_id: UUID, fit_id: UUID) -> tuple["Fit", int]:
+def read_fit(organization_id: UUID, fit_id: UUID) -> tuple["Fit", int]:
     from skills.services.matcher.meaning.fit import Fit
 
     data = bytes(StoredFit.objects.of(organization_id).get(id=fit_id).data)
     return Fit.from_bytes(data), len(data)
+
+
+loaded_fit = cached(
+    LRUCache(16 * 2**20, getsizeof=lambda loaded: loaded[1]), lock=threading.Lock()
+)(read_fit)

@@ -5,8 +5,9 @@ from django.core.management.base import CommandError
 
 from skillengine.health import is_migrated
 from skillengine.management.base import PlainCommand
-from skills.actions.publishing.fitting import refit_all
+from skills.jobs import queue, worker
 from skills.semantic.encoders import model_folder
+from skills.semantic.refitting import refit, specialists_to_fit
 
 
 class Command(PlainCommand):
@@ -17,7 +18,8 @@ class Command(PlainCommand):
             self._download()
         finally:
             if is_migrated():
-                refit_all()
+                for specialist in specialists_to_fit():
+                    worker.run(queue.reserve(refit, specialist))
 
     def _download(self) -> None:
         kept, name = model_folder(), settings.SKILLENGINE_MODEL

@@ -1,15 +1,21 @@
+from collections import Counter
 from typing import Any
 
-from executions.sweeping import delete_what_is_not_kept, end_lapsed_runs
+from django.core.management.base import CommandError
+
+from executions.jobs import RUNS_ENDED
 from skillengine.management.base import PlainCommand
-from skills.actions.publishing.fitting import refit_all
+from skills.jobs.worker import run_recurring
 
 
 class Command(PlainCommand):
-    help = "End the runs that have lapsed, apply retention, and redo lost fits."
+    help = "Run the recurring background jobs once: fits, expiry, retention and clean-ups."
 
     def handle(self, **options: Any) -> None:
-        refit_all()
-        self.stdout.write(f"Runs ended: {end_lapsed_runs()}")
-        for kind, count in delete_what_is_not_kept().items():
-            self.stdout.write(f"{kind.capitalize()} deleted: {count}")
+        results = list(run_recurring())
+        counts = sum(filter(None, results), Counter[str]())
+        self.stdout.write(f"{RUNS_ENDED}: {counts.pop(RUNS_ENDED, 0)}")
+        for what, count in counts.items():
+            self.stdout.write(f"{what}: {count}")
+        if failed := results.count(None):
+            raise CommandError(f"Jobs failed: {failed}. The log above says which.")

@@ -79,7 +79,7 @@ def import_skills(
             names = quoted(loss.name for loss in plan.losses)
             record(actor, "specialist.force_import", specialist, specialist, names=names)
         if any(change.publishes and _has_examples(change) for change in changes):
-            progress("Learning the examples", 0, 0)  # leaving the lock refits
+            progress("Learning the examples", 0, 0)  # the fit runs once the lock is released
     return plan
 
 

@@ -13,6 +13,7 @@ from django.utils import timezone
 from skills.actions.audit import record
 from skills.actions.drafts import checked, require_revision
 from skills.actions.locks import current_skill, locked_skill, raise_generation
+from skills.actions.publishing.after_publish import after_publish
 from skills.actions.publishing.guard import Proposal, guarded
 from skills.actions.publishing.live import require_room, require_servable
 from skills.catalog.trial import as_if_published
@@ -75,6 +76,8 @@ def commit(
         for action, details in _audit_entries(change):
             record(actor, action, skill, specialist, **details, **generation)
         on_saved(count)
+    if public:
+        after_publish(specialist)
 
 
 def commit_one(

@@ -1,12 +1,17 @@
 """What `sweep` deletes, alone and beside turns and other sweeps."""
 
+from datetime import timedelta
+
 import pytest
+from django.contrib.sessions.models import Session
+from django.core.management import CommandError
+from django.utils import timezone
 
 from executions.insights.dismissing import dismiss
-from executions.models import Dismissal, MessageVector, Thread, Turn
+from executions.models import Dismissal, Erasure, MessageVector, SentCall, Thread, Turn
 from executions.privacy import batches, retention
 from executions.runtime import store
-from skills.models import Specialist
+from skills.models import Job, Specialist, Submission
 from skills.roles import Actor
 from skills.semantic.fits import text_digest
 from tests.api_client import Api
@@ -70,12 +75,29 @@ def test_the_setting_is_a_number_of_days(api, days):
     assert api.configure(retention_days=None)["retention_days"] is None
 
 
-def test_damaged_settings_delete_nothing(api, caplog):
+def test_damaged_settings_delete_nothing_and_fail_the_job(api, specialist):
     api.say("hello")
     age(31)
     Specialist.across_organizations.update(stored_settings={"retention_days": 1, "region": 3})
+    with pytest.raises(CommandError, match="Jobs failed: 1"):
+        sweep()
+    assert stored() == (1, 0, 1)
+    assert list(specialist.jobs.values_list("kind", "error")) == [("retention", "Invalid")]
+
+
+def test_the_clean_up_deletes_only_what_is_old(api):
+    now = timezone.now()
+    for name, hours in (("old", 24 * 8), ("new", 0)):
+        at = now - timedelta(hours=hours)
+        for row in (Erasure(fingerprint=name), SentCall(fingerprint=name), Submission(digest=name)):
+            row.save()
+            type(row).objects.filter(pk=row.pk).update(created_at=at)
+        Session.objects.create(session_key=name, expire_date=at + timedelta(hours=1))
+        Job.objects.create(kind=name, status="given_up", due_at=at, failed_at=at)
     sweep()
-    assert stored() == (1, 0, 1) and "keeps its history" in caplog.text
+    names = {Erasure: "fingerprint", SentCall: "fingerprint", Submission: "digest", Session: "pk"}
+    for model, field in (names | {Job: "kind"}).items():
+        assert list(model.objects.values_list(field, flat=True)) == ["new"]
 
 
 def test_vectors_and_dismissals_go_when_nothing_needs_them(use_model, api, specialist):

@@ -4,11 +4,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from skills.actions import locks
 from skills.actions.importing.applying import import_skills
 from skills.actions.importing.losses import WouldOverwrite
 from skills.import_export.reading import merged
 from skills.import_export.skill_set import PortableSkill, SkillSet
+from skills.jobs import worker
 from skills.roles import Actor
 from skills.services import limits
 from skills.services.errors import Invalid, StaleRevision
@@ -129,8 +129,8 @@ def test_the_latest_version_is_used_again(bring, api):
 
 
 def test_one_import_is_one_moment_and_one_fit(bring, specialist, monkeypatch):
-    fitted, refit = [], locks.refit
-    monkeypatch.setattr(locks, "refit", lambda each: fitted.append(refit(each)))
+    fitted, run = [], worker.run
+    monkeypatch.setattr(worker, "run", lambda job: fitted.append(run(job)))
     bring(*(rows(slug, f"about {slug}", instructions="Help") for slug in "abc"), publish=True)
     assert len({skill.published_at for skill in specialist.skills.all()}) == 1
     assert (len(fitted), specialist.fits.filter(is_served=True).count()) == (1, 1)

@@ -6,9 +6,11 @@ from uuid import uuid4
 
 import numpy as np
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
-from skills.actions.publishing import fitting
+from skills.jobs import worker
+from skills.models import Job
+from skills.semantic import fits
 from skills.services import limits
 from tests.definitions import ask, end, flow, guidance
 from tests.skills.semantic.samples import HOURS, REFUND, evaluate, matched, slugs, taught
@@ -70,7 +72,7 @@ def test_old_fits_do_not_pile_up_and_none_is_served_without_examples(api, specia
 
 
 def test_a_fit_that_is_dropped_before_it_is_served_is_made_again(api, specialist, monkeypatch):
-    real, dropped = fitting.fits.fit_id_for, []
+    real, dropped = fits.fit_id_for, []
 
     def fit_and_drop_once(*arguments):
         fit_id = real(*arguments)
@@ -78,7 +80,7 @@ def test_a_fit_that_is_dropped_before_it_is_served_is_made_again(api, specialist
             dropped.append(specialist.fits.all().delete())
         return fit_id
 
-    monkeypatch.setattr(fitting.fits, "fit_id_for", fit_and_drop_once)
+    monkeypatch.setattr(fits, "fit_id_for", fit_and_drop_once)
     api.publish("refund", taught(REFUND))
     assert matched(api, REFUND[0]) == ["refund"]
 
@@ -100,6 +102,35 @@ def test_a_pickle_in_a_stored_fit_is_refused_and_keywords_still_work(api, specia
     answer = api.say("a refund")
     assert (slugs(answer["matches"]), answer["degraded"]) == (["refund"], True)
     assert "allow_pickle=False" in caplog.text
+
+
+@pytest.mark.parametrize("damage", [{"data": b"torn"}, {"is_served": False}])
+def test_a_turn_that_finds_no_usable_fit_has_it_repaired(api, specialist, damage):
+    api.publish("refund", taught(REFUND))
+    specialist.fits.update(id=uuid4(), **damage)
+    api.configure(persona="Changed")
+    assert api.say(REFUND[0])["degraded"]
+    worker.run_due()
+    answer = api.say(REFUND[0])
+    assert (slugs(answer["matches"]), answer["degraded"]) == (["refund"], False)
+
+
+def test_a_damaged_fit_is_repaired_although_this_process_has_a_good_copy(api, specialist):
+    api.publish("refund", taught(REFUND))
+    assert matched(api, REFUND[0]) == ["refund"]
+    specialist.fits.update(data=b"torn")
+    call_command("sweep")
+    assert zipfile.is_zipfile(io.BytesIO(specialist.fits.get(is_served=True).data))
+
+
+def test_a_publish_that_dies_before_its_fit_leaves_a_job_for_it(api, monkeypatch):
+    with monkeypatch.context() as dying:
+        dying.setattr(worker, "run", lambda job: None)
+        api.publish("refund", taught(REFUND))
+    Job.objects.update(due_at="2000-01-01T00:00Z")
+    worker.run_due()
+    assert matched(api, REFUND[0]) == ["refund"]
+    assert not Job.objects.exists()
 
 
 @english
@@ -127,7 +158,8 @@ def test_a_publish_stands_when_the_encoder_fails_and_sweep_fits_it(shop, encode)
 def test_sweep_ends_runs_though_a_fit_fails(shop, encode, capsys):
     encode.side_effect = RuntimeError("out of order")
     shop.publish("pets", taught(["Can I bring my dog?"]))
-    call_command("sweep")
+    with pytest.raises(CommandError, match="Jobs failed: 1"):
+        call_command("sweep")
     assert "Runs ended: 0" in capsys.readouterr().out
 
 

@@ -1,32 +1,36 @@
-"""Keeps the fit that is served in step with the published examples and the model."""
+"""The job that keeps the served fit in step with the published examples and the model."""
 
-import logging
+from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 
-from skills.models import Specialist
+from skills.jobs.kinds import job
+from skills.models import Skill, Specialist, StoredFit
 from skills.semantic import fits
 from skills.semantic.encoders import current_encoder
 from skills.services.matcher.meaning.rows import Example, digest_of, rows_of
 
-logger = logging.getLogger(__name__)
+
+def specialists_to_fit() -> QuerySet[Specialist]:
+    """Those that have published examples, or a fit of examples that they once had."""
+    own = {"specialist": OuterRef("pk")}
+    taught = Skill.across_organizations.filter(
+        archived_at=None, published__example_count__gt=0, **own
+    )
+    served = StoredFit.across_organizations.filter(is_served=True, **own)
+    return Specialist.across_organizations.filter(Exists(taught) | Exists(served))
 
 
+@job("fit", "Learning the examples", every=timedelta(hours=1), specialists=specialists_to_fit)
 def refit(specialist: Specialist) -> None:
-    """Never raises: the write that called for it stands, and `sweep` tries again."""
-    try:
-        _refit(specialist)
-    except Exception:
-        logger.exception("Specialist %s could not be fitted", specialist.pk)
-
-
-def _refit(specialist: Specialist) -> None:
-    """Fits outside any lock, so that no turn waits; until then the last fit is served."""
+    """Replace a fit that is missing, damaged or outdated. Turns use the last one meanwhile."""
     specialists = Specialist.objects.of(specialist.organization_id).filter(pk=specialist.pk)
+    served = specialist.fits.filter(is_served=True)
+    fits.drop_damaged(served, fits.read_fit)  # this process may have an older, intact copy
     while True:
         generation = specialists.values_list("generation", flat=True).get()
         rows = rows_of(fits.published_triggers(specialist))
-        served = specialist.fits.filter(is_served=True)
         if _is_current(served.values_list("digest", "encoder").first(), rows):
             return
         fit_id = fits.fit_id_for(specialist, rows) if rows else None
@@ -37,13 +41,6 @@ def _refit(specialist: Specialist) -> None:
                     specialist.generation = generation + 1
                     return
                 transaction.set_rollback(True)  # it was dropped meanwhile, as a spare
-
-
-def refit_all() -> None:
-    """After a change of model, or a publish that died before its fit was stored."""
-    having = Specialist.across_organizations.filter(skills__published__example_count__gt=0)
-    for specialist in having.distinct():
-        refit(specialist)
 
 
 def _is_current(served: tuple[str, str] | None, rows: list[Example]) -> bool:

@@ -1,0 +1,90 @@
+"""The recurring jobs that end runs and delete what is not kept. `sweep` runs them in this order."""
+
+from collections import Counter
+from datetime import timedelta
+
+from django.contrib.sessions.backends.db import SessionStore
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from executions.models import Execution
+from executions.privacy.erasing import drop_old_marks
+from executions.privacy.journal import empty_journal
+from executions.privacy.pruning import prune_vectors, specialists_with_vectors
+from executions.privacy.retention import apply_retention, specialists_with_retention
+from executions.runtime import runner
+from executions.runtime.host_calls import drop_old_claims
+from executions.runtime.store import ThreadKey
+from skills.admin.once import drop_old_submissions
+from skills.catalog.live import catalog_of, pinned_version
+from skills.jobs.kinds import job
+from skills.jobs.queue import drop_old_failures
+from skills.models import Specialist
+from skills.services.flow.run import Run
+from skills.services.turn import why_lapsed
+
+RUNS_ENDED = "Runs ended"
+
+
+def _specialists_with_runs() -> QuerySet[Specialist]:
+    runs = Execution.across_organizations.filter(status=Execution.Status.IN_PROGRESS)
+    return Specialist.across_organizations.filter(Exists(runs.filter(specialist=OuterRef("pk"))))
+
+
+@job(
+    "expiry",
+    "Ending runs that have timed out",
+    every=timedelta(minutes=1),
+    specialists=_specialists_with_runs,
+)
+def end_lapsed_runs(specialist: Specialist) -> Counter[str]:
+    """End the runs that have expired or whose skill is no longer live."""
+    ended = map(runner.end_if_lapsed, _threads_with_lapsed_runs(specialist))
+    return Counter({RUNS_ENDED: sum(run is not None for run in ended)})
+
+
+@job(
+    "retention",
+    "Deleting old history",
+    every=timedelta(hours=1),
+    specialists=specialists_with_retention,
+)
+def delete_old_history(specialist: Specialist) -> Counter[str]:
+    deleted = apply_retention(specialist)
+    return Counter({f"{rows.capitalize()} deleted": count for rows, count in deleted.items()})
+
+
+@job(
+    "vectors",
+    "Deleting unused vectors",
+    every=timedelta(days=1),
+    specialists=specialists_with_vectors,
+)
+def delete_unused_vectors(specialist: Specialist) -> Counter[str]:
+    return Counter({"Vectors deleted": prune_vectors(specialist)})
+
+
+@job("clean_up", "Cleaning up", every=timedelta(minutes=5))
+def clean_up() -> None:
+    drop_old_marks()
+    drop_old_claims()
+    drop_old_submissions()
+    drop_old_failures()
+    SessionStore.clear_expired()
+    empty_journal()  # last, as it holds copies of all that was deleted
+
+
+def _threads_with_lapsed_runs(specialist: Specialist) -> list[ThreadKey]:
+    organization_id, now = specialist.organization_id, timezone.now()
+    runs = (
+        Execution.objects.of(organization_id)
+        .filter(specialist=specialist, status=Execution.Status.IN_PROGRESS)
+        .values_list("id", "skill_id", "version_id", "updated_at", "thread__name")
+    )
+    lapsed = []
+    for run_id, skill_id, version_id, updated_at, thread in runs:
+        catalog = catalog_of(specialist)
+        skill = pinned_version(catalog, organization_id, skill_id, version_id)
+        if why_lapsed(catalog, Run(str(run_id), skill, updated_at), now):
+            lapsed.append(ThreadKey(organization_id, specialist.id, thread))
+    return lapsed
