@@ -10,7 +10,6 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from skills.import_export.skill_set import File
 from skills.services import limits
 from skills.services.errors import Invalid, TooLarge
-from skills.services.validation.cleaning import clean_text
 
 _JUNK = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"}
 _ENCRYPTED = 0x1
@@ -49,7 +48,7 @@ def files_at(path: Path) -> list[File]:
         budget = SizeBudget()
         for name, each in found:
             budget.take(name, each.stat().st_size)
-        return [File(clean_text(name), each.read_bytes()) for name, each in found]
+        return [File(name, each.read_bytes()) for name, each in found]
     except OSError as error:
         where = str(error.filename or path)
         raise Invalid.at(where, f"This cannot be read: {error.strerror}.") from None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from skills.import_export.examples import Example, tidy
 from skills.services.errors import Invalid, Problem
@@ -24,11 +25,10 @@ class TableRow:
     errors: dict[int, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Columns:
+class Columns(NamedTuple):
     text: int
     label: int
-    instructions: int | None
+    instructions: int  # -1 if the table has none
 
 
 def columns_of(names: dict[int, str]) -> Columns | None:
@@ -37,7 +37,7 @@ def columns_of(names: dict[int, str]) -> Columns | None:
     text, label = (next((index[n] for n in kind if n in index), None) for kind in (TEXT, LABEL))
     if text is None or label is None:
         return None
-    return Columns(text, label, index.get("instructions"))
+    return Columns(text, label, index.get("instructions", -1))
 
 
 def examples_under(
@@ -47,13 +47,8 @@ def examples_under(
     source: str,
     warnings: list[Problem],
 ) -> Iterator[Example]:
-    read = (
-        columns.text,
-        columns.label,
-        -1 if columns.instructions is None else columns.instructions,
-    )
-    _check_distinct(header, read, source)
-    noted = set(read)
+    _check_distinct(header, columns, source)
+    noted = set(columns)
     for row in rows:
         if row.cells == header.cells:  # tables pasted one under another
             continue
@@ -62,20 +57,20 @@ def examples_under(
             noted.add(column)
             name = f'"{header.cells[column]}"' if column in header.cells else column + 1
             warnings.append(Problem(source, f"Column {name} was not imported."))
-        for column in read:
+        for column in columns:
             if column in row.errors:
                 raise Invalid.at(place, row.errors[column])
             if column in row.warnings:
                 warnings.append(Problem(place, row.warnings[column]))
-        text, label, instructions = (row.cells.get(column, "") for column in read)
+        text, label, instructions = (row.cells.get(column, "") for column in columns)
         if text or label or instructions:
-            yield Example(place, text, label, instructions, row.number)
+            yield Example(place, text, label, instructions)
 
 
-def _check_distinct(header: TableRow, read: tuple[int, ...], source: str) -> None:
-    used = {_key(header.cells[column]) for column in read if column in header.cells}
+def _check_distinct(header: TableRow, columns: Columns, source: str) -> None:
+    used = {_key(header.cells[column]) for column in columns if column in header.cells}
     for column, name in header.cells.items():
-        if column not in read and _key(name) in used:
+        if column not in columns and _key(name) in used:
             message = f'Two columns are named "{name}". Rename or remove one.'
             raise Invalid.at(f"{source}, row {header.number}", message)
 

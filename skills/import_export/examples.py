@@ -20,7 +20,6 @@ class Example:
     text: str
     label: str
     instructions: str = ""
-    number: int = 0  # of the row, in a table
 
 
 def tidy(text: str) -> str:

@@ -10,7 +10,6 @@ from skills.import_export.formats import EXPORTS, write
 from skills.import_export.skill_set import File, SkillSet
 from skills.services import limits
 from skills.services.errors import Invalid, TooLarge
-from skills.services.validation.cleaning import clean_text
 
 
 def import_too_large() -> TooLarge:
@@ -28,7 +27,7 @@ def uploaded_files(request: HttpRequest) -> list[File]:
         raise Invalid.at("file", 'Send a file as the multipart/form-data field "file".')
     if sum(upload.size or 0 for upload in uploads) > limits.IMPORT_BYTES:
         raise import_too_large()
-    return [File(clean_text(upload.name or ""), upload.read()) for upload in uploads]
+    return [File(upload.name or "", upload.read()) for upload in uploads]
 
 
 def download(skill_set: SkillSet, format_: str, name: str) -> HttpResponse:

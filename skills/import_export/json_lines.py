@@ -27,7 +27,7 @@ def json_examples(file: File, warnings: list[Problem]) -> Iterator[Example]:
             noted.add(key)
             warnings.append(Problem(file.name, f'The key "{key}" was not imported.'))
         text, label, instructions = (_text(values, key, place) if key else "" for key in keys)
-        yield Example(place, text, label, instructions, number)
+        yield Example(place, text, label, instructions)
 
 
 def _object(line: str, place: str) -> dict[str, Any]:

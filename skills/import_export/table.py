@@ -1,7 +1,6 @@
 """A table of examples: CSV, TSV, xlsx or JSON Lines in, CSV out."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from skills.import_export import spreadsheet
 from skills.import_export.delimited import delimited_examples, protected
@@ -15,29 +14,14 @@ ENDINGS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".jsonl", ".ndjson")
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the second is xls, or a locked xlsx
 
 
-class LabelledRow(NamedTuple):
-    number: int
-    text: str
-    label: str | None
-
-
 def read_table(file: File) -> SkillSet:
     warnings: list[Problem] = []
-    skill_set = gather(_examples(file, warnings), warnings)
+    skill_set = gather(table_rows(file, warnings), warnings)
     if not skill_set.skills:
         raise Invalid(
             [Problem(file.name, "No row has both a text and a label."), *skill_set.warnings]
         )
     return skill_set
-
-
-def labelled_rows(file: File) -> list[LabelledRow]:
-    """Every row that has a text, repeats included, with its label as typed."""
-    return [
-        LabelledRow(row.number, row.text, row.label or None)
-        for row in _examples(file, [])
-        if row.text
-    ]
 
 
 def write_table(skill_set: SkillSet) -> list[File]:
@@ -50,7 +34,8 @@ def write_table(skill_set: SkillSet) -> list[File]:
     return [File("examples.csv", b"".join(spreadsheet.chunks(("text", "skill"), rows)))]
 
 
-def _examples(file: File, warnings: list[Problem]) -> Iterable[Example]:
+def table_rows(file: File, warnings: list[Problem]) -> Iterable[Example]:
+    """Every row, repeats included, with its label as typed."""
     name = file.name.lower()
     if file.data.startswith(_WORKBOOK_MARKS) or name.endswith(".xlsx"):
         return workbook_examples(file, warnings)

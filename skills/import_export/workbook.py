@@ -158,8 +158,6 @@ def _fill_merged(
     """A label or instructions merged down several rows belong to each of them."""
     numbers = [row.number for row in rows]
     for column in (columns.label, columns.instructions):
-        if column is None:
-            continue
         spans = sorted((r.min_row, r.max_row) for r in merged if r.min_col == column + 1)
         last = 0
         for top, bottom in spans:

@@ -34,10 +34,8 @@ def require_servable(specialist: Specialist, version: Version) -> None:
 def require_room(specialist: Specialist, changed: Iterable[Skill]) -> None:
     """Before these skills are saved. A change that adds nothing is never refused."""
     published = specialist.skills.filter(archived_at=None).exclude(published=None)
-    rows = published.values_list(
-        "slug", "enabled", "published__term_count", "published__example_count"
-    )
-    usage = {slug: _usage(enabled, terms, examples) for slug, enabled, terms, examples in rows}
+    columns = "slug", "enabled", "published__term_count", "published__example_count"
+    usage = {row[0]: _usage(*row[1:]) for row in published.values_list(*columns)}
     before = sum(usage.values(), Counter[str]())
     for skill in changed:
         usage.pop(skill.slug, None)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from skills.import_export.examples import tidy
 from skills.import_export.labels import slug_of
 from skills.import_export.skill_set import File, PortableSkill, SkillSet
-from skills.import_export.table import labelled_rows, read_table, write_table
+from skills.import_export.table import read_table, table_rows, write_table
 from skills.services.errors import Invalid
 
 CLEAN = 'text,skill\n"Hi, you",greet\nأين طلبي,order\n"two\nlines",greet\n'
@@ -143,9 +143,13 @@ def test_a_bad_json_line_is_named(line):
         read('{"text": "a", "skill": "b"}\n' + line, "t.jsonl")
 
 
-def test_labelled_rows_keep_repeats_and_rows_with_no_label():
-    rows = labelled_rows(File("t.csv", b"text,skill\na,B c\na,B c\n\nd,\n"))
-    assert rows == [(2, "a", "B c"), (3, "a", "B c"), (5, "d", None)]
+def test_rows_keep_repeats_and_rows_with_no_label():
+    rows = table_rows(File("t.csv", b"text,skill\na,B c\na,B c\n\nd,\n"), [])
+    assert [(row.place, row.text, row.label) for row in rows] == [
+        ("t.csv, row 2", "a", "B c"),
+        ("t.csv, row 3", "a", "B c"),
+        ("t.csv, row 5", "d", ""),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_it_scores_every_strictness_and_encodes_once(shop, model, tmp_path, caps
         ("a.jsonl", b'{"text": "a"}', 'No message has a "label"'),
         ("a.jsonl", b"[1]", "row 1: Each line must be an object"),
         ("a.jsonl", b'{"text": "a", "label": "gone"}', "'gone' is not the slug of a live skill"),
-        ("a.csv", b"text,label\n\xff,", "UTF-8"),
+        ("a.csv", b"\xef\xbb\xbftext,label\n\xff,", "UTF-8"),
         ("a.csv", b"text,label\nwell, hello,x", "row 2: This row has 3 cells"),
         pytest.param("a.csv", b"text,label\n" + b"a" * 20_001 + b",", "at most 20,000", id="long"),
     ],
