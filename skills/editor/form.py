@@ -19,17 +19,6 @@ Json = dict[str, Any]
 
 _WIDGETS = {"string": "line", "integer": "number", "number": "number", "boolean": "checkbox"}
 _OWN_WIDGETS = {"Condition": "condition"}
-# By the model's name, the fields that say what a list item is. To type over one may replace it.
-_KNOWN_BY = {
-    "Option": ["value", "label"],
-    "Condition": ["field", "operator", "value", "value_from"],
-    "Branch": ["conditions"],
-    "EscalationRule": ["keywords", "intents", "conditions"],
-    "RedLine": ["rule"],
-    "ResponseTemplate": ["name", "text"],
-    "QuestionStep": ["input_key"],
-    "ToolStep": ["tool_name"],
-}
 
 
 @cache
@@ -62,7 +51,7 @@ class _Describer:
         return {
             "widget": _OWN_WIDGETS.get(schema["title"], "group"),
             "fields": fields,
-            "knownBy": _KNOWN_BY.get(schema["title"], []),
+            "knownBy": [key for key, label in named.items() if label.identifies],
         }
 
     def _field(self, schema: Json, label: Label) -> Json:
@@ -80,8 +69,8 @@ class _Describer:
         """A string that is allowed beside an object is short for it."""
         schema = ways[-1]
         if "$ref" in schema:
-            name = schema["$ref"].rpartition("/")[2]
-            part = self._object(self._schema["$defs"][name], labels.PARTS[name])
+            model = self._model(schema["$ref"])
+            part = self._object(model, labels.PARTS[model["title"]])
             return part | {"shorthand": len(ways) > 1}
         if "enum" in schema:
             return {"widget": "select", "choices": schema["enum"]}
@@ -98,10 +87,14 @@ class _Describer:
             return {"widget": "list", "of": self._shape(items.get("anyOf", [items]))}
         models = items["discriminator"]["mapping"]
         types = {
-            name: self._shape([{"$ref": models[name]}]) | {"label": each.label, "help": each.help}
+            name: self._object(self._model(models[name]), each.fields)
+            | {"label": each.label, "help": each.help}
             for name, each in labels.STEP_TYPES.items()
         }
         return {"widget": "steps", "types": types}
+
+    def _model(self, reference: str) -> Json:
+        return dict(self._schema["$defs"][reference.rpartition("/")[2]])
 
 
 def _special(label: Label) -> Json:

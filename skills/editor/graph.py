@@ -1,9 +1,8 @@
 """A flow as boxes and arrows. A draft may be any JSON, so nothing here trusts its shape."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from skills.editor.labels import STEP_TYPES
+from skills.editor.labels import STEP_TYPES, Label, StepType
 from skills.services import limits
 from skills.services.flow import paths
 from skills.services.flow.placeholders import to_text
@@ -12,15 +11,8 @@ Json = dict[str, Any]
 
 _TEXT_CHARS = 160
 _EXITS_PER_STEP = 50
-_HINTS = {  # by step type: its fields, of which the first that is filled in is shown
-    "message": ["messages"],
-    "collect_input": ["input_prompt"],
-    "condition": [],
-    "tool_call": ["tool_name"],
-    "transfer": ["messages", "transfer_reason"],
-    "end": ["messages"],
-}
-_OUTCOMES = {"collect_input": ("answered", "no valid answer"), "tool_call": ("worked", "failed")}
+_FAILURE = "on_failure_step_id"
+_UNKNOWN = StepType("Step", "", {"next_step_id": Label("", widget="step")})
 _OPERATORS = {
     "eq": "is",
     "neq": "is not",
@@ -68,14 +60,14 @@ def _marker(key: str, kind: str, title: str) -> Json:
 
 def _step_node(key: str, step: Json) -> Json:
     kind, step_id = _string(step.get("type")), _string(step.get("id"))
-    type_name = STEP_TYPES[kind].label if kind in STEP_TYPES else "Step"
-    hints = (_first_text(step.get(field)) for field in _HINTS.get(kind, []))
+    step_type = STEP_TYPES.get(kind, _UNKNOWN)
+    hints = (_first_text(step.get(name)) for name, each in step_type.fields.items() if each.summary)
     return {
         "key": key,
         "id": step_id,
         "type": kind if kind in STEP_TYPES else "unknown",
-        "type_name": type_name,
-        "title": _short(_string(step.get("name"))) or _short(step_id) or type_name,
+        "type_name": step_type.label,
+        "title": _short(_string(step.get("name"))) or _short(step_id) or step_type.label,
         "hint": _short(next(filter(None, hints), "")),
     }
 
@@ -91,22 +83,26 @@ def _merged_exits(step: Json) -> dict[str | None, tuple[str, bool]]:
     return exits
 
 
-def _exits(step: Json) -> Iterator[tuple[object, str, bool]]:
-    kind = _string(step.get("type"))
-    if kind == "condition":
-        branches = [_mapping(branch) for branch in _list(step.get("branches"))[:_EXITS_PER_STEP]]
-        for branch in branches:
-            words = " and ".join(_in_words(_mapping(c)) for c in _list(branch.get("conditions")))
-            yield branch.get("next_step_id"), _short(words) or "always", False
-        yield step.get("default_next_step_id"), "otherwise" if branches else "", False
-        if step.get("on_failure_step_id") is not None:
-            yield step["on_failure_step_id"], "cannot be compared", True
-    elif kind in _OUTCOMES and step.get("on_failure_step_id") is not None:
-        success, failure = _OUTCOMES[kind]
-        yield step.get("next_step_id"), success, False
-        yield step["on_failure_step_id"], failure, True
-    elif kind not in ("transfer", "end"):
-        yield step.get("next_step_id"), "", False
+def _exits(step: Json) -> list[tuple[object, str, bool]]:
+    """Each exit's target, its label, and whether it is for a failure."""
+    fields = STEP_TYPES.get(_string(step.get("type")), _UNKNOWN).fields
+    branches = _list(step.get("branches"))[:_EXITS_PER_STEP] if "branches" in fields else []
+    exits = [_branch_exit(_mapping(branch)) for branch in branches]
+    own = {
+        name: label.arrow
+        for name, label in fields.items()
+        if label.widget == "step" and (name != _FAILURE or step.get(name) is not None)
+    }
+    has_several = len(exits) + len(own) > 1
+    return exits + [
+        (step.get(name), arrow if has_several else "", name == _FAILURE)
+        for name, arrow in own.items()
+    ]
+
+
+def _branch_exit(branch: Json) -> tuple[object, str, bool]:
+    words = " and ".join(_in_words(_mapping(each)) for each in _list(branch.get("conditions")))
+    return branch.get("next_step_id"), _short(words) or "always", False
 
 
 def _in_words(condition: Json) -> str:

@@ -1,7 +1,7 @@
 """What the forms call each field, in the order shown. Types and limits come from the models."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from skills.services.text.language import LANGUAGE_NAMES
 
@@ -18,6 +18,19 @@ class Label:
     item: str = ""  # what one of a list is called
     empty: str = ""  # what an empty field means
     names: Mapping[str, str] = field(default_factory=dict)  # of its choices
+    identifies: bool = False  # says which list item this is, so typing over it may replace the item
+    # The rest are for the fields of steps.
+    summary: bool = False  # the first such field that is filled in stands for the step
+    arrow: str = ""  # what the diagram writes on this exit, if the step has several
+    stores: str = ""  # the field is a key of the collected data, and this describes its value
+    new_key: str = ""  # the key that a new step starts with
+
+
+@dataclass(frozen=True)
+class StepType:
+    label: str
+    help: str
+    fields: Mapping[str, Label]
 
 
 @dataclass(frozen=True)
@@ -112,24 +125,6 @@ PHRASES = {
     "no": Label("The word for no", half=True),
 }
 
-STEP_TYPES = {
-    "message": Label("Message", "Say something and go on"),
-    "collect_input": Label("Question", "Ask, and wait for the answer"),
-    "condition": Label("Branch", "Choose a way by what is known"),
-    "tool_call": Label("Tool", "Look something up, or get it done"),
-    "transfer": Label("Hand over", "Pass the customer to a person"),
-    "end": Label("End", "Say a last word and finish"),
-}
-
-_STEP = {
-    "name": Label("Step name", half=True, leads=True, empty="Optional"),
-    "id": Label("Step ID", widget="step_id", half=True),
-}
-_NEXT = Label("Next step", widget="step", half=True, leads=True, empty="Finish the flow")
-_GIVE_UP = "Apologise and hand over"
-_VISITS = Label("Most visits", "In one run. One more counts as a failure.", rare=True, half=True,
-                empty="No limit")
-
 # By the model's name.
 PARTS: dict[str, dict[str, Label]] = {
     "Trigger": {
@@ -149,47 +144,32 @@ PARTS: dict[str, dict[str, Label]] = {
         "description": Label("When it applies, in your words", widget="prose", rare=True),
     },
     "Condition": {
-        "field": Label("Data", widget="path", empty="Choose or type"),
-        "operator": Label("Comparison", names={
+        "field": Label("Data", widget="path", empty="Choose or type", identifies=True),
+        "operator": Label("Comparison", identifies=True, names={
             "eq": "is", "neq": "is not", "gt": "is more than", "gte": "is at least",
             "lt": "is less than", "lte": "is at most", "contains": "contains",
             "in": "is one of", "matches": "fits the pattern",
         }),
-        "value": Label("Value", widget="value"),
-        "value_from": Label("Other data", widget="path", empty="Choose or type"),
+        "value": Label("Value", widget="value", identifies=True),
+        "value_from": Label("Other data", widget="path", empty="Choose or type", identifies=True),
         "offset_days": Label("Plus days", "For a date: -30 is 30 days before it."),
     },
     "EscalationRule": {
-        "keywords": Label("Keywords"),
+        "keywords": Label("Keywords", identifies=True),
         "reason": Label("Reason", "Shown to the person who takes over.", half=True),
         "priority": Label("Urgency", half=True, names=_URGENCY),
         "messages": Label("Message to the customer", empty="The standard phrase"),
-        "intents": Label("Intents", _INTENTS, rare=True),
-        "conditions": Label("Only if", item="condition", rare=True),
+        "intents": Label("Intents", _INTENTS, rare=True, identifies=True),
+        "conditions": Label("Only if", item="condition", rare=True, identifies=True),
     },
-    "ResponseTemplate": {"name": Label("Template name"), "text": Label("Wording")},
+    "ResponseTemplate": {
+        "name": Label("Template name", identifies=True),
+        "text": Label("Wording", identifies=True),
+    },
     "RedLine": {
-        "rule": Label("Rule", widget="prose"),
+        "rule": Label("Rule", widget="prose", identifies=True),
         "pattern": Label("Pattern", "A regular expression that finds a reply which breaks it.",
                          "code", rare=True),
-    },
-    "MessageStep": {"messages": Label("Message"), "next_step_id": _NEXT, **_STEP},
-    "QuestionStep": {
-        "input_prompt": Label("Question"),
-        "input_key": Label("Save the answer as", "Later steps use the answer by this name.",
-                           half=True),
-        "input_validation": Label(""),
-        "next_step_id": _NEXT,
-        "on_failure_step_id": Label("If no answer is understood", widget="step", half=True,
-                                    empty=_GIVE_UP),
-        **_STEP,
-        "max_attempts": Label("Attempts", "How often the customer may try.", rare=True, half=True),
-        "max_visits": _VISITS,
-        "prefill_from": Label("Skip the question if the answer is in", widget="paths", rare=True,
-                              help="Such as “message” or “context.email”."),
-        "interruptible": Label("The customer may change the subject", rare=True),
-        "sensitive": Label("The answer is secret", "It is hidden in history, and erased when the "
-                           "run ends.", rare=True),
     },
     "Validation": {
         "type": Label("Kind of answer", half=True, names={
@@ -210,8 +190,8 @@ PARTS: dict[str, dict[str, Label]] = {
         "extract": Label("Find the pattern inside a longer answer", rare=True),
     },
     "Option": {
-        "value": Label("Value", widget="scalar", half=True),
-        "label": Label("Shown as", half=True, empty="The value"),
+        "value": Label("Value", widget="scalar", half=True, identifies=True),
+        "label": Label("Shown as", half=True, empty="The value", identifies=True),
         "synonyms": Label("Other words for it", rare=True),
     },
     "OptionsFrom": {
@@ -219,35 +199,77 @@ PARTS: dict[str, dict[str, Label]] = {
         "value": Label("Each item's value", half=True, empty="The item itself"),
         "label": Label("Each item's label", half=True, empty="Its value"),
     },
-    "ConditionStep": {
-        "branches": Label("Branches", "The first whose conditions all hold is taken.",
-                          item="branch"),
-        "default_next_step_id": Label("Otherwise", widget="step", half=True, leads=True,
-                                      empty="Finish the flow"),
-        "on_failure_step_id": Label("If a value cannot be compared", widget="step", half=True,
-                                    empty=_GIVE_UP),
-        **_STEP,
-    },
     "Branch": {
-        "conditions": Label("If", item="condition"),
+        "conditions": Label("If", item="condition", identifies=True),
         "next_step_id": Label("Then go to", widget="step", empty="Finish the flow"),
     },
-    "ToolStep": {
-        "tool_name": Label("Tool", widget="tool", half=True, empty="Choose a tool"),
-        "tool_result_key": Label("Save the result as", half=True, empty="Not saved"),
+}
+
+_STEP = {
+    "name": Label("Step name", half=True, leads=True, empty="Optional"),
+    "id": Label("Step ID", widget="step_id", half=True),
+}
+_NEXT = Label("Next step", widget="step", half=True, leads=True, empty="Finish the flow")
+_VISITS = Label("Most visits", "In one run. One more counts as a failure.", rare=True, half=True,
+                empty="No limit")
+
+
+def _on_failure(label: str, arrow: str) -> Label:
+    return Label(label, widget="step", half=True, empty="Apologise and hand over", arrow=arrow)
+
+
+# By a step's `type`, which is also the id of its icon in icons.svg.
+STEP_TYPES = {
+    "message": StepType("Message", "Say something and go on", {
+        "messages": Label("Message", summary=True),
+        "next_step_id": _NEXT,
+        **_STEP,
+    }),
+    "collect_input": StepType("Question", "Ask, and wait for the answer", {
+        "input_prompt": Label("Question", summary=True),
+        "input_key": Label("Save the answer as", "Later steps use the answer by this name.",
+                           half=True, identifies=True, stores="An answer", new_key="answer"),
+        "input_validation": Label(""),
+        "next_step_id": replace(_NEXT, arrow="answered"),
+        "on_failure_step_id": _on_failure("If no answer is understood", "no valid answer"),
+        **_STEP,
+        "max_attempts": Label("Attempts", "How often the customer may try.", rare=True, half=True),
+        "max_visits": _VISITS,
+        "prefill_from": Label("Skip the question if the answer is in", widget="paths", rare=True,
+                              help="Such as “message” or “context.email”."),
+        "interruptible": Label("The customer may change the subject", rare=True),
+        "sensitive": Label("The answer is secret", "It is hidden in history, and erased when the "
+                           "run ends.", rare=True),
+    }),
+    "condition": StepType("Branch", "Choose a way by what is known", {
+        "branches": Label("Branches", "The first whose conditions all hold is taken.",
+                          item="branch"),
+        "default_next_step_id": replace(_NEXT, label="Otherwise", arrow="otherwise"),
+        "on_failure_step_id": _on_failure("If a value cannot be compared", "cannot be compared"),
+        **_STEP,
+    }),
+    "tool_call": StepType("Tool", "Look something up, or get it done", {
+        "tool_name": Label("Tool", widget="tool", half=True, empty="Choose a tool", summary=True,
+                           identifies=True),
+        "tool_result_key": Label("Save the result as", half=True, empty="Not saved",
+                                 stores="A tool's result", new_key="result"),
         "tool_input": Label("What to send", widget="arguments"),
         "tool_result_message": Label("Message afterwards", empty="Optional"),
-        "next_step_id": _NEXT,
-        "on_failure_step_id": Label("If the tool fails", widget="step", half=True, empty=_GIVE_UP),
+        "next_step_id": replace(_NEXT, arrow="worked"),
+        "on_failure_step_id": _on_failure("If the tool fails", "failed"),
         **_STEP,
         "max_visits": _VISITS,
-    },
-    "TransferStep": {
-        "messages": Label("Message to the customer", empty="The standard phrase"),
-        "transfer_reason": Label("Reason", "Shown only to the person who takes over."),
+    }),
+    "transfer": StepType("Hand over", "Pass the customer to a person", {
+        "messages": Label("Message to the customer", empty="The standard phrase", summary=True),
+        "transfer_reason": Label("Reason", "Shown only to the person who takes over.",
+                                 summary=True),
         "transfer_priority": Label("Urgency", names=_URGENCY),
         **_STEP,
-    },
-    "EndStep": {"messages": Label("Last message", empty="Optional"), **_STEP},
+    }),
+    "end": StepType("End", "Say a last word and finish", {
+        "messages": Label("Last message", empty="Optional", summary=True),
+        **_STEP,
+    }),
 }
 # fmt: on

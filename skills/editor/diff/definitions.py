@@ -56,8 +56,7 @@ def _step(comparer: Comparer, old: Step | None, new: Step | None, badges: list[s
     assert step is not None
     in_heading = ["id", "type"] if old and new else ["id", "type", "name"]
     changes = list(comparer.fields(old, new, skip=in_heading))
-    kind = STEP_TYPES[step.type].label if step.type in STEP_TYPES else ""
-    return Section(_title(step), changes, f"{kind} step", badges)
+    return Section(_title(step), changes, f"{STEP_TYPES[step.type].label} step", badges)
 
 
 def _title(step: Step) -> str:

@@ -1,11 +1,12 @@
 """Fields, places and values, called what the editor calls them."""
 
 from collections.abc import Mapping
-from typing import Any, get_args
+from typing import Any
 
 from skills.editor import labels
 from skills.editor.labels import Label
-from skills.services.definition import Condition, Constant, Definition, Step
+from skills.services.definition import Condition, Constant
+from skills.services.definition.steps import STEP_MODELS
 from skills.services.flow.paths import dig, is_index
 from skills.services.text.language import LANGUAGE_NAMES
 
@@ -13,15 +14,17 @@ _SKILL = {key: label for section in labels.SKILL for key, label in section.field
 _SPECIALIST = {key: label for each in labels.SPECIALIST for key, label in each.fields.items()}
 _SECTIONS = {key: section.title for section in labels.SKILL for key in section.fields}
 _OPERATORS = labels.PARTS["Condition"]["operator"].names
-_STEPS = {
-    get_args(model.model_fields["type"].annotation)[0]: labels.PARTS.get(model.__name__, {})
-    for model in get_args(get_args(Step)[0])
+_STEPS = {name: step_type.fields for name, step_type in labels.STEP_TYPES.items()}
+_BY_MODEL = {
+    "Definition": _SKILL,
+    **labels.PARTS,
+    **{model.__name__: _STEPS.get(name, {}) for name, model in STEP_MODELS.items()},
 }
 
 
 def labels_of(model: type[Any]) -> dict[str, Label]:
     """Of all its fields, in the editor's order. One that has no label yet gets its own name."""
-    known = _SKILL if model is Definition else labels.PARTS.get(model.__name__, {})
+    known = _BY_MODEL.get(model.__name__, {})
     unknown = [key for key in model.model_fields if key not in known]
     return {**known, **{key: Label(_unlabelled(key)) for key in unknown}}
 

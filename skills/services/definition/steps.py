@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Annotated, Any, Literal, get_type_hints
+from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 from pydantic import Discriminator, Field, Tag
 
@@ -19,7 +19,8 @@ class BaseStep(Strict):
     """The checks and the editor know a step by its `exits`, `texts`, `reads` and `writes`.
 
     Each is keyed by the field that holds it, such as "branches.0.next_step_id". The defaults find
-    the step's own fields, so a type overrides one only to add what is nested in a list or object.
+    the step's own fields: those named `..._step_id`, of the type `Text`, of the type `Path`, and
+    named `..._key`. A type overrides one only to add what is nested in a list or an object.
     """
 
     id: StepId
@@ -163,6 +164,10 @@ Step = Annotated[
     MessageStep | QuestionStep | ConditionStep | ToolStep | TransferStep | EndStep,
     Discriminator("type"),
 ]
+STEP_MODELS: dict[str, type[BaseStep]] = {
+    get_args(model.model_fields["type"].annotation)[0]: model
+    for model in get_args(get_args(Step)[0])
+}
 
 
 @cache

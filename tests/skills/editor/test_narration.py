@@ -25,6 +25,7 @@ TOLD = [
     ),
     (e.RunStarted(run_id="", skill=X, version=2), "Started the flow “X”, version 2."),
     (e.StepEntered(**STEP), "Went to “X”."),
+    (e.ButtonIgnored(), "Ignored the button, as its flow had ended."),
     (e.Said(text="Its bubble says it"), ""),
     (e.AnswerAccepted(**STEP, key="k", value=False), "Took “no” as the answer to “X”."),
     (

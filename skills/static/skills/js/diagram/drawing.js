@@ -54,7 +54,7 @@ function drawStep(node) {
     "button",
     {
       type: "button",
-      class: `diagram-step type-${node.type}`,
+      class: `diagram-step is-${node.type}`,
       "data-step": node.id,
       title: [node.title, node.hint, node.aside && `${node.aside.label} → ${node.aside.title}`].filter(Boolean).join("\n"),
       "aria-description": [node.type_name, ...node.exits].join("; "),

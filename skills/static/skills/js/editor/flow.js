@@ -26,15 +26,21 @@ export function renameStep(step, id, ways) {
   store(stepsOf());
 }
 
-const unused = (name, keys) => freeName(name, new Set(stepsOf().flatMap((step) => keys.map((key) => own(step, key)))));
+/** Every key under which a step stores data, as `[key, what it holds]`. */
+export function storedKeys() {
+  const keys = [];
+  walk(form.spec, form.value, ({ stores }, holder, key) => stores && keys.push([holder[key], stores]));
+  return keys;
+}
+
+const unusedId = (name) => freeName(name, new Set(stepsOf().map((step) => own(step, "id"))));
+const unusedKey = (name) => freeName(name, new Set(storedKeys().map(([key]) => key)));
 
 /** At the end, and next after the last step if that leads nowhere yet. */
 export function addStep(type, types) {
   const spec = types[type];
-  const step = { type, ...blank(spec), id: unused(spec.label.toLowerCase().replaceAll(" ", "_"), ["id"]) };
-  const dataKeys = ["input_key", "tool_result_key"];
-  if (type === "collect_input") step.input_key = unused("answer", dataKeys);
-  if (type === "tool_call") step.tool_result_key = unused("result", dataKeys);
+  const step = { type, ...blank(spec), id: unusedId(spec.label.toLowerCase().replaceAll(" ", "_")) };
+  for (const field of spec.fields) if (field.new_key) step[field.key] = unusedKey(field.new_key);
   const last = stepsOf().at(-1);
   const canLeadOn = isObject(last) && isString(last.type) && own(types, last.type)?.fields.some(({ key }) => key === "next_step_id");
   if (canLeadOn) last.next_step_id ??= step.id;
@@ -44,7 +50,7 @@ export function addStep(type, types) {
 
 export function duplicateStep(index) {
   const step = stepsOf()[index];
-  const copy = { ...clone(step), id: unused(isString(step.id) ? step.id : "step", ["id"]) };
+  const copy = { ...clone(step), id: unusedId(isString(step.id) ? step.id : "step") };
   if (isString(step.name) && step.name) copy.name = `${step.name} (copy)`;
   store(stepsOf().toSpliced(index + 1, 0, copy));
   return copy;

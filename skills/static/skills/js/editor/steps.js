@@ -88,7 +88,7 @@ function gist(spec, step) {
     const inBranch = (branch) => [own(branch, "conditions")].flat().map((each) => conditionInWords(conditionSpec, each)).join(" and ");
     return step.branches.map((branch) => `If ${inBranch(branch)}`).join(" · ");
   }
-  const texts = spec.fields.filter((each) => each.widget === "text" && canShow(each, step[each.key])).map(({ key }) => step[key]);
+  const texts = spec.fields.filter((each) => (each.summary || each.widget === "text") && canShow({ widget: "text" }, step[each.key])).map(({ key }) => step[key]);
   const written = texts.find((text) => writtenIn(text) !== undefined);
   return written ? translations(written)[writtenIn(written)].slice(0, 200) : "";
 }

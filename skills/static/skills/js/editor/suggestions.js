@@ -1,9 +1,9 @@
 // The data that a path might name.
 import { element } from "../dom.js";
 import { optionsOf } from "./controls.js";
-import { stepsOf } from "./flow.js";
+import { storedKeys } from "./flow.js";
 import { form } from "./form.js";
-import { isString, own } from "./json.js";
+import { isString } from "./json.js";
 import { walk } from "./spec.js";
 
 const EVERYWHERE = [
@@ -18,11 +18,7 @@ const FROM_THE_BOT = ["context.", "What your bot sends along, such as context.pl
 export function knownData() {
   const found = new Map();
   const offer = (path, what) => isString(path) && path && !found.has(path) && found.set(path, what);
-  for (const step of stepsOf()) {
-    offer(own(step, "input_key"), "An answer");
-    offer(own(step, "tool_result_key"), "A tool's result");
-  }
-  for (const pair of EVERYWHERE) offer(...pair);
+  for (const pair of [...storedKeys(), ...EVERYWHERE]) offer(...pair);
   walk(form.spec, form.value, ({ widget }, holder, key) => widget === "path" && offer(holder[key], "Used elsewhere"));
   return [...found];
 }
