@@ -23,7 +23,6 @@ from skills.services.definition import Definition
 from skills.services.errors import Invalid, Problem
 from skills.services.validation.cleaning import same_json
 from skills.services.validation.digests import digest
-from skills.services.validation.parsing import REQUIRED
 
 Outcome = Literal["created", "updated", "unchanged"]
 OUTCOMES: tuple[Outcome, ...] = ("created", "updated", "unchanged")
@@ -34,7 +33,9 @@ _STAYS_SWITCHED = (
     'The skill "{}" stays switched {}: only an import that publishes changes what customers get.'
 )
 _GUIDANCE_IS_OFF = Problem(
-    "", "Guidance is not consulted while the specialist's prompt_assembler_enabled is off."
+    "",
+    "Guidance is not consulted while the specialist's prompt_assembler_enabled is off.",
+    "guidance_off",
 )
 
 
@@ -129,7 +130,7 @@ def plan_import(
             continue
         report = check(draft, settings)
         definition = report.definition
-        if definition is None and any(each.message != REQUIRED for each in report.errors):
+        if definition is None and any(each.code != "required" for each in report.errors):
             errors += problems_in(imported, report.errors, "cannot be read")
             continue
         if publish and report.errors:

@@ -10,10 +10,9 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 
 from skills.services.errors import Invalid, Problem
 
-REQUIRED = "This is required."
 _MOST_PROBLEMS = 100
 _WORDING = {
-    "missing": REQUIRED,
+    "missing": "This is required.",
     "model_type": "This must be an object.",
     "model_attributes_type": "This must be an object.",
     "dict_type": "This must be an object.",
@@ -31,7 +30,7 @@ _WORDING = {
     "greater_than_equal": "This must be at least {ge:,}.",
     "less_than_equal": "This must be at most {le:,}.",
     "union_tag_invalid": "This must be one of {expected_tags}.",
-    "union_tag_not_found": REQUIRED,
+    "union_tag_not_found": "This is required.",
     "value_error": "{error}",
     "wrong_type": "This must be {expected}.",
 }
