@@ -5,6 +5,7 @@ A longer run adds the schema's boundary values, and prints the statuses of each 
     EXAMPLES=30 pytest -s tests/contracts/test_generated_requests.py
 """
 
+import json
 import os
 import socket
 from collections import Counter
@@ -27,6 +28,7 @@ from tests.definitions import guidance
 
 IS_LONG = "EXAMPLES" in os.environ
 EXAMPLES = int(os.environ.get("EXAMPLES", 3))  # valid ones for each operation, and as many invalid
+ADVICE = guidance("advice", tools=["spare"], red_lines=[{"rule": "No 0.", "pattern": "0"}])
 
 NOT_CHECKED = [
     # Much that is refused cannot be said in JSON Schema: a dangling step id, an unknown time
@@ -61,11 +63,14 @@ def shop(db, nothing_calls_out):
 
 
 @pytest.fixture
-def document(shop):
-    """The schema, with the names of things that exist, so that requests get past 404."""
+def source_ref(shop):
     shop.add_tool("spare", function="example_shop.order_lookup")
-    advice = guidance("advice", tools=["spare"], red_lines=[{"rule": "No 0.", "pattern": "0"}])
-    source_ref = f"{shop.publish('advice', advice)['id']}:1"
+    return f"{shop.publish('advice', ADVICE)['id']}:1"
+
+
+@pytest.fixture
+def document(shop, source_ref):
+    """The schema, with the names of things that exist, so that requests get past 404."""
     test = shop.ok("post", "tests/", {"name": "Greeting", "turns": [{"text": "hello"}]})
     *_, turn = (shop.say(text, "done") for text in ("zebras", "where is my order?", "12345678"))
     shop.say("I want to return an item", "waiting")
@@ -92,7 +97,7 @@ def document(shop):
         "time_zone": "Asia/Dubai",
         "source_refs": [source_ref],
         "call_id": "call-1",
-        "definition": advice,
+        "definition": ADVICE,
         "revision": None,
         "drafts": ["order-status"],
         "at": "2026-03-01T09:30:00Z",
@@ -144,7 +149,36 @@ def _filled(path, operations, values):
     return path, operations
 
 
-def cases_for(operation):
+def sound_case(operation, source_ref):
+    """A request that must succeed, since a few generated ones may all be refused."""
+    skill = {"slug": "new", "definition": guidance("new")}
+    test = {"name": "New", "turns": [{"text": "hello"}]}
+    name = operation.definition.raw["operationId"]
+    if name == "import_skills":
+        file = json.dumps({"format": 1, "skills": [skill]}).encode()
+        return operation.Case(body={"file": file}, media_type="multipart/form-data")
+    if not operation.body:
+        return operation.Case(query={"skill": "return-item"} if name == "explain_turn" else {})
+    bodies = {
+        "abandon": {"thread": "waiting"},
+        "call_tool": {"name": "spare", "source_refs": [source_ref]},
+        "check_reply": {"text": "It costs 0.", "source_refs": [source_ref]},
+        "create_skill": skill,
+        "create_specialist": {"slug": "new"},
+        "create_test": test,
+        "create_tool": {"name": "new", "function": "example_shop.order_lookup"},
+        "erase": {"thread": "done"},
+        "evaluate": {"text": "hello"},
+        "replace_test": test,
+        "save_draft": {"definition": skill["definition"]},
+        "start": {"thread": "new", "skill": "return-item"},
+        "take_turn": {"thread": "new", "text": "hello"},
+        "toggle_skill": {"enabled": False},
+    }
+    return operation.Case(body=bodies.get(name, {}), media_type="application/json")
+
+
+def generated_cases(operation):
     cases = []
     for mode in GenerationMode if operation.body or operation.query else [GenerationMode.POSITIVE]:
 
@@ -165,18 +199,20 @@ def cases_for(operation):
     return cases
 
 
-def test_every_answer_is_as_the_schema_says(application, shop, document):
+def test_every_answer_is_as_the_schema_says(application, shop, document, source_ref):
     schema = schemathesis.openapi.from_dict(document, config=schemathesis.Config())
     schema.app = application
     findings, statuses = {}, {}
     for operation in (each.ok() for each in schema.get_all_operations()):
         name = operation.definition.raw["operationId"]
         seen = statuses[name] = Counter()
-        for case in cases_for(operation):
+        for case in [sound := sound_case(operation, source_ref), *generated_cases(operation)]:
             with transaction.atomic():
                 response = case.call(headers={"Authorization": f"Bearer {shop.key}"})
                 transaction.set_rollback(True)  # every request meets the same shop
             seen[response.status_code] += 1
+            if case is sound and not 200 <= response.status_code < 300:
+                findings[f"{name}: a sound request was refused"] = response.text
             try:
                 case.validate_response(response, excluded_checks=NOT_CHECKED)
             except FailureGroup as group:
@@ -187,4 +223,3 @@ def test_every_answer_is_as_the_schema_says(application, shop, document):
     print(len(statuses), "operations,", sum(map(Counter.total, statuses.values())), "cases")
 
     assert not findings, "\n\n".join(f"{what}\n{sent:.1000}" for what, sent in findings.items())
-    assert [name for name, seen in statuses.items() if set(seen) <= {401, 403, 404}] == []

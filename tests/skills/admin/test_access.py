@@ -1,5 +1,7 @@
 """Every page under /admin/, for everyone who must not see or change it."""
 
+from collections import Counter, defaultdict
+
 import pytest
 from django.apps import apps
 from django.test import Client
@@ -15,6 +17,12 @@ from tests.factories import MembershipFactory, SpecialistFactory
 
 TENANT_MODELS = [model for model in apps.get_models() if issubclass(model, TenantModel)]
 OWNERS_ONLY = {"members", "keys", "change_role", "remove_member", "revoke_key"}
+AUTHORS_ONLY = {"new_skill", "new_specialist", "new_tool", "publish"}
+POST_ONLY = {
+    "abandon_run", "accept_test", "archive_skill", "copy_to_draft", "delete_test", "delete_tool",
+    "duplicate_skill", "erase_conversation", "restore_skill", "roll_back", "save_chat",
+    "save_conversation", "test_chat", "test_tool", "toggle_skill", "unpublish", "use_guidance",
+}  # fmt: skip
 MEMBERS_MAY_POST = {"test_chat"}
 ANY_FORM = {"name": "new", "slug": "new", "role": "admin", "enabled": "false", "revision": 1}
 
@@ -26,6 +34,7 @@ def addresses(api, owner, organization):
     api.add_tool("private_tool", url="https://tool.example/private")
     api.publish("private-flow", flow("order", ask("private_question"), name="private flow"))
     api.say("my private order", thread="private-thread")
+    api.ok("post", "tests/", {"name": "private test", "turns": [{"text": "private"}]})
     ids = [row.pk for model in TENANT_MODELS for row in model.objects.of(organization.id)[:1]]
     parts = {"specialist": "support", "skill": "private-flow", "tool": "private_tool", "number": 1}
 
@@ -75,10 +84,16 @@ def test_an_outsiders_own_pages_reach_no_row_of_another_organization(addresses, 
 def test_a_member_only_reads_even_if_an_owner_elsewhere(addresses, teammate):
     MembershipFactory(user=teammate.user, role="owner")
     client, before = logged_in(teammate), everything()
+    got = defaultdict(Counter)
     for name, address in addresses("acme"):
-        got, posted = client.get(address), client.post(address, ANY_FORM)
-        assert got.status_code == 403 if name in OWNERS_ONLY else got.status_code < 500, address
-        assert posted.status_code == 403 or name in MEMBERS_MAY_POST, address
+        got[name][client.get(address).status_code] += 1
+        posted = client.post(address, ANY_FORM).status_code
+        assert posted == (200 if name in MEMBERS_MAY_POST else 403), address
+    for name, statuses in got.items():
+        expected = 403 if name in OWNERS_ONLY | AUTHORS_ONLY else 405 if name in POST_ONLY else 200
+        # A page with an id is asked for a row of each table, and may find only its own.
+        assert statuses.keys() - {404} == {expected}, name
+        assert statuses[200] <= 1, name
     assert everything() == before
 
 
