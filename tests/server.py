@@ -21,6 +21,8 @@ import httpx
 from django.conf import settings
 from django.db import connection
 
+from tests.forking import ForkedCommand
+
 ROOT = Path(__file__).parent.parent
 MANAGE = (sys.executable, str(ROOT / "manage.py"))
 PATIENCE_SECONDS = 120
@@ -47,6 +49,23 @@ def database_url(name=None):
     return urlsplit(os.environ["DATABASE_URL"])._replace(path=path).geturl()
 
 
+def start(arguments, environment, stdout, stderr, command=MANAGE, cwd=ROOT):
+    """Start one of the product's commands in a session of its own, printing to the two files."""
+    arguments = list(map(str, arguments))
+    with stdout.open("ab") as out, stderr.open("ab") as err:
+        if (command, cwd) == (MANAGE, ROOT):
+            return ForkedCommand(arguments, environment, stdout, stderr)
+        return subprocess.Popen(
+            [*command, *arguments],
+            env=environment,
+            cwd=cwd,
+            stdin=subprocess.DEVNULL,
+            stdout=out,
+            stderr=err,
+            start_new_session=True,
+        )
+
+
 class Server:
     """A `serve` command in a process group of its own; as a context, ready and then stopped."""
 
@@ -55,16 +74,8 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self._folder = tempfile.TemporaryDirectory(prefix="skillengine-server-")
         self._log_file = Path(self._folder.name, "log")
-        with self._log_file.open("wb") as log:
-            self.process = subprocess.Popen(
-                [*command, "serve", "--port", str(self.port), *arguments],
-                env=environment,
-                cwd=cwd,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-            )
+        arguments = ["serve", "--port", self.port, *arguments]
+        self.process = start(arguments, environment, self._log_file, self._log_file, command, cwd)
 
     @property
     def log(self):
@@ -87,8 +98,7 @@ class Server:
             self.process.wait()
 
     def stop(self):
-        if self.process.returncode is None:
-            os.kill(self.process.pid, signal.SIGTERM)
+        self.process.send_signal(signal.SIGTERM)
         try:
             self.process.wait(20)
         except subprocess.TimeoutExpired:

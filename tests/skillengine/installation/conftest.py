@@ -1,12 +1,23 @@
 import os
+import signal
 import socket
 import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 import psycopg
 import pytest
 
-from tests.server import MANAGE, PATIENCE_SECONDS, ROOT, Server, clean_environment, database_url
+from tests.server import (
+    MANAGE,
+    PATIENCE_SECONDS,
+    ROOT,
+    Server,
+    clean_environment,
+    database_url,
+    start,
+)
 
 
 class Machine:
@@ -18,15 +29,16 @@ class Machine:
         self.command, self.cwd = MANAGE, ROOT
 
     def run(self, *arguments, **variables):
-        return subprocess.run(
-            [*self.command, *map(str, arguments)],
-            env=clean_environment(**self.variables | variables),
-            cwd=self.cwd,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=PATIENCE_SECONDS,
-        )
+        environment = clean_environment(**self.variables | variables)
+        with TemporaryDirectory() as folder:
+            outputs = Path(folder, "stdout"), Path(folder, "stderr")
+            process = start(arguments, environment, *outputs, self.command, self.cwd)
+            try:
+                status = process.wait(PATIENCE_SECONDS)
+            finally:
+                process.send_signal(signal.SIGKILL)
+            texts = [output.read_text(encoding="utf-8") for output in outputs]
+        return subprocess.CompletedProcess(arguments, status, *texts)
 
     def refusal(self, *arguments, **variables):
         """The one line that a command fails with."""
