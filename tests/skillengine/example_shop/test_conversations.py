@@ -14,9 +14,7 @@ from pathlib import Path
 import pytest
 from django.utils import timezone
 
-from skillengine.example_shop.loader import add_shop
-from skills.models import Specialist
-from tests.api_client import Api
+from tests.example_shop import open_shop
 
 NOW = datetime(2027, 3, 10, 9, tzinfo=UTC)
 FILES = sorted(Path(__file__).parent.glob("*/*.toml"))
@@ -24,8 +22,8 @@ FILES = sorted(Path(__file__).parent.glob("*/*.toml"))
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: f"{file.parent.name}/{file.stem}")
 def test_conversation(db, model, monkeypatch, file):
+    shop = open_shop()
     monkeypatch.setattr(timezone, "now", lambda: NOW)
-    shop = Api(Specialist.objects.of(add_shop().id).get())
     conversation = tomllib.loads(file.read_text(encoding="utf-8"))
     answers = []
     for number, turn in enumerate(conversation.pop("turn"), 1):

@@ -5,14 +5,13 @@ from django.utils import timezone
 
 from skillengine.example_shop import codes, orders, visits
 from skillengine.example_shop.loader import add_shop
-from skills.models import Specialist
 from skills.tools import ToolError
-from tests.api_client import Api
+from tests.example_shop import open_shop
 
 
 @pytest.fixture
 def shop(db):
-    return Api(Specialist.objects.of(add_shop().id).get())
+    return open_shop()
 
 
 def test_every_skill_is_published_with_no_warning_but_of_its_arabic(model, shop):

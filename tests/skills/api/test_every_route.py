@@ -13,10 +13,12 @@ from django.urls import URLResolver, get_resolver
 
 from skills.api.base import OrganizationView
 from skills.api.problems import unknown_route
+from skills.models import Organization
 from skills.services import limits
 from tests.api_client import Api, make_key
 from tests.factories import MembershipFactory, SpecialistFactory
 from tests.skills.api.samples import URL, everything_stored, flow, guidance, invalid_paths, refusal
+from tests.snapshots import made_once
 
 ORG = "api/v1/orgs/<slug:org>/"
 SPECIALIST = "specialists/<slug:specialist>/"
@@ -136,8 +138,18 @@ every_body = pytest.mark.parametrize(
 
 
 @pytest.fixture
-def world(api):
+def world(db):
     """A value for each URL parameter, naming something that exists."""
+    return made_once("every route", _make_world)
+
+
+@pytest.fixture
+def organization(world):
+    return Organization.objects.get(slug="acme")
+
+
+def _make_world():
+    api = Api(SpecialistFactory(organization__slug="acme", slug="support"))
     api.add_tool("lookup", url=URL)
     skill = api.publish("orders", flow())
     api.add_tool("sample", function="example_shop.order_lookup")
