@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from skills.editor.labels import STEP_TYPES, Label, StepType
+from skills.editor.labels import PARTS, STEP_TYPES, Label, StepType
 from skills.services import limits
 from skills.services.flow import paths
 from skills.services.flow.placeholders import to_text
@@ -13,17 +13,8 @@ _TEXT_CHARS = 160
 _EXITS_PER_STEP = 50
 _FAILURE = "on_failure_step_id"
 _UNKNOWN = StepType("Step", "", {"next_step_id": Label("", widget="step")})
-_OPERATORS = {
-    "eq": "is",
-    "neq": "is not",
-    "gt": ">",
-    "gte": "≥",
-    "lt": "<",
-    "lte": "≤",
-    "contains": "contains",
-    "in": "is one of",
-    "matches": "matches",
-}
+_SHORTER = {"gt": ">", "gte": "≥", "lt": "<", "lte": "≤", "matches": "matches"}
+_OPERATORS = {**PARTS["Condition"]["operator"].names, **_SHORTER}
 
 
 def graph_of(definition: object) -> Json:

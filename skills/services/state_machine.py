@@ -63,8 +63,8 @@ def _enter(active: ActiveRun, step: Step) -> Next:
     visits = {**active.run.visits, step.id: active.run.visits.get(step.id, 0) + 1}
     active.run = replace(active.run, step_id=step.id, visits=visits, attempts=0, question_id=None)
     active.events.append(events.StepEntered(step_id=step.id))
-    if step.visit_limit and visits[step.id] > step.visit_limit:
-        detail = f"it may be visited only {step.visit_limit} times."
+    if (most := getattr(step, "max_visits", None)) and visits[step.id] > most:
+        detail = f"it may be visited only {most} times."
         return active.refuse(step, "too_many_visits", "attempts_exhausted", detail)
     return handler_for(step).enter(active)
 

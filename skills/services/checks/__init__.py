@@ -36,7 +36,8 @@ def check(
         skill.check_shared_terms(definition.trigger, owners_of, findings)
     flow.check_flow(definition, settings, findings)
     texts.check_texts(definition, findings)
-    locale.check_locale(definition, settings, findings)
+    for need in locale.unmet_needs(definition, settings):
+        findings.error(need.path, need.advice)
     return Report(definition, findings.errors, findings.warnings)
 
 

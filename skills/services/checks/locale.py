@@ -36,11 +36,6 @@ class Need:
         )
 
 
-def check_locale(definition: Definition, settings: SpecialistSettings, findings: Findings) -> None:
-    for need in unmet_needs(definition, settings):
-        findings.error(need.path, need.advice)
-
-
 def check_own_rules(settings: SpecialistSettings, findings: Findings) -> None:
     """The specialist's own escalation rules can read `today` too."""
     if settings.time_zone is None:

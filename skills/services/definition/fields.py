@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 
 import phonenumbers
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationInfo
+from pydantic_core import PydanticCustomError
 
 from skills.services import limits
 from skills.services.text.language import canonical_tag
-from skills.services.validation.parsing import wrong_type
 
 _SLUG = "[a-z0-9]+([-_][a-z0-9]+)*"
 _TOOL_NAME = "[A-Za-z0-9][A-Za-z0-9_-]*"
@@ -43,7 +43,9 @@ def _expand_text(value: object, info: ValidationInfo) -> object:
     if isinstance(value, str):
         return {(info.context or {}).get("default_language", "en"): value}
     if not isinstance(value, dict):
-        raise wrong_type("a string, or an object from language to string")
+        raise PydanticCustomError(
+            "wrong_type", "This must be a string, or an object from language to string"
+        )
     return value
 
 
@@ -55,7 +57,7 @@ def _number(value: object) -> object:
 
 def _scalar(value: object) -> object:
     if not isinstance(value, str | int | float):
-        raise wrong_type("a string, a number, true or false")
+        raise PydanticCustomError("wrong_type", "This must be a string, a number, true or false")
     return value
 
 

@@ -47,10 +47,6 @@ class BaseStep(Strict):
         """The keys of the collected data that it stores."""
         return {name: key for name, key in self if name.endswith("_key") and key is not None}
 
-    @property
-    def visit_limit(self) -> int | None:
-        return getattr(self, "max_visits", None)
-
     def paths_looked_up(self) -> Iterator[tuple[str, str]]:
         """The placeholders in its texts and the paths that it reads, each after its field."""
         for field, text in self.texts.items():

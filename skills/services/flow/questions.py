@@ -17,13 +17,13 @@ from skills.services.text.normalising import bare, fold_digits, normalise
 
 class Question:
     def __init__(self, step: QuestionStep, run: Run, turn_context: TurnContext) -> None:
-        self._step, self._run, self._moment = step, run, turn_context
+        self._step, self._run, self._turn_context = step, run, turn_context
         self._validation = step.input_validation
         self._offers = offers_of(step.input_validation, run, turn_context)
 
     @property
     def prompt(self) -> str:
-        return self._moment.fill(self._step.input_prompt, self._run)
+        return self._turn_context.fill(self._step.input_prompt, self._run)
 
     @property
     def choices(self) -> list[Choice]:
@@ -36,7 +36,7 @@ class Question:
     @property
     def would_take_stray_secret(self) -> bool:
         """Whether the message looks like an earlier sensitive question's answer, not this one's."""
-        strays, kind = self._moment.secrets.strays, self._validation.type
+        strays, kind = self._turn_context.secrets.strays, self._validation.type
         if kind == "number":  # an amount may well equal a security code
             strays = [each for each in strays if len(each) > SHORT]
         return bool(strays) and kind in ("text", "number") and not self._step.sensitive
@@ -61,7 +61,7 @@ class Question:
 
         `answered` is what the turn has stored so far.
         """
-        step, scope = self._step, self._moment.scope(self._run)
+        step, scope = self._step, self._turn_context.scope(self._run)
         given = [f"collected_data.{step.input_key}"] if step.input_key in self._run.given else []
         for path in [*given, *step.prefill_from]:
             if path == "message":
@@ -74,7 +74,7 @@ class Question:
 
     def as_shown(self, value: Any, path: str | None) -> Any:
         """An answer as it may be kept, which goes by where it came from."""
-        run, turn_context = self._run, self._moment
+        run, turn_context = self._run, self._turn_context
         if self._offers:
             return next(offer.shown_item for offer in self._offers if offer.item == value)
         if path not in (None, "message"):
@@ -91,10 +91,10 @@ class Question:
         )
 
     def _find_in_message(self, answered: Sequence[AnswerAccepted]) -> Any:
-        secrets = self._moment.secrets
+        secrets = self._turn_context.secrets
         if not self._step.sensitive and (secrets.is_private or secrets.strays):
             return None
-        value = self._read(find_answer, self._moment.message.text)
+        value = self._read(find_answer, self._turn_context.message.text)
         from_message = (each for each in answered if each.prefilled_from in (None, "message"))
         is_new = value is not None and all(self._differs(value, each) for each in from_message)
         return value if is_new else None
@@ -114,7 +114,7 @@ class Question:
 
     def _read(self, reader: Callable[..., Any], text: str) -> Any:
         offered = self._validation.model_copy(update={"options": self._offers})
-        return reader(offered, text, self._moment.locale, self.prompt)
+        return reader(offered, text, self._turn_context.locale, self.prompt)
 
     def _read_data(self, found: Any) -> Any:
         """Data is not typing: a number in it has no separators, and is no option's position."""

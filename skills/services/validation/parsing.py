@@ -6,47 +6,34 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
-from pydantic_core import ErrorDetails, PydanticCustomError
+from pydantic_core import ErrorDetails
 
 from skills.services.errors import Invalid, Problem
 
 _MOST_PROBLEMS = 100
+# By pydantic's type of error, the problem's code and its message.
 _WORDING = {
-    "missing": "This is required.",
-    "model_type": "This must be an object.",
-    "model_attributes_type": "This must be an object.",
-    "dict_type": "This must be an object.",
-    "list_type": "This must be a list.",
-    "string_type": "This must be a string.",
-    "int_type": "This must be a whole number.",
-    "float_type": "This must be a number.",
-    "bool_type": "This must be true or false.",
-    "literal_error": "This must be one of {expected}.",
-    "string_too_short": "This must not be empty.",
-    "string_too_long": "This is longer than the limit of {max_length:,} characters.",
-    "too_short": "This must not be empty.",
-    "too_long": "This has more than the limit of {max_length:,} items.",
-    "greater_than": "This must be more than {gt:,}.",
-    "greater_than_equal": "This must be at least {ge:,}.",
-    "less_than_equal": "This must be at most {le:,}.",
-    "union_tag_invalid": "This must be one of {expected_tags}.",
-    "union_tag_not_found": "This is required.",
-    "value_error": "{error}",
-    "wrong_type": "This must be {expected}.",
-}
-_CODES = {
-    "missing": "required",
-    "union_tag_not_found": "required",
-    "extra_forbidden": "unknown_key",
-    "literal_error": "not_a_choice",
-    "union_tag_invalid": "not_a_choice",
-    "model_type": "wrong_type",
-    "model_attributes_type": "wrong_type",
-    "dict_type": "wrong_type",
-    "list_type": "wrong_type",
-    "string_type": "wrong_type",
-    "bool_type": "wrong_type",
-    "wrong_type": "wrong_type",
+    "missing": ("required", "This is required."),
+    "union_tag_not_found": ("required", "This is required."),
+    "extra_forbidden": ("unknown_key", "Unknown key."),
+    "model_type": ("wrong_type", "This must be an object."),
+    "model_attributes_type": ("wrong_type", "This must be an object."),
+    "dict_type": ("wrong_type", "This must be an object."),
+    "list_type": ("wrong_type", "This must be a list."),
+    "string_type": ("wrong_type", "This must be a string."),
+    "bool_type": ("wrong_type", "This must be true or false."),
+    "literal_error": ("not_a_choice", "This must be one of {expected}."),
+    "union_tag_invalid": ("not_a_choice", "This must be one of {expected_tags}."),
+    "int_type": ("", "This must be a whole number."),
+    "float_type": ("", "This must be a number."),
+    "string_too_short": ("", "This must not be empty."),
+    "string_too_long": ("", "This is longer than the limit of {max_length:,} characters."),
+    "too_short": ("", "This must not be empty."),
+    "too_long": ("", "This has more than the limit of {max_length:,} items."),
+    "greater_than": ("", "This must be more than {gt:,}."),
+    "greater_than_equal": ("", "This must be at least {ge:,}."),
+    "less_than_equal": ("", "This must be at most {le:,}."),
+    "value_error": ("", "{error}"),
 }
 
 
@@ -68,23 +55,16 @@ def parse(model: type[M], data: object, *, default_language: str = "en") -> M:
         raise Invalid([_problem(model, detail) for detail in details]) from None
 
 
-def wrong_type(expected: str) -> PydanticCustomError:
-    """The error for a validator to raise when a value is not of the `expected` type."""
-    return PydanticCustomError("wrong_type", "Expected {expected}", {"expected": expected})
-
-
 def _problem(model: type[BaseModel], detail: ErrorDetails) -> Problem:
     path, known_keys = _locate(model, detail["loc"])
     kind = detail["type"]
+    code, wording = _WORDING.get(kind, (kind, "{msg}."))
+    message = wording.format(**detail.get("ctx", {}), msg=detail["msg"])
     if kind == "extra_forbidden":
-        message = f"Unknown key. {_suggest(path[-1], known_keys)}"
-    elif kind in _WORDING:
-        message = _WORDING[kind].format(**detail.get("ctx", {}))
-    else:
-        message = f"{detail['msg']}."
+        message += f" {_suggest(path[-1], known_keys)}"
     if kind.startswith("union_tag"):
         path.append("type")
-    return Problem(".".join(path), message, _CODES.get(kind, ""))
+    return Problem(".".join(path), message, code)
 
 
 def _suggest(key: str, known_keys: list[str]) -> str:
