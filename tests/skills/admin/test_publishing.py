@@ -132,7 +132,7 @@ def test_the_audit_log_speaks_in_sentences_and_filters(operator, api):
 
 def test_every_audited_action_has_a_sentence():
     files = [
-        *Path(actions.__path__[0]).glob("*.py"),
+        *Path(actions.__path__[0]).rglob("*.py"),
         Path(runs.__file__),
         Path(dismissing.__file__),
         Path(erasing.__file__),
