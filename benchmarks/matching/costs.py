@@ -12,6 +12,7 @@ from typing import Any
 from uuid import uuid4
 
 import httpx
+import psutil
 from django.core.wsgi import get_wsgi_application
 from django.utils import timezone
 
@@ -123,14 +124,16 @@ class Bench:
             ThreadPoolExecutor(CLIENTS) as clients,
         ):
             list(clients.map(lambda text: _say(host, "taught", uuid4().hex, text), texts))
-            serving = _peak_megabytes(server)
+            (worker,) = map(psutil.Process, server.workers())
+            serving = _peak_megabytes([worker])
             for _ in range(REPEATS):
                 body = {"definition": self._one_more_example(), "publish": True}
                 host.put(f"{_API}taught/skills/{self.skill.slug}/", json=body).raise_for_status()
                 _say(host, "taught", uuid4().hex, self.texts[0])
             return (
                 f"A worker's peak memory: {serving} MB serving {len(texts)} messages from "
-                f"{CLIENTS} clients, {_peak_megabytes(server)} MB after {REPEATS} publishes"
+                f"{CLIENTS} clients, {_peak_megabytes([worker])} MB after {REPEATS} publishes; "
+                f"its fitting process: {_peak_megabytes(worker.children())} MB"
             )
 
     def _one_more_example(self) -> dict[str, Any]:
@@ -149,9 +152,9 @@ def _say(host: httpx.Client, specialist: str, thread: str, text: str) -> None:
     assert not answer.raise_for_status().json()["degraded"]
 
 
-def _peak_megabytes(server: Server) -> int | str:
-    """Resident, of the server's largest child. Only Linux tells."""
+def _peak_megabytes(processes: list[psutil.Process]) -> int | str:
+    """Resident, of the largest. Only Linux tells."""
     with suppress(FileNotFoundError):
-        statuses = [Path(f"/proc/{pid}/status").read_text() for pid in server.workers()]
+        statuses = [Path(f"/proc/{each.pid}/status").read_text() for each in processes]
         return max(int(each.split("VmHWM:")[1].split()[0]) for each in statuses) * 1024 // 10**6
     return "unknown"
