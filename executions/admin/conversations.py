@@ -1,11 +1,8 @@
 """The list of conversations, and the transcript of one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import tzinfo
 from typing import Any
-
-from django.db.models import Prefetch
 
 from executions.admin import pagination
 from executions.admin.filters import ConversationFilters
@@ -36,13 +33,6 @@ class ConversationList(HistoryList):
         "Skill",
         "Run",
     )
-
-    def paginator(self) -> Paginator[Turn]:
-        paginator = self.form.paginator()
-        turns = paginator.matching.defer("request", "response", "trace").prefetch_related(
-            Prefetch("thread", Thread.across_organizations.only("name")), "specialist", "skill"
-        )
-        return replace(paginator, matching=turns)
 
     def exported(self, paginator: Paginator[Turn], zone: tzinfo) -> Iterator[Sequence[object]]:
         """A row for each message, within the dates, of the conversations that are listed."""

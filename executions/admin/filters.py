@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, OuterRef, Prefetch, Q, QuerySet, Subquery, When
 from django.db.models.lookups import IsNull
 from django.http import QueryDict
 from django.utils import timezone
@@ -18,7 +18,7 @@ from executions.insights.misses import UNMATCHED
 from executions.models import Execution, Thread, Turn
 from skills.admin.forms import ActionForm
 from skills.editor.narration import END_REASONS
-from skills.models import Skill, Specialist
+from skills.models import Skill, Specialist, Version
 from skills.services import limits
 
 ModelType = TypeVar("ModelType", Execution, Turn)
@@ -80,6 +80,7 @@ class HistoryFilters(ActionForm):
             self.add_error("until", "This is before the first day.")
 
     def paginator(self) -> Paginator[Any]:
+        """The rows that the filters ask for, with what the list shows of them."""
         raise NotImplementedError
 
     def named_threads(self) -> QuerySet[Thread]:
@@ -127,7 +128,9 @@ class RunFilters(HistoryFilters):
         if pattern := pattern_for(self.cleaned_data["q"]):
             said = Turn.across_organizations.filter(execution=OuterRef("pk"), text__regex=pattern)
             runs = runs.filter(_is_named(pattern) | _any(said))
-        return Paginator(scope, runs, "started_at", *self.period)
+        versions = Prefetch("version", Version.across_organizations.only("number"))
+        runs = runs.defer("state", "sealed", "collected_data").prefetch_related(versions)
+        return Paginator(scope, _with_names(runs), "started_at", *self.period)
 
 
 class ConversationFilters(HistoryFilters):
@@ -150,7 +153,8 @@ class ConversationFilters(HistoryFilters):
             *(When(~_any(in_thread.filter(other)), then=False) for other in others),
             default=True,
         )
-        return Paginator(scope, scope.filter(stands_for_thread), "created_at", *self.period)
+        turns = scope.filter(stands_for_thread).defer("request", "response", "trace")
+        return Paginator(scope, _with_names(turns), "created_at", *self.period)
 
     def _conditions(self) -> list[Q]:
         """Each may be met by another turn of the conversation."""
@@ -169,6 +173,11 @@ class ConversationFilters(HistoryFilters):
             rendered = (Q(source_refs__contains=str(skill_id)) for skill_id in ids)
             conditions.append(Q(Q(skill__in=ids), *rendered, _connector=Q.OR))
         return conditions
+
+
+def _with_names(rows: QuerySet[ModelType]) -> QuerySet[ModelType]:
+    threads = Prefetch("thread", Thread.across_organizations.only("name"))
+    return rows.prefetch_related(threads, "specialist", "skill")
 
 
 def _is_named(pattern: str) -> Q:

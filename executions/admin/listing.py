@@ -29,10 +29,6 @@ class HistoryList(Page, ABC):
         self.form = self.filters(self.request.GET, self.organization.id)
 
     @abstractmethod
-    def paginator(self) -> Paginator[Any]:
-        """The rows that the filters ask for, with what the list shows of them."""
-
-    @abstractmethod
     def exported(self, paginator: Paginator[Any], zone: tzinfo) -> Iterator[Sequence[object]]:
         """Read after the view has returned, when the browser's zone is no longer active."""
 
@@ -45,7 +41,7 @@ class HistoryList(Page, ABC):
         zone = timezone.get_current_timezone()
         header = [column.format(zone=zone) for column in self.columns]
         name = f"{self.name}-{timezone.localdate()}"
-        return spreadsheet.download(name, header, self.exported(self.paginator(), zone))
+        return spreadsheet.download(name, header, self.exported(self.form.paginator(), zone))
 
     def context(self) -> dict[str, Any]:
         if not self.form.is_valid():
@@ -53,7 +49,7 @@ class HistoryList(Page, ABC):
         after = self.request.GET.get("after")
         return {
             "form": self.form,
-            "found": self.paginator().page(Cursor.parse(after) if after else None, PAGE_ROWS),
+            "found": self.form.paginator().page(Cursor.parse(after) if after else None, PAGE_ROWS),
             "is_filtered": any(self.form.cleaned_data.values()),
         }
 

@@ -6,21 +6,20 @@ from datetime import tzinfo
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Prefetch, Q
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
 from executions.admin.filters import STATUSES, RunFilters
 from executions.admin.listing import HistoryList, spreadsheet_time
 from executions.admin.pagination import Paginator
 from executions.admin.transcript import Transcript, path_in, step_names
-from executions.models import Execution, Thread
+from executions.models import Execution
 from executions.runtime import runner
 from executions.runtime.store import ThreadKey
 from skills.actions.audit import record
 from skills.admin.base import Page, page
 from skills.editor.graph import graph_of
 from skills.editor.narration import END_REASONS, Facts, in_words
-from skills.models import Version
 from skills.models.tenancy import find
 
 
@@ -33,16 +32,6 @@ class RunList(HistoryList):
         "Run", "Conversation", "Specialist", "Skill", "Version", "Status", "Why it ended",
         "What failed", "Last step", "Started ({zone})", "Ended ({zone})", "Collected data",
     )  # fmt: skip
-
-    def paginator(self) -> Paginator[Execution]:
-        paginator = self.form.paginator()
-        runs = paginator.matching.defer("state", "sealed", "collected_data").prefetch_related(
-            Prefetch("thread", Thread.across_organizations.only("name")),
-            Prefetch("version", Version.across_organizations.only("number")),
-            "specialist",
-            "skill",
-        )
-        return replace(paginator, matching=runs)
 
     def exported(self, paginator: Paginator[Execution], zone: tzinfo) -> Iterator[Sequence[object]]:
         for run in replace(

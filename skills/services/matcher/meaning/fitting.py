@@ -104,7 +104,7 @@ def _solve(factor: Floats, is_example: Floats, is_counter: Floats) -> Floats:
         without = across @ linalg.solve_triangular(among, is_example[:examples], lower=True)
         targets[examples:] = without * (1 - is_counter[examples:])
     targets = np.hstack([targets, is_counter[:, is_counter.any(axis=0)]])
-    return np.asfortranarray(linalg.cho_solve((factor, True), targets, check_finite=False))
+    return np.asarray(linalg.cho_solve((factor, True), targets, check_finite=False))
 
 
 def _left_out(factor: Floats, weights: Floats, is_example: Floats) -> Floats:
