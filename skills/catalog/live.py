@@ -18,7 +18,7 @@ from skills.semantic import fits
 from skills.semantic.refitting import refit
 from skills.services.catalog import Catalog, LiveSkill, SkillVersion
 from skills.services.definition import Definition
-from skills.services.errors import Invalid, NotFound
+from skills.services.errors import Invalid, NotFound, Unavailable
 from skills.services.flow.tool_calls import BoundTool
 from skills.services.settings import SpecialistSettings
 from skills.services.validation.cleaning import json_bytes
@@ -163,8 +163,8 @@ def with_meaning(
         if fit_id := find_fit():
             matcher, size = fits.matcher_for(organization_id, fit_id, strictness, taught)
             return replace(catalog, meaning=matcher), size
-    except DatabaseError:
-        raise  # it may pass, so the catalog must not be cached without its fit
+    except (DatabaseError, Unavailable):
+        raise  # it may pass, so the catalog must not be cached or judged without its fit
     except Exception:
         logger.exception("A stored fit could not be loaded")
     return replace(catalog, is_meaning_broken=True), 0

@@ -18,6 +18,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar, cast
 
+from skills.services.errors import Unavailable
+
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
@@ -28,6 +30,10 @@ _MOST_SECONDS = 600
 
 class ChildFailed(Exception):
     """Its message quotes nothing of the call's input."""
+
+
+class ChildKilled(ChildFailed, Unavailable):
+    """It says nothing about the input, so a request that waited for it may be sent again."""
 
 
 class Child:
@@ -49,7 +55,9 @@ class Child:
                 result, error, stack = pickle.load(process.stdout)
             except (OSError, EOFError, pickle.UnpicklingError):
                 self._stop()
-                raise ChildFailed("Its process was killed, perhaps for lack of memory.") from None
+                raise ChildKilled(
+                    "A child process was killed, perhaps for lack of memory."
+                ) from None
             self._after(_IDLE_SECONDS, self.stop)
         if error:
             logger.error("The child process raised %s:\n%s", error, stack)

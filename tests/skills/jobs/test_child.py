@@ -29,7 +29,7 @@ def test_one_child_answers_every_call_whatever_it_prints_or_raises(apart, caplog
 
 
 def test_a_child_that_is_killed_fails_its_call_and_is_replaced(apart):
-    with pytest.raises(child.ChildFailed, match="killed"):
+    with pytest.raises(child.ChildKilled):
         apart.call(signal.raise_signal, signal.SIGKILL)
     assert apart.call(abs, -1) == 1
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
-from skills.jobs import worker
+from skills.jobs import child, worker
 from skills.models import Job
 from skills.semantic import fits
 from skills.services import limits
@@ -121,6 +121,16 @@ def test_a_damaged_fit_is_repaired_although_this_process_has_a_good_copy(api, sp
     specialist.fits.update(data=b"torn")
     call_command("sweep")
     assert zipfile.is_zipfile(io.BytesIO(specialist.fits.get(is_served=True).data))
+
+
+def test_saved_tests_are_not_judged_without_a_trial_fit_that_was_killed(api, fit):
+    api.publish("refund", taught(REFUND))
+    api.ok("post", "tests/", {"name": "Saved", "turns": [{"text": REFUND[0]}]})
+    fit.side_effect = child.ChildKilled("Killed.")
+    body = {"definition": taught([*REFUND, "Reverse the charge"]), "publish": True}
+    assert api.request("put", "skills/refund/", body).status_code == 503
+    fit.side_effect = None
+    assert api.ok("put", "skills/refund/", body)["published_version"] == 2
 
 
 def test_a_publish_that_dies_before_its_fit_leaves_a_job_for_it(api, monkeypatch):
