@@ -33,7 +33,7 @@ def test_a_changed_model_encodes_again_at_start(use_model, api, specialist):
     use_model("multilingual")
     with serve(environment={"SKILLENGINE_MODEL": "multilingual"}) as server:
         assert ask_server(server, api, arabic) == ["refund"]
-    assert specialist.vectors.count() == 2 * len(REFUND)
+    assert specialist.vectors.filter(encoder=current_encoder().id).count() == len(REFUND)
 
 
 @pytest.mark.django_db(transaction=True)
