@@ -265,7 +265,9 @@ class Thread(RuleBasedStateMachine):
                 assert execution.collected_data[step["id"]] == MASK
         if run.end_reason is None:
             assert execution.current_step_id == run.step["id"]
-            assert [choice.value for choice in answer.messages[-1].choices] == [*run.options]
+            # A new context that lists a sensitive answer counts as the host quoting it.
+            offered = zip(answer.messages[-1].choices, run.options, strict=True)
+            assert all(choice.value == value or MASK in choice.value for choice, value in offered)
             visit = execution.id, run.step["id"], run.visits[run.step["id"]]
             assert self.ids.setdefault(visit, answer.question_id) == answer.question_id
             assert len(set(self.ids.values())) == len(self.ids), "each visit has its own id"
