@@ -74,10 +74,8 @@ def path_in(traces: Iterable[object]) -> list[str]:
 
 
 def step_names(version: Version) -> dict[str, str]:
-    try:
-        return {step.id: step.name or step.id for step in version.read().steps or ()}
-    except Invalid:
-        return {}
+    definition = version.read_or_none()
+    return {step.id: step.name or step.id for step in definition.steps} if definition else {}
 
 
 def _shown(turns: list[Any]) -> list[ShownTurn]:

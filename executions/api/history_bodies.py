@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 
 from executions.models import Execution, Turn
 from executions.runtime.responses import ExecutionSummary, ReplyMessage
-from skills.services.errors import Invalid
 from skills.services.events import Transfer
 from skills.services.outcome import Action
 from skills.services.ranker import Match
@@ -97,8 +96,6 @@ class ExecutionDetail(ExecutionRecord):
 
     @classmethod
     def with_turns(cls, execution: Execution, turns: Iterable[Turn]) -> Self:
-        try:
-            steps = execution.version.read().expanded()["steps"]
-        except Invalid:
-            steps = []
+        definition = execution.version.read_or_none()
+        steps = definition.expanded()["steps"] if definition else []
         return cls.of(execution, steps=steps, turns=[TurnRecord.of(turn) for turn in turns])

@@ -7,10 +7,10 @@ from django.db.models import Q, QuerySet
 from pydantic import BaseModel, ValidationError
 
 from executions.models import Turn
-from skills.models import LivePeriod, Skill
+from skills.models import LivePeriod
 from skills.services import events
 from skills.services.definition import Condition, Definition
-from skills.services.errors import Invalid, NotFound
+from skills.services.errors import NotFound
 from skills.services.ranker import Match
 from skills.services.validation.cleaning import to_json
 
@@ -36,11 +36,7 @@ class Explanation(BaseModel):
 def explain(turn: Turn, slug: str) -> Explanation:
     if period := _live_then(turn).filter(slug=slug).first():
         reason, detail = _verdict(turn, period)
-    elif (
-        Skill.objects.of(turn.organization_id)
-        .filter(specialist=turn.specialist_id, slug=slug)
-        .exists()
-    ):
+    elif turn.specialist.skills.filter(slug=slug).exists():
         reason, detail = "not_live", "It was not published, or was switched off, at that moment."
     else:
         raise NotFound("This turn's specialist has no such skill.")
@@ -58,15 +54,13 @@ def _verdict(turn: Turn, period: LivePeriod) -> Verdict:
         happened = events.TRACE.validate_python(turn.trace)
     except ValidationError:
         raise NotFound("The reasons for this turn can no longer be read.") from None
-    try:
-        definition = period.version.read()
-    except Invalid:
+    if (definition := period.version.read_or_none()) is None:
         return "not_live", f"Its version {period.version.number} could not be read."
-    return _Case(turn, period, definition, happened).verdict()
+    return _Explainer(turn, period, definition, happened).verdict()
 
 
 @dataclass(frozen=True)
-class _Case:
+class _Explainer:
     turn: Turn
     period: LivePeriod
     definition: Definition

@@ -1,7 +1,6 @@
 """What the editor and the settings page save. Neither writes over a change that it has not seen."""
 
 from collections.abc import Mapping
-from hashlib import sha256
 from typing import Any
 
 from skills.actions.locks import lock, locked_organization, locked_specialist
@@ -10,7 +9,7 @@ from skills.actions.specialists import update_specialist
 from skills.models import ItemIds, Skill, Specialist
 from skills.roles import Ability, Actor
 from skills.services.errors import StaleRevision
-from skills.services.validation.cleaning import to_json
+from skills.services.validation.digests import digest
 
 
 def autosave(
@@ -44,5 +43,4 @@ def save_settings(
 
 
 def settings_revision(specialist: Specialist) -> str:
-    written = to_json([specialist.slug, specialist.name, specialist.stored_settings])
-    return sha256(written.encode()).hexdigest()[:16]
+    return digest([specialist.slug, specialist.name, specialist.stored_settings])

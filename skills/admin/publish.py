@@ -23,7 +23,7 @@ from skills.roles import Ability
 from skills.services import limits
 from skills.services.checks import check
 from skills.services.definition import Definition
-from skills.services.errors import Invalid, Problem, StaleRevision, Unavailable
+from skills.services.errors import Problem, StaleRevision, Unavailable
 
 
 class Note(forms.CharField):
@@ -64,10 +64,7 @@ class PublishDialog(SkillPage):
             owners_of=lambda term: [slug for slug in owners(term) if slug != skill.slug],
         )
         draft, version = report.definition, skill.published
-        try:
-            live = version.read() if version else None
-        except Invalid:
-            live = None
+        live = version.read_or_none() if version else None
         is_guidance = draft is not None and draft.kind == "guidance"
         return {
             "form": PublishForm(),

@@ -25,10 +25,9 @@ class VersionsBase(SkillPage):
         return find(self.skill.versions.all(), number=number)
 
     def definition_of(self, version: Version) -> Definition:
-        try:
-            return version.read()
-        except Invalid:
-            raise Invalid.at("", f"Version {version.number} is damaged and unreadable.") from None
+        if definition := version.read_or_none():
+            return definition
+        raise Invalid.at("", f"Version {version.number} is damaged and unreadable.")
 
 
 @page("versions/", "versions")

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from skills.actions.exporting import export_skills
 from skills.actions.importing.applying import import_skills
+from skills.actions.importing.plan import OUTCOMES
 from skills.api.base import SpecialistView
 from skills.import_export.file_transfer import download, uploaded_files
 from skills.import_export.formats import EXPORTS
@@ -80,14 +81,8 @@ class ImportView(SpecialistView):
             force=_flag(request, "force"),
             dry_run=dry_run,
         )
-        return Response(
-            ImportReport(
-                created=plan.slugs("created"),
-                updated=plan.slugs("updated"),
-                unchanged=plan.slugs("unchanged"),
-                warnings=plan.warnings,
-            )
-        )
+        slugs = {outcome: plan.slugs(outcome) for outcome in OUTCOMES}
+        return Response(ImportReport(**slugs, warnings=plan.warnings))
 
 
 @extend_schema(tags=["skills"])

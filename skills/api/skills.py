@@ -44,15 +44,7 @@ class SkillsView(SpecialistView, ListView):
     @extend_schema(operation_id="create_skill", request=NewSkill, responses={201: SkillBody})
     def post(self, request: Request, **path: str) -> Response:
         """Create a skill as a draft, or with `publish`, live at once."""
-        new = self.body(NewSkill)
-        skill = create_skill(
-            self.actor,
-            self.specialist,
-            new.slug,
-            new.definition,
-            publish=new.publish,
-            force=new.force,
-        )
+        skill = create_skill(self.actor, self.specialist, **dict(self.body(NewSkill)))
         return _answer(skill, status=201)
 
 
@@ -66,17 +58,7 @@ class OneSkillView(SkillView):
     @extend_schema(operation_id="save_draft", request=NewDraft, responses=SkillBody)
     def put(self, request: Request, **path: str) -> Response:
         """Replace the draft. Customers see no change unless `publish` is true."""
-        skill, new = self.skill(), self.body(NewDraft)
-        return _answer(
-            save_draft(
-                self.actor,
-                skill,
-                new.definition,
-                revision=new.revision,
-                publish=new.publish,
-                force=new.force,
-            )
-        )
+        return _answer(save_draft(self.actor, self.skill(), **dict(self.body(NewDraft))))
 
     @extend_schema(operation_id="archive_skill", responses={204: None})
     def delete(self, request: Request, **path: str) -> Response:

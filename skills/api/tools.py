@@ -32,22 +32,8 @@ class ToolBody(BaseModel):
     created_at: datetime
 
     @classmethod
-    def of(cls, tool: Tool, **more: str) -> Self:
-        return cls(
-            id=tool.id,
-            name=tool.name,
-            description=tool.description,
-            parameters=tool.parameters,
-            url=tool.url,
-            function=tool.function,
-            method=tool.method,
-            header_names=list(tool.headers),
-            timeout_seconds=tool.timeout_seconds,
-            read_only=tool.read_only,
-            idempotent=tool.idempotent,
-            created_at=tool.created_at,
-            **more,
-        )
+    def of(cls, tool: Tool) -> Self:
+        return cls.model_validate(tool, from_attributes=True)
 
 
 class NewToolBody(ToolBody):
@@ -68,8 +54,8 @@ class ToolsView(ListView):
     @extend_schema(operation_id="create_tool", request=ToolSpec, responses={201: NewToolBody})
     def post(self, request: Request, **path: str) -> Response:
         """Create a tool. This is the only time that `signing_secret` is shown."""
-        tool, secret = create_tool(self.actor, self.raw_body())
-        return Response(NewToolBody.of(tool, signing_secret=secret), status=201)
+        tool, _ = create_tool(self.actor, self.raw_body())
+        return Response(NewToolBody.of(tool), status=201)
 
 
 @extend_schema(tags=["tools"])

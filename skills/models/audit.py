@@ -18,6 +18,3 @@ class AuditEntry(TenantModel):
     class Meta:
         verbose_name_plural = "audit log"
         indexes = [models.Index(fields=["organization", "-created_at"])]
-
-    def __str__(self) -> str:
-        return f"{self.action} {self.subject}"

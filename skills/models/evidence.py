@@ -34,6 +34,3 @@ class LivePeriod(TenantModel):
     slug = models.CharField(max_length=limits.SLUG_CHARS)  # a restored skill may get another
     since = models.BigIntegerField()
     until = models.BigIntegerField(null=True, blank=True)  # the first in which it was not
-
-    def __str__(self) -> str:
-        return f"{self.slug} since generation {self.since}"

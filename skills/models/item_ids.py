@@ -14,6 +14,3 @@ class ItemIds(TenantModel):
     skill = models.OneToOneField(Skill, models.CASCADE, related_name="+")
     revision = models.PositiveIntegerField()
     ids = JSONTextField()  # in the order in which the items are written
-
-    def __str__(self) -> str:
-        return f"item ids of revision {self.revision}"

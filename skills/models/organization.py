@@ -57,7 +57,3 @@ class ApiKey(TenantModel):
     def digest_of(key: str) -> str:
         # Keys are long and random, so a fast hash without a salt is enough.
         return hashlib.sha256(key.encode()).hexdigest()
-
-    @property
-    def actor(self) -> Actor:
-        return Actor.key(self.organization_id, str(self), self.role)

@@ -1,4 +1,3 @@
-import json
 from typing import Any
 from uuid import UUID
 
@@ -10,6 +9,7 @@ from skills.models.tenancy import TenantModel
 from skills.services import limits
 from skills.services.definition import FORMAT, Definition
 from skills.services.errors import Invalid, NotFound
+from skills.services.validation.cleaning import same_json
 from skills.services.validation.parsing import parse
 
 LIVE = models.Q(published__isnull=False, enabled=True, archived_at__isnull=True)
@@ -116,15 +116,16 @@ class Version(TenantModel):
             raise Invalid.at("", "It has neither instructions nor steps.")
         return definition
 
+    def read_or_none(self) -> Definition | None:
+        try:
+            return self.read()
+        except Invalid:
+            return None
+
     def holds(self, definition: Definition) -> bool:
         """Whether publishing `definition` would give customers just what this version does."""
-        try:
-            both = (self.read().expanded(), definition.expanded())
-        except Invalid:
-            return False
-        # As text, because to Python `true` equals `1`.
-        mine, theirs = (json.dumps(each, sort_keys=True) for each in both)
-        return mine == theirs
+        own = self.read_or_none()
+        return own is not None and same_json(own.expanded(), definition.expanded())
 
 
 def by_source_ref(source_ref: str) -> models.Q:

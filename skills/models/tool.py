@@ -45,5 +45,9 @@ class Tool(TenantModel):
         return dict(unseal(self.sealed_headers))
 
     @property
+    def header_names(self) -> list[str]:
+        return list(self.headers)
+
+    @property
     def signing_secret(self) -> str:
         return str(unseal(self.sealed_signing_secret))

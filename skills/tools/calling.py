@@ -1,4 +1,4 @@
-"""The one door to tools. Whatever goes wrong behind it comes out as a result."""
+"""Every tool is called through here. Whatever goes wrong comes back as a failed result."""
 
 import logging
 import time
@@ -31,12 +31,14 @@ def call_tool(tool: Tool, call: ToolCall, *, seconds: float | None = None) -> To
         if result.error is None:
             outcome = "ok"
         elif not tool.function:  # a function words its own error, and may quote an argument
-            _log_failure(tool, call, result.error)
+            _log_failure(tool, call, result)
     except CallFailed as failure:
         outcome = "timed_out" if str(failure) == TIMED_OUT else "failed"
-        result = _failed(tool, call, str(failure), failure.outcome_unknown)
+        result = ToolResult(error=str(failure), outcome_unknown=failure.outcome_unknown)
+        _log_failure(tool, call, result)
     except WrongSecretKey:
-        result = _failed(tool, call, "The tool's secrets were encrypted under another secret key.")
+        result = ToolResult(error="The tool's secrets were encrypted under another secret key.")
+        _log_failure(tool, call, result)
     except Exception as crash:
         # The frames without the exception's text, which often quotes an argument.
         logger.error(
@@ -53,16 +55,11 @@ def call_tool(tool: Tool, call: ToolCall, *, seconds: float | None = None) -> To
     return replace(result, milliseconds=round(taken * 1000))
 
 
-def _failed(tool: Tool, call: ToolCall, error: str, outcome_unknown: bool = False) -> ToolResult:
-    _log_failure(tool, call, error)
-    return ToolResult(error=error, outcome_unknown=outcome_unknown)
-
-
-def _log_failure(tool: Tool, call: ToolCall, error: str) -> None:
+def _log_failure(tool: Tool, call: ToolCall, result: ToolResult) -> None:
     logger.warning(
         "Tool %s of organization %s failed on call %r: %s",
         tool.name,
         tool.organization_id,
         call.id,
-        error,
+        result.error,
     )

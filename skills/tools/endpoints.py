@@ -25,16 +25,16 @@ _threads = Threads(128)
 
 def call_endpoint(tool: Tool, call: ToolCall, deadline: Deadline) -> ToolResult:
     request = build_request(tool, call)
-    line = _Line()
+    connection = _Connection()
     request.extensions = {
         "timeout": httpx.Timeout(deadline.seconds_left()).as_dict(),
-        "trace": line.watch,
+        "trace": connection.watch,
     }
     try:
-        with closing(line):
+        with closing(connection):
             result = _threads.run(lambda: _exchange(request), deadline)
     except CallFailed as failure:
-        failure.outcome_unknown &= line.was_connected
+        failure.outcome_unknown &= connection.was_connected
         raise
     secrets = list(quotable_secrets(tool.headers, has_failed=not result.ok))
     return replace(result, body=mask(result.body, secrets))
@@ -70,7 +70,7 @@ def _is_about_certificate(error: BaseException | None) -> bool:
     return error is not None
 
 
-class _Line:
+class _Connection:
     """Lets the caller hang up, which frees the socket and wakes the thread that waits on it."""
 
     def __init__(self) -> None:

@@ -3,13 +3,11 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import CommandError
 
-from skillengine.management.base import PlainCommand
+from skillengine.management.specialist_command import SpecialistCommand
 from skills.evaluation.grading import Grade, percent
 from skills.evaluation.labelled import read_labelled
 from skills.evaluation.scoring import grades_of
-from skills.models import Specialist
 from skills.semantic.encoders import model_folder
 
 _PAIRS = 10
@@ -20,12 +18,11 @@ _LEGEND = (
 )
 
 
-class Command(PlainCommand):
+class Command(SpecialistCommand):
     help = "Score a specialist's live skills against a file of labelled messages."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("org", help="the organization's slug")
-        parser.add_argument("specialist", help="the specialist's slug")
+        super().add_arguments(parser)
         parser.add_argument(
             "file",
             type=Path,
@@ -33,10 +30,7 @@ class Command(PlainCommand):
         )
 
     def handle(self, *, org: str, specialist: str, file: Path, **options: Any) -> None:
-        everyone = Specialist.across_organizations
-        found = everyone.filter(organization__slug=org, slug=specialist).first()
-        if found is None:
-            raise CommandError(f"There is no specialist {specialist!r} in {org!r}.")
+        found = self.find_specialist(org, specialist)
         cases = read_labelled(file)
         if (kept := model_folder()) and not kept.is_ready:
             self.stderr.write(

@@ -85,11 +85,8 @@ def _live_definitions(specialist: Specialist) -> Iterator[tuple[str, Definition]
         pk__in=specialist.skills.filter(LIVE).values("published")
     )
     for version in versions.annotate(slug=F("skill__slug")).iterator(chunk_size=100):
-        try:
-            definition = version.read()
-        except Invalid:
-            continue  # it is not served, so it needs nothing
-        yield version.slug, definition
+        if definition := version.read_or_none():  # a damaged one is not served, so needs nothing
+            yield version.slug, definition
 
 
 def _usage(enabled: bool, terms: int, examples: int) -> Counter[str]:

@@ -40,8 +40,7 @@ class Token(NamedTuple):
 def tokenise(text: str) -> list[Token]:
     """Normalised. Punctuation only ends clauses, and a numeral keeps its sign and separators."""
     text = "\n".join(map(normalise, text.splitlines()))
-    if not text.isascii():
-        text = _DASH.sub("-", _EMOJI_STYLE.sub("", text))
+    text = _DASH.sub("-", _EMOJI_STYLE.sub("", text))
     tokens: list[Token] = []
     clause, touching = 0, ""
     for piece in _PIECE.finditer(text):

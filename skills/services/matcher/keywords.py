@@ -32,8 +32,6 @@ class KeywordMatcher:
     def match(self, text: str, intent: str | None) -> Mapping[str, Evidence]:
         text = normalise(text)
         occurring = self._automaton.find_matches_as_indexes(text, overlapping=True)
-        if not (occurring or intent):
-            return {}
         found = self._terms_by_skill(text, occurring)
         intended = dict.fromkeys(self._by_intent.get((intent or "").strip().casefold(), ()))
         return {
@@ -70,6 +68,5 @@ class KeywordMatcher:
         return found
 
     def _in_order(self, skill_id: str, found: set[str]) -> tuple[str, ...]:
-        return tuple(term for term in self._triggers[skill_id].terms if term in found)[
-            : limits.HITS
-        ]
+        hits = [term for term in self._triggers[skill_id].terms if term in found]
+        return tuple(hits[: limits.HITS])

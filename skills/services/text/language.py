@@ -90,8 +90,6 @@ def detect(text: str, default_language: str) -> str | None:
 
 def main_script(text: str) -> str | None:
     """The script with most letters, leaving out addresses and codes."""
-    if text.isascii() and any(map(str.isalpha, text.split())):
-        return "Latin"
     return _main_script(_prose(text))
 
 
@@ -121,17 +119,13 @@ def _script_for(language: str) -> str:
 
 def _prose(text: str) -> list[str]:
     """The words, less addresses, links and codes. Without spaces, each character is one."""
-    words = text.split() if text.isascii() else _WORD.findall(text)
     return [
         word
-        for word in words
+        for word in _WORD.findall(text)
         if word.isalpha() or (any(map(str.isalpha, word)) and not _NOT_PROSE.search(word))
     ]
 
 
 def _main_script(words: list[str]) -> str | None:
-    letters = "".join(words)
-    if letters.isascii():
-        return "Latin" if letters else None
-    scripts = filter(None, map(script_of, filter(str.isalpha, letters)))
+    scripts = filter(None, map(script_of, filter(str.isalpha, "".join(words))))
     return next((script for script, _ in Counter(map(script_group, scripts)).most_common(1)), None)

@@ -19,15 +19,11 @@ _LAST_EDGE_CHARACTER = regex.compile(r"(?r)[\p{L}\p{N}]\p{M}*")
 
 def fold_digits(text: str) -> str:
     """Any script's digits as ASCII."""
-    if text.isascii():
-        return text
     return _DIGIT.sub(lambda found: str(unicodedata.decimal(found[0], found[0])), text)
 
 
 def trim(text: str) -> str:
     """Without the white space and invisible marks that keyboards leave at either end."""
-    if text.isascii():
-        return text.strip()
     return text.strip("".join({c for c in set(text) if c.isspace() or _INVISIBLE.match(c)}))
 
 
