@@ -40,7 +40,7 @@ class EditorPage(SkillPage):
             "toolsUrl": self.url("specialist_settings"),
             **surroundings(settings.default_language, tools),
         }
-        return {"state": state, "data": data}
+        return {"state": state, "data": data, "graph": data["stored"]["graph"]}
 
     def post(self, request: HttpRequest) -> HttpResponse:
         sent, statuses = json_body(request, Save), Statuses(self.specialist)

@@ -47,8 +47,7 @@ class Command(SpecialistCommand):
             raise CommandError("\n".join(lines)) from None
         except WouldOverwrite as refusal:
             raise CommandError("\n".join(map(printable, refusal.lines))) from None
-        except OSError as error:
-            raise CommandError(f"Cannot read {error.filename}: {error.strerror}.") from None
+
         self.warn(plan.warnings)
         for change in plan.changes:
             if change.outcome != "unchanged":

@@ -11,7 +11,7 @@ from skills.services.answers.locale import Locale
 from skills.services.answers.prompt import NO_PROMPT, Prompt
 from skills.services.answers.remainder import EMAIL, PHONE, Remainder, vocabulary
 from skills.services.answers.tokens import UNSPACED_CLASS, words_of
-from skills.services.answers.words import known_languages, word_table
+from skills.services.answers.words import known_languages, word_table, words_in_all_languages
 from skills.services.text.normalising import fold_digits, plain
 from skills.services.text.scripts import script_of
 
@@ -125,8 +125,7 @@ def _signs() -> dict[str, str]:
 
 @cache
 def _not_names() -> set[Phrase]:
-    tables = [word_table(language, "email") for language in known_languages()]
-    return {words_of(word) for table in tables for word in table.get("not_names", [])}
+    return set(map(words_of, words_in_all_languages("email", "not_names")))
 
 
 @cache

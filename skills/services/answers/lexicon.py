@@ -7,9 +7,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from skills.services.answers.locale import Locale
 from skills.services.answers.tokens import Token, words_of
-from skills.services.answers.words import known_languages, word_table
+from skills.services.answers.words import known_languages, word_table, words_in_all_languages
 from skills.services.text.language import base_language
-from skills.services.text.normalising import normalise
 
 Meaning = TypeVar("Meaning")
 Phrase = tuple[str, ...]
@@ -120,16 +119,7 @@ def common_words(language: str) -> dict[Phrase, Common]:
 
 
 def _stems(word: str, kind: str) -> Iterator[str]:
-    for prefix in _attached(kind).get(word[0], ()):
+    """The word without each thing that any language writes onto the front of one."""
+    for prefix in words_in_all_languages("common", kind):
         if word.startswith(prefix) and len(word) - len(prefix) >= _SHORTEST_STEM:
             yield word.removeprefix(prefix)
-
-
-@cache
-def _attached(kind: str) -> dict[str, list[str]]:
-    """What any language writes onto the front of a word, by first letter."""
-    by_letter: dict[str, list[str]] = {}
-    for language in known_languages():
-        for prefix in map(normalise, word_table(language, "common").get(kind, [])):
-            by_letter.setdefault(prefix[0], []).append(prefix)
-    return by_letter

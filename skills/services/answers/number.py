@@ -15,7 +15,7 @@ from skills.services.answers.numerals import has_false_digits, read_numeral, wri
 from skills.services.answers.prompt import NO_PROMPT, Prompt
 from skills.services.answers.remainder import NUMBER, Remainder
 from skills.services.answers.tokens import Token, tokenise
-from skills.services.answers.words import known_languages, word_table
+from skills.services.answers.words import word_table, words_in_all_languages
 from skills.services.text.normalising import fold_digits, normalise, plain
 
 _SPACED_DIGITS = re.compile(r"(?<![\d.,])(?<!\d[ '’])[1-9]\d{0,2}(?:[ '’]\d{3})++(?!\d)")
@@ -142,7 +142,7 @@ def _closed_up(text: str, locale: Locale) -> str:
 
 
 def _is_ordinal_suffix(token: Token) -> bool:
-    return token.glued and token.text in _ordinal_suffixes()
+    return token.glued and token.text in words_in_all_languages("number", "ordinal_suffixes")
 
 
 def _exactly(value: Fraction) -> int | float | None:
@@ -158,12 +158,6 @@ def _exactly(value: Fraction) -> int | float | None:
 def _lexicon(language: str | None) -> Lexicon[tuple[Part, ...]]:
     unclear: tuple[Part, ...] = (Part(Kind.UNCLEAR),)
     return merged(language, number_words, unclear)
-
-
-@cache
-def _ordinal_suffixes() -> set[str]:
-    tables = (word_table(language, "number") for language in known_languages())
-    return {normalise(suffix) for table in tables for suffix in table.get("ordinal_suffixes", [])}
 
 
 @cache

@@ -62,5 +62,7 @@ def test_a_bad_file_is_refused_with_its_cause(specialist, tmp_path, name, conten
 
 
 def test_an_unknown_specialist_is_named(specialist):
-    with pytest.raises(CommandError, match="no specialist 'support' in 'other'"):
+    with pytest.raises(CommandError, match="'acme' has no specialist 'other'"):
+        call_command("score_skills", "acme", "other", "a.csv")
+    with pytest.raises(CommandError, match="no organization 'other'"):
         call_command("score_skills", "other", "support", "a.csv")
