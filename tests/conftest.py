@@ -15,6 +15,7 @@ from tests.mock_tool import MockTool
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # trades memory for fewer collections
 
 # The product has roles of its own. Django would store its permissions again after each flush.
 post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")

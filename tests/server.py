@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -26,6 +27,7 @@ from tests.forking import ForkedCommand
 ROOT = Path(__file__).parent.parent
 MANAGE = (sys.executable, str(ROOT / "manage.py"))
 PATIENCE_SECONDS = 120
+_ssl_context = cache(httpx.create_ssl_context)  # unused over plain HTTP, but slow to make
 
 
 def free_port():
@@ -86,10 +88,13 @@ class Server:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:
             with suppress(httpx.TransportError):
-                if self.url in self.log and httpx.get(f"{self.url}/readyz").is_success:
+                if self.url in self.log and self._is_ready():
                     return
             time.sleep(0.05)
         raise AssertionError(f"The server did not become ready:\n{self.log}")
+
+    def _is_ready(self):
+        return httpx.get(f"{self.url}/readyz", verify=_ssl_context()).is_success
 
     def kill(self):
         """As a crash of the machine would: the workers too, with no chance to tidy up."""

@@ -1,6 +1,5 @@
 from unittest.mock import patch
 
-from django.test import Client
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
@@ -173,12 +172,9 @@ def definitions(draw):
     guidance_is_on=st.sampled_from([True, True, False]),
 )
 def test_the_prediction_is_what_evaluate_gives_after_the_publish(
-    model, monkeypatch, organization, live, new, enabled, guidance_is_on
+    model, organization, live, new, enabled, guidance_is_on
 ):
     api = Api(SpecialistFactory(organization=organization))
-    # A new client loads the middleware anew, which takes longer than its request.
-    client = Client(headers={"Authorization": f"Bearer {api.key}"})
-    monkeypatch.setattr("tests.api_client.Client", lambda headers: client)
     api.configure(prompt_assembler_enabled=guidance_is_on)
     for thread, (text, sent) in enumerate(TRAFFIC):
         api.say(text, thread=str(thread), **sent)
