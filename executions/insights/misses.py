@@ -7,18 +7,12 @@ from datetime import datetime
 from django.db.models import Q
 
 from executions.insights.dismissing import digest_of, dismissed_among
-from executions.insights.replaying import (
-    RecentMessage,
-    Replay,
-    recent_messages,
-    turns_of,
-)
+from executions.insights.replaying import RecentMessage, Replay, recent_messages, turns_of
 from executions.models import Turn
 from skills.catalog.live import catalog_of
 from skills.models import Specialist
 from skills.services import events
 from skills.services.catalog import Catalog
-from skills.services.errors import Unavailable
 
 # The model was told that no skill matched. With carried guidance it is, though `abstain` is false.
 UNMATCHED = Q(abstain=True) | Q(
@@ -58,8 +52,7 @@ def recently_missed(specialist: Specialist) -> list[RecentMessage]:
 def groups_of(specialist: Specialist, now: datetime, *, dismissed: bool = False) -> list[Group]:
     """The largest first: either of the dismissed messages, or of the others."""
     catalog = catalog_of(specialist).with_guidance_on()
-    if catalog.failed:
-        raise Unavailable("The specialist could not be loaded. Try again.")
+    catalog.require_loaded()
     recent = recently_missed(specialist)
     digests = {each.message.text: digest_of(each.message.text) for each in recent}
     hidden = dismissed_among(specialist, digests.values())

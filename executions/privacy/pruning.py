@@ -10,6 +10,7 @@ from executions.privacy.batches import batches, delete
 from skills.models import Specialist, StoredVector
 from skills.semantic.encoders import current_encoder
 from skills.semantic.fits import text_digest
+from skills.services.text.masking import texts_in
 
 
 def specialists_with_vectors() -> QuerySet[Specialist]:
@@ -41,18 +42,10 @@ def prune_vectors(specialist: Specialist) -> int:
 
 
 def _authored_texts(specialist: Specialist) -> Iterator[str]:
+    """Every text, wherever it stands, since a draft may have any shape."""
     skills = specialist.skills.filter(archived_at=None)
     documents = chain(
         skills.values_list("draft", "published__definition").iterator(50),
         specialist.tests.values_list("script").iterator(50),
     )
-    return chain.from_iterable(map(_strings_in, documents))
-
-
-def _strings_in(value: object) -> Iterator[str]:
-    """Wherever they are, since a draft may have any shape."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list | tuple):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _strings_in(part)
+    return (text for row in documents for text in texts_in(list(row)))

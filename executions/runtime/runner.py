@@ -20,7 +20,7 @@ from executions.runtime.store import Lease, Row, ThreadKey, ThreadSnapshot, Writ
 from skills.catalog.live import catalog_at
 from skills.services import turn
 from skills.services.catalog import Catalog
-from skills.services.errors import ThreadBusy, ThreadErased, Unavailable
+from skills.services.errors import ThreadBusy, ThreadErased
 from skills.services.flow import secret_memory, waits
 from skills.services.flow.run import Run
 from skills.services.flow.thread import ThreadState
@@ -135,8 +135,7 @@ def _recover(
     is_retry = key.message_id is not None and key.message_id == dead_key.message_id
     if is_retry:
         key.require_retry_of(dead_key)
-        if catalog.failed:
-            raise Unavailable("The specialist could not be loaded. Try again.")
+        catalog.require_loaded()
         has_lapsed = state.run and turn.why_lapsed(catalog, state.run, now)
         is_safe = is_repeatable(checkpoint.wait, catalog) and not has_lapsed
         if is_safe and checkpoint.resumes < _MOST_RESUMES:

@@ -2,13 +2,9 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
-
 from skills.admin.base import Page, page
 from skills.jobs.kinds import KINDS
 from skills.models import Job
-
-_PAGE_SIZE = 50
 
 
 @page("jobs/", "jobs")
@@ -19,6 +15,6 @@ class JobsPage(Page):
     def context(self) -> dict[str, Any]:
         jobs = Job.objects.filter(specialist__organization=self.organization)
         failing = jobs.exclude(error="").select_related("specialist").order_by("-failed_at", "id")
-        listed = Paginator(failing, _PAGE_SIZE).get_page(self.request.GET.get("page"))
+        listed = self.paginate(failing)
         titles = {name: kind.title for name, kind in KINDS.items()}
         return {"listed": listed, "jobs": [(titles.get(job.kind, job.kind), job) for job in listed]}

@@ -11,7 +11,6 @@ from skills.models import Skill, Specialist
 from skills.semantic.fits import fit_id_for, published_triggers
 from skills.services.catalog import Catalog, LiveSkill
 from skills.services.definition import Definition
-from skills.services.errors import Unavailable
 from skills.services.matcher.meaning.rows import rows_of
 
 DRAFT = "draft"  # the version id of a definition that no version holds yet
@@ -26,8 +25,7 @@ def as_if_published(
 ) -> Catalog:
     """The catalog with these definitions published at `now`, and by default switched on."""
     live = catalog_of(specialist)
-    if live.failed:
-        raise Unavailable("The specialist could not be loaded. Try again.")
+    live.require_loaded()
     tried = {str(skill.id): _published(skill, draft, now) for skill, draft in drafts.items()}
     off = set() if switch_on else {str(skill.id) for skill in drafts if not skill.enabled}
     skills = [skill for skill in {**live.skills, **tried}.values() if skill.id not in off]

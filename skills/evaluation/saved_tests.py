@@ -14,7 +14,7 @@ from skills.evaluation.failing_tests import Cause, causes_of
 from skills.models import SavedTest, Specialist
 from skills.services.catalog import Catalog
 from skills.services.checks import check
-from skills.services.errors import Invalid, Unavailable
+from skills.services.errors import Invalid
 from skills.services.saved_tests.judging import Failure, failures_of
 from skills.services.saved_tests.spec import Script
 from skills.services.validation.parsing import parse
@@ -79,8 +79,7 @@ def report_on(
 
 
 def results_of(tests: Iterable[SavedTest], catalog: Catalog, now: datetime) -> list[TestResult]:
-    if catalog.failed:
-        raise Unavailable("The specialist could not be loaded. Try again.")
+    catalog.require_loaded()
     return [_result(test, catalog, now) for test in tests]
 
 

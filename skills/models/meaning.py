@@ -16,9 +16,6 @@ class Vector(TenantModel):
     class Meta:
         abstract = True
 
-    def __str__(self) -> str:
-        return f"vector {self.digest}"
-
 
 class StoredVector(Vector):
     specialist = models.ForeignKey(
@@ -47,6 +44,3 @@ class StoredFit(TenantModel):
                 fields=["specialist", "digest", "encoder"], name="one_fit_per_rows"
             )
         ]
-
-    def __str__(self) -> str:
-        return f"fit {self.digest}"

@@ -16,7 +16,6 @@ from skills.jobs import child
 from skills.models import Specialist, StoredFit, StoredVector, Version
 from skills.semantic.encoders import current_encoder
 from skills.services.definition import Trigger
-from skills.services.errors import Invalid
 from skills.services.matcher import Matcher
 from skills.services.matcher.meaning.encoder import CachedEncoder, Encoder, can_read
 from skills.services.matcher.meaning.rows import Example, digest_of
@@ -35,13 +34,11 @@ def published_triggers(specialist: Specialist) -> dict[str, Trigger]:
     """Of disabled skills too, so that a toggle needs no new fit and moves no other's score."""
     published = specialist.skills.filter(archived_at=None).values("published")
     versions = Version.objects.of(specialist.organization_id)
-    triggers = {}
-    for version in versions.filter(pk__in=published, example_count__gt=0):
-        try:
-            triggers[str(version.skill_id)] = version.read().trigger
-        except Invalid:
-            continue  # it is not served either
-    return triggers
+    return {
+        str(version.skill_id): definition.trigger
+        for version in versions.filter(pk__in=published, example_count__gt=0)
+        if (definition := version.read_or_none())  # a damaged one is not served either
+    }
 
 
 def fit_id_for(specialist: Specialist, rows: list[Example]) -> UUID:

@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cached_property
 
 from skills.services.definition import Definition
+from skills.services.errors import Unavailable
 from skills.services.flow.tool_calls import BoundTool
 from skills.services.matcher import Matcher
 from skills.services.matcher.keywords import KeywordMatcher
@@ -55,6 +56,10 @@ class Catalog:
         matcher = KeywordMatcher({id_: skill.definition.trigger for id_, skill in by_id.items()})
         offers = {tool.name: tool for tool in tools}
         return cls(settings, by_id, matcher, offers, frozenset(broken), failed=failed)
+
+    def require_loaded(self) -> None:
+        if self.failed:
+            raise Unavailable("The specialist could not be loaded. Try again.")
 
     def with_guidance_on(self) -> "Catalog":
         settings = self.settings.model_copy(update={"prompt_assembler_enabled": True})
