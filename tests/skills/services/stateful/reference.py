@@ -1,6 +1,7 @@
 """What a thread should do, written from the documented rules and sharing no code with the engine.
 
-It reads only the few words that the stateful test says.
+It reads only the few words that the stateful test says. It is told which messages look like a late
+or repeated secret, since `test_secrets.py` covers that, and knows only what follows from it.
 """
 
 import re
@@ -74,6 +75,7 @@ class Turn:
     runs: list = field(default_factory=list)
     steps: int = 0
     is_private: bool = False
+    is_stray: bool = False
     has_answered: bool = False  # a question, with its text or its button
 
 
@@ -104,6 +106,10 @@ class Reference:
             turn.said.append("cancelled")
             return self._end("cancelled")
         value = run.read(turn.text)
+        takes_typing = run.step["name"] in ("text", "number") and not run.step["sensitive"]
+        if value is not None and turn.is_stray and takes_typing:
+            turn.said.append("stray_secret")
+            return self._ask()
         others = [slug for slug in self._matches() if slug != run.slug]
         if value is None and run.step["interruptible"] and others:
             return self._route(others)
@@ -207,7 +213,8 @@ class Reference:
             found = self.turn.text.strip() if path == "message" else run.lookup(path)
             value = None if found is None else run.read(found)
             # These flows' questions cannot tell two values in one message apart.
-            is_spent = self.turn.has_answered or (self.turn.is_private and not step["sensitive"])
+            may_be_secret = self.turn.is_private or self.turn.is_stray
+            is_spent = self.turn.has_answered or (may_be_secret and not step["sensitive"])
             if value is not None and not (path == "message" and is_spent):
                 return self._answer(value, is_from_message=path == "message")
         return self._ask()

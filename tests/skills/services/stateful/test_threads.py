@@ -28,6 +28,7 @@ from skills.services.checks import check
 from skills.services.flow import waits
 from skills.services.flow.phrases import PHRASES
 from skills.services.flow.run import EndReason
+from skills.services.flow.secret_memory import secrets_in
 from skills.services.flow.thread import ThreadState
 from skills.services.flow.tool_calls import BoundTool, ToolResult
 from skills.services.message import Message
@@ -201,6 +202,7 @@ class Thread(RuleBasedStateMachine):
 
     def _send(self, text, given, **fields):
         expected = self._expecting(text, given)
+        expected.is_stray = bool(secrets_in(Message(text=text), self.state).strays)
         is_old = fields.get("in_reply_to") not in (None, self.question_id)
         button = {"choice": fields.get("choice"), "is_reply": bool(fields.get("in_reply_to"))}
         self.reference.message(expected, **button, is_old=is_old)
