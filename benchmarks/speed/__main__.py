@@ -1,4 +1,4 @@
-"""A turn's cost through real HTTP, beside its floor and its peer: `python -m benchmarks.speed`."""
+"""A turn's cost through real HTTP, beside its baseline and its peer: `python -m benchmarks.speed`."""
 
 import argparse
 import sys
@@ -23,7 +23,7 @@ def report(database: str, parts: list[str], rasa_program: Path | None) -> None:
 
         assert connection.vendor == database
         measures: dict[str, list[Callable[[Site], Iterator[str]]]] = {
-            "costs": [costs.beside_the_floor, costs.statements, costs.in_postgres],
+            "costs": [costs.beside_the_baseline, costs.statements, costs.in_postgres],
             "rasa": [partial(rasa.beside_rasa, program=rasa_program)] if rasa_program else [],
             "thread": [growth.long_thread],
             "skills": [growth.many_skills],

@@ -1,4 +1,4 @@
-"""What one turn costs, beside the floor."""
+"""What one turn costs, beside the baseline."""
 
 import re
 import time
@@ -12,7 +12,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
 from benchmarks.speed import shop
-from benchmarks.speed.floor import Note
+from benchmarks.speed.baseline import Note
 from benchmarks.speed.load import NOTHING, cpu_seconds, play
 from benchmarks.speed.sites import Site
 
@@ -20,20 +20,20 @@ CONNECTIONS, ROUNDS, CONVERSATIONS = 8, 12, 100
 _LOGGED_STATEMENT = re.compile(r"LOG: +(?:statement|execute [^:]*):")
 
 
-def beside_the_floor(site: Site) -> Iterator[str]:
+def beside_the_baseline(site: Site) -> Iterator[str]:
     """In alternating rounds, so that a busy moment falls on both."""
     with connection.schema_editor() as editor:
         editor.create_model(Note)
-    for warm_up in (shop.floor_conversations, shop.conversations):
+    for warm_up in (shop.baseline_conversations, shop.conversations):
         play(site.target, warm_up(CONVERSATIONS), CONNECTIONS)
     for connections in (1, CONNECTIONS):
-        floor = flow = NOTHING
+        baseline = flow = NOTHING
         for _ in range(ROUNDS):
-            floor += play(site.target, shop.floor_conversations(CONVERSATIONS), connections)
+            baseline += play(site.target, shop.baseline_conversations(CONVERSATIONS), connections)
             flow += play(site.target, shop.conversations(CONVERSATIONS), connections)
         yield (
-            f"CPU of a flow turn / the floor, {connections} at once: {flow.cpu / floor.cpu:.2f} "
-            f"({flow.cpu * 1000:.2f} and {floor.cpu * 1000:.2f} ms; {flow.rate:.0f} turns a second)"
+            f"CPU of a flow turn / the baseline, {connections} at once: {flow.cpu / baseline.cpu:.2f} "
+            f"({flow.cpu * 1000:.2f} and {baseline.cpu * 1000:.2f} ms; {flow.rate:.0f} turns a second)"
         )
     yield (
         f"p99 / p50 at {CONNECTIONS} connections: {flow.p99 / flow.p50:.2f} "

@@ -1,5 +1,5 @@
-"""The product's settings, with the floor's route added."""
+"""The product's settings, with the baseline's route added."""
 
 from skillengine.settings import *  # noqa: F403
 
-ROOT_URLCONF = "benchmarks.speed.floor"
+ROOT_URLCONF = "benchmarks.speed.baseline"

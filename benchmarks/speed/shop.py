@@ -71,9 +71,9 @@ def conversations(number: int) -> list[Conversation]:
     return [conversation() for _ in range(number)]
 
 
-def floor_conversations(number: int) -> list[Conversation]:
+def baseline_conversations(number: int) -> list[Conversation]:
     return [
-        [Exchange("/floor/", each.body, each.body["text"]) for each in one]
+        [Exchange("/baseline/", each.body, each.body["text"]) for each in one]
         for one in conversations(number)
     ]
 

@@ -13,13 +13,13 @@ class Note(models.Model):
     text = models.TextField()
 
     class Meta:
-        app_label = "floor"
+        app_label = "baseline"
 
     def __str__(self) -> str:
         return self.text
 
 
-class FloorView(APIView):
+class BaselineView(APIView):
     authentication_classes = []
 
     def post(self, request: Request) -> Response:
@@ -28,4 +28,4 @@ class FloorView(APIView):
         return Response({"reply": note.text})
 
 
-urlpatterns = [path("floor/", FloorView.as_view()), *urls.urlpatterns]
+urlpatterns = [path("baseline/", BaselineView.as_view()), *urls.urlpatterns]
