@@ -1,16 +1,21 @@
-"""The list of conversations, and the transcript of one."""
+"""The list of conversations, the transcript of one, and saving it as a test or erasing it."""
 
 from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from typing import Any
+
+from django.http import HttpRequest, HttpResponse
 
 from executions.admin import pagination
 from executions.admin.filters import ConversationFilters
 from executions.admin.listing import HistoryList, spreadsheet_time
 from executions.admin.pagination import Paginator
 from executions.admin.transcript import StoredReply, Transcript
+from executions.insights.recording import record_conversation
 from executions.models import Thread, Turn
+from executions.privacy.erasing import erase
 from executions.runtime import capacity
+from skills.actions.saved_tests import create_test
 from skills.admin.base import Page, page
 from skills.models import Skill
 from skills.models.tenancy import find
@@ -79,17 +84,40 @@ def result_of(turn: Turn) -> tuple[str, str]:
     return ("Answered with guidance", "info") if turn.source_refs else ("No guidance given", "")
 
 
-@page("conversations/<uuid:id>/", "conversation")
-class ConversationPage(Page):
-    template = "executions/history/conversation.html"
+class OneConversation(Page):
     section = "history"
 
+    def load(self) -> None:
+        self.thread = find(self.rows(Thread).select_related("specialist"), pk=self.kwargs["id"])
+
+
+@page("conversations/<uuid:id>/", "conversation")
+class ConversationPage(OneConversation):
+    template = "executions/history/conversation.html"
+
     def context(self) -> dict[str, Any]:
-        thread = find(self.rows(Thread).select_related("specialist"), pk=self.kwargs["id"])
-        runs = thread.executions.order_by("-started_at")
+        runs = self.thread.executions.order_by("-started_at")
         runs = runs.defer("collected_data", "state", "sealed").prefetch_related("skill")
         return {
-            "thread": thread,
-            "transcript": Transcript.around(thread.turns.all(), self.request.GET),
+            "thread": self.thread,
+            "transcript": Transcript.around(self.thread.turns.all(), self.request.GET),
             "runs": runs[:_RUNS_BESIDE_TRANSCRIPT],
         }
+
+
+@page("conversations/<uuid:id>/save-test/", "save_conversation")
+class SaveConversation(OneConversation):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        thread, recording = self.thread, record_conversation(self.thread)
+        # The name holds none of the customer's words, because the audit log outlives an erasure.
+        named = recording.as_test() | {"name": f"Conversation of {thread.created_at:%Y-%m-%d}"}
+        test = create_test(self.actor, thread.specialist, named, number_name=True)
+        url = self.url("test", specialist=thread.specialist.slug, id=test.id)
+        return self.go_to(url, recording.notice(test.name))
+
+
+@page("conversations/<uuid:id>/erase/", "erase_conversation")
+class EraseConversation(OneConversation):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        erase(self.actor, self.thread.specialist, self.thread.name)
+        return self.go_to(self.url("conversations"), "The conversation is erased.")

@@ -94,8 +94,8 @@ class HistoryFilters(ActionForm):
     def period(self) -> tuple[datetime, datetime]:
         """It ends now at the latest, so that new messages move nothing during an export."""
         since, until = self.cleaned_data["since"], self.cleaned_data["until"]
-        end = _start_of(until + timedelta(1)) if until else timezone.now()
-        return _start_of(since or date(1970, 1, 1)), min(end, timezone.now())
+        end = start_of(until + timedelta(1)) if until else timezone.now()
+        return start_of(since or date(1970, 1, 1)), min(end, timezone.now())
 
     def within_period(self, time_field: str) -> Q:
         return Q((f"{time_field}__gte", self.period[0]), (f"{time_field}__lt", self.period[1]))
@@ -189,5 +189,5 @@ def _any(rows: QuerySet[Any]) -> Q:
     return Q(IsNull(Subquery(rows.values("pk")[:1]), False))
 
 
-def _start_of(day: date) -> datetime:
+def start_of(day: date) -> datetime:
     return timezone.make_aware(datetime.combine(day, time()))

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 from typing import Any
 from uuid import UUID
 
@@ -11,6 +11,7 @@ from django.db.models.functions import TruncDate
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 
+from executions.admin.filters import start_of
 from executions.insights.misses import UNMATCHED
 from executions.models import Turn
 from skills.admin.base import Page, SpecialistPage, page
@@ -48,17 +49,13 @@ def _recent_days() -> list[date]:
     return [timezone.localdate() - timedelta(ago) for ago in reversed(range(_DAYS))]
 
 
-def _start_of(day: date) -> datetime:
-    return timezone.make_aware(datetime.combine(day, time()))
-
-
 @page("", "home")
 class HomePage(Page):
     template = "executions/home/home.html"
 
     def context(self) -> dict[str, Any]:
         days = _recent_days()
-        turns = self.rows(Turn).filter(created_at__gte=_start_of(days[0]))
+        turns = self.rows(Turn).filter(created_at__gte=start_of(days[0]))
         grouped = turns.values_list("specialist", TruncDate("created_at"), _RESULT)
         counts: dict[UUID, dict[date, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
         for specialist_id, day, result, count in grouped.annotate(count=Count("*")):
@@ -100,7 +97,7 @@ def _stack(counts: Counter[str], tallest: int) -> list[Segment]:
 @page("recent-use/", "recent_use")
 class RecentUse(SpecialistPage):
     def get(self, request: HttpRequest) -> JsonResponse:
-        since = _start_of(_recent_days()[0])
+        since = start_of(_recent_days()[0])
         turns = self.rows(Turn).filter(specialist=self.specialist, created_at__gte=since)
         counts = turns.exclude(skill=None).values_list("skill").annotate(count=Count("*"))
         return JsonResponse({str(skill_id): count for skill_id, count in counts})
