@@ -189,13 +189,6 @@ class Turn(TenantModel):
             ),
         ]
 
-    def __str__(self) -> str:
-        return f"turn {self.id}"
-
-    @property
-    def reply(self) -> str:
-        return str(self.response["reply"])
-
 
 class MessageVector(Vector):
     """A message as the model reads it. Any turn with that text uses it; it goes with its own."""
@@ -221,6 +214,3 @@ class Dismissal(TenantModel):
         constraints = [
             models.UniqueConstraint(fields=["specialist", "digest"], name="one_dismissal_per_text")
         ]
-
-    def __str__(self) -> str:
-        return f"dismissal {self.digest}"

@@ -12,7 +12,6 @@ from skills.admin.base import SkillPage, SpecialistPage, page, reasons_for
 from skills.catalog.live import catalog_of
 from skills.catalog.status import Statuses
 from skills.editor.chat import TestChat
-from skills.editor.chat_recording import record_chat
 from skills.editor.narration import Facts
 from skills.evaluation.saved_tests import catalog_with_drafts, report_on, run_tests
 from skills.models import SavedTest
@@ -21,6 +20,7 @@ from skills.services.catalog import Catalog
 from skills.services.errors import Invalid, StaleRevision
 from skills.services.saved_tests.accepting import ChangedTurn, acceptance_of
 from skills.services.saved_tests.judging import in_words
+from skills.services.saved_tests.recording import record_turns
 from skills.services.saved_tests.spec import Expectation, Script, ScriptTurn
 from skills.services.validation.parsing import parse
 
@@ -129,7 +129,7 @@ class DeleteTest(OneTestPage):
 class SaveChat(SkillPage):
     def post(self, request: HttpRequest) -> HttpResponse:
         test_chat = TestChat.unsealed(request.POST.get("token", ""), self.skill)
-        recording = record_chat(test_chat, self.skill)
+        recording = record_turns(test_chat.turns)
         test = create_test(self.actor, self.specialist, recording.as_test(), number_name=True)
         return self.render("skills/tests/saved.html", test=test, notice=recording.notice(test.name))
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any
 from uuid import UUID, uuid4
 
 from pydantic import TypeAdapter, ValidationError
@@ -18,8 +17,10 @@ from skills.services.flow import waits
 from skills.services.flow.thread import ThreadState
 from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.services.message import Message
-from skills.services.outcome import Action, Outcome
+from skills.services.outcome import Outcome
 from skills.services.saved_tests.playing import ObservedTurn
+from skills.services.saved_tests.recording import RecordedTurn
+from skills.services.text.masking import MASK
 
 
 @dataclass(frozen=True)
@@ -37,17 +38,6 @@ class TurnInput:
 
 
 @dataclass(frozen=True)
-class PlayedTurn:
-    turn_input: TurnInput  # not masked, unlike what follows
-    shown_text: str
-    action: Action
-    events: list[events.Event]
-    data: dict[str, Any]
-    seen: ObservedTurn
-    has_secret: bool  # in its input's message
-
-
-@dataclass(frozen=True)
 class Pause:
     """A turn that waits for a tool's result."""
 
@@ -60,7 +50,7 @@ class TestChat:
     __test__ = False  # not one of pytest's
 
     skill_id: UUID  # which ties it to one specialist and organization too
-    turns: tuple[PlayedTurn, ...] = ()
+    turns: tuple[RecordedTurn, ...] = ()
     thread: ThreadState = field(default_factory=ThreadState)  # after the last of them
     awaits_secret: bool = False
     path: tuple[str, ...] = ()  # of the skill's latest run
@@ -114,23 +104,28 @@ def play(
     for tool, result in results:
         if outcome.wait is None or outcome.wait.name != tool:
             break  # the draft has changed since this result was given
-        turn_input, outcome = (
-            turn_input.answering(outcome.wait, result),
-            waits.take_result(outcome, result),
-        )
+        turn_input = turn_input.answering(outcome.wait, result)
+        outcome = waits.take_result(outcome, result)
 
     path = _path(test_chat, outcome)
     if outcome.wait:
         after = replace(test_chat, pause=Pause(turn_input, outcome.wait))
     else:
-        data = outcome.run.shown_data if outcome.run else {}
-        kept = {"text": outcome.shown_text, **outcome.shown_details}
-        has_secret = any(getattr(turn_input.message, name) != value for name, value in kept.items())
-        shown = outcome.shown_text, outcome.action, outcome.events, data
-        played = PlayedTurn(turn_input, *shown, ObservedTurn.of(outcome, catalog), has_secret)
-        turns, state = (*test_chat.turns, played), outcome.state
+        recorded = _recorded(turn_input, outcome, catalog, skill)
+        turns, state = (*test_chat.turns, recorded), outcome.state
         after = TestChat(skill.id, turns, _without_definition(state), state.awaits_secret, path)
     return ChatProgress(after, turn_input, outcome, path, lost_its_step)
+
+
+def _recorded(given: TurnInput, outcome: Outcome, catalog: Catalog, skill: Skill) -> RecordedTurn:
+    """The turn as a saved test would hold it."""
+    kept = {"text": outcome.shown_text, **outcome.shown_details}
+    sent = given.message.model_dump(exclude={"layers", "in_reply_to"})
+    if any(sent[name] != value for name, value in kept.items()):
+        sent = {"text": MASK}
+    elif given.starts_flow:
+        sent["start"] = {"skill": skill.slug}
+    return RecordedTurn(sent, given.now, outcome.events, ObservedTurn.of(outcome, catalog))
 
 
 def _without_definition(thread: ThreadState) -> ThreadState:

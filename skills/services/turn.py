@@ -8,7 +8,7 @@ from uuid import UUID
 from skills.services import events, routing
 from skills.services.catalog import Catalog, SkillVersion
 from skills.services.definition import QuestionStep
-from skills.services.errors import Invalid, NotFound, RunInProgress, TooLarge, Unavailable
+from skills.services.errors import Invalid, NotFound, RunInProgress, TooLarge
 from skills.services.flow.questions import Question
 from skills.services.flow.run import Run
 from skills.services.flow.run_secrets import shown_layers
@@ -54,8 +54,7 @@ def start(
     replace_run: bool,
 ) -> Outcome:
     """Start a flow on the host's word, with `data` collected already."""
-    if catalog.failed:
-        raise Unavailable("The specialist could not be loaded. Try again.")
+    catalog.require_loaded()
     flow = next((skill for skill in catalog.skills.values() if skill.slug == slug), None)
     if flow is None:
         raise NotFound(f'There is no live skill "{slug}".')

@@ -7,6 +7,7 @@ from typing import Any
 
 from skills.services import events, limits
 from skills.services.errors import Invalid
+from skills.services.events import Event
 from skills.services.saved_tests.playing import ObservedTurn
 from skills.services.text.masking import MASK
 from skills.services.validation.cleaning import to_json
@@ -21,7 +22,7 @@ class RecordedTurn:
 
     sent: dict[str, Any]  # the text and what came with it, as a test's turn names them
     at: datetime
-    events: Sequence[events.Event]
+    events: list[Event]
     seen: ObservedTurn
 
 

@@ -72,14 +72,9 @@ def test_a_draft_runs_with_a_typed_result_and_nothing_is_written(chat_on):
     assert chat.trail["path"] == ["number", "found", "done"]
     assert chat.shown["collected"].rows == [("number", "A7"), ("found / status", "lost")]
     first, second = TestChat.unsealed(chat.token, chat.skill).turns
-    assert (first.turn_input.message.text, first.action, second.action) == (
-        "my order",
-        "ask",
-        "end",
-    )
-    assert [(name, got.body) for name, got in second.turn_input.results] == [
-        ("lookup", {"status": "lost"})
-    ]
+    assert (first.sent["text"], first.seen.action, second.seen.action) == ("my order", "ask", "end")
+    results = [(each.tool, each.body) for each in second.events if each.type == "tool_answered"]
+    assert results == [("lookup", {"status": "lost"})]
 
 
 def test_only_an_author_really_calls_a_tool(chat_on, teammate, request):
