@@ -1,4 +1,4 @@
-"""A turn's cost through real HTTP, beside its baseline and its peer: `python -m benchmarks.speed`."""
+"""A turn's cost through real HTTP, beside a baseline and Rasa: `python -m benchmarks.speed`."""
 
 import argparse
 import sys

@@ -32,8 +32,9 @@ def beside_the_baseline(site: Site) -> Iterator[str]:
             baseline += play(site.target, shop.baseline_conversations(CONVERSATIONS), connections)
             flow += play(site.target, shop.conversations(CONVERSATIONS), connections)
         yield (
-            f"CPU of a flow turn / the baseline, {connections} at once: {flow.cpu / baseline.cpu:.2f} "
-            f"({flow.cpu * 1000:.2f} and {baseline.cpu * 1000:.2f} ms; {flow.rate:.0f} turns a second)"
+            f"CPU of a flow turn / the baseline, {connections} at once: "
+            f"{flow.cpu / baseline.cpu:.2f} ({flow.cpu * 1000:.2f} and "
+            f"{baseline.cpu * 1000:.2f} ms; {flow.rate:.0f} turns a second)"
         )
     yield (
         f"p99 / p50 at {CONNECTIONS} connections: {flow.p99 / flow.p50:.2f} "

@@ -65,7 +65,7 @@ Slug = Annotated[str, _described(_SLUG), AfterValidator(_slug)]
 ToolName = Annotated[str, _described(_TOOL_NAME), AfterValidator(_tool_name)]
 Name = Annotated[str, Field(max_length=limits.NAME_CHARS)]
 Term = Annotated[str, Field(max_length=limits.TERM_CHARS)]
-Path = Annotated[str, Field(max_length=500)]
+Path = Annotated[str, Field(max_length=500)]  # into a run's data, such as `order.items.0.sku`
 Pattern = Annotated[str, Field(max_length=limits.PATTERN_CHARS)]
 StepId = Annotated[str, Field(max_length=limits.SLUG_CHARS)]
 Language = Annotated[str, AfterValidator(canonical_tag)]
@@ -74,6 +74,7 @@ Minutes = Annotated[int, Field(ge=1, le=366 * 24 * 60)]
 Number = Annotated[Any, PlainValidator(_number, json_schema_input_type=float)]
 Scalar = Annotated[Any, PlainValidator(_scalar, json_schema_input_type=str | float | bool)]
 Priority = Literal["LOW", "MEDIUM", "HIGH", "CRITICAL"]
+# What a customer reads, by language.
 Text = Annotated[
     dict[Language, str], BeforeValidator(_expand_text, json_schema_input_type=str | dict[str, str])
 ]

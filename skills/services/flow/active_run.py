@@ -29,6 +29,7 @@ class ActiveRun:
         return sum(isinstance(event, events.StepEntered) for event in self.events)
 
     def fill(self, text: Text | None) -> str:
+        """The text in the turn's language, with its placeholders filled."""
         return self.turn_context.fill(text, self.run)
 
     def say(self, words: str) -> None:

@@ -4,8 +4,8 @@ To add a type, write its fields in `definition/steps.py`, its handler in a file 
 in `HANDLERS`. The editor needs its entry in `STEP_TYPES` in `skills/editor/labels.py`, and an icon
 in `skills/static/skills/icons.svg`. `tests/skills/services/steps/` names whatever is missing.
 
-The fields are apart from the handlers because a handler works on a run, and a run holds a
-definition, which is made of the fields.
+The fields are in another package to avoid an import cycle: a handler imports the run, and the run
+imports the definition.
 """
 
 from typing import Any

@@ -1,6 +1,6 @@
 """An end step says a last message, if it has one, and finishes the run."""
 
-from skills.services.definition import EndStep
+from skills.services.definition.steps import EndStep
 from skills.services.flow.active_run import ActiveRun, Next
 from skills.services.steps.base import StepHandler
 

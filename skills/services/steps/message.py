@@ -1,6 +1,6 @@
 """A message step says something and goes on."""
 
-from skills.services.definition import MessageStep
+from skills.services.definition.steps import MessageStep
 from skills.services.flow.active_run import ActiveRun, Next
 from skills.services.steps.base import StepHandler
 

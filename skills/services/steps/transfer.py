@@ -1,6 +1,6 @@
 """A transfer step ends the run and hands the customer to a person."""
 
-from skills.services.definition import TransferStep
+from skills.services.definition.steps import TransferStep
 from skills.services.events import HandedOver, Transfer
 from skills.services.flow.active_run import ActiveRun, Next
 from skills.services.steps.base import StepHandler
