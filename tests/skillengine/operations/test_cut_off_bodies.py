@@ -7,6 +7,7 @@ from contextlib import suppress
 import httpx
 import pytest
 
+from skills.models import Job
 from tests.admin_client import ACME, SUPPORT, logged_in
 from tests.server import serve
 from tests.skills.api.samples import everything_stored, guidance
@@ -41,6 +42,11 @@ def cut_short(body):
     yield "Transfer-Encoding: chunked", f"1\r\n{body[0]}\r\n"
 
 
+def all_but_jobs():
+    """The server schedules and runs its recurring jobs, whatever it is sent."""
+    return {model: rows for model, rows in everything_stored().items() if model is not Job}
+
+
 @pytest.fixture
 def drafted(api):
     """Version 2 is live, and the draft is another."""
@@ -63,7 +69,7 @@ def test_nothing_acts_on_a_body_that_is_cut_off(api, owner, drafted):
         (f"DELETE {skill}", key, JSON, "{}"),
     ]
     with serve() as server:
-        before, sent = everything_stored(), 0
+        before, sent = all_but_jobs(), 0
         for target, caller, kind, body in requests:
             head = f"{target} HTTP/1.1\r\nHost: localhost\r\n{caller}\r\nContent-Type: {kind}\r\n"
             for framing, arrived in cut_short(body):
@@ -73,7 +79,7 @@ def test_nothing_acts_on_a_body_that_is_cut_off(api, owner, drafted):
         statuses = [
             json.loads(line)["status"] for line in server.log.splitlines() if '"route"' in line
         ]
-    assert everything_stored() == before
+    assert all_but_jobs() == before
     assert statuses.count(400) == sent
 
     with serve() as server:  # and whole, each of them is acted on
