@@ -22,7 +22,7 @@ post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_perm
 
 
 def pytest_itemcollected(item):
-    """pytest-django keeps every other test from the test database, so none can be missed."""
+    """No test is missed, since pytest-django denies the database to those that do not ask."""
     fixtures = {"db", "transactional_db", "vendor"}
     if item.get_closest_marker("django_db") or fixtures.intersection(item.fixturenames):
         item.add_marker("database")
