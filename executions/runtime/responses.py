@@ -1,6 +1,6 @@
 """What the runtime routes answer."""
 
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -11,6 +11,7 @@ from skills.services.flow.run import EndReason, Run, Status
 from skills.services.flow.tool_calls import ToolOffer
 from skills.services.outcome import Action, Outcome
 from skills.services.ranker import Match
+from skills.services.routing import Destination
 from skills.services.rules.guidance_use import Violation
 
 
@@ -96,11 +97,11 @@ class TurnResponse(_Decision, _Reply):
 
 
 class Evaluation(_Decision):
-    outcome: Literal["flow", "transfer", "generate"]
+    outcome: Destination
 
     @classmethod
-    def of(cls, verdict: Literal["flow", "transfer", "generate"], outcome: Outcome) -> "Evaluation":
-        return cls(outcome=verdict, **_decision(outcome))
+    def of(cls, destination: Destination, outcome: Outcome) -> "Evaluation":
+        return cls(outcome=destination, **_decision(outcome))
 
 
 class Abandoned(BaseModel):

@@ -23,7 +23,7 @@ from skills.services.text.normalising import bare
 
 logger = logging.getLogger(__name__)
 
-Destination = Literal["transfer", "flow", "generate"]
+Destination = Literal["flow", "transfer", "generate"]
 OVER_BUDGET = events.Degraded(cause="The prompt had no room for every skill.")
 
 
