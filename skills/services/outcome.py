@@ -93,15 +93,11 @@ class Outcome:
     def shown_details(self) -> dict[str, Any]:
         """What came with the message, as it may be kept."""
         turn_context, run = self.turn_context, self.run
-        details = turn_context.message.model_dump(include={"language", "region"}, exclude_none=True)
-        if (
-            turn_context.is_private
-        ):  # the host may have put what was typed into any of it, in any form
-            return details
-        message, in_run = (
-            turn_context.message,
-            run.shown_context if run and not run.has_lapsed else {},
-        )
+        message = turn_context.message
+        details = message.model_dump(include={"language", "region"}, exclude_none=True)
+        if turn_context.is_private:
+            return details  # the host may have put what was typed into the rest, in any form
+        in_run = run.shown_context if run and not run.has_lapsed else {}
         others = {key: item for key, item in message.context.items() if key not in in_run}
         context = {key: in_run[key] for key in message.context if key in in_run}
         details |= {

@@ -53,10 +53,8 @@ def _fixed(option: Option, caption: str, item: Any, turn_context: TurnContext) -
 
 
 def _from_data(source: OptionsFrom, run: Run, turn_context: TurnContext) -> list[Offer]:
-    items, shown_items = (
-        scope.lookup(source.path)
-        for scope in (turn_context.scope(run), turn_context.shown_scope(run))
-    )
+    items = turn_context.scope(run).lookup(source.path)
+    shown_items = turn_context.shown_scope(run).lookup(source.path)
     if not isinstance(items, list):
         return []
     if not isinstance(shown_items, list):  # the list is part of a sensitive answer

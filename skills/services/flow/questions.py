@@ -78,10 +78,8 @@ class Question:
         if self._offers:
             return next(offer.shown_item for offer in self._offers if offer.item == value)
         if path not in (None, "message"):
-            real, shown = (
-                turn_context.scope(run).lookup(path),
-                turn_context.shown_scope(run).lookup(path),
-            )
+            real = turn_context.scope(run).lookup(path)
+            shown = turn_context.shown_scope(run).lookup(path)
             return mask_cards(value) if shown == real else MASK
         # A commonplace secret that is the whole answer is the answer by chance.
         whole = fold_digits(to_text(value)).lower()
