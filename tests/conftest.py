@@ -43,6 +43,14 @@ def vendor():
 
 
 @pytest.fixture
+def mock(settings):
+    """A server for tools to call, which the engine is allowed to reach."""
+    with MockTool() as mock:
+        settings.SKILLENGINE_TOOL_ALLOW = [mock.address]
+        yield mock
+
+
+@pytest.fixture
 def organization(db):
     return OrganizationFactory(slug="acme")
 

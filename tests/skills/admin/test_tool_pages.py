@@ -7,7 +7,6 @@ from django.test.utils import CaptureQueriesContext
 from skills.models import Tool
 from tests.admin_client import ACME, logged_in
 from tests.definitions import call, flow
-from tests.mock_tool import MockTool
 from tests.skills.admin.pages import form_in
 
 FORM = {"name": "orders", "target": "url", "method": "POST", "timeout_seconds": "5"}
@@ -22,13 +21,6 @@ RICH = {
     },
     "required": ["size"],
 }
-
-
-@pytest.fixture
-def mock(settings):
-    with MockTool() as mock:
-        settings.SKILLENGINE_TOOL_ALLOW = [mock.address]
-        yield mock
 
 
 @pytest.fixture
