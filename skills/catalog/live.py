@@ -136,7 +136,12 @@ def _compile(specialist: Specialist, settings: SpecialistSettings, last: _Entry 
     tools = Tool.objects.of(organization_id).filter(name__in=settings.tools)
     bound = [
         BoundTool(
-            tool.name, tool.description, tool.parameters, tool.is_repeatable, tool.takes_query
+            tool.name,
+            tool.description,
+            tool.parameters,
+            tool.is_repeatable,
+            tool.takes_query,
+            tool.read_only,
         )
         for tool in tools
     ]

@@ -11,6 +11,7 @@ from skills.services.errors import Unavailable
 from skills.services.flow.tool_calls import BoundTool
 from skills.services.matcher import Matcher
 from skills.services.matcher.keywords import KeywordMatcher
+from skills.services.matcher.meaning.encoder import Encoder
 from skills.services.settings import SpecialistSettings
 
 
@@ -40,6 +41,7 @@ class Catalog:
     tools: Mapping[str, BoundTool] = field(default_factory=dict)
     broken: frozenset[str] = frozenset()  # ids of live skills whose version no longer parses
     meaning: Matcher | None = None  # if any skill has examples
+    encoder: Encoder | None = None  # the model that it matches with
     is_meaning_broken: bool = False  # they have, but their fit could not be loaded
     failed: bool = False  # the skills could not be loaded, so nothing is known of them
 

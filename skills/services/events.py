@@ -4,12 +4,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Discriminator, TypeAdapter
 
-from skills.services.definition import Priority
+from skills.services.definition import MoveName, Priority
 from skills.services.flow.run import EndReason
 from skills.services.ranker import Match
 
 Repetition = Literal["empty_message", "old_button", "side_question", "stray_secret"]
 Obstacle = Literal["too_many_visits", "no_options", "unreadable_value", "bad_arguments"]
+Doubt = Literal["close", "weak", "negated"]
 
 
 class _Record(BaseModel):
@@ -25,6 +26,7 @@ class Transfer(_Record):
     code: str
     reason: str
     priority: Priority = "MEDIUM"
+    team: str | None = None
 
 
 class Matched(_Record):
@@ -138,6 +140,34 @@ class HandedOver(_Record):
     transfer: Transfer
 
 
+class ValuesSet(_Record):
+    type: Literal["values_set"] = "values_set"
+    step_id: str
+    values: dict[str, Any]  # by key
+
+
+class MoveMade(_Record):
+    type: Literal["move_made"] = "move_made"
+    move: MoveName
+
+
+class Clarifying(_Record):
+    """The customer was asked which of these skills they mean."""
+
+    type: Literal["clarifying"] = "clarifying"
+    skills: list[str]  # slugs, the likeliest first
+    because: Doubt
+
+
+class SkillChosen(_Record):
+    """The customer's reply to that."""
+
+    type: Literal["skill_chosen"] = "skill_chosen"
+    skill: str | None  # None for "none of these"
+    skill_id: str | None
+    text: str  # the message that was asked about, masked
+
+
 class GuidanceGiven(_Record):
     type: Literal["guidance_given"] = "guidance_given"
     rendered: list[str]  # slugs
@@ -178,6 +208,10 @@ Event = Annotated[
     | ToolAnswered
     | RunEnded
     | HandedOver
+    | ValuesSet
+    | MoveMade
+    | Clarifying
+    | SkillChosen
     | GuidanceGiven
     | GuidanceCarried
     | Abstained

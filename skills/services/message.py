@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from skills.services import limits
-from skills.services.definition.fields import Language, Region, Scalar
+from skills.services.definition.fields import Language, Region, Scalar, TimeZone
 from skills.services.validation.parsing import Strict
 
 
@@ -44,6 +44,7 @@ class Utterance(Strict):
     text: Annotated[str, Field(max_length=limits.MESSAGE_CHARS)]
     language: Language | None = None
     region: Region | None = None
+    time_zone: TimeZone | None = None
     classification: Classification = {}
     context: Data = {}
     layers: HostLayers | None = None

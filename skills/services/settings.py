@@ -2,12 +2,11 @@
 
 from functools import cached_property
 from typing import Annotated, Literal
-from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from skills.services import limits
-from skills.services.definition.fields import Language, Minutes, Region, Text, ToolName
+from skills.services.definition.fields import Language, Minutes, Region, Text, TimeZone, ToolName
 from skills.services.definition.rules import EscalationRule, Terms
 from skills.services.flow.phrases import PhraseName
 from skills.services.text.normalising import bare
@@ -36,21 +35,14 @@ _ASKS_FOR_A_PERSON = EscalationRule(
 )
 
 
-def _time_zone(name: str) -> str:
-    try:
-        ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise ValueError('This must be a time zone, such as "UTC" or "Asia/Dubai".') from None
-    return name
-
-
 class SpecialistSettings(Strict):
     persona: Annotated[str, Field(max_length=limits.INSTRUCTIONS_CHARS)] = ""
     prompt_assembler_enabled: bool = True
     prompt_budget_chars: Annotated[int, Field(ge=1, le=10_000_000)] = 64_000
     default_language: Language = "en"
+    languages: Annotated[list[Language], Field(max_length=100)] = []  # none means any
     region: Region | None = None
-    time_zone: Annotated[str, AfterValidator(_time_zone)] | None = None
+    time_zone: TimeZone | None = None
     match_by_meaning: Literal["off", Strictness] = "balanced"
     guidance_carry_turns: Annotated[int, Field(ge=0, le=100)] = 0
     flow_timeout_minutes: Minutes = 1_440

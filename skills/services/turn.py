@@ -94,7 +94,9 @@ def _begin(
     detected = None if is_in_flow else language.detect(message.text, settings.default_language)
     spoken = message.language or detected or state.language or settings.default_language
     secrets = secrets_in(message, state)
-    turn_context = TurnContext(turn_id, message, spoken, now, settings, catalog.tools, secrets)
+    turn_context = TurnContext(
+        turn_id, message, spoken, now, settings, catalog.tools, secrets, state.name
+    )
     if message.layers:  # the prompt is stored with the turn, to answer a repeat
         layers = shown_layers(message.layers, turn_context, run)
         turn_context = replace(turn_context, message=message.model_copy(update={"layers": layers}))

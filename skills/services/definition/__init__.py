@@ -1,6 +1,6 @@
 """The only description of a skill: frozen models that the API, editor and engine all share."""
 
-from skills.services.definition.fields import Priority, Slug, Text
+from skills.services.definition.fields import MoveName, Priority, Slug, Text
 from skills.services.definition.rules import Condition, EscalationRule
 from skills.services.definition.skill import (
     FORMAT,
@@ -11,11 +11,13 @@ from skills.services.definition.skill import (
     Trigger,
 )
 from skills.services.definition.steps import (
+    CallStep,
     ConditionStep,
     Constant,
     EndStep,
     MessageStep,
     QuestionStep,
+    SetStep,
     Step,
     ToolStep,
     TransferStep,
@@ -24,6 +26,7 @@ from skills.services.definition.validation import Option, OptionsFrom, Validatio
 
 __all__ = [
     "FORMAT",
+    "CallStep",
     "Condition",
     "ConditionStep",
     "Constant",
@@ -33,11 +36,13 @@ __all__ = [
     "KeywordMatch",
     "Kind",
     "MessageStep",
+    "MoveName",
     "Option",
     "OptionsFrom",
     "Priority",
     "QuestionStep",
     "RedLine",
+    "SetStep",
     "Slug",
     "Step",
     "Text",

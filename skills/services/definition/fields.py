@@ -2,6 +2,7 @@
 
 import re
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 import phonenumbers
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationInfo
@@ -39,6 +40,14 @@ def _region(value: str) -> str:
     return value.upper()
 
 
+def _time_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError('This must be a time zone, such as "UTC" or "Asia/Dubai".') from None
+    return name
+
+
 def _expand_text(value: object, info: ValidationInfo) -> object:
     if isinstance(value, str):
         return {(info.context or {}).get("default_language", "en"): value}
@@ -70,10 +79,14 @@ Pattern = Annotated[str, Field(max_length=limits.PATTERN_CHARS)]
 StepId = Annotated[str, Field(max_length=limits.SLUG_CHARS)]
 Language = Annotated[str, AfterValidator(canonical_tag)]
 Region = Annotated[str, AfterValidator(_region)]
+TimeZone = Annotated[str, AfterValidator(_time_zone)]
 Minutes = Annotated[int, Field(ge=1, le=366 * 24 * 60)]
 Number = Annotated[Any, PlainValidator(_number, json_schema_input_type=float)]
 Scalar = Annotated[Any, PlainValidator(_scalar, json_schema_input_type=str | float | bool)]
 Priority = Literal["LOW", "MEDIUM", "HIGH", "CRITICAL"]
+MoveName = Literal[
+    "human", "cancel", "repeat", "wait", "dont_know", "back", "greeting", "thanks", "goodbye"
+]
 # What a customer reads, by language.
 Text = Annotated[
     dict[Language, str], BeforeValidator(_expand_text, json_schema_input_type=str | dict[str, str])

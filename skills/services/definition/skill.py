@@ -6,7 +6,7 @@ from pydantic import Field
 from skills.services import limits
 from skills.services.definition.fields import Minutes, Name, Pattern, Text
 from skills.services.definition.rules import Condition, EscalationRule, Terms
-from skills.services.definition.steps import QuestionStep, Step, ToolStep
+from skills.services.definition.steps import CallStep, QuestionStep, Step, ToolStep
 from skills.services.text.normalising import bare, normalise
 from skills.services.validation.parsing import Strict
 
@@ -59,6 +59,7 @@ class Definition(Strict):
     """A skill: `instructions` make it guidance, `steps` a flow."""
 
     name: Name
+    title: Text | None = None  # what customers are shown when they are asked which skill they mean
     description: str = ""
     priority: Annotated[int, Field(ge=-(10**9), le=10**9)] = 0
     trigger: Trigger = Trigger()
@@ -88,8 +89,12 @@ class Definition(Strict):
         return writers
 
     @cached_property
+    def questions(self) -> list[QuestionStep]:
+        return [step for step in self.steps if isinstance(step, QuestionStep)]
+
+    @cached_property
     def sensitive_steps(self) -> list[QuestionStep]:
-        return [step for step in self.steps if isinstance(step, QuestionStep) and step.sensitive]
+        return [step for step in self.questions if step.sensitive]
 
     @cached_property
     def sensitive_keys(self) -> frozenset[str]:
@@ -98,6 +103,10 @@ class Definition(Strict):
     @property
     def called_tools(self) -> set[str]:
         return {step.tool_name for step in self.steps if isinstance(step, ToolStep)}
+
+    @property
+    def called_flows(self) -> set[str]:
+        return {step.skill for step in self.steps if isinstance(step, CallStep)}
 
     def expanded(self) -> dict[str, Any]:
         """As a version stores it: every default and every text's language written out."""

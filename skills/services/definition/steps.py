@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 from pydantic import Discriminator, Field, Tag
 
-from skills.services.definition.fields import Name, Path, Priority, StepId, Text
-from skills.services.definition.rules import Condition, paths_in
+from skills.services.definition.fields import Name, Path, Priority, Slug, StepId, Text
+from skills.services.definition.rules import Condition, Terms, paths_in
 from skills.services.definition.validation import Validation
 from skills.services.flow.placeholders import placeholders_in
 from skills.services.validation.parsing import Strict
@@ -65,6 +65,12 @@ class QuestionStep(BaseStep):
     input_prompt: Text
     input_key: Name
     input_validation: Validation = Validation()
+    label: Text | None = None  # what the answer is, such as "number of people"
+    help: Text | None = None
+    cues: Terms = []  # words that say a value belongs to this question
+    optional: bool = False
+    correctable: bool | None = None  # by default, if the customer gave the value
+    remember: bool = False
     max_attempts: Annotated[int, Field(ge=1, le=100)] = 3
     max_visits: Visits | None = None
     prefill_from: Annotated[list[Path], Field(max_length=20)] = []
@@ -144,10 +150,50 @@ class ToolStep(BaseStep):
         return {f"tool_input.{name}": path for name, path in arguments if isinstance(path, str)}
 
 
+class Assignment(Strict):
+    key: Name
+    operation: Literal["copy", "add", "subtract", "multiply", "count"] = "copy"
+    of: Annotated[list[Argument], Field(max_length=100)]
+
+
+class SetStep(BaseStep):
+    type: Literal["set"]
+    assignments: Annotated[list[Assignment], Field(max_length=100)]
+    next_step_id: StepId | None = None
+    on_failure_step_id: StepId | None = None
+
+    @property
+    def reads(self) -> dict[str, str]:
+        return {
+            f"assignments.{index}.of.{place}": source
+            for index, assignment in enumerate(self.assignments)
+            for place, source in enumerate(assignment.of)
+            if isinstance(source, str)
+        }
+
+    @property
+    def writes(self) -> dict[str, str]:
+        return {f"assignments.{index}.key": each.key for index, each in enumerate(self.assignments)}
+
+
+class CallStep(BaseStep):
+    type: Literal["call_flow"]
+    skill: Slug
+    input: dict[Name, Argument] = {}
+    result_key: Name | None = None
+    next_step_id: StepId | None = None
+    on_failure_step_id: StepId | None = None
+
+    @property
+    def reads(self) -> dict[str, str]:
+        return {f"input.{key}": path for key, path in self.input.items() if isinstance(path, str)}
+
+
 class TransferStep(BaseStep):
     type: Literal["transfer"]
     transfer_reason: Text | None = None
     transfer_priority: Priority = "MEDIUM"
+    team: Name | None = None
     messages: Text | None = None
 
 
@@ -157,7 +203,14 @@ class EndStep(BaseStep):
 
 
 Step = Annotated[
-    MessageStep | QuestionStep | ConditionStep | ToolStep | TransferStep | EndStep,
+    MessageStep
+    | QuestionStep
+    | ConditionStep
+    | ToolStep
+    | SetStep
+    | CallStep
+    | TransferStep
+    | EndStep,
     Discriminator("type"),
 ]
 STEP_MODELS: dict[str, type[BaseStep]] = {

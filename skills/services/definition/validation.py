@@ -1,11 +1,12 @@
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from skills.services.definition.fields import Number, Path, Pattern, Scalar, Term, Text
 from skills.services.validation.parsing import Strict
 
-AnswerType = Literal["text", "email", "phone", "number", "choice", "yes_no", "date"]
+AnswerType = Literal["text", "name", "email", "phone", "number", "choice", "yes_no", "date", "time"]
+Days = Annotated[int, Field(ge=-50_000, le=50_000)]  # counted from today
 
 
 class Option(Strict):
@@ -44,6 +45,9 @@ class Validation(Strict):
         Annotated[Option, BeforeValidator(_expand_option, json_schema_input_type=str | Option)]
     ] = []
     options_from: OptionsFrom | None = None
+    multiple: bool = False
+    min_days: Days | None = None
+    max_days: Days | None = None
     prefer: Literal["future", "past"] = "future"
 
     def allows(self, number: float) -> bool:

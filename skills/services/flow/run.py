@@ -13,7 +13,7 @@ from skills.services.definition import QuestionStep, Step
 from skills.services.text.masking import is_distinctive, mask, mask_cards, mask_fields, texts_in
 from skills.services.validation.cleaning import json_bytes
 
-Status = Literal["in_progress", "completed", "abandoned", "failed"]
+Status = Literal["in_progress", "paused", "completed", "abandoned", "failed"]
 EndReason = Literal[
     "finished", "transferred",
     "cancelled", "escalated", "switched", "expired", "stopped",
@@ -55,13 +55,15 @@ class Run:
     visits: dict[str, int] = field(default_factory=dict)  # by step
     attempts: int = 0  # rejected answers to the open question
     question_id: str | None = None
+    is_paused: bool = False  # it waits for a flow that it called, or for a digression
+    caller_id: str | None = None  # the run that called it
     end_reason: EndReason | None = None
     failed_reason: str | None = None
 
     @property
     def status(self) -> Status:
         if self.end_reason is None:
-            return "in_progress"
+            return "paused" if self.is_paused else "in_progress"
         if self.end_reason in _COMPLETED:
             return "completed"
         return "abandoned" if self.end_reason in _ABANDONED else "failed"

@@ -26,6 +26,8 @@ class ThreadState:
     language: str | None = None
     run: Run | None = None  # the one in progress
     memory: Memory = field(default_factory=Memory)
+    paused: tuple[Run, ...] = ()  # from the bottom of the stack up
+    name: str | None = None
 
     @property
     def awaits_secret(self) -> bool:

@@ -19,6 +19,7 @@ class BoundTool(ToolOffer):
 
     is_repeatable: bool = False  # a call that may have arrived can safely be sent again
     takes_query: bool = False  # its arguments go in the URL's query
+    read_only: bool = False
 
 
 @dataclass(frozen=True)

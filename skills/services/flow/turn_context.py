@@ -30,6 +30,7 @@ class TurnContext:
     settings: SpecialistSettings
     tools: Mapping[str, BoundTool] = field(default_factory=dict)
     secrets: MessageSecrets = field(default_factory=MessageSecrets)
+    thread: str | None = None  # its name
 
     @property
     def is_private(self) -> bool:
@@ -46,7 +47,8 @@ class TurnContext:
     @property
     def locale(self) -> Locale:
         region = self.message.region or self.settings.region
-        return Locale(self.language, region, self.now.astimezone(self.zone).date())
+        zone = ZoneInfo(self.message.time_zone) if self.message.time_zone else self.zone
+        return Locale(self.language, region, self.now.astimezone(zone).date())
 
     def scope(self, run: Run | None, default_root: str = "collected_data") -> Scope:
         roots = {
@@ -55,7 +57,7 @@ class TurnContext:
             "classification": self.message.classification,
             "language": self.language,
             "message": self.message.text,
-            "today": self.locale.today.isoformat(),
+            "today": self.now.astimezone(self.zone).date().isoformat(),
         }
         return Scope(roots, default_root, self.zone)
 

@@ -12,6 +12,7 @@ class TransferHandler(StepHandler[TransferStep]):
         words = active.fill(self.step.messages)
         active.say(words if words.strip() else active.turn_context.phrase("handing_over"))
         active.end("transferred")
-        transfer = Transfer(code="transferred", reason=reason, priority=self.step.transfer_priority)
+        priority, team = self.step.transfer_priority, self.step.team
+        transfer = Transfer(code="transferred", reason=reason, priority=priority, team=team)
         active.events.append(HandedOver(transfer=transfer))
         return None
