@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import regex
 
@@ -73,6 +73,15 @@ def base_language(tag: str) -> str:
 def language_name(tag: str) -> str:
     name = LANGUAGE_NAMES.get(base_language(tag))
     return f"{name} ({tag})" if name else f"the language tagged {tag}"
+
+
+def language_of(
+    text: str, current: str | None, default: str, spoken: Sequence[str], *, is_in_flow: bool
+) -> str:
+    """The language to answer in. `current` is the thread's, and an empty `spoken` means any."""
+    kept = current or default
+    found = after_rejected_answer(text, kept, default) if is_in_flow else detect(text, default)
+    return found if found and (not spoken or found in spoken) else kept
 
 
 def detect(text: str, default_language: str) -> str | None:
