@@ -46,6 +46,7 @@ def assemble(
     language: str,
     settings: SpecialistSettings,
     tools: Mapping[str, ToolOffer],
+    open_question: str | None = None,
 ) -> Guidance:
     """Give out the budget in order of precedence, which cuts from the last layer backwards.
 
@@ -59,6 +60,8 @@ def assemble(
     }
     languages = language, settings.default_language
     posture = renderer.ABSTAIN_POSTURE if abstain or carried else ""
+    if open_question:
+        posture = _join([posture, renderer.render_open_question(open_question)])
     best = renderer.render(skills[:1], *languages, carried=carried) or ""
     # The best skill is cut only if no prompt could hold it, whatever the host sent.
     rendered = list(skills[:1]) if len(best) <= settings.prompt_budget_chars else []
@@ -74,7 +77,7 @@ def assemble(
             rendered.append(skill)
     skill_layer = _join([renderer.render(rendered, *languages, carried=carried) or "", posture])
     source_refs = [skill.source_ref for skill in rendered]
-    if skills or abstain:
+    if skills or posture:
         layers["skill"] = _Layer(skill_layer, source_refs, len(rendered) < len(skills))
 
     layers |= {name: budget.start_of(sent[name]) for name in ("kb", "corrections") if name in sent}

@@ -23,7 +23,7 @@ from skills.services.text.normalising import bare
 
 logger = logging.getLogger(__name__)
 
-Destination = Literal["flow", "transfer", "generate"]
+Destination = Literal["flow", "transfer", "generate", "clarify"]
 OVER_BUDGET = events.Degraded(cause="The prompt had no room for every skill.")
 
 
@@ -32,6 +32,8 @@ class Route:
     destination: Destination
     skills: list[LiveSkill]  # the best first
     outcome: Outcome  # with the events that explain the route
+    # The message surely asks for the first skill, and does more than mention its subject.
+    is_clear: bool = False
 
 
 def route(catalog: Catalog, outcome: Outcome, run: Run | None = None) -> Route:
@@ -40,10 +42,24 @@ def route(catalog: Catalog, outcome: Outcome, run: Run | None = None) -> Route:
     skills = [catalog.skills[each.skill_id] for each in outcome.matches]
     if not skills and (skills := _carried_skills(catalog, outcome)):
         outcome = outcome.with_events(events.GuidanceCarried(skills=[each.slug for each in skills]))
+    is_clear = any(
+        best.intent or (best.score or 0) >= 0.6 or (best.hits and len(text.split()) <= 6)
+        for best in outcome.matches[:1]
+        for text in [outcome.turn_context.message.text]
+    )
+    return _to(skills, outcome, run, is_clear=is_clear)
+
+
+def chosen(catalog: Catalog, outcome: Outcome, skill: LiveSkill) -> Route:
+    """To a skill that the customer picked. The outcome's message is the one asked about."""
+    return _to([skill], outcome, None, is_clear=True)
+
+
+def _to(skills: list[LiveSkill], outcome: Outcome, run: Run | None, *, is_clear: bool) -> Route:
     if fired := escalate([None, *skills], outcome.turn_context, run):
-        return Route("transfer", skills, outcome.with_events(*fired))
+        return Route("transfer", skills, outcome.with_events(*fired), is_clear)
     is_flow = bool(skills) and skills[0].definition.kind == "flow"
-    return Route("flow" if is_flow else "generate", skills, outcome)
+    return Route("flow" if is_flow else "generate", skills, outcome, is_clear)
 
 
 def match(catalog: Catalog, outcome: Outcome, except_skill_id: str | None = None) -> Outcome:
@@ -123,12 +139,16 @@ def _carried_skills(catalog: Catalog, outcome: Outcome) -> list[LiveSkill]:
     ]
 
 
-def guide(catalog: Catalog, route: Route) -> Outcome:
-    """Render the route's guidance into the prompt, or the instruction not to improvise."""
+def guide(catalog: Catalog, route: Route, open_question: str | None = None) -> Outcome:
+    """Render the route's guidance into the prompt, or the instruction not to improvise.
+
+    `open_question` is a flow's, as the customer saw it, if the message is a side question.
+    """
     outcome, turn_context = route.outcome, route.outcome.turn_context
     if not turn_context.settings.prompt_assembler_enabled:
         return replace(outcome.with_events(events.AssemblerOff()), guidance=Guidance())
-    skills = [skill for skill in route.skills if skill.definition.kind == "guidance"]
+    taken = [] if route.destination == "clarify" else route.skills
+    skills = [skill for skill in taken if skill.definition.kind == "guidance"]
     # Abstaining says that no skill fits, which is not known if matching failed.
     abstain = route.destination == "generate" and not skills and bool(outcome.all(events.Matched))
     try:
@@ -136,6 +156,7 @@ def guide(catalog: Catalog, route: Route) -> Outcome:
             skills,
             abstain=abstain,
             carried=bool(outcome.all(events.GuidanceCarried)),
+            open_question=open_question,
             host=turn_context.message.layers or HostLayers(),
             language=turn_context.language,
             settings=turn_context.settings,
