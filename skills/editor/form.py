@@ -81,6 +81,8 @@ class _Describer:
         return {"widget": _WIDGETS.get(schema.get("type", ""), "value")}
 
     def _list(self, items: Json) -> Json:
+        if "enum" in items:
+            return {"widget": "ticks", "choices": items["enum"]}
         if items.get("type") == "string":
             return {"widget": "chips"}
         if "discriminator" not in items:

@@ -14,7 +14,7 @@ class Label:
     rare: bool = False  # folded away
     half: bool = False  # shares its line
     leads: bool = False  # starts a line
-    only: str = ""  # shown for this `type` of its object alone
+    only: tuple[str, ...] = ()  # shown for these values of its object's `type` alone
     item: str = ""  # what one of a list is called
     empty: str = ""  # what an empty field means
     names: Mapping[str, str] = field(default_factory=dict)  # of its choices
@@ -44,11 +44,27 @@ class Section:
 _URGENCY = {"LOW": "Low", "MEDIUM": "Medium", "HIGH": "High", "CRITICAL": "Critical"}
 _INTENTS = "Labels that your bot's own classifier gives to a message."
 _RULES = Label("", item="rule")
+_TEAM = Label("Team", "Tells your helpdesk who should take over.", half=True, empty="Any team")
+# Each follows "The customer".
+MOVES = {
+    "human": "asks for a person",
+    "cancel": "wants to stop",
+    "repeat": "asks to hear it again",
+    "wait": "asks for a moment",
+    "dont_know": "does not know the answer",
+    "back": "wants to go back a question",
+    "greeting": "says hello",
+    "thanks": "says thanks",
+    "goodbye": "says goodbye",
+}
 
 # fmt: off
 SKILL = [
     Section("About", "", {
         "name": Label("Name"),
+        "title": Label("Title for customers", "A button says this when the bot asks which skill a "
+                       "customer means. A skill without a title is never offered.",
+                       "plain_text", empty="Such as “Track my order”"),
         "description": Label("Description", "For your team. Customers never see it.", "prose"),
         "priority": Label("Priority", "When several skills match, the lowest number wins.",
                           rare=True, half=True),
@@ -77,6 +93,9 @@ SPECIALIST = [
         "region": Label("Country", "Decides how phone numbers and dates are read.", "region",
                         half=True),
         "time_zone": Label("Time zone", "Decides what day “today” is.", "time_zone", half=True),
+        "languages": Label("Languages that it speaks", "A customer who writes in another is "
+                           "answered in the default language.", "languages",
+                           empty="Any language", names=LANGUAGE_NAMES),
     }),
     Section("Guidance", "How guidance reaches your bot's model.", {
         "prompt_assembler_enabled": Label(
@@ -155,9 +174,11 @@ PARTS: dict[str, dict[str, Label]] = {
         "offset_days": Label("Plus days", "For a date: -30 is 30 days before it."),
     },
     "EscalationRule": {
+        "moves": Label("When the customer", "In any words.", names=MOVES, identifies=True),
         "keywords": Label("Keywords", identifies=True),
         "reason": Label("Reason", "Shown to the person who takes over.", half=True),
         "priority": Label("Urgency", half=True, names=_URGENCY),
+        "team": _TEAM,
         "messages": Label("Message to the customer", empty="The standard phrase"),
         "intents": Label("Intents", _INTENTS, rare=True, identifies=True),
         "conditions": Label("Only if", item="condition", rare=True, identifies=True),
@@ -173,16 +194,24 @@ PARTS: dict[str, dict[str, Label]] = {
     },
     "Validation": {
         "type": Label("Kind of answer", half=True, names={
-            "text": "Any text", "email": "Email address", "phone": "Phone number",
+            "text": "Any text", "name": "Name of a person, place or thing",
+            "email": "Email address", "phone": "Phone number",
             "number": "Number", "choice": "One of several options", "yes_no": "Yes or no",
-            "date": "Date",
+            "date": "Date", "time": "Time of day",
         }),
-        "min": Label("Smallest", half=True, leads=True, only="number", empty="No limit"),
-        "max": Label("Largest", half=True, only="number", empty="No limit"),
-        "prefer": Label("A date without a year is", half=True, only="date",
+        "min": Label("Smallest", widget="bound", half=True, leads=True, only=("number", "time"),
+                     empty="No limit", names={"time": "Earliest"}),
+        "max": Label("Largest", widget="bound", half=True, only=("number", "time"),
+                     empty="No limit", names={"time": "Latest"}),
+        "min_days": Label("Earliest, in days from today", "0 is today, and 1 tomorrow.",
+                          half=True, leads=True, only=("date",), empty="No limit"),
+        "max_days": Label("Latest, in days from today", "-1 is yesterday.", half=True,
+                          only=("date",), empty="No limit"),
+        "prefer": Label("A date without a year is", half=True, only=("date",),
                         names={"future": "In the future", "past": "In the past"}),
-        "options": Label("Options", item="option", only="choice"),
-        "options_from": Label("Options from a list in the data", only="choice", rare=True),
+        "options": Label("Options", item="option", only=("choice",)),
+        "multiple": Label("The customer may choose several", only=("choice",)),
+        "options_from": Label("Options from a list in the data", only=("choice",), rare=True),
         "error_message": Label("Message when the answer is not understood", rare=True,
                                empty="The standard phrase"),
         "regex": Label("Pattern", "A regular expression that the answer must fit: [0-9]{8} is "
@@ -198,6 +227,14 @@ PARTS: dict[str, dict[str, Label]] = {
         "path": Label("The list", widget="path"),
         "value": Label("Each item's value", half=True, empty="The item itself"),
         "label": Label("Each item's label", half=True, empty="Its value"),
+    },
+    "Assignment": {
+        "key": Label("Save as", half=True, identifies=True, stores="A value that was set"),
+        "operation": Label("How", half=True, names={
+            "copy": "Copy a value", "add": "Add up", "subtract": "Subtract from the first",
+            "multiply": "Multiply", "count": "Count the items of a list",
+        }),
+        "of": Label("From", widget="operands", item="value"),
     },
     "Branch": {
         "conditions": Label("If", item="condition", identifies=True),
@@ -229,10 +266,23 @@ STEP_TYPES = {
         "input_prompt": Label("Question", summary=True),
         "input_key": Label("Save the answer as", "Later steps use the answer by this name.",
                            half=True, identifies=True, stores="An answer", new_key="answer"),
+        "label": Label("What the answer is called", "The bot uses this to tell answers apart, and "
+                       "to name this one to the customer.", "plain_text",
+                       empty="Such as “number of people”"),
         "input_validation": Label(""),
+        "optional": Label("The customer may skip this question"),
         "next_step_id": replace(_NEXT, arrow="answered"),
         "on_failure_step_id": _on_failure("If no answer is understood", "no valid answer"),
         **_STEP,
+        "help": Label("Help", "Said once, if the customer does not know the answer.", rare=True),
+        "cues": Label("Words that point to this answer", "With “from” here, “from Paris” answers "
+                      "this question, even before it is asked.", rare=True),
+        "correctable": Label("The customer may correct the answer", widget="yes_no", rare=True,
+                             empty="Only if they gave it themselves", names={
+            "true": "Always, even if it came from your systems", "false": "Never",
+        }),
+        "remember": Label("Offer the customer's last answer", "From earlier in the conversation, "
+                          "if it was saved under the same name.", rare=True),
         "max_attempts": Label("Attempts", "How often the customer may try.", rare=True, half=True),
         "max_visits": _VISITS,
         "prefill_from": Label("Skip the question if the answer is in", widget="paths", rare=True,
@@ -253,18 +303,35 @@ STEP_TYPES = {
                            identifies=True),
         "tool_result_key": Label("Save the result as", half=True, empty="Not saved",
                                  stores="A tool's result", new_key="result"),
-        "tool_input": Label("What to send", widget="arguments"),
+        "tool_input": Label("What to send", widget="arguments", item="argument"),
         "tool_result_message": Label("Message afterwards", empty="Optional"),
         "next_step_id": replace(_NEXT, arrow="worked"),
         "on_failure_step_id": _on_failure("If the tool fails", "failed"),
         **_STEP,
         "max_visits": _VISITS,
     }),
+    "set": StepType("Set values", "Copy, count or calculate", {
+        "assignments": Label("Values", "They are set in this order.", item="value to set"),
+        "next_step_id": replace(_NEXT, arrow="worked"),
+        "on_failure_step_id": _on_failure("If a value cannot be worked out", "failed"),
+        **_STEP,
+    }),
+    "call_flow": StepType("Run a flow", "Go through another flow, and come back", {
+        "skill": Label("Flow", widget="flow", half=True, empty="Choose a flow", summary=True,
+                       identifies=True),
+        "result_key": Label("Save its data as", half=True, empty="Not saved",
+                            stores="Another flow's data", new_key="result"),
+        "input": Label("What it starts with", widget="arguments", item="input"),
+        "next_step_id": replace(_NEXT, arrow="finished"),
+        "on_failure_step_id": _on_failure("If that flow fails", "failed"),
+        **_STEP,
+    }),
     "transfer": StepType("Hand over", "Pass the customer to a person", {
         "messages": Label("Message to the customer", empty="The standard phrase", summary=True),
         "transfer_reason": Label("Reason", "Shown only to the person who takes over.",
                                  summary=True),
-        "transfer_priority": Label("Urgency", names=_URGENCY),
+        "transfer_priority": Label("Urgency", half=True, names=_URGENCY),
+        "team": _TEAM,
         **_STEP,
     }),
     "end": StepType("End", "Say a last word and finish", {

@@ -8,6 +8,7 @@ from typing import Any, assert_never
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from skills.editor.labels import MOVES
 from skills.services import events
 from skills.services.events import Event
 from skills.services.ranker import Match
@@ -38,6 +39,11 @@ _REFUSALS = {
     "no_options": "it has no options to offer",
     "unreadable_value": "a value cannot be compared",
     "bad_arguments": "the tool's arguments are not in order",
+}
+_DOUBTS = {
+    "close": "several fitted about as well",
+    "weak": "none fitted well enough",
+    "negated": "the message may mean the opposite",
 }
 _VALUE_CHARS = 200
 _MOST_FACTS = 200
@@ -143,9 +149,25 @@ def _lines(event: Event, step: SafeString) -> list[Line]:
             reason = reason[0].lower() + reason[1:]
             return [_line("end", words, _quoted(event.skill), reason, tone=_end_tone(event))]
         case events.HandedOver(transfer=transfer):
-            words = "Handed over to a person, with {} priority: <bdi>{}</bdi>"
+            words = "Handed over to {}, with {} priority: <bdi>{}</bdi>"
+            who = (
+                format_html("the team {}", _quoted(transfer.team)) if transfer.team else "a person"
+            )
             priority = transfer.priority.lower()
-            return [_line("transfer", words, priority, transfer.reason, tone="warn")]
+            return [_line("transfer", words, who, priority, transfer.reason, tone="warn")]
+        case events.ValuesSet():
+            return [_line("set", "At {}, set {}.", step, _values(event.values) or "nothing")]
+        case events.MoveMade():
+            return [_line("message", "Understood that the customer {}.", MOVES[event.move])]
+        case events.Clarifying():
+            words = "Asked which skill the customer means, as {}. Offered {}."
+            return [_line("collect_input", words, _DOUBTS[event.because], _quoted(*event.skills))]
+        case events.SkillChosen(skill=None):
+            words = "The customer chose none of the skills offered for {}."
+            return [_line("close", words, _value(event.text), tone="warn")]
+        case events.SkillChosen():
+            words, skill = "The customer chose {} for {}.", _quoted(event.skill or "")
+            return [_line("check", words, skill, _value(event.text), tone="good")]
         case events.GuidanceGiven():
             return _guidance(event)
         case events.GuidanceCarried():
@@ -185,9 +207,18 @@ def _percent(score: float) -> str:
     return f"{min(max(score, 0), 1):.0%}"
 
 
+def _value(value: Any) -> SafeString:
+    text = in_words(value)
+    return _quoted(text if len(text) <= _VALUE_CHARS else f"{text[:_VALUE_CHARS]}…")
+
+
+def _values(values: Mapping[str, Any]) -> SafeString:
+    pairs = ((_quoted(key), _value(value)) for key, value in values.items())
+    return format_html_join(", and ", "{} to {}", pairs)
+
+
 def _answer(event: events.AnswerAccepted, step: SafeString) -> Line:
-    text = in_words(event.value)
-    value = _quoted(text if len(text) <= _VALUE_CHARS else f"{text[:_VALUE_CHARS]}…")
+    value = _value(event.value)
     if event.prefilled_from is None:
         return _line("check", "Took {} as the answer to {}.", value, step, tone="good")
     source = "in the message" if event.prefilled_from == "message" else "known already"

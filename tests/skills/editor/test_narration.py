@@ -61,6 +61,21 @@ TOLD = [
         e.GuidanceGiven(rendered=[X], over_budget=["b"]),
         "Gave the assistant the guidance of “X”. Left out “b”, as the prompt had no room for it.",
     ),
+    (
+        e.HandedOver(transfer=e.Transfer(code="escalated", reason="Why", team=X)),
+        "Handed over to the team “X”, with medium priority: Why",
+    ),
+    (e.ValuesSet(**STEP, values={X: X, "n": 0.3}), "At “X”, set “X” to “X”, and “n” to “0.3”."),
+    (e.MoveMade(move="wait"), "Understood that the customer asks for a moment."),
+    (
+        e.Clarifying(skills=[X, "b"], because="close"),
+        "Asked which skill the customer means, as several fitted about as well. Offered “X”, “b”.",
+    ),
+    (e.SkillChosen(skill=X, skill_id="", text=X), "The customer chose “X” for “X”."),
+    (
+        e.SkillChosen(skill=None, skill_id=None, text=X),
+        "The customer chose none of the skills offered for “X”.",
+    ),
     (e.GuidanceCarried(skills=[X]), "Kept the guidance of “X” from an earlier message."),
     (e.Abstained(), "No skill matched, so the assistant was told not to improvise."),
     (e.AssemblerOff(), "Guidance is switched off, so the assistant got none."),

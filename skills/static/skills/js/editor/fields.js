@@ -21,6 +21,12 @@ const SHOWS = {
   chips: isWords,
   paths: isWords,
   tools: isWords,
+  ticks: isWords,
+  languages: isWords,
+  operands: isList,
+  yes_no: () => true,
+  bound: () => true,
+  plain_text: () => true,
   checkbox: (value) => typeof value === "boolean",
   number: (value) => isNumber(value) || isString(value),
   text: (value) => isString(value) || (isObject(value) && Object.values(value).every(isString)),
@@ -65,7 +71,7 @@ export function fieldsOf(specs, slot, foldKey = slot.path) {
 function flattened(specs, parent) {
   return specs.flatMap((spec) => {
     const slot = parent.at(spec.key);
-    if (spec.only && spec.only !== own(parent.value, "type") && !holdsSomething(spec, slot.value) && canShow(spec, slot.value)) return [];
+    if (spec.only && !spec.only.includes(own(parent.value, "type")) && !holdsSomething(spec, slot.value) && canShow(spec, slot.value)) return [];
     if (spec.widget !== "group" || spec.label || !canShow(spec, slot.value)) {
       return [{ spec: spec.key === "type" ? { ...spec, choose: (type) => retype(specs, parent, type) } : spec, slot }];
     }
@@ -84,14 +90,14 @@ function retype(specs, parent, type) {
     setAside.set(parent.value, aside);
     for (const { key, only } of specs.filter((spec) => spec.only)) {
       const slot = parent.at(key);
-      if (only === type) slot.write(slot.value ?? aside.get(key));
+      if (only.includes(type)) slot.write(slot.value ?? aside.get(key));
       else if (slot.value !== undefined) {
         aside.set(key, slot.value);
         slot.write(undefined);
       }
     }
   };
-  const dropped = specs.filter((spec) => spec.only && spec.only !== type && holdsSomething(spec, own(parent.value, spec.key)));
+  const dropped = specs.filter((spec) => spec.only && !spec.only.includes(type) && holdsSomething(spec, own(parent.value, spec.key)));
   if (dropped.length) withUndo(`Removed with the old kind of answer: ${dropped.map(({ label }) => label).join(", ")}.`, change, parent.at("type").path);
   else change();
   redraw();

@@ -16,6 +16,13 @@ Object.assign(form.widgets, {
   arguments: toolArguments,
   long_prose: longProse,
   phrases: group,
+  plain_text: text,
+  bound: number,
+  yes_no: checkbox,
+  ticks: chips,
+  languages: chips,
+  operands: value,
+  flow: line,
   step_id: stepId,
   time_zone: timeZone,
 });
