@@ -6,15 +6,19 @@ from datetime import tzinfo
 from typing import Any
 
 ROOTS = frozenset({"collected_data", "context", "classification", "language", "message", "today"})
+# Only these whole paths: any other that starts with `now` or `thread` has no root.
+TURN_PATHS = frozenset({"thread", "now.time", "now.weekday", "now.open"})
 RESERVED_KEYS = ROOTS | {"collectedData", "now", "thread", "run", "attachments"}
 
 
 def split(path: str, default_root: str) -> list[str]:
     """The path's parts, starting with its root."""
-    first, *rest = path.strip().split(".")
+    path = path.strip()
+    first, *rest = path.split(".")
     if first == "collectedData":
         return ["collected_data", *rest]
-    return [first, *rest] if first in ROOTS else [default_root, first, *rest]
+    has_root = first in ROOTS or path in TURN_PATHS
+    return [first, *rest] if has_root else [default_root, first, *rest]
 
 
 def dig(value: Any, parts: list[str]) -> Any:
@@ -49,4 +53,10 @@ class Scope:
     zone: tzinfo
 
     def lookup(self, path: str) -> Any:
-        return dig(self.roots, split(path, self.default_root))
+        parts = split(path, self.default_root)
+        # A host's classifier may have a field of its own by such a name.
+        if parts[0] in ("now", "thread"):
+            own = dig(self.roots, [self.default_root, *parts])
+            if own is not None:
+                return own
+        return dig(self.roots, parts)

@@ -1,0 +1,66 @@
+"""Fills a text's placeholders from a run."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from skills.services.definition import Definition, QuestionStep, SetStep
+from skills.services.flow import paths, placeholders
+from skills.services.flow.conditions import equal
+from skills.services.flow.formats import Style, format_value
+from skills.services.flow.run import Run
+
+
+def fill(words: str, run: Run, shown: paths.Scope, style: Style) -> str:
+    """`shown` is the run's masked scope."""
+
+    def without_labels(inside: str) -> str:
+        path, format = placeholders.path_and_format(inside)
+        return format_value(shown.lookup(path), format, style)
+
+    def label(value: Any, choices: list[QuestionStep]) -> str:
+        for validation in (step.input_validation for step in choices):
+            source = validation.options_from
+            field = source and (source.label or source.value)
+            if field and (found := format_value(paths.dig(value, field.split(".")), None, style)):
+                return found
+            for option in validation.options:
+                if equal(option.value, value) and (found := style.translate(option.label or {})):
+                    return placeholders.fill(found, without_labels)
+        return format_value(value, None, style)
+
+    def text_of(inside: str) -> str:
+        path, format = placeholders.path_and_format(inside)
+        value = shown.lookup(path)
+        items = value if isinstance(value, list) else [value]
+        is_object = any(isinstance(item, dict) for item in items) and not style.is_for_agents
+        if format == "label" or (format is None and is_object):
+            choices = choices_behind(path, run.skill.definition)
+            choices.sort(key=lambda step: step.id not in run.visits)
+            return ", ".join(filter(None, (label(item, choices) for item in items)))
+        return format_value(value, format, style)
+
+    return placeholders.fill(words, text_of)
+
+
+def choices_behind(path: str, definition: Definition) -> list[QuestionStep]:
+    return [
+        step
+        for step in questions_behind(path, definition)
+        if step.input_validation.type == "choice"
+    ]
+
+
+def questions_behind(path: str, definition: Definition) -> Iterator[QuestionStep]:
+    """The questions whose answer may be at this path, also through `set` steps that copy it."""
+    waiting, seen = [path], set()
+    while waiting:
+        root, *parts = paths.split(waiting.pop(), "collected_data")
+        if root != "collected_data" or len(parts) != 1 or (key := parts[0]) in seen:
+            continue
+        seen.add(key)
+        for step in definition.writers.get(key, []):
+            if isinstance(step, QuestionStep):
+                yield step
+            elif isinstance(step, SetStep):
+                copies = (a for a in step.assignments if a.key == key and a.operation == "copy")
+                waiting += [each for copy in copies for each in copy.of if isinstance(each, str)]
