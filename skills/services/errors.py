@@ -90,6 +90,10 @@ class ToolInUse(Conflict):
     code = "tool_in_use"
 
 
+class SkillInUse(Conflict):
+    code = "skill_in_use"
+
+
 class TooLarge(Refusal):
     status, code = 413, "too_large"
 

@@ -14,6 +14,7 @@ from skills.actions.audit import record
 from skills.actions.drafts import checked, require_revision
 from skills.actions.locks import current_skill, locked_skill, raise_generation
 from skills.actions.publishing.after_publish import after_publish
+from skills.actions.publishing.calls import require_working_calls
 from skills.actions.publishing.guard import Proposal, guarded
 from skills.actions.publishing.live import require_room, require_servable
 from skills.catalog.trial import as_if_published
@@ -46,9 +47,22 @@ class Change:
         return self.after.archived_at != (self.before.archived_at if self.before else None)
 
     @property
+    def moves(self) -> bool:
+        """Whether it changes more than the draft."""
+        return self.publishes or self.switches or self.archives
+
+    @property
     def affects_customers(self) -> bool:
         has_effect = self.after.has_effect or bool(self.before and self.before.has_effect)
-        return has_effect and (self.publishes or self.switches or self.archives)
+        return has_effect and self.moves
+
+    @property
+    def served(self) -> Definition | None:
+        """What it publishes or switches on; None if it does neither."""
+        skill = self.after
+        if skill.published and (skill.is_live or self.publishes):
+            return skill.published.read_or_none()
+        return None
 
 
 def commit(
@@ -58,6 +72,8 @@ def commit(
     on_saved: Callable[[int], None] = lambda count: None,
 ) -> None:
     """Check, save and audit the changes, which take effect together. The caller holds the lock."""
+    if moved := {change.after: change.served for change in changes if change.moves}:
+        require_working_calls(specialist, moved)
     if public := [change.after for change in changes if change.affects_customers]:
         for skill in public:
             if skill.is_live and skill.published:
@@ -88,7 +104,7 @@ def commit_one(
     for name, value in fields.items():
         setattr(after, name, value)
     change = Change(before=skill, after=after, note=note, is_roll_back=is_roll_back)
-    if change.publishes or change.switches or change.archives:
+    if change.moves:
         commit(actor, skill.specialist, [change])
     return after
 
@@ -134,7 +150,9 @@ def proposal_for(slug: str, drafted: Callable[[Specialist], Skill]) -> Proposal:
 
     def catalog(specialist: Specialist) -> Catalog:
         skill = drafted(specialist)
-        return as_if_published(specialist, {skill: checked(skill)}, timezone.now(), switch_on=False)
+        drafts = {skill: checked(skill)}
+        require_working_calls(specialist, drafts)  # or the failing tests would hide the cause
+        return as_if_published(specialist, drafts, timezone.now(), switch_on=False)
 
     return Proposal([slug], catalog)
 
