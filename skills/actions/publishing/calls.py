@@ -25,7 +25,9 @@ def call_problems(
     """By slug. Raises `SkillInUse` if a live flow would lose one that it calls."""
     given = {skill: definition for skill, definition in changed.items() if definition}
     called = {slug for definition in given.values() for slug in definition.called_flows}
-    after = _published(specialist, called, leaving_out=[skill.slug for skill in changed])
+    down = {skill.slug for skill in changed if skill not in given}
+    stored = _published(specialist, called, leaving_out=[skill.slug for skill in given])
+    after = [(slug, enabled and slug not in down, each) for slug, enabled, each in stored]
     after += [(skill.slug, skill.enabled, definition) for skill, definition in given.items()]
     live = CallGraph({slug: definition for slug, enabled, definition in after if enabled})
     # A flow that is switched off may call another such, so that the two can be imported.
