@@ -1,10 +1,12 @@
 """Reads a customer's answer. One that could mean two values, or says more, is no answer."""
 
-from typing import Any
+from datetime import date
+from typing import Any, Literal
 
 from skills.services.answers.choice import names_of, read_choice
 from skills.services.answers.contact import read_email, read_phone
 from skills.services.answers.dates import read_date
+from skills.services.answers.dates.times import in_part_of_day, read_times
 from skills.services.answers.lexicon import table_language
 from skills.services.answers.locale import Locale
 from skills.services.answers.number import read_number
@@ -17,26 +19,68 @@ from skills.services.text import patterns
 from skills.services.text.normalising import fold_digits, trim
 from skills.services.text.scripts import joins_words, script_of
 
-__all__ = ["Locale", "find_answer", "is_question", "names_of", "read_answer", "whole_matches"]
+__all__ = [
+    "Locale",
+    "find_answer",
+    "is_question",
+    "names_of",
+    "read_answer",
+    "read_half_of_day",
+    "whole_matches",
+    "why_rejected",
+]
 
 _TOPICS = {"choice": CHOICE, "email": EMAIL, "number": NUMBER, "phone": PHONE}
 
 
 def read_answer(validation: Validation, text: str, locale: Locale, prompt: str = "") -> Any:
     """The value to store for a reply to `prompt`, or None if the reply is rejected."""
-    return _read(validation, text, locale, Prompt(prompt))
+    return _only_allowed(_read(validation, text, locale, Prompt(prompt)), validation, locale)
 
 
 def find_answer(validation: Validation, text: str, locale: Locale, prompt: str = "") -> Any:
     """The same for text that was not written in reply, such as an opening message."""
-    return _read(validation, text, locale, Prompt(prompt, was_asked=False))
+    values = _read(validation, text, locale, Prompt(prompt, was_asked=False))
+    return _only_allowed(values, validation, locale)
+
+
+def why_rejected(
+    validation: Validation, text: str, locale: Locale, prompt: str = ""
+) -> Literal["half_of_day", "out_of_bounds"] | None:
+    """What is wrong with a reply that was understood. None if it is accepted or not understood."""
+    values = _read(validation, text, locale, Prompt(prompt))
+    allowed = [value for value in values if _is_allowed(value, validation, locale)]
+    if len(allowed) > 1:
+        return "half_of_day"
+    return "out_of_bounds" if values and not allowed else None
+
+
+def read_half_of_day(
+    earlier_text: str, reply: str, validation: Validation, locale: Locale
+) -> str | None:
+    """The time that a reply such as "pm" makes of an earlier "at 7"."""
+    times = in_part_of_day(read_times(trim(earlier_text), locale), reply, locale)
+    time: str | None = _only_allowed(times, validation, locale)
+    return time
 
 
 def whole_matches(pattern: str, text: str) -> set[str]:
     return {text[start:end] for start, end in _whole_spans(pattern, text)}
 
 
-def _read(validation: Validation, text: str, locale: Locale, prompt: Prompt) -> Any:
+def _only_allowed(values: list[Any], validation: Validation, locale: Locale) -> Any:
+    allowed = [value for value in values if _is_allowed(value, validation, locale)]
+    return allowed[0] if len(allowed) == 1 else None
+
+
+def _is_allowed(value: Any, validation: Validation, locale: Locale) -> bool:
+    if validation.type == "date":
+        return validation.allows_day(date.fromisoformat(value), locale.today)
+    return validation.type not in ("number", "time") or validation.allows(value)
+
+
+def _read(validation: Validation, text: str, locale: Locale, prompt: Prompt) -> list[Any]:
+    """What the text may mean, whatever the bounds. Only a time can have two meanings."""
     text = trim(text)
     if validation.regex and validation.extract:
         topic = _TOPICS.get(validation.type, PATTERN)
@@ -46,7 +90,14 @@ def _read(validation: Validation, text: str, locale: Locale, prompt: Prompt) -> 
         text = fold_digits(text)
         text = text if patterns.matches_whole(validation.regex, text) else ""
     if not text:
-        return None
+        return []
+    if validation.type == "time":
+        return read_times(text, locale, prompt)
+    value = _read_one(validation, text, locale, prompt)
+    return [] if value is None else [value]
+
+
+def _read_one(validation: Validation, text: str, locale: Locale, prompt: Prompt) -> Any:
     match validation.type:
         case "text":
             return text
@@ -55,8 +106,7 @@ def _read(validation: Validation, text: str, locale: Locale, prompt: Prompt) -> 
         case "phone":
             return read_phone(text, locale, prompt)
         case "number":
-            number = read_number(text, locale, prompt)
-            return number if number is not None and validation.allows(number) else None
+            return read_number(text, locale, prompt)
         case "choice":
             index = read_choice(text, validation.options, locale, prompt)
             return None if index is None else validation.options[index].stored

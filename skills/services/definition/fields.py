@@ -58,12 +58,6 @@ def _expand_text(value: object, info: ValidationInfo) -> object:
     return value
 
 
-def _number(value: object) -> object:
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        raise ValueError("This must be a number.")
-    return value
-
-
 def _scalar(value: object) -> object:
     if not isinstance(value, str | int | float):
         raise PydanticCustomError("wrong_type", "This must be a string, a number, true or false")
@@ -81,7 +75,6 @@ Language = Annotated[str, AfterValidator(canonical_tag)]
 Region = Annotated[str, AfterValidator(_region)]
 TimeZone = Annotated[str, AfterValidator(_time_zone)]
 Minutes = Annotated[int, Field(ge=1, le=366 * 24 * 60)]
-Number = Annotated[Any, PlainValidator(_number, json_schema_input_type=float)]
 Scalar = Annotated[Any, PlainValidator(_scalar, json_schema_input_type=str | float | bool)]
 Priority = Literal["LOW", "MEDIUM", "HIGH", "CRITICAL"]
 MoveName = Literal[

@@ -1,12 +1,35 @@
+import re
+from datetime import date, timedelta
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, PlainValidator
 
-from skills.services.definition.fields import Number, Path, Pattern, Scalar, Term, Text
+from skills.services.definition.fields import Path, Pattern, Scalar, Term, Text
 from skills.services.validation.parsing import Strict
 
 AnswerType = Literal["text", "name", "email", "phone", "number", "choice", "yes_no", "date", "time"]
 Days = Annotated[int, Field(ge=-50_000, le=50_000)]  # counted from today
+
+_TIME = "([01][0-9]|2[0-3]):[0-5][0-9]"
+
+
+def is_time(value: object) -> bool:
+    """Whether it is a time of day as it is stored: `HH:MM`."""
+    return isinstance(value, str) and re.fullmatch(_TIME, value) is not None
+
+
+def _bound(value: object) -> object:
+    if not is_time(value) and (isinstance(value, bool) or not isinstance(value, int | float)):
+        raise ValueError('This must be a number, or a time such as "09:30".')
+    return value
+
+
+Bound = Annotated[
+    Any,
+    PlainValidator(
+        _bound, json_schema_input_type=float | Annotated[str, Field(pattern=f"^{_TIME}$")]
+    ),
+]
 
 
 class Option(Strict):
@@ -39,8 +62,8 @@ class Validation(Strict):
     regex: Pattern | None = None
     extract: bool = False
     error_message: Text | None = None
-    min: Number | None = None
-    max: Number | None = None
+    min: Bound | None = None
+    max: Bound | None = None
     options: list[
         Annotated[Option, BeforeValidator(_expand_option, json_schema_input_type=str | Option)]
     ] = []
@@ -50,5 +73,26 @@ class Validation(Strict):
     max_days: Days | None = None
     prefer: Literal["future", "past"] = "future"
 
-    def allows(self, number: float) -> bool:
-        return (self.min is None or number >= self.min) and (self.max is None or number <= self.max)
+    def allows(self, value: float | str) -> bool:
+        """Whether a number, or a time as `HH:MM`, is within `min` and `max`."""
+        # A draft in the test chat may have bounds of the other kind.
+        low, high = (
+            bound if isinstance(bound, str) == isinstance(value, str) else None
+            for bound in (self.min, self.max)
+        )
+        is_high_enough, is_low_enough = low is None or value >= low, high is None or value <= high
+        if is_time(low) and is_time(high) and low > high:  # 22:00 to 02:00 passes midnight
+            return is_high_enough or is_low_enough
+        return is_high_enough and is_low_enough
+
+    def day_bounds(self, today: date) -> tuple[date | None, date | None]:
+        """The first and the last day that it accepts."""
+        first, last = (
+            None if days is None else today + timedelta(days)
+            for days in (self.min_days, self.max_days)
+        )
+        return first, last
+
+    def allows_day(self, day: date, today: date) -> bool:
+        first, last = self.day_bounds(today)
+        return (first or day) <= day <= (last or day)

@@ -1,38 +1,59 @@
-"""A language's `dates.toml`, compiled. An answer is a row of forms that covers all its words.
+"""A language's `dates.toml` and `times.toml`, compiled. An answer is a row of their forms.
 
-`[forms]` has three lists: `date` forms state facts, `ignored` ones (fillers, times of day) state
-none, and an `unclear` one has the question asked again. `[words]` fills the forms' slots: a list
-counts from 1, and a table's keys are its values.
+`[forms]` has a list for each `Form`. `[words]` fills the forms' slots: a list counts from 1, and a
+table's keys are its values.
 """
 
 import re
 from collections.abc import Iterator
+from enum import StrEnum
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from skills.services.answers.dates.phrases import Trie, Words, spellings, split
 from skills.services.answers.dates.resolve import Facts
 from skills.services.answers.dates.slots import Slots
+from skills.services.answers.locale import Locale
 from skills.services.answers.words import known_languages, word_table
 
+
+class Form(StrEnum):
+    DATE = "date"
+    TIME = "time"
+    BARE_TIME = "bare_time"  # a time only to someone who was asked for one: "7"
+    HALF_OF_DAY = "half_of_day"  # a reply to "morning or evening?"
+    STRETCH = "stretch"  # of a day, which may stand beside a date: "after 5pm"
+    IGNORED = "ignored"
+    UNCLEAR = "unclear"  # has the question asked again
+
+
+class Wanted(NamedTuple):
+    """What a reader makes of each form. It allows no others."""
+
+    read: frozenset[Form]
+    skipped: frozenset[Form]
+
+
 _IN_EVERY_LANGUAGE = {
-    "date": ["{numeric}"],
-    "ignored": ["[t|@] {clock}", "👍|🙏|🙂|😊|😀|👌|✅|📅"],
-    "unclear": [],
+    Form.DATE: ["{numeric}"],
+    Form.TIME: ["[t|@] {clock}"],
+    Form.BARE_TIME: ["{hour}", "{digital}"],
+    Form.HALF_OF_DAY: ["{meridiem}", "{period}"],
+    Form.IGNORED: ["👍|🙏|🙂|😊|😀|👌|✅|📅"],
 }
 _SLOT = re.compile(r"(\{\w+\})")
 
 
 class Grammar:
-    def __init__(self, table: dict[str, Any]) -> None:
-        self._slots = Slots(table.get("words", {}))
-        self._forms: Trie[str] = Trie()
-        for kind, shared in _IN_EVERY_LANGUAGE.items():
-            for shorthand in [*shared, *table.get("forms", {}).get(kind, [])]:
-                for form in spellings(shorthand):
-                    self._forms.add(_split_form(form), kind)
+    def __init__(self, tables: list[dict[str, Any]]) -> None:
+        self._slots = Slots([table.get("words", {}) for table in tables])
+        self._forms: Trie[Form] = Trie()
+        for lists in [_IN_EVERY_LANGUAGE, *(table.get("forms", {}) for table in tables)]:
+            for kind, shorthands in lists.items():
+                for form in (form for each in shorthands for form in spellings(each)):
+                    self._forms.add(_split_form(form), Form(kind))
 
-    def read(self, words: Words, region: str | None) -> list[Facts]:
+    def read(self, words: Words, region: str | None, wanted: Wanted) -> list[Facts]:
         """What the words may say; nothing if any is left over.
 
         The longest form after which the rest can be read wins, so the Spanish "por la mañana"
@@ -43,7 +64,7 @@ class Grammar:
         def read_from(start: int) -> list[Facts]:
             if start == len(words):
                 return [{}]
-            found = list(self._match(self._forms, words, start, region, {}))
+            found = self._at(words, start, region, wanted)
             for longest in sorted({end for end, _ in found}, reverse=True):
                 if rests := read_from(longest):
                     heads = [facts for end, facts in found if end == longest]
@@ -52,29 +73,54 @@ class Grammar:
 
         return list(read_from(0))
 
+    def _at(
+        self, words: Words, start: int, region: str | None, wanted: Wanted
+    ) -> list[tuple[int, Facts]]:
+        """Words that are read are not skipped too: "tonight" says which 7 o'clock is meant."""
+        found = list(self._match(self._forms, words, start, region, {}))
+        read = [(end, facts) for end, kind, facts in found if kind in wanted.read]
+        skipped = {end for end, kind, _ in found if kind in wanted.skipped} - dict(read).keys()
+        unclear = [(end, Facts(unclear=True)) for end, kind, _ in found if kind is Form.UNCLEAR]
+        return [*read, *((end, {}) for end in skipped), *unclear]
+
     def _match(
-        self, node: Trie[str], words: Words, start: int, region: str | None, facts: Facts
-    ) -> Iterator[tuple[int, Facts]]:
+        self, node: Trie[Form], words: Words, start: int, region: str | None, facts: Facts
+    ) -> Iterator[tuple[int, Form, Facts]]:
         for kind in node.values:
-            yield start, {"date": facts, "ignored": {}, "unclear": {"unclear": True}}[kind]
+            yield start, kind, facts
         if start == len(words):
             return
-        for part, child in node.children.items():
-            if part == words[start]:
-                yield from self._match(child, words, start + 1, region, facts)
-            elif part.startswith("{"):
-                for end, more in self._slots.find(part[1:-1], words, start, region):
-                    yield from self._match(child, words, end, region, _joined(facts, more))
+        if child := node.children.get(words[start]):
+            yield from self._match(child, words, start + 1, region, facts)
+        for slot, child in _slots_of(node):
+            for end, more in self._slots.find(slot, words, start, region):
+                yield from self._match(child, words, end, region, _joined(facts, more))
+
+
+def read_facts(text: str, locale: Locale, wanted: Wanted) -> list[Facts]:
+    """In the turn's language, or else in the others: the turn's is often only a guess."""
+    words = split(text)
+    readings = grammar_of(locale.language).read(words, locale.region, wanted)
+    if not readings:
+        for language in known_languages():
+            if language != locale.language:
+                readings += grammar_of(language).read(words, locale.region, wanted)
+    return [] if any("unclear" in facts for facts in readings) else readings
 
 
 def grammar_of(language: str) -> Grammar:
-    """A language without a table reads dates in digits."""
+    """A language without tables reads dates and times in digits."""
     return _compiled(language if language in known_languages() else None)
 
 
 @cache
 def _compiled(language: str | None) -> Grammar:
-    return Grammar(word_table(language, "dates") if language else {})
+    return Grammar([word_table(language, each) for each in ("dates", "times")] if language else [])
+
+
+@cache
+def _slots_of(node: Trie[Form]) -> list[tuple[str, Trie[Form]]]:
+    return [(part[1:-1], child) for part, child in node.children.items() if _SLOT.match(part)]
 
 
 def _split_form(form: str) -> Words:

@@ -9,7 +9,8 @@ from skills.services.answers.dates.numeric import read_numeric
 from skills.services.answers.dates.phrases import Trie, Words, spellings, split
 from skills.services.answers.dates.resolve import Facts
 
-_CLOCK = re.compile(r"([01]?\d|2[0-3])(:[0-5]\d){1,2}")
+_CLOCK = re.compile(r"([01]?\d|2[0-4]):([0-5]\d)(?::[0-5]\d)?")
+_DIGITAL = re.compile(r"([01]?\d|2[0-4])(?:\.|(?=\d[05]$))([0-5]\d)")
 # Slots that state another slot's fact.
 _FACT_OF = {
     "nth": "day",
@@ -18,13 +19,18 @@ _FACT_OF = {
     "short_weekday": "weekday",
     "direction_before": "direction",
     "direction_between": "direction",
+    "hour_name": "hour",
+    "two_digits": "minute",
+    "fraction": "minute",
+    "fraction_to": "minutes_to",
+    "round_to": "minutes_to",
 }
 
 
 class Slots:
-    def __init__(self, tables: dict[str, Any]) -> None:
+    def __init__(self, tables: list[dict[str, Any]]) -> None:
         self._tables: dict[str, Trie[Any]] = defaultdict(Trie)
-        for name, table in tables.items():
+        for name, table in (item for each in tables for item in each.items()):
             entries = enumerate(table, 1) if isinstance(table, list) else table.items()
             for key, shorthand in entries:
                 value = int(key) if str(key).lstrip("-").isdecimal() else key
@@ -37,6 +43,8 @@ class Slots:
         """Where each way to fill the slot ends, and what it says."""
         if slot == "numeric":
             return [(start + 1, facts) for facts in read_numeric(words[start], region)]
+        if slot in ("clock", "digital") or (slot == "hour" and words[start].startswith("0")):
+            return [(start + 1, facts) for facts in _on_the_clock(slot, words[start])]
         fact = _FACT_OF.get(slot, slot)
         return [(end, {fact: value}) for end, value in self._values(slot, words, start)]
 
@@ -65,12 +73,11 @@ class Slots:
                 yield from self._number(words, start, 999)
             case "hour":
                 yield from self._number(words, start, 24)
-                if _CLOCK.fullmatch(word.replace(".", ":")):
-                    yield end, word
-            case "minute":
+            case "minute" | "minutes_to":
                 yield from self._number(words, start, 59)
-            case "clock" if _CLOCK.fullmatch(word):
-                yield end, word
+                yield from self._tables["minute"].find(words, start)
+            case "two_digits" if _is_digits(word, 2) and int(word) < 60:
+                yield end, int(word)
             case _:
                 yield from self._tables[slot].find(words, start)
 
@@ -87,6 +94,17 @@ class Slots:
         digits = "".join(str(digit) for found in spelled for _, digit in found)
         if len(digits) == 4:
             yield start + 4, int(digits)
+
+
+def _on_the_clock(slot: str, word: str) -> list[Facts]:
+    """Only the 24-hour clock writes a zero before the hour."""
+    if slot == "hour":
+        return [Facts(hour=int(word), is_24_hour=True)] if _is_digits(word, 1, 2) else []
+    found = (_CLOCK if slot == "clock" else _DIGITAL).fullmatch(word)
+    if not found:
+        return []
+    facts = Facts(hour=int(found[1]), minute=int(found[2]))
+    return [facts | {"is_24_hour": True} if word.startswith("0") else facts]
 
 
 def _is_digits(word: str, *lengths: int) -> bool:
