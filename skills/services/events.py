@@ -5,11 +5,15 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Discriminator, TypeAdapter
 
 from skills.services.definition import MoveName, Priority
-from skills.services.flow.run import EndReason
+from skills.services.flow.run import EndReason, FollowUpKind
+from skills.services.flow.thread import Offer
 from skills.services.ranker import Match
 
-Repetition = Literal["empty_message", "old_button", "side_question", "stray_secret"]
-Obstacle = Literal["too_many_visits", "no_options", "unreadable_value", "bad_arguments"]
+Repetition = Literal[
+    "empty_message", "old_button", "side_question", "stray_secret",
+    "move", "other_values", "half_of_day", "resumed",
+]  # fmt: skip
+Obstacle = Literal["too_many_visits", "no_options", "unreadable_value", "bad_arguments", "no_flow"]
 Doubt = Literal["close", "weak", "negated"]
 
 
@@ -51,6 +55,20 @@ class RunStarted(_Record):
     run_id: str
     skill: str
     version: int
+    called_by: str | None = None  # a slug
+
+
+class RunPaused(_Record):
+    type: Literal["run_paused"] = "run_paused"
+    run_id: str
+    skill: str
+    because: Literal["call", "digression"]
+
+
+class RunResumed(_Record):
+    type: Literal["run_resumed"] = "run_resumed"
+    run_id: str
+    skill: str
 
 
 class StepEntered(_Record):
@@ -71,6 +89,56 @@ class AnswerAccepted(_Record):
     value: Any
     prefilled_from: str | None = None
     is_sensitive: bool = False
+    # Set unless it is the reply to the question, or is prefilled. A skipped one's value is None.
+    source: Literal["unasked", "kept", "remembered"] | None = None
+
+
+class ValueNoted(_Record):
+    """The message held the answer to a question that was not open."""
+
+    type: Literal["value_noted"] = "value_noted"
+    key: str
+    value: Any
+    words: str  # as the customer is told
+    is_correction: bool = False
+
+
+class WentBack(_Record):
+    """For a correction, the run undid its steps from this one on."""
+
+    type: Literal["went_back"] = "went_back"
+    step_id: str
+    kept: list[str]  # the keys of the later answers
+
+
+class CorrectionRefused(_Record):
+    type: Literal["correction_refused"] = "correction_refused"
+    key: str | None
+    because: Literal["too_late", "not_correctable"]
+
+
+class FollowUpAsked(_Record):
+    """The engine asked a question of its own."""
+
+    type: Literal["follow_up_asked"] = "follow_up_asked"
+    kind: FollowUpKind
+
+
+class ValuesConfirmed(_Record):
+    """The customer said yes to the engine's own confirmation."""
+
+    type: Literal["values_confirmed"] = "values_confirmed"
+
+
+class OfferMade(_Record):
+    type: Literal["offer_made"] = "offer_made"
+    offer: Offer
+
+
+class OfferAnswered(_Record):
+    type: Literal["offer_answered"] = "offer_answered"
+    offer: Offer
+    is_accepted: bool
 
 
 class AnswerRejected(_Record):
@@ -196,9 +264,18 @@ Event = Annotated[
     Matched
     | RuleFired
     | RunStarted
+    | RunPaused
+    | RunResumed
     | StepEntered
     | Said
     | AnswerAccepted
+    | ValueNoted
+    | WentBack
+    | CorrectionRefused
+    | FollowUpAsked
+    | ValuesConfirmed
+    | OfferMade
+    | OfferAnswered
     | AnswerRejected
     | AskedAgain
     | StepRefused

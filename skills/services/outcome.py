@@ -5,9 +5,10 @@ from typing import Any, Literal, TypeVar
 
 from skills.services import events, limits, state_machine
 from skills.services.assembler import Guidance
+from skills.services.definition import MoveName
 from skills.services.events import Event, Transfer
 from skills.services.flow.run import Run
-from skills.services.flow.thread import Memory, ThreadState
+from skills.services.flow.thread import Memory, Offer, ThreadState
 from skills.services.flow.tool_calls import ToolCall
 from skills.services.flow.turn_context import TurnContext
 from skills.services.flow.turn_secrets import secrets_after_turn
@@ -26,17 +27,22 @@ class Outcome:
     wait: Wait | None = None  # if set, the caller performs it and continues through `waits`
     guidance: Guidance | None = None
     earlier: Memory = field(default_factory=Memory)  # as the last turn left it
-    memory: Memory = field(default_factory=Memory)
+    memory: Memory = field(default_factory=Memory)  # as this one leaves it, secrets aside
+    paused: tuple[Run, ...] = ()  # all of the thread's, from the bottom of the stack up
+
+    @classmethod
+    def begin(cls, turn_context: TurnContext, state: ThreadState) -> "Outcome":
+        memory = state.memory
+        return cls(turn_context, earlier=memory, memory=memory.lasting, paused=state.paused)
 
     @property
     def state(self) -> ThreadState:
-        """The thread after this turn. A run that the turn did not touch is not in it."""
-        memory = replace(
-            secrets_after_turn(self.earlier, self.turn_context, self.runs, self.events),
-            guidance=self.memory.guidance,
-            turns_carried=self.memory.turns_carried,
+        """The thread after this turn. A run in progress that it did not touch is not in it."""
+        turn_context = self.turn_context
+        memory = secrets_after_turn(self.memory, turn_context, self.runs, self.events)
+        return ThreadState(
+            turn_context.language, self.open_run, memory, self.paused, turn_context.thread
         )
-        return ThreadState(self.turn_context.language, self.open_run, memory)
 
     @property
     def run(self) -> Run | None:
@@ -44,7 +50,7 @@ class Outcome:
 
     @property
     def open_run(self) -> Run | None:
-        return self.run if self.run and self.run.end_reason is None else None
+        return self.run if self.run and self.run.status == "in_progress" else None
 
     @property
     def action(self) -> Action:
@@ -52,7 +58,23 @@ class Outcome:
             return "transfer"
         if self.guidance:
             return "generate"
-        return "ask" if self.open_run else "end"
+        return "ask" if self.open_run or self.clarifying or self.offer == "person" else "end"
+
+    @property
+    def move(self) -> MoveName | None:
+        return next((made.move for made in self.all(events.MoveMade)), None)
+
+    @property
+    def offer(self) -> Offer | None:
+        return self.memory.offer
+
+    @property
+    def clarifying(self) -> list[str]:
+        return self.memory.clarifying
+
+    @property
+    def question_id(self) -> str | None:
+        return self.memory.question_id or (self.open_run.question_id if self.open_run else None)
 
     @property
     def leading_skill_id(self) -> str | None:
@@ -94,7 +116,7 @@ class Outcome:
         """What came with the message, as it may be kept."""
         turn_context, run = self.turn_context, self.run
         message = turn_context.message
-        details = message.model_dump(include={"language", "region"}, exclude_none=True)
+        details = message.model_dump(include={"language", "region", "time_zone"}, exclude_none=True)
         if turn_context.is_private:
             return details  # the host may have put what was typed into the rest, in any form
         in_run = run.shown_context if run and not run.has_lapsed else {}

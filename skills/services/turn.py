@@ -13,7 +13,7 @@ from skills.services.flow.questions import Question
 from skills.services.flow.run import Run
 from skills.services.flow.run_secrets import shown_layers
 from skills.services.flow.secret_memory import secrets_in
-from skills.services.flow.thread import Memory, ThreadState
+from skills.services.flow.thread import ThreadState
 from skills.services.flow.turn_context import TurnContext
 from skills.services.message import Message
 from skills.services.outcome import Outcome
@@ -94,13 +94,11 @@ def _begin(
     detected = None if is_in_flow else language.detect(message.text, settings.default_language)
     spoken = message.language or detected or state.language or settings.default_language
     secrets = secrets_in(message, state)
-    turn_context = TurnContext(
-        turn_id, message, spoken, now, settings, catalog.tools, secrets, state.name
-    )
+    turn_context = TurnContext.of(catalog, state, turn_id, message, spoken, now, secrets)
     if message.layers:  # the prompt is stored with the turn, to answer a repeat
         layers = shown_layers(message.layers, turn_context, run)
         turn_context = replace(turn_context, message=message.model_copy(update={"layers": layers}))
-    outcome = Outcome(turn_context, earlier=state.memory)
+    outcome = Outcome.begin(turn_context, state)
     if catalog.broken:
         outcome = outcome.with_events(events.Degraded(cause="A published version cannot be read."))
     return (outcome.advancing(run, Stop(lapse)), None) if run and lapse else (outcome, run)
@@ -155,7 +153,7 @@ def _follow(catalog: Catalog, route: routing.Route, run: Run | None) -> Outcome:
         return outcome.advancing(run, AskAgain("side_question"))
     guiding = [each.id for each in route.skills if each.definition.kind == "guidance"]
     carried = outcome.earlier.turns_carried + 1 if outcome.all(events.GuidanceCarried) else 0
-    return replace(outcome, memory=Memory(guiding, carried))
+    return replace(outcome, memory=replace(outcome.memory, guidance=guiding, turns_carried=carried))
 
 
 def _start(outcome: Outcome, flow: SkillVersion, data: dict[str, Any]) -> Outcome:

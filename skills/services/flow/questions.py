@@ -7,7 +7,7 @@ from skills.services.answers import find_answer, is_question, names_of, read_ans
 from skills.services.definition import QuestionStep
 from skills.services.events import AnswerAccepted, Choice
 from skills.services.flow.conditions import equal
-from skills.services.flow.offers import Offer, offers_of
+from skills.services.flow.options import OfferedOption, options_of
 from skills.services.flow.placeholders import to_text
 from skills.services.flow.run import Run
 from skills.services.flow.turn_context import TurnContext
@@ -19,7 +19,7 @@ class Question:
     def __init__(self, step: QuestionStep, run: Run, turn_context: TurnContext) -> None:
         self._step, self._run, self._turn_context = step, run, turn_context
         self._validation = step.input_validation
-        self._offers = offers_of(step.input_validation, run, turn_context)
+        self._offers = options_of(step.input_validation, run, turn_context)
 
     @property
     def prompt(self) -> str:
@@ -132,7 +132,7 @@ class Question:
         items = [o.item for o in self._offers if equal(o.value, value) or equal(o.item, value)]
         return items[0] if items and all(item == items[0] for item in items) else None
 
-    def _named(self, text: str, simplify: Callable[[str], str]) -> Offer | None:
+    def _named(self, text: str, simplify: Callable[[str], str]) -> OfferedOption | None:
         text = simplify(text)
         named = [offer for offer in self._offers if text in map(simplify, names_of(offer))]
         return named[0] if len(named) == 1 else None

@@ -20,6 +20,7 @@ EndReason = Literal[
     "attempts_exhausted", "tool_failed", "condition_failed",
     "step_limit", "interrupted", "broken_definition",
 ]  # fmt: skip
+FollowUpKind = Literal["confirm", "change", "which", "remembered"]
 
 _COMPLETED = {"finished", "transferred"}
 _ABANDONED = {"cancelled", "escalated", "switched", "expired", "stopped"}
@@ -31,6 +32,42 @@ class UncertainCall(TypedDict):
     id: str
     step_id: str
     digest: str  # of the tool's name and the arguments
+
+
+class Footprint(TypedDict):
+    """A step that the run has entered."""
+
+    step_id: str
+    added: list[str]  # the keys that it was the first to store
+
+
+class Overwritten(TypedDict):
+    at: int  # the place in the trail of the step that replaced the value
+    key: str
+    value: Any
+    shown: Any
+
+
+class Unplaced(TypedDict):
+    """A value that fits several questions."""
+
+    text: str  # as it was typed, masked
+    values: dict[str, Any]  # as each question reads it, by the question's path
+    names: dict[str, str]  # what the customer is to call each question
+
+
+class FollowUp(TypedDict):
+    """A question of the engine's own, which is answered before the run goes on."""
+
+    kind: FollowUpKind
+    text: str
+    choices: dict[str, str]  # from a button's value to its label
+
+
+# The fields that may hold a sensitive answer.
+SEALED = (
+    "data", "context", "secrets", "uncertain_calls", "pending", "overwritten", "unplaced", "opening"
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -57,6 +94,30 @@ class Run:
     question_id: str | None = None
     is_paused: bool = False  # it waits for a flow that it called, or for a digression
     caller_id: str | None = None  # the run that called it
+    is_failure_caught: bool = False  # a caller has a step to go to if this run fails
+
+    # A question's path is its key; that of a called flow's question is `result_key.key`.
+    typed: list[str] = field(default_factory=list)  # the paths that the customer answered
+    pending: dict[str, Any] = field(default_factory=dict)  # answers to questions not yet reached
+    pending_data: dict[str, Any] = field(default_factory=dict)  # their shown copy
+    unasked: list[str] = field(default_factory=list)  # the pending ones that were not asked for
+    to_ask: list[str] = field(default_factory=list)  # paths that the customer wants to change
+    # These two pass to a flow that it calls, and back.
+    unconfirmed: dict[str, str] = field(default_factory=dict)  # unasked values in use, in words
+    unplaced: list[Unplaced] = field(default_factory=list)
+
+    # What a correction can undo: the steps since the last call that was not read-only.
+    trail: list[Footprint] = field(default_factory=list)
+    overwritten: list[Overwritten] = field(default_factory=list)
+    has_acted: bool = False  # it has made such a call
+
+    opening: str | None = None  # stands for the message in the turn that starts the run
+    wish: str = ""  # the opening message, masked, until a tool has given options that it may name
+    follow_up: FollowUp | None = None
+    detours: int = 0  # messages in a row that were neither an answer nor an attempt
+    has_given_help: bool = False
+    vague_time: str | None = None  # an answer that lacked only its half of the day
+
     end_reason: EndReason | None = None
     failed_reason: str | None = None
 
@@ -119,4 +180,5 @@ class Run:
         return mask_cards(value)
 
     def ended(self, reason: EndReason, detail: str | None = None) -> "Run":
-        return replace(self, end_reason=reason, failed_reason=detail, question_id=None)
+        over = replace(self, end_reason=reason, failed_reason=detail, question_id=None)
+        return replace(over, is_paused=False, follow_up=None, wish="", vague_time=None)

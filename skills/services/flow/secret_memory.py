@@ -78,7 +78,10 @@ def after_turn(
     """The memory with a turn's secrets and patterns added, and what is too old left out."""
     digests = list(dict.fromkeys([*_digests(secrets), *earlier.secret_digests]))
     pattern_turns = _RECENT_TURNS if patterns else max(earlier.secret_turns - 1, 0)
-    return Memory(
+    return replace(
+        earlier,
+        awaits_secret=False,
+        was_withheld=False,
         secret_patterns=(patterns or earlier.secret_patterns) if pattern_turns else [],
         secret_turns=pattern_turns,
         late_pattern=earlier.late_pattern if turns_since < _RECENT_TURNS else None,

@@ -1,8 +1,29 @@
 """What the engine is told of a thread, and hands back after each turn."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from typing_extensions import TypedDict
 
 from skills.services.flow.run import Run
+
+Offer = Literal["person", "resume"]
+
+# The fields of the memory that may give a secret away.
+SEALED = ("secret_digests", "unclear_message")
+
+
+class UnclearMessage(TypedDict):
+    """A message that the customer is being asked about."""
+
+    text: str
+    context: dict[str, Any]
+    classification: dict[str, Any]
+
+
+class LastFlow(TypedDict):
+    skill_id: str
+    has_acted: bool
 
 
 @dataclass(frozen=True)
@@ -11,6 +32,14 @@ class Memory:
 
     guidance: list[str] = field(default_factory=list)  # ids of the skills that last applied
     turns_carried: int = 0
+    answers: dict[str, Any] = field(default_factory=dict)  # the latest that are no secret, by key
+    last_flow: LastFlow | None = None  # if the last thing that happened was its end
+    # The next message may answer an offer, a clarifying question or a model that has abstained.
+    question_id: str | None = None
+    offer: Offer | None = None
+    clarifying: list[str] = field(default_factory=list)  # slugs
+    unclear_message: UnclearMessage | None = None
+    has_abstained: bool = False
     # A secret may come late, come twice, or be quoted by the host. `secret_memory` keeps the rest.
     awaits_secret: bool = False  # a run was ended while it waited for a sensitive answer
     secret_patterns: list[str] = field(default_factory=list)  # of recent sensitive questions
@@ -19,6 +48,23 @@ class Memory:
     secret_digests: list[str] = field(default_factory=list)  # of recent sensitive answers
     turns_since_secret: int = 0  # matters only while there are digests or a late pattern
     was_withheld: bool = False  # the last message was taken for a stray secret, and not used
+
+    @property
+    def lasting(self) -> "Memory":
+        """Without what holds for one message only."""
+        return replace(self, **_PASSING)
+
+
+_PASSING: dict[str, Any] = {
+    "guidance": [],
+    "turns_carried": 0,
+    "last_flow": None,
+    "question_id": None,
+    "offer": None,
+    "clarifying": [],
+    "unclear_message": None,
+    "has_abstained": False,
+}
 
 
 @dataclass(frozen=True)

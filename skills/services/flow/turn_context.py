@@ -3,17 +3,22 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 from uuid import UUID, uuid5
 from zoneinfo import ZoneInfo
 
 from skills.services.answers import Locale
+from skills.services.catalog import Catalog, SkillVersion
 from skills.services.definition import QuestionStep, Text
-from skills.services.flow import placeholders
+from skills.services.flow import filling
+from skills.services.flow.formats import Style
+from skills.services.flow.opening_hours import Now
 from skills.services.flow.paths import Scope
-from skills.services.flow.phrases import PHRASES, PhraseName
+from skills.services.flow.phrases import PHRASES, PhraseName, with_values
 from skills.services.flow.run import Run
 from skills.services.flow.secret_memory import MessageSecrets, codes_in, found_by
+from skills.services.flow.thread import ThreadState
 from skills.services.flow.tool_calls import BoundTool
 from skills.services.message import Message
 from skills.services.settings import SpecialistSettings
@@ -31,6 +36,31 @@ class TurnContext:
     tools: Mapping[str, BoundTool] = field(default_factory=dict)
     secrets: MessageSecrets = field(default_factory=MessageSecrets)
     thread: str | None = None  # its name
+    skills: Mapping[str, SkillVersion] = field(default_factory=dict)  # the live ones, by id
+    remembered: Mapping[str, Any] = field(default_factory=dict)  # the thread's earlier answers
+
+    @classmethod
+    def of(
+        cls,
+        catalog: Catalog,
+        state: ThreadState,
+        turn_id: UUID,
+        message: Message,
+        language: str,
+        now: datetime,
+        secrets: MessageSecrets,
+    ) -> "TurnContext":
+        specialist = catalog.settings, catalog.tools
+        thread = state.name, catalog.skills, state.memory.answers
+        return cls(turn_id, message, language, now, *specialist, secrets, *thread)
+
+    def flow(self, slug: str) -> SkillVersion | None:
+        named = (skill for skill in self.skills.values() if skill.slug == slug)
+        return next((skill for skill in named if skill.definition.kind == "flow"), None)
+
+    def text_for(self, run: Run | None) -> str:
+        """The message as this run reads it."""
+        return run.opening if run and run.opening is not None else self.message.text
 
     @property
     def is_private(self) -> bool:
@@ -44,22 +74,31 @@ class TurnContext:
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.settings.time_zone or "UTC")
 
-    @property
+    @cached_property
     def locale(self) -> Locale:
         region = self.message.region or self.settings.region
         zone = ZoneInfo(self.message.time_zone) if self.message.time_zone else self.zone
         return Locale(self.language, region, self.now.astimezone(zone).date())
 
+    @cached_property
+    def style(self) -> Style:
+        settings, yes, no = self.settings, self.phrase("yes"), self.phrase("no")
+        zone = self.zone if settings.time_zone else None
+        return Style(self.language, settings.default_language, self.locale.region, zone, yes, no)
+
     def scope(self, run: Run | None, default_root: str = "collected_data") -> Scope:
+        moment = self.now.astimezone(zone := self.zone)
         roots = {
             "collected_data": run.data if run else {},
             "context": run.context if run else self.message.context,
             "classification": self.message.classification,
             "language": self.language,
-            "message": self.message.text,
-            "today": self.now.astimezone(self.zone).date().isoformat(),
+            "message": self.text_for(run),
+            "today": moment.date().isoformat(),
+            "now": Now(moment, None),
+            "thread": self.thread,
         }
-        return Scope(roots, default_root, self.zone)
+        return Scope(roots, default_root, zone)
 
     def shown_scope(self, run: Run) -> Scope:
         """The same with secrets hidden, for what is said or recorded."""
@@ -68,7 +107,7 @@ class TurnContext:
             "collected_data": run.shown_data,
             "context": run.shown_context,
             "classification": self.mask(self.message.classification, run),
-            "message": self.shown_text(run),
+            "message": self.shown_text(run) if run.opening is None else self.mask(run.opening, run),
         }
         return replace(scope, roots={**scope.roots, **hidden})
 
@@ -80,9 +119,9 @@ class TurnContext:
         suspects = [*self.secrets.known, *self.secrets.suspected]
         if run is None:
             return mask_cards(mask(value, suspects))
-        suspects += found_by(run.secret_patterns, self.message.text)
+        suspects += found_by(run.secret_patterns, self.text_for(run))
         if (step := self.secret_question_opened(run)) and "message" in step.prefill_from:
-            suspects += codes_in(self.message.text)  # it looked for its answer there, in vain
+            suspects += codes_in(self.text_for(run))  # it looked for its answer there, in vain
         return run.mask(value, suspects)
 
     def secret_question_opened(self, run: Run | None) -> QuestionStep | None:
@@ -111,15 +150,15 @@ class TurnContext:
     def translate(self, text: Text | None) -> str:
         return resolve(text or {}, self.language, self.settings.default_language)
 
-    def phrase(self, name: PhraseName) -> str:
+    def phrase(self, name: PhraseName, **values: str) -> str:
         overrides = self.settings.phrases.get(name, {})
         written = {language: words for language, words in overrides.items() if words.strip()}
-        return self.translate(PHRASES[name] | written)
+        return with_values(self.translate(PHRASES[name] | written), values)
 
-    def fill(self, text: Text | None, run: Run) -> str:
+    def fill(self, text: Text | None, run: Run, *, for_agents: bool = False) -> str:
         """A flow's text, translated and with its placeholders filled."""
         words = self.translate(text)
         if "{{" not in words:
             return words
-        scope, yes, no = self.shown_scope(run), self.phrase("yes"), self.phrase("no")
-        return placeholders.fill(words, lambda at: placeholders.to_text(scope.lookup(at), yes, no))
+        style = replace(self.style, is_for_agents=True) if for_agents else self.style
+        return filling.fill(words, run, self.shown_scope(run), style)

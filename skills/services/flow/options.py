@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from skills.services.definition import Option, OptionsFrom, Validation
+from skills.services.flow.formats import format_value
 from skills.services.flow.paths import dig
 from skills.services.flow.placeholders import to_text
 from skills.services.flow.run import Run
@@ -12,7 +13,7 @@ from skills.services.text.masking import MASK
 from skills.services.validation.cleaning import to_json
 
 
-class Offer(Option):
+class OfferedOption(Option):
     """Its `value` and `label` are the real ones, by which it can be typed or prefilled."""
 
     button: Any  # the value that the host is given, and sends back
@@ -25,7 +26,7 @@ class Offer(Option):
         return self.item
 
 
-def offers_of(validation: Validation, run: Run, turn_context: TurnContext) -> list[Offer]:
+def options_of(validation: Validation, run: Run, turn_context: TurnContext) -> list[OfferedOption]:
     if validation.type == "yes_no":
         return [
             _fixed(Option(value="yes"), turn_context.phrase("yes"), True, turn_context),
@@ -39,9 +40,9 @@ def offers_of(validation: Validation, run: Run, turn_context: TurnContext) -> li
     ]
 
 
-def _fixed(option: Option, caption: str, item: Any, turn_context: TurnContext) -> Offer:
+def _fixed(option: Option, caption: str, item: Any, turn_context: TurnContext) -> OfferedOption:
     caption = caption or to_text(option.value)
-    return Offer.model_construct(
+    return OfferedOption.model_construct(
         value=option.value,
         label=(option.label or {}) | {turn_context.language: caption},
         synonyms=option.synonyms,
@@ -52,7 +53,7 @@ def _fixed(option: Option, caption: str, item: Any, turn_context: TurnContext) -
     )
 
 
-def _from_data(source: OptionsFrom, run: Run, turn_context: TurnContext) -> list[Offer]:
+def _from_data(source: OptionsFrom, run: Run, turn_context: TurnContext) -> list[OfferedOption]:
     items = turn_context.scope(run).lookup(source.path)
     shown_items = turn_context.shown_scope(run).lookup(source.path)
     if not isinstance(items, list):
@@ -66,7 +67,7 @@ def _from_data(source: OptionsFrom, run: Run, turn_context: TurnContext) -> list
             button = MASK if button is None else button
             shown_label = _part(shown, source.label or source.value)
             offers.append(
-                Offer.model_construct(
+                OfferedOption.model_construct(
                     value=value,
                     label=_translations(label)
                     | {turn_context.language: _caption(label, value, turn_context)},
@@ -80,7 +81,7 @@ def _from_data(source: OptionsFrom, run: Run, turn_context: TurnContext) -> list
     return offers
 
 
-def _with_distinct_buttons(offers: list[Offer]) -> list[Offer]:
+def _with_distinct_buttons(offers: list[OfferedOption]) -> list[OfferedOption]:
     """Different items that share a value, or whose values are masked, are told apart by place."""
     items = defaultdict(set)
     for offer in offers:
@@ -99,8 +100,9 @@ def _translations(label: Any) -> dict[str, str]:
 
 
 def _caption(label: Any, value: Any, turn_context: TurnContext) -> str:
-    words = turn_context.translate(label) if _translations(label) else to_text(label)
-    return words or to_text(value)
+    if _translations(label):
+        return turn_context.translate(label) or to_text(value)
+    return format_value(label, None, turn_context.style) or to_text(value)
 
 
 def _part(item: Any, path: str | None) -> Any:
