@@ -8,6 +8,7 @@ from pydantic import Field
 from skills.services import limits
 from skills.services.definition.fields import Language, Minutes, Region, Text, TimeZone, ToolName
 from skills.services.definition.rules import EscalationRule, Terms
+from skills.services.flow.opening_hours import OpeningHours
 from skills.services.flow.phrases import PhraseName
 from skills.services.text.normalising import bare
 from skills.services.validation.parsing import Strict
@@ -19,20 +20,7 @@ _CANCEL_PHRASES = [
     "please cancel", "cancel please", "cancel it", "cancel that", "forget it",
     "إلغاء", "توقف", "取消", "算了", "停止", "cancelar", "annuler",
 ]  # fmt: skip
-_ASKS_FOR_A_PERSON = EscalationRule(
-    keywords=[
-        *(
-            f"{verb} {person}"
-            for verb in ("talk to", "speak to", "talk with", "speak with")
-            for person in ("a human", "an agent", "a person", "a representative", "someone")
-        ),
-        *("real person", "live agent", "human agent"),
-        *("التحدث مع موظف", "التحدث إلى موظف", "أتحدث مع موظف", "أكلم موظف", "أريد موظف"),
-        *("التحدث مع إنسان", "التحدث إلى إنسان", "التحدث مع شخص", "شخص حقيقي", "موظف خدمة العملاء"),
-        *("转人工", "人工客服", "人工服务", "真人客服", "找人工"),
-    ],
-    reason="The customer asked for a person",
-)
+_ASKS_FOR_A_PERSON = EscalationRule(moves=["human"], reason="The customer asked for a person")
 
 
 class SpecialistSettings(Strict):
@@ -43,6 +31,7 @@ class SpecialistSettings(Strict):
     languages: Annotated[list[Language], Field(max_length=100)] = []  # none means any
     region: Region | None = None
     time_zone: TimeZone | None = None
+    opening_hours: OpeningHours | None = None  # none means always open
     match_by_meaning: Literal["off", Strictness] = "balanced"
     guidance_carry_turns: Annotated[int, Field(ge=0, le=100)] = 0
     flow_timeout_minutes: Minutes = 1_440

@@ -64,8 +64,9 @@ def check_operands(conditions: Sequence[Condition], path: str, findings: Finding
 def check_escalation_rules(rules: Sequence[EscalationRule], findings: Findings) -> None:
     for index, rule in enumerate(rules):
         path = f"escalation_rules.{index}"
-        if not (rule.keywords or rule.intents or rule.conditions):
-            findings.error(path, "A rule needs a keyword, an intent or a condition to fire on.")
+        if not (rule.moves or rule.keywords or rule.intents or rule.conditions):
+            message = "A rule needs a move, a keyword, an intent or a condition to fire on."
+            findings.error(path, message)
         check_terms(rule.keywords, f"{path}.keywords", findings)
         check_terms(rule.intents, f"{path}.intents", findings)
         check_conditions(rule.conditions, path, findings)

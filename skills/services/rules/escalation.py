@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from skills.services import events
 from skills.services.catalog import SkillVersion
+from skills.services.definition.fields import MoveName
 from skills.services.events import Event, Transfer
 from skills.services.flow.conditions import all_hold
 from skills.services.flow.run import Run
@@ -14,7 +15,10 @@ from skills.services.text.refusals import declined_in, people_in
 
 
 def escalate(
-    owners: Iterable[SkillVersion | None], turn_context: TurnContext, run: Run | None = None
+    owners: Iterable[SkillVersion | None],
+    turn_context: TurnContext,
+    run: Run | None = None,
+    move: MoveName | None = None,
 ) -> list[Event]:
     """The events of the first rule to fire, if one does. None stands for the specialist."""
     text = normalise(turn_context.message.text)
@@ -22,14 +26,17 @@ def escalate(
     for owner in owners:
         rules = (owner.definition if owner else turn_context.settings).escalation_rules
         for index, rule in enumerate(rules):
-            found = _hits(rule.terms, text)
+            found: list[str] = [name for name in rule.moves if name == move]
+            found += _hits(rule.terms, text)
             found += [name for name in rule.intents if name.strip().casefold() == intent]
-            if not found and (rule.keywords or rule.intents):
+            if not found and (rule.moves or rule.keywords or rule.intents):
                 continue
             if all_hold(rule.conditions, turn_context.scope(run, "classification")):
                 slug, skill_id = (owner.slug, owner.id) if owner else (None, None)
                 reason = rule.reason or "An escalation rule fired"
-                transfer = Transfer(code="escalated", reason=reason, priority=rule.priority)
+                transfer = Transfer(
+                    code="escalated", reason=reason, priority=rule.priority, team=rule.team
+                )
                 words = turn_context.translate(rule.messages) or turn_context.phrase("handing_over")
                 return [
                     events.RuleFired(skill=slug, skill_id=skill_id, rule=index, hits=found),

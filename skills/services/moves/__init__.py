@@ -1,0 +1,32 @@
+"""Finds the moves that customers make in any conversation, such as asking for a person."""
+
+from dataclasses import dataclass
+
+from skills.services.definition.fields import MoveName
+from skills.services.matcher.meaning.encoder import Encoder
+from skills.services.moves.by_words import after_cancelling, asks_for_a_person, asks_to_undo, said
+from skills.services.moves.sentence import Sentence
+
+
+@dataclass(frozen=True)
+class Move:
+    name: MoveName
+    rest: str = ""  # for `cancel`: what else the message asks for, as typed
+
+
+def find_move(text: str, encoder: Encoder | None = None) -> Move | None:
+    """By words; and if they find none, by meaning where the encoder can read the text."""
+    sentence = Sentence.of(text)
+    if sentence.has_known_words:
+        if asks_for_a_person(sentence):
+            return Move("human")
+        if name := said(sentence):
+            return Move(name)
+        if rest := after_cancelling(sentence, text):
+            return Move("cancel", rest)
+    return None
+
+
+def wants_to_undo(text: str) -> bool:
+    """Whether a message, sent just after a flow has done something, takes that back."""
+    return asks_to_undo(Sentence.of(text))

@@ -1,0 +1,60 @@
+"""What a sentence's words say, by the grammar."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice, pairwise
+from typing import Any
+
+from skills.services.definition.fields import MoveName
+from skills.services.moves.grammar import PRECEDENCE, grammar
+from skills.services.moves.sentence import PUNCTUATION, Sentence
+from skills.services.moves.vocabulary import BREAK, UNKNOWN, WORD
+from skills.services.text.refusals import declined_in
+
+_LONGEST_MOVE = 40  # words
+_LONGEST_LEAVING = 12
+
+
+def said(sentence: Sentence) -> MoveName | None:
+    """The move that is all that a sentence says."""
+    words = sentence.words
+    return None if UNKNOWN in words or len(words) > _LONGEST_MOVE else _move_of(words)
+
+
+@lru_cache(maxsize=1_024)  # "yes" comes again and again
+def _move_of(words: str) -> MoveName | None:
+    found = grammar().moves.fullmatch(words)
+    parts = zip(PRECEDENCE, found.groups(), strict=True) if found else ()
+    return next((name for name, part in parts if part), None)
+
+
+def asks_for_a_person(sentence: Sentence) -> bool:
+    if not (places := list(_requests(grammar().person, sentence))):
+        return False
+    starts, declined = sentence.starts(), declined_in(sentence.text)
+    return any(starts[place] not in declined for place in places)
+
+
+def asks_to_undo(sentence: Sentence) -> bool:
+    return said(sentence) == "back" or bool(list(_requests(grammar().undo, sentence)))
+
+
+def _requests(pattern: Any, sentence: Sentence) -> Iterator[int]:
+    """The first word of each."""
+    for found in pattern.finditer(f"{BREAK}{sentence.symbols}{BREAK}"):
+        if found[1]:
+            yield found.end() - len(found[1].lstrip(BREAK)) - 1
+
+
+def after_cancelling(sentence: Sentence, typed: str) -> str:
+    """What a message goes on to ask for, if it starts by leaving the task in hand."""
+    if not grammar().leaving.match(sentence.words[:_LONGEST_LEAVING]):
+        return ""
+    for last, following in pairwise(islice(WORD.finditer(typed), _LONGEST_LEAVING + 1)):
+        if grammar().leaving.fullmatch(Sentence.of(typed[: last.end()]).words):
+            rest = typed[last.end() :]
+            if PUNCTUATION.search(typed[last.end() - 1 : following.start()]):
+                return typed[following.start() :].strip()
+            if grammar().new_request.match(Sentence.of(rest[:100]).words):
+                return rest.strip()
+    return ""
