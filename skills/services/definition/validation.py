@@ -81,7 +81,7 @@ class Validation(Strict):
             for bound in (self.min, self.max)
         )
         is_high_enough, is_low_enough = low is None or value >= low, high is None or value <= high
-        if is_time(low) and is_time(high) and low > high:  # 22:00 to 02:00 passes midnight
+        if isinstance(low, str) and isinstance(high, str) and low > high:  # past midnight
             return is_high_enough or is_low_enough
         return is_high_enough and is_low_enough
 

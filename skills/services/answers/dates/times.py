@@ -49,7 +49,7 @@ def in_part_of_day(times: list[str], reply: str, locale: Locale) -> list[str]:
 
 
 def _times(facts: Facts) -> tuple[str, ...]:
-    hour = facts.get("hour", facts.get("named_hour"))
+    hour: int | None = facts.get("hour", facts.get("named_hour"))
     if hour is None or facts.get("named_hour", hour) % 12 != hour % 12:
         return ()
     if "minutes_to" in facts and ("minute" in facts or (hour == 12 and "meridiem" in facts)):
