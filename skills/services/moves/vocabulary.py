@@ -22,7 +22,7 @@ _SHORTEST_PAIR = 6
 
 class Vocabulary:
     def __init__(self, spellings: Iterable[Mapping[str, str]]) -> None:
-        lists = defaultdict(list)
+        lists: dict[str, list[str]] = defaultdict(list)
         for spelling in spellings:
             for name, words in spelling.items():
                 lists[name] += normalise(words).split()
