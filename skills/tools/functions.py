@@ -51,7 +51,7 @@ def _invoke(path: str, arguments: dict[str, Any], offered: dict[str, Any]) -> To
 
 def _storable(value: Any) -> Any:
     try:
-        value = clean(value)
+        value = clean(value, spell_large=True)
     except Invalid as invalid:
         raise refused_answer(invalid) from None
     if json_bytes(value) > limits.TOOL_ANSWER_BYTES:

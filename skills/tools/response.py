@@ -74,7 +74,7 @@ def _decode(content: bytes, charset: str | None) -> str:
 
 def _parse(text: str, response: httpx.Response) -> Any:
     try:
-        return parse_json(text)
+        return parse_json(text, spell_large=True)
     except NotJson:
         if response.is_success:
             _require_plain_text(text, response)

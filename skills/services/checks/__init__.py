@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from skills.services.checks import flow, locale, skill, texts
+from skills.services.checks import flow, locale, questions, skill, texts
 from skills.services.definition import Definition
 from skills.services.definition.checks import check_escalation_rules, check_terms
 from skills.services.errors import Invalid, Problem
@@ -35,6 +35,7 @@ def check(
     if owners_of:
         skill.check_shared_terms(definition.trigger, owners_of, findings)
     flow.check_flow(definition, settings, findings)
+    questions.check_questions(definition, findings)
     texts.check_texts(definition, findings)
     for need in locale.unmet_needs(definition, settings):
         findings.error(need.path, need.advice)
@@ -45,5 +46,5 @@ def check_settings(settings: SpecialistSettings) -> list[Problem]:
     findings = Findings()
     check_escalation_rules(settings.escalation_rules, findings)
     check_terms(settings.cancel_phrases, "cancel_phrases", findings)
-    locale.check_own_rules(settings, findings)
+    locale.check_own_needs(settings, findings)
     return findings.errors

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from skills.services.definition import Definition, QuestionStep, Step
+from skills.services.definition import CallStep, Definition, QuestionStep, Step
 from skills.services.definition.checks import check_path
 from skills.services.flow.comparisons import check_comparisons
 from skills.services.flow.paths import RESERVED_KEYS
@@ -47,7 +47,8 @@ def _check_key(key: str, path: str, findings: Findings) -> None:
 def _check_graph(steps: list[Step], findings: Findings) -> None:
     ways = {step.id: [target for target in step.exits.values() if target] for step in steps}
     reachable = _reached([steps[0].id], ways)
-    unasked = {step.id: ways[step.id] for step in steps if not isinstance(step, QuestionStep)}
+    may_ask = QuestionStep | CallStep
+    unasked = {step.id: ways[step.id] for step in steps if not isinstance(step, may_ask)}
     in_reported_loop: set[str] = set()
     for index, step in enumerate(steps):
         if step.id not in reachable:

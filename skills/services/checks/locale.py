@@ -36,17 +36,20 @@ class Need:
         )
 
 
-def check_own_rules(settings: SpecialistSettings, findings: Findings) -> None:
-    """The specialist's own escalation rules can read `today` too."""
+def check_own_needs(settings: SpecialistSettings, findings: Findings) -> None:
+    """The specialist's own escalation rules and opening hours read the clock too."""
     if settings.time_zone is None:
-        for need in _needs_for_today(_paths_in_rules(settings.escalation_rules)):
+        needs = list(_needs_for_clock(_paths_in_rules(settings.escalation_rules)))
+        if settings.opening_hours is not None:
+            needs.append(Need("opening_hours", "opening hours", "time_zone"))
+        for need in needs:
             findings.error(need.path, need.advice)
 
 
 def unmet_needs(definition: Definition, settings: SpecialistSettings) -> list[Need]:
     if settings.region and settings.time_zone:
         return []
-    needs = [*_needs_for_answers(definition), *_needs_for_today(_paths_read(definition))]
+    needs = [*_needs_for_answers(definition), *_needs_for_clock(_paths_read(definition))]
     return [need for need in dict.fromkeys(needs) if getattr(settings, need.setting) is None]
 
 
@@ -58,10 +61,13 @@ def _needs_for_answers(definition: Definition) -> Iterator[Need]:
                 yield Need(f"steps.{index}.input_validation.type", what, setting)
 
 
-def _needs_for_today(paths_read: Iterable[tuple[str, str]]) -> Iterator[Need]:
+def _needs_for_clock(paths_read: Iterable[tuple[str, str]]) -> Iterator[Need]:
     for place, path in paths_read:
-        if paths.split(path, "context")[0] == "today":
-            yield Need(place, "today's date", "time_zone")
+        match paths.split(path, "context"):
+            case ["today", *_]:
+                yield Need(place, "today's date", "time_zone")
+            case ["now", "time" | "weekday"]:
+                yield Need(place, "the present time", "time_zone")
 
 
 def _paths_read(definition: Definition) -> Iterator[tuple[str, str]]:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from skills.services.checks.placeholders import check_no_placeholders, check_placeholders
 from skills.services.definition import Definition, Text
-from skills.services.flow.comparisons import unset_key
-from skills.services.flow.placeholders import is_path, placeholders_in
 from skills.services.text.language import LANGUAGE_NAMES, base_language
 from skills.services.validation.findings import Findings
 
@@ -26,25 +25,18 @@ def check_texts(definition: Definition, findings: Findings) -> None:
             names = ", ".join(LANGUAGE_NAMES.get(tag, tag) for tag in missing)
             findings.warn(path, message, "untranslated", languages=names)
         if path.startswith("steps."):
-            _check_placeholders(text, path, definition, findings)
+            check_placeholders(text, path, definition, findings)
+        elif path == "title":
+            check_no_placeholders(text, path, findings)
 
 
 def _written(text: Text) -> set[str]:
     return {language for language, words in text.items() if words.strip()}
 
 
-def _check_placeholders(text: Text, path: str, definition: Definition, findings: Findings) -> None:
-    for inside in dict.fromkeys(each for words in text.values() for each in placeholders_in(words)):
-        placeholder = "{{" + inside + "}}"
-        if not is_path(inside):
-            message = f"Only a path may stand between braces: {placeholder}."
-            findings.error(path, message, "bad_placeholder", placeholder=placeholder)
-        elif unset_key(inside, "collected_data", definition):
-            findings.warn(path, f"No step sets {placeholder}.")
-
-
 def texts_in(definition: Definition) -> Iterator[tuple[str, Text, bool]]:
     """Every text with its path, and whether it is required."""
+    yield "title", definition.title or {}, False
     for index, template in enumerate(definition.response_templates):
         yield f"response_templates.{index}.text", template.text, True
     for index, rule in enumerate(definition.escalation_rules):

@@ -11,7 +11,7 @@ imports the definition.
 from typing import Any
 
 from skills.services.definition import Step
-from skills.services.steps import condition, end, message, question, tool, transfer
+from skills.services.steps import condition, end, message, question, set, tool, transfer
 from skills.services.steps.base import StepHandler
 
 HANDLERS: dict[str, type[StepHandler[Any]]] = {
@@ -19,6 +19,7 @@ HANDLERS: dict[str, type[StepHandler[Any]]] = {
     "collect_input": question.QuestionHandler,
     "condition": condition.ConditionHandler,
     "tool_call": tool.ToolHandler,
+    "set": set.SetHandler,
     "transfer": transfer.TransferHandler,
     "end": end.EndHandler,
 }

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from decimal import Decimal
 from typing import Any
 
 from skills.services import limits
@@ -11,6 +12,7 @@ from skills.services.errors import Invalid
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _TOO_DEEP = f"JSON may be nested at most {limits.JSON_DEPTH} deep."
 _TOO_BIG = "A number must be finite and fit in 64 bits."
+_SPELLED_BITS = 100_000  # spelling takes quadratic time
 
 
 class NotJson(Invalid):
@@ -22,8 +24,11 @@ def clean_text(text: str) -> str:
     return _UNSTORABLE.sub("", text)
 
 
-def clean(value: Any, path: tuple[str | int, ...] = ()) -> Any:
-    """A copy of `value` that is safe to store, or `Invalid`."""
+def clean(value: Any, path: tuple[str | int, ...] = (), *, spell_large: bool = False) -> Any:
+    """A copy of `value` that is safe to store, or `Invalid`.
+
+    With `spell_large`, an integer beyond 64 bits becomes a string instead of being refused.
+    """
     if isinstance(value, str):
         return clean_text(value)
     if value is None or isinstance(value, bool):
@@ -31,20 +36,24 @@ def clean(value: Any, path: tuple[str | int, ...] = ()) -> Any:
     if isinstance(value, int | float):
         if math.isfinite(value) if isinstance(value, float) else -(2**63) <= value < 2**64:
             return value
+        if spell_large and isinstance(value, int) and value.bit_length() <= _SPELLED_BITS:
+            return str(Decimal(value))  # `str` alone refuses a long integer
         raise _invalid(path, _TOO_BIG)
     if len(path) >= limits.JSON_DEPTH:
         raise _invalid(path, _TOO_DEEP)
     if isinstance(value, list | tuple):
-        return [clean(item, (*path, index)) for index, item in enumerate(value)]
+        items = enumerate(value)
+        return [clean(item, (*path, index), spell_large=spell_large) for index, item in items]
     if isinstance(value, dict):
         named = ((clean_text(str(key)), item) for key, item in value.items())
-        return {key: clean(item, (*path, key)) for key, item in named}
+        return {key: clean(item, (*path, key), spell_large=spell_large) for key, item in named}
     raise _invalid(path, f"A {type(value).__name__} is not a JSON value.")
 
 
-def parse_json(source: str | bytes) -> Any:
+def parse_json(source: str | bytes, *, spell_large: bool = False) -> Any:
     try:
-        return clean(json.loads(source))
+        parsed = json.loads(source, parse_int=_integer_or_digits if spell_large else None)
+        return clean(parsed, spell_large=spell_large)
     except RecursionError:
         raise Invalid.at("", _TOO_DEEP) from None
     except json.JSONDecodeError as error:
@@ -66,6 +75,10 @@ def same_json(one: Any, other: Any) -> bool:
 
 def json_bytes(value: Any) -> int:
     return len(to_json(value).encode())
+
+
+def _integer_or_digits(digits: str) -> int | str:
+    return int(digits) if len(digits) <= len(str(2**64)) else digits
 
 
 def _invalid(path: tuple[str | int, ...], message: str) -> Invalid:

@@ -32,6 +32,11 @@ def test_the_return_value_is_cleaned(run):
     assert (result.error, result.status, result.body) == (None, None, {"got": [7, "ab"]})
 
 
+def test_an_integer_beyond_64_bits_is_kept_as_a_string(run):
+    result = run(lambda arguments: {"ids": [7, 2**64, 10**5000]})
+    assert result.body == {"ids": [7, "18446744073709551616", "1" + "0" * 5000]}
+
+
 def test_keywords_are_passed_when_declared(run):
     assert run(lambda arguments, call_id: call_id).body == "call-1"
     assert run(lambda _, *, organization_id: organization_id == ORGANIZATION_ID).body is True

@@ -36,10 +36,17 @@ def test_a_2xx_answer_is_json_or_else_text(mock, content, headers, body):
     assert (result.error, result.status, result.body) == (None, 201, body)
 
 
+def test_an_integer_beyond_64_bits_is_kept_as_a_string(mock):
+    fitting, beyond = [2**64 - 1, -(2**63)], [str(2**64), str(-(2**63) - 1), "9" * 5000]
+    mock.answer(f'{{"ids": [{", ".join(map(str, fitting + beyond))}]}}'.encode())
+    result = call(mock.url)
+    assert (result.error, result.body) == (None, {"ids": fitting + beyond})
+
+
 @pytest.mark.parametrize(
     ("content", "reason"),
-    [(b"[1e999]", "64 bits"), (b"9" * 5000, "64 bits"), (b"[" * 5000 + b"]" * 5000, "nested")],
-    ids=["infinite", "long", "deep"],
+    [(b"[1e999]", "64 bits"), (b"[" * 5000 + b"]" * 5000, "nested")],
+    ids=["infinite", "deep"],
 )
 def test_json_past_the_limits_is_a_failure(mock, content, reason):
     mock.answer(content)

@@ -36,7 +36,18 @@ def question(**validation):
         (flow("x", {**end("a"), "mesages": "x"}), "steps.0.mesages", '"messages"'),
         (flow("x", {"id": "a", "type": "wait"}), "steps.0.type", "one of"),
         (flow("x", say("a", " ")), "steps.0.messages", "empty"),
-        (flow("x", say("a", "{{ a | upper }}")), "steps.0.messages", "Only a path"),
+        (flow("x", say("a", "{{ a + b }}")), "steps.0.messages", "Only a path"),
+        (flow("x", say("a", "{{|date}}")), "steps.0.messages", "Only a path"),
+        (flow("x", say("a", "{{ a | upper }}")), "steps.0.messages", "formats are date, time"),
+        (flow("x", say("a", "{{a|}}")), "steps.0.messages", "formats are"),
+        (flow("x", say("a", "{{a|date|time}}")), "steps.0.messages", "only one format"),
+        (flow("x", say("a", "{{a|date:short}}")), "steps.0.messages", "Nothing may follow"),
+        (flow("x", say("a", "{{a|money}}")), "steps.0.messages", "money:USD"),
+        (flow("x", say("a", "{{a|money:DOL}}")), "steps.0.messages", "currency"),
+        (flow("x", say("a", "{{a|list:a+b}}")), "steps.0.messages", "list:name"),
+        (flow("x", ask("a", help="{{a|day}}")), "steps.0.help", "formats are"),
+        (flow("x", ask("a", sensitive=True, remember=True)), "steps.0.remember", "never kept"),
+        (flow("x", ask("a", cues=[" "])), "steps.0.cues.0", "empty"),
         (flow("x", ask("context")), "steps.0.input_key", "reserved"),
         (flow("x", call("a", "other")), "steps.0.tool_name", "not bound"),
         (branching(then="b"), "steps.0.branches.0.next_step_id", "no step"),
@@ -97,6 +108,10 @@ def test_errors(definition, path, words):
         (flow("x", say("a", "A", "b"), say("b", "B", "a")), "steps.0", "loop"),
         (flow("x", say("a", "{{order.id}} {{context.plan}}")), "steps.0.messages", "{{order.id}}"),
         (flow("x", say("a", {"en": "A", "ar": "أ"}, "b"), end("b", "ب")), "steps.1.messages", "en"),
+        (flow("x", end("a", {"en": "A", "ar": "أ"}), title="أ"), "title", "in: en"),
+        (flow("x", end("a"), title="Hi {{context.name}}"), "title", "not filled"),
+        (flow("x", ask("a", prompt={"en": "A", "ar": "أ"}, label="أ")), "steps.0.label", "in: en"),
+        (flow("x", ask("a", "b", cues=["To"]), ask("b", cues=["to"])), "steps.1.cues.0", '"a" too'),
         (guidance("Taken"), "trigger.keywords.0", "other-skill"),
         (guidance("x", tools=["other"]), "tools.0", "not bound"),
         (question(regex=r"\bطلب"), "steps.0.input_validation.regex", "English letters"),
@@ -112,6 +127,24 @@ def test_warnings(definition, path, words):
 def test_a_loop_through_a_question_is_fine():
     report = check(flow("x", ask("a", "b"), say("b", "{{a}}", "a")), SETTINGS)
     assert (report.errors, report.warnings) == ([], [])
+
+
+def test_a_loop_through_another_flow_is_fine_since_that_may_ask():
+    again = {"id": "a", "type": "call_flow", "skill": "identify", "on_failure_step_id": "b"}
+    report = check(flow("x", again, say("b", "Once more.", "a")), SETTINGS)
+    assert (report.errors, report.warnings) == ([], [])
+
+
+@pytest.mark.parametrize("kind", ["date", "time"])
+def test_a_date_or_time_that_customers_see_unformatted_is_warned_about(kind):
+    def warnings(step):
+        definition = flow("x", ask("a", "b", validation={"type": kind}), step)
+        return check(definition, SpecialistSettings(region="US", time_zone="UTC")).warnings
+
+    (warning,) = warnings(end("b", "{{a}}"))
+    assert "{{a|" + kind + "}}" in warning.message
+    assert warnings(end("b", "{{ a | " + kind + " }}")) == []
+    assert warnings({"id": "b", "type": "transfer", "transfer_reason": "{{a}}"}) == []
 
 
 def test_a_version_is_written_out_so_that_no_later_setting_changes_it():

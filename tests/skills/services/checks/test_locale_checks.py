@@ -43,6 +43,12 @@ def test_a_question_names_the_settings_that_it_lacks(kind, settings, lacking):
             guidance("sale", escalation_rules=[{"conditions": [SINCE]}]),
             "escalation_rules.0.conditions.0.value_from",
         ),
+        (flow("go", say("s", "{{today|date}}")), "steps.0.messages"),
+        (flow("go", say("s", "{{now.time|time}}")), "steps.0.messages"),
+        (
+            guidance("sale", trigger={"conditions": [when("now.weekday", "eq", "fri")]}),
+            "trigger.conditions.0.field",
+        ),
         (flow("go", FORK), "steps.0.branches.0.conditions.0.value_from"),
         (flow("go", ask("day", prefill_from=["today"])), "steps.0.prefill_from.0"),
         (flow("go", call("c", "book", arguments={"day": "today"})), "steps.0.tool_input.day"),
