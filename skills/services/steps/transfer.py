@@ -8,7 +8,10 @@ from skills.services.steps.base import StepHandler
 
 class TransferHandler(StepHandler[TransferStep]):
     def enter(self, active: ActiveRun) -> Next:
-        reason = active.fill(self.step.transfer_reason) or active.run.skill.definition.name
+        reason = (
+            active.turn_context.fill(self.step.transfer_reason, active.run, for_agents=True)
+            or active.run.skill.definition.name
+        )
         words = active.fill(self.step.messages)
         active.say(words if words.strip() else active.turn_context.phrase("handing_over"))
         active.end("transferred")
