@@ -89,6 +89,8 @@ class _Converter:
         return fields
 
     def _convert(self, value: Any, annotation: Any, path: Path) -> Any:
+        if annotation == Argument:
+            return self._argument(value, path)
         shape = expected(annotation, value)
         if isinstance(value, str) and shape in _ONLY_FIELD:
             return {_ONLY_FIELD[shape]: value}
@@ -138,7 +140,9 @@ class _Converter:
                 continue
             converted = self._convert(item, annotation, (*path, index))
             if annotation is EscalationRule and not _can_fire(converted):
-                self._leave_out((*path, index), "a rule needs keywords, intents or conditions")
+                self._leave_out(
+                    (*path, index), "a rule needs moves, keywords, intents or conditions"
+                )
             else:
                 items.append(converted)
         return items
@@ -190,4 +194,5 @@ def _has_words(text: object) -> bool:
 
 
 def _can_fire(rule: object) -> bool:
-    return isinstance(rule, dict) and any(map(rule.get, ("keywords", "intents", "conditions")))
+    fields = "moves", "keywords", "intents", "conditions"
+    return isinstance(rule, dict) and any(map(rule.get, fields))

@@ -19,7 +19,7 @@ from skills.import_export.bundle import (
 from skills.import_export.camel_case import looks_like_skill, read_camel_case
 from skills.import_export.decoding import decode
 from skills.import_export.rasa import read_rasa
-from skills.import_export.skill_set import File, SkillSet, left_out
+from skills.import_export.skill_set import File, PortableSkill, SkillSet, left_out
 from skills.import_export.yaml_reading import as_text, parse_yaml, typed
 from skills.import_export.yaml_writing import to_yaml
 from skills.services.definition import Definition
@@ -68,10 +68,20 @@ def write_yaml(skill_set: SkillSet) -> list[File]:
 
 
 def write_folder(skill_set: SkillSet) -> list[File]:
-    documents = {each.slug: {"format": FORMAT} | entry_of(each) for each in skill_set.skills}
+    texts = {
+        skill.slug: _dependencies(skill) + to_yaml({"format": FORMAT} | entry_of(skill))
+        for skill in skill_set.skills
+    }
     if skill_set.tests:
-        documents["saved.tests"] = bundle_of(SkillSet(tests=skill_set.tests))  # no slug has a dot
-    return [File(f"{name}.yaml", to_yaml(each).encode()) for name, each in documents.items()]
+        tests = bundle_of(SkillSet(tests=skill_set.tests))
+        texts["saved.tests"] = to_yaml(tests)  # no slug has a dot
+    return [File(f"{name}.yaml", text.encode()) for name, text in texts.items()]
+
+
+def _dependencies(skill: PortableSkill) -> str:
+    """A comment for whoever copies this file alone. A draft's slugs may hold line breaks."""
+    called = ", ".join(map(json.dumps, skill.called_flows))
+    return f"# This flow needs the flows that it calls: {called}.\n" if called else ""
 
 
 def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from skills.import_export.labels import slug_of
+from skills.import_export.labels import slug_of, title_of
 from skills.import_export.skill_set import PortableSkill, SkillSet
 from skills.services import limits
 from skills.services.errors import Invalid, Problem
@@ -87,6 +87,8 @@ class _Skill:
             "name": self.first.label,
             "trigger": {"examples": list(self.texts)},
         }
+        if title := title_of(self.first.label):
+            definition["title"] = title
         if self.instructed:
             definition["instructions"] = self.instructed.instructions
         return PortableSkill(slug, definition, source=self.first.place, only_adds=True)

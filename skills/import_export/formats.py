@@ -7,7 +7,7 @@ from skills.import_export import agent_skills, documents, table
 from skills.import_export.shapes import ordered
 from skills.import_export.skill_set import File, SkillSet
 from skills.services.definition import Definition
-from skills.services.errors import Invalid
+from skills.services.errors import Invalid, Problem
 from skills.services.saved_tests.spec import Script
 
 
@@ -69,6 +69,9 @@ def write(skill_set: SkillSet, format: str) -> list[File]:
     """Equal skills give equal bytes."""
     if format not in EXPORTS:
         raise Invalid.at("format", f"This must be one of {', '.join(EXPORTS)}.")
+    for skill, called in skill_set.calls_outside():
+        message = f'This flow calls "{called}", which is not in the export.'
+        skill_set.warnings.append(Problem(skill.slug, message))
     skills = [
         replace(skill, definition=ordered(skill.definition, Definition))
         for skill in sorted(skill_set.skills, key=lambda skill: skill.slug)

@@ -22,6 +22,16 @@ class PortableSkill:
     only_adds: bool = False
     language: str | None = None  # of its plain-string texts; None if the file does not say
 
+    @property
+    def called_flows(self) -> list[str]:
+        """The slugs that its steps call, however unfinished it is."""
+        steps = self.definition.get("steps")
+        steps = (
+            [step for step in steps if isinstance(step, dict)] if isinstance(steps, list) else []
+        )
+        slugs = (step.get("skill") for step in steps if step.get("type") == "call_flow")
+        return sorted({slug for slug in slugs if slug and isinstance(slug, str)})
+
 
 @dataclass(frozen=True)
 class PortableTest:
@@ -35,6 +45,12 @@ class SkillSet:
     skills: list[PortableSkill] = field(default_factory=list)  # `read` gives one for each slug
     warnings: list[Problem] = field(default_factory=list)  # what could not be kept, and where
     tests: list[PortableTest] = field(default_factory=list)
+
+    def calls_outside(self) -> list[tuple[PortableSkill, str]]:
+        """Each flow with the slug of one that it calls and that is not in the set."""
+        slugs = {skill.slug for skill in self.skills}
+        calls = ((skill, called) for skill in self.skills for called in skill.called_flows)
+        return [(skill, called) for skill, called in calls if called not in slugs]
 
 
 def left_out(where: str, reason: str = "this holds no skills") -> SkillSet:

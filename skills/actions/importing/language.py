@@ -24,7 +24,10 @@ def for_language(skill_set: SkillSet, default_language: str) -> SkillSet:
             "in the file.",
         )
         for skill in skills
-        if skill.language is None and _looks_foreign(skill, default_language)
+        # A table has no way to name a language, and its only text is a title made of its label.
+        if skill.language is None
+        and not skill.only_adds
+        and _looks_foreign(skill, default_language)
     ]
     return replace(skill_set, skills=skills, warnings=skill_set.warnings + doubts)
 

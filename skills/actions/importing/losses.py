@@ -70,7 +70,10 @@ class Overwrite:
     @property
     def is_all_in_files(self) -> bool:
         """Whether the new draft holds nothing that the files do not."""
-        return not self.imported.only_adds or same_json(self.draft, self.imported.definition)
+        given = self.imported.definition
+        if "title" not in self.draft:  # rows give a title only to a skill that they create
+            given = {key: value for key, value in given.items() if key != "title"}
+        return not self.imported.only_adds or same_json(self.draft, given)
 
     @property
     def is_imported_after(self) -> bool:

@@ -12,6 +12,7 @@ from skills.actions.importing.language import for_language
 from skills.actions.importing.losses import Loss, Overwrite
 from skills.actions.importing.saved_tests import ChangedTest, changed_tests
 from skills.actions.publishing import publisher
+from skills.actions.publishing.calls import call_problems
 from skills.actions.publishing.live import require_room
 from skills.evaluation.saved_tests import TestResult
 from skills.import_export.skill_set import SkillSet
@@ -32,6 +33,7 @@ _MOST_ERRORS = 100
 _STAYS_SWITCHED = (
     'The skill "{}" stays switched {}: only an import that publishes changes what customers get.'
 )
+_CALLS_NOTHING = 'The flow "{}" calls "{}", which is neither in the files nor in this specialist.'
 _GUIDANCE_IS_OFF = Problem(
     "",
     "Guidance is not consulted while the specialist's prompt_assembler_enabled is off.",
@@ -159,14 +161,32 @@ def plan_import(
         )
         plan.unfinished += problems_in(imported, report.errors, "is unfinished")
 
+    if publish and not errors:
+        errors = _broken_calls(specialist, plan, skill_set)
     if errors:
         raise Invalid(errors[:_MOST_ERRORS])
+    plan.notes += [
+        Problem(imported.source, _CALLS_NOTHING.format(imported.slug, called))
+        for imported, called in skill_set.calls_outside()
+        if called not in skills
+    ]
     if publish:
         require_room(specialist, (change.after for change in plan.changes))  # for a dry run
         has_guidance = any(change.after.kind == "guidance" for change in plan.changes)
         if has_guidance and not settings.prompt_assembler_enabled:
             plan.notes.append(_GUIDANCE_IS_OFF)
     return plan
+
+
+def _broken_calls(specialist: Specialist, plan: Plan, skill_set: SkillSet) -> list[Problem]:
+    """Of all the skills together, so that their order in the files does not matter."""
+    served = {change.after: change.served for change in plan.changes if change.moves}
+    faults = call_problems(specialist, served)
+    return [
+        problem
+        for imported in skill_set.skills
+        for problem in problems_in(imported, faults.get(imported.slug, []), "cannot be published")
+    ]
 
 
 def _redrafted(overwrite: Overwrite, definition: Definition | None) -> Skill:

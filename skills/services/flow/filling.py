@@ -1,16 +1,21 @@
 """Fills a text's placeholders from a run."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from skills.services.definition import Definition, QuestionStep, SetStep
+from skills.services.catalog import SkillVersion
+from skills.services.definition import CallStep, Definition, QuestionStep, SetStep
 from skills.services.flow import paths, placeholders
 from skills.services.flow.conditions import equal
 from skills.services.flow.formats import Style, format_value
 from skills.services.flow.run import Run
 
+FindFlow = Callable[[str], SkillVersion | None]  # by slug
 
-def fill(words: str, run: Run, shown: paths.Scope, style: Style) -> str:
+
+def fill(
+    words: str, run: Run, shown: paths.Scope, style: Style, find_flow: FindFlow = lambda slug: None
+) -> str:
     """`shown` is the run's masked scope."""
 
     def without_labels(inside: str) -> str:
@@ -34,7 +39,7 @@ def fill(words: str, run: Run, shown: paths.Scope, style: Style) -> str:
         items = value if isinstance(value, list) else [value]
         is_object = any(isinstance(item, dict) for item in items) and not style.is_for_agents
         if format == "label" or (format is None and is_object):
-            choices = choices_behind(path, run.skill.definition)
+            choices = _choices_behind(path, run.skill.definition, find_flow)
             choices.sort(key=lambda step: step.id not in run.visits)
             return ", ".join(filter(None, (label(item, choices) for item in items)))
         return format_value(value, format, style)
@@ -42,12 +47,15 @@ def fill(words: str, run: Run, shown: paths.Scope, style: Style) -> str:
     return placeholders.fill(words, text_of)
 
 
-def choices_behind(path: str, definition: Definition) -> list[QuestionStep]:
-    return [
-        step
-        for step in questions_behind(path, definition)
-        if step.input_validation.type == "choice"
-    ]
+def _choices_behind(path: str, definition: Definition, find_flow: FindFlow) -> list[QuestionStep]:
+    """Its own, and those of a flow that it calls if the path leads into that flow's result."""
+    found = [s for s in questions_behind(path, definition) if s.input_validation.type == "choice"]
+    root, *parts = paths.split(path, "collected_data")
+    if root == "collected_data" and len(parts) > 1:
+        for step in definition.writers.get(parts[0], []):
+            if isinstance(step, CallStep) and (called := find_flow(step.skill)):
+                found += _choices_behind(".".join(parts[1:]), called.definition, find_flow)
+    return found
 
 
 def questions_behind(path: str, definition: Definition) -> Iterator[QuestionStep]:

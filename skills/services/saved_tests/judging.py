@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel
 
@@ -17,6 +17,8 @@ ACTIONS = {
     "transfer": "a handover to a person",
     "generate": "an answer from the assistant",
 }
+_DATA = {"collected_data": "collected", "pending_data": "kept for a later question"}
+_NOTHING_PENDING = "nothing kept for a later question"
 _QUOTED_CHARS = 300
 
 
@@ -51,7 +53,11 @@ def in_words(expect: Expectation) -> list[str]:
     words = [ACTIONS[expect.action]] if expect.action else []
     words += [_named(what, getattr(expect, key)) for key, what in _names_checked(expect)]
     words += [_reply_with(phrase, None) for phrase in _phrases(expect)]
-    return words + [_datum(key, value, None) for key, value in expect.collected_data.items()]
+    if "clarifying" in expect.model_fields_set:
+        words.append(_asking_about(expect.clarifying))
+    for field, how in _DATA.items():
+        words += [_datum(key, how, value, None) for key, value in getattr(expect, field).items()]
+    return words + [_NOTHING_PENDING] * _expects_nothing_pending(expect)
 
 
 def differences(expect: Expectation, seen: ObservedTurn) -> Iterator[tuple[str, str]]:
@@ -61,15 +67,31 @@ def differences(expect: Expectation, seen: ObservedTurn) -> Iterator[tuple[str, 
     for key, what in _names_checked(expect):
         if (wanted := getattr(expect, key)) != (got := getattr(seen, key)):
             yield _named(what, wanted), _named(what, got)
+    is_checked = "clarifying" in expect.model_fields_set
+    if is_checked and set(expect.clarifying or []) != set(seen.clarifying):
+        yield _asking_about(expect.clarifying), _asking_about(seen.clarifying)
     reply = "\n\n".join(seen.said)
     for phrase in _phrases(expect):
         if phrase not in reply:
             yield _reply_with(phrase), _quoted(reply) if reply else "no reply"
-    for key, value in expect.collected_data.items():
-        if key not in seen.collected_data:
-            yield _datum(key, value), "nothing under that name"
-        elif not _is_within(value, seen.collected_data[key]):
-            yield _datum(key, value), _quoted(seen.collected_data[key])
+    for field, how in _DATA.items():
+        yield from _data_differences(getattr(expect, field), getattr(seen, field), how)
+    if _expects_nothing_pending(expect) and seen.pending_data:
+        yield _NOTHING_PENDING, _quoted(seen.pending_data)
+
+
+def _data_differences(
+    wanted: dict[str, Any], got: dict[str, Any], how: str
+) -> Iterator[tuple[str, str]]:
+    for key, value in wanted.items():
+        if key not in got:
+            yield _datum(key, how, value), "nothing under that name"
+        elif not _is_within(value, got[key]):
+            yield _datum(key, how, value), _quoted(got[key])
+
+
+def _expects_nothing_pending(expect: Expectation) -> bool:
+    return "pending_data" in expect.model_fields_set and not expect.pending_data
 
 
 def _is_within(wanted: object, got: object) -> bool:
@@ -79,7 +101,7 @@ def _is_within(wanted: object, got: object) -> bool:
 
 
 def _names_checked(expect: Expectation) -> list[tuple[str, str]]:
-    names = ("skill", "skill"), ("current_step_id", "step")
+    names = ("skill", "skill"), ("current_step_id", "step"), ("move", "move"), ("offer", "offer")
     return [(key, what) for key, what in names if key in expect.model_fields_set]
 
 
@@ -92,12 +114,18 @@ def _named(what: str, name: str | None) -> str:
     return f"no {what}" if name is None else f"the {what} {_quoted(name)}"
 
 
+def _asking_about(slugs: list[str] | None) -> str:
+    if not slugs:
+        return "no question about which skill is meant"
+    return f"a question about which skill is meant ({', '.join(map(_quoted, slugs))})"
+
+
 def _reply_with(phrase: str, most: int | None = _QUOTED_CHARS) -> str:
     return f"a reply with {_quoted(phrase, most)}"
 
 
-def _datum(key: str, value: object, most: int | None = _QUOTED_CHARS) -> str:
-    return f"{_quoted(key)} collected as {_quoted(value, most)}"
+def _datum(key: str, how: str, value: object, most: int | None = _QUOTED_CHARS) -> str:
+    return f"{_quoted(key)} {how} as {_quoted(value, most)}"
 
 
 def _quoted(value: object, most: int | None = _QUOTED_CHARS) -> str:

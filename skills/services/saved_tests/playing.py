@@ -2,18 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid5
 
 from skills.services import events, turn
 from skills.services.catalog import Catalog
+from skills.services.definition import MoveName
 from skills.services.errors import Refusal
 from skills.services.flow import waits
-from skills.services.flow.thread import ThreadState
+from skills.services.flow.thread import Offer, ThreadState
 from skills.services.outcome import Action, Outcome
-from skills.services.saved_tests.spec import Script, ScriptTurn
+from skills.services.saved_tests.spec import THREAD, Script, ScriptTurn
 
 _IDS = UUID(int=0)  # a test's ids never leave it, so they need not be random
 _REPLY_CHARS = 2_000
@@ -28,6 +29,10 @@ class ObservedTurn:
     current_step_id: str | None
     said: list[str]
     collected_data: dict[str, Any]
+    pending_data: dict[str, Any] = field(default_factory=dict)
+    move: MoveName | None = None
+    offer: Offer | None = None
+    clarifying: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, outcome: Outcome, catalog: Catalog) -> "ObservedTurn":
@@ -38,6 +43,10 @@ class ObservedTurn:
             run.step_id if run else None,
             [each.text for each in outcome.all(events.Said)],
             run.shown_data if run else {},
+            run.pending_data if run else {},
+            outcome.move,
+            outcome.offer,
+            outcome.clarifying,
         )
 
     def as_expectation(self) -> dict[str, Any]:
@@ -46,6 +55,10 @@ class ObservedTurn:
             "current_step_id": self.current_step_id if self.action == "ask" else None,
             "reply_contains": [text[:_REPLY_CHARS] for text in self.said],
             "collected_data": self.collected_data,
+            "pending_data": self.pending_data,
+            "move": self.move,
+            "offer": self.offer,
+            "clarifying": self.clarifying,
         }
         return expected | {key: value for key, value in optional.items() if value}
 
@@ -59,9 +72,10 @@ class PlaybackError(Exception):
 
 
 def play(script: Script, catalog: Catalog, now: datetime) -> Iterator[ObservedTurn]:
-    state = ThreadState()
+    state = ThreadState(name=THREAD)
     for number, given in enumerate(script.turns, 1):
         now = datetime.fromisoformat(given.at) if given.at else now
+        state = replace(state, name=given.thread or state.name)
         try:
             outcome = _with_results(_begin(given, catalog, state, now, number), given)
         except Refusal as refusal:

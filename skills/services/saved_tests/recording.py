@@ -9,7 +9,8 @@ from skills.services import events, limits
 from skills.services.errors import Invalid
 from skills.services.events import Event
 from skills.services.saved_tests.playing import ObservedTurn
-from skills.services.text.masking import MASK
+from skills.services.saved_tests.spec import THREAD
+from skills.services.text.masking import MASK, texts_in
 from skills.services.validation.cleaning import to_json
 
 _NAME_CHARS = 60
@@ -24,6 +25,7 @@ class RecordedTurn:
     at: datetime
     events: list[Event]
     seen: ObservedTurn
+    thread: str = THREAD  # its name
 
 
 @dataclass
@@ -52,8 +54,17 @@ def record_turns(turns: Iterable[RecordedTurn]) -> Recording:
             given = {key: value for key, value in turn.sent.items() if value not in (None, {})}
             at = turn.at.isoformat(timespec="seconds")
             expect = turn.seen.as_expectation()
+            # A thread's name may identify a customer, so it is kept only if it was put to use.
+            if turn.thread != THREAD and _uses_thread_name(turn):
+                given["thread"] = turn.thread
             kept.append({**given, "at": at, **_tools(turn.events), "expect": expect})
     return Recording(kept)
+
+
+def _uses_thread_name(turn: RecordedTurn) -> bool:
+    sent = [each.arguments for each in turn.events if isinstance(each, events.ToolCalled)]
+    values = [turn.seen.said, turn.seen.collected_data, sent]
+    return any(turn.thread in text for text in texts_in(values))
 
 
 def _is_old_button(event: events.Event) -> bool:

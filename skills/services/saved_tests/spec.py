@@ -6,14 +6,26 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from skills.services import limits
-from skills.services.definition.fields import Language, Name, Region, Scalar, Slug, StepId, ToolName
+from skills.services.definition.fields import (
+    Language,
+    MoveName,
+    Name,
+    Region,
+    Scalar,
+    Slug,
+    StepId,
+    TimeZone,
+    ToolName,
+)
 from skills.services.errors import Invalid
+from skills.services.flow.thread import Offer
 from skills.services.flow.tool_calls import ToolResult
 from skills.services.message import Classification, Data, Message
 from skills.services.outcome import Action
 from skills.services.validation.cleaning import clean, json_bytes
 from skills.services.validation.parsing import Strict, parse
 
+THREAD = "test"  # what the path `thread` gives, unless a turn names another
 _YEARS = range(1970, 3000)
 
 
@@ -34,13 +46,21 @@ def _named(name: str) -> str:
 
 
 class Expectation(Strict):
-    """A key that is left out is not checked. A null `skill` or `current_step_id` means none."""
+    """A key that is left out is not checked. A null name, move or offer means none."""
 
     action: Action | None = None
     skill: Slug | None = None
     current_step_id: StepId | None = None
     reply_contains: str | list[str] = []
     collected_data: Annotated[Data, Field(description="Other keys may be collected too.")] = {}
+    pending_data: Annotated[
+        Data, Field(description="Other keys may be pending too. If it is empty, none may be.")
+    ] = {}
+    move: MoveName | None = None
+    offer: Offer | None = None
+    clarifying: Annotated[
+        list[Slug] | None, Field(description="The skills that are asked about, in any order.")
+    ] = None
 
 
 class GivenCall(Strict):
@@ -65,12 +85,17 @@ class ScriptTurn(Strict):
     choice: Scalar | None = None
     language: Language | None = None
     region: Region | None = None
+    time_zone: TimeZone | None = None
     context: Data = {}
     classification: Classification = {}
     start: Annotated[FlowStart | None, Field(description="Start a flow, as a host can.")] = None
     at: Annotated[
         Annotated[str, AfterValidator(_moment)] | None,
         Field(description="The time of this turn and those after it. By default, the present."),
+    ] = None
+    thread: Annotated[
+        Annotated[str, Field(min_length=1, max_length=limits.THREAD_NAME_CHARS)] | None,
+        Field(description=f'What the thread is named from this turn on. By default, "{THREAD}".'),
     ] = None
     tool_results: Annotated[Data, Field(description="By tool, what every call of it gives.")] = {}
     tool_calls: Annotated[

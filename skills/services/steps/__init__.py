@@ -1,8 +1,8 @@
 """What each type of step does in a run, and how it is checked: one file for each type.
 
 To add a type, write its fields in `definition/steps.py`, its handler in a file here, and its line
-in `HANDLERS`. The editor needs its entry in `STEP_TYPES` in `skills/editor/labels.py`, and an icon
-in `skills/static/skills/icons.svg`. `tests/skills/services/steps/` names whatever is missing.
+in `HANDLERS`. The editor needs its entry in `STEP_TYPES` in `skills/editor/labels/steps.py`, and
+an icon in `skills/static/skills/icons.svg`. `tests/skills/services/steps/` names what is missing.
 
 The fields are in another package to avoid an import cycle: a handler imports the run, and the run
 imports the definition.

@@ -109,7 +109,7 @@ def test_it_declares_the_keys_that_it_stores_on_entry(name):
 
 @every_type
 def test_the_editor_knows_its_fields_keys_and_exits(name):
-    assert name in STEP_TYPES, "Add it to STEP_TYPES in skills/editor/labels.py."
+    assert name in STEP_TYPES, "Add it to STEP_TYPES in skills/editor/labels/steps.py."
     assert set(STEP_TYPES[name].fields) == set(STEP_MODELS[name].model_fields) - {"type"}
     sample = Sample(name)
     (steps,) = (field for field in skill_form()["fields"] if field["key"] == "steps")
