@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
-from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.http import QueryDict
 from pydantic import BaseModel, ValidationError
 
-from executions.models import Turn
+from executions.models import Execution, Turn
 from executions.runtime.responses import ReplyMessage
 from skills.editor.narration import Line, narrate
 from skills.models import Version
@@ -38,7 +36,7 @@ class ShownTurn:
     reply: StoredReply
     pressed: str  # the label of the button that stands in for a text
     lines: list[Line] | None  # None if the trace cannot be read
-    started_run: bool
+    started_runs: list[events.RunStarted]  # those that are still kept
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,6 @@ class Transcript:
         at = asked.get("at", "0")
         if not (at.isdecimal() and len(at) < 19):
             raise Invalid.at("", "This link to a message is damaged.")
-        turns = turns.annotate(version_id=F("execution__version"))
         before = list(turns.filter(number__lt=int(at)).order_by("-number")[: TURNS_EACH_WAY + 1])
         shown = before[:TURNS_EACH_WAY][::-1]
         room = 2 * TURNS_EACH_WAY - len(shown)
@@ -78,20 +75,30 @@ def step_names(version: Version) -> dict[str, str]:
     return {step.id: step.name or step.id for step in definition.steps} if definition else {}
 
 
-def _shown(turns: list[Any]) -> list[ShownTurn]:
-    if not turns:
-        return []
-    versions = Version.objects.of(turns[0].organization_id)
-    used = versions.filter(pk__in={turn.version_id for turn in turns})
-    names: dict[UUID, dict[str, str]] = {version.id: step_names(version) for version in used}
+def _shown(turns: list[Turn]) -> list[ShownTurn]:
+    traces = [events_in(turn.trace) for turn in turns]
+    names = _step_names_by_run(turns, traces) if turns else {}
     shown: list[ShownTurn] = []
-    for turn in turns:
-        happened = events_in(turn.trace)
-        lines = None if happened is None else narrate(happened, names.get(turn.version_id))
+    for turn, happened in zip(turns, traces, strict=True):
+        lines = None if happened is None else narrate(happened, names, str(turn.execution_id))
         pressed = _pressed(turn, shown[-1].reply, happened or []) if shown and not turn.text else ""
-        started_run = any(isinstance(event, events.RunStarted) for event in happened or ())
-        shown.append(ShownTurn(turn, StoredReply.of(turn), pressed, lines, started_run))
+        started = (event for event in happened or () if isinstance(event, events.RunStarted))
+        kept = [event for event in started if event.run_id in names]
+        shown.append(ShownTurn(turn, StoredReply.of(turn), pressed, lines, kept))
     return shown
+
+
+def _step_names_by_run(
+    turns: list[Turn], traces: list[list[Event] | None]
+) -> dict[str, dict[str, str]]:
+    organization_id = turns[0].organization_id
+    run_ids = {getattr(event, "run_id", None) for trace in traces for event in trace or ()}
+    run_ids |= {turn.execution_id for turn in turns}
+    runs = Execution.objects.of(organization_id).filter(pk__in=filter(None, run_ids))
+    version_ids = dict(runs.values_list("id", "version"))
+    versions = Version.objects.of(organization_id).filter(pk__in=version_ids.values())
+    names = {version.id: step_names(version) for version in versions}
+    return {str(run_id): names[version_id] for run_id, version_id in version_ids.items()}
 
 
 def _pressed(turn: Turn, question: StoredReply, happened: list[Event]) -> str:

@@ -11,7 +11,7 @@ from skills.admin import chat_forms
 from skills.admin.base import SkillPage, page
 from skills.catalog.trial import as_if_published
 from skills.editor import labels
-from skills.editor.chat import ChatProgress, TestChat, TurnInput, play
+from skills.editor.chat import ChatProgress, TestChat, TurnInput, latest_run_of, play
 from skills.editor.graph import graph_of
 from skills.editor.narration import Facts, narrate
 from skills.editor.result_names import names_read
@@ -20,8 +20,10 @@ from skills.roles import Ability
 from skills.services import events
 from skills.services.catalog import Catalog
 from skills.services.checks import check
+from skills.services.checks.calls import CallGraph
 from skills.services.definition import Definition, ToolStep
 from skills.services.errors import Invalid, Problem
+from skills.services.flow.run import Run
 from skills.services.outcome import Outcome
 from skills.services.validation.cleaning import to_json
 from skills.tools.performing import performer_of
@@ -48,6 +50,8 @@ class ChatPage(SkillPage):
         if report.errors or report.definition is None:
             return self._what_to_fix(report.errors)
         catalog = self._catalog(report.definition, now)
+        if faults := CallGraph.of(catalog).problems(self.skill.slug, report.definition):
+            return self._what_to_fix(faults)
         test_chat = TestChat.unsealed(request.POST.get("token", ""), self.skill)
         if do not in ("say", "start"):
             return self._go_on(test_chat, catalog, do)
@@ -75,11 +79,15 @@ class ChatPage(SkillPage):
 
     def _show(self, progress: ChatProgress, *, was_replayed: bool = False) -> HttpResponse:
         outcome, run = progress.outcome, progress.outcome.run
-        steps = run.skill.definition.steps if run else []
+        names = {
+            each.id: {step.id: step.name for step in each.skill.definition.steps}
+            for each in outcome.runs
+        }
+        own = latest_run_of(str(self.skill.id), outcome)
         trail = {
             "path": progress.path,
-            "current": run.step_id if run and progress.path and outcome.open_run else None,
-            "finished": run is not None and run.end_reason == "finished",
+            "current": own.step_id if own and own.end_reason is None else None,
+            "finished": own is not None and own.end_reason == "finished",
         }
         return self.render(
             "skills/test_chat/reply.html",
@@ -88,10 +96,12 @@ class ChatPage(SkillPage):
             token=progress.test_chat.sealed(),
             trail=to_json(trail),
             said=outcome.all(events.Said),
-            lines=narrate(outcome.events, {step.id: step.name for step in steps}),
+            lines=narrate(outcome.events, names, run.id if run else ""),
             buttons=_buttons(outcome),
             call=_waiting_call(outcome),
-            collected=Facts.of("Collected data", run.shown_data if run else {}),
+            collected=_collected(run),
+            pending=_pending(run),
+            paused=[_paused(each) for each in reversed(outcome.paused)],
             was_replayed=was_replayed,
             guidance_is_off=not self.specialist.settings.prompt_assembler_enabled,
         )
@@ -110,11 +120,28 @@ class ChatPage(SkillPage):
 
 def _buttons(outcome: Outcome) -> list[tuple[str, str]]:
     """Each choice's label, and the message that pressing it sends."""
-    if outcome.wait or not (run := outcome.open_run):
+    if outcome.wait or outcome.question_id is None:
         return []
     choices = [choice for said in outcome.all(events.Said) for choice in said.choices]
-    reply = {"in_reply_to": run.question_id}
+    reply = {"in_reply_to": outcome.question_id}
     return [(c.label, to_json({"text": c.label, "choice": c.value, **reply})) for c in choices]
+
+
+def _collected(run: Run | None) -> Facts:
+    return Facts.of("Collected data", run.shown_data if run else {})
+
+
+def _pending(run: Run | None) -> Facts:
+    return Facts.of("Waiting for their questions", run.pending_data if run else {})
+
+
+def _paused(run: Run) -> dict[str, Any]:
+    return {
+        "name": run.skill.definition.name,
+        "step": run.step and (run.step.name or run.step.id),
+        "collected": _collected(run),
+        "pending": _pending(run),
+    }
 
 
 def _waiting_call(outcome: Outcome) -> dict[str, Any] | None:

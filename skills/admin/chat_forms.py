@@ -22,7 +22,8 @@ def message_of(form: QueryDict) -> Message:
     if others := known.keys() - {"context", "classification"}:
         name = min(others)
         raise Invalid.at("", f"“{name}” is a reserved name. Write “context.{name}” instead.")
-    fields = {"text": form.get("text", ""), "language": form.get("language", "").strip() or None}
+    fields = {name: form.get(name, "").strip() or None for name in ("language", "time_zone")}
+    fields["text"] = form.get("text", "")
     if isinstance(button := parse_json(form.get("button") or "{}"), dict):
         fields |= button
     message = parse(Message, clean(fields | known))

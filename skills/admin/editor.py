@@ -9,6 +9,7 @@ from skills.actions.editing import autosave, item_ids_of
 from skills.admin.base import SkillPage, page
 from skills.admin.json_body import json_body
 from skills.catalog.status import Status, Statuses, status_of
+from skills.editor.callable_flows import callable_flows
 from skills.editor.form import skill_form
 from skills.editor.graph import graph_of
 from skills.editor.surroundings import surroundings
@@ -38,6 +39,10 @@ class EditorPage(SkillPage):
             "draftUrl": self.url("draft"),
             "readOnly": not self.actor.can(self.write),
             "toolsUrl": self.url("specialist_settings"),
+            "flows": [
+                flow | {"url": self.url("editor", skill=flow["slug"])}
+                for flow in callable_flows(self.skill)
+            ],
             **surroundings(settings.default_language, tools),
         }
         return {"state": state, "data": data, "graph": data["stored"]["graph"]}

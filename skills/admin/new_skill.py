@@ -12,6 +12,7 @@ from skills.admin.base import SpecialistPage, page
 from skills.admin.forms import NamedForm, free_slug
 from skills.models import Skill
 from skills.roles import Ability
+from skills.services import limits
 from skills.services.definition.draft_language import with_explicit_language
 from skills.services.errors import NotFound
 
@@ -24,6 +25,13 @@ _EMPTY: dict[str, dict[str, Any]] = {
 
 class SkillForm(NamedForm):
     kind = forms.ChoiceField(choices=[(kind, kind) for kind in _EMPTY], initial="guidance")
+    title = forms.CharField(
+        label="Title for customers",
+        required=False,
+        max_length=limits.NAME_CHARS,
+        help_text="Such as “Track my order”. When the bot is unsure what a customer means, it "
+        "offers skills by their titles. One without a title is never offered.",
+    )
 
 
 def starters() -> dict[str, dict[str, Any]]:
@@ -60,7 +68,9 @@ class NewSkillPage(SpecialistPage):
 
     def _create_empty(self, data: dict[str, Any]) -> Skill:
         slug = data["slug"] or free_skill_slug(self, data["name"])
-        return self._create(slug, {"name": data["name"], **_EMPTY[data["kind"]]})
+        language = self.specialist.settings.default_language
+        title = {"title": {language: data["title"]}} if data["title"] else {}
+        return self._create(slug, {"name": data["name"], **title, **_EMPTY[data["kind"]]})
 
     def _create(self, slug: str, definition: dict[str, Any]) -> Skill:
         return create_skill(self.actor, self.specialist, slug, definition, allow_errors=True)

@@ -13,6 +13,7 @@ from skills.actions.specialists import update_specialist
 from skills.admin.base import SkillPage, page
 from skills.admin.forms import ActionForm
 from skills.catalog.live import catalog_of
+from skills.catalog.status import Statuses
 from skills.catalog.trial import as_if_published
 from skills.editor.diff import compare
 from skills.editor.diff.naming import place_of
@@ -64,14 +65,17 @@ class PublishDialog(SkillPage):
             owners_of=lambda term: [slug for slug in owners(term) if slug != skill.slug],
         )
         draft, version = report.definition, skill.published
+        errors = (
+            Statuses(self.specialist).of(skill).errors
+        )  # with those of its calls to other flows
         live = version.read_or_none() if version else None
         is_guidance = draft is not None and draft.kind == "guidance"
         return {
             "form": PublishForm(),
-            "errors": self._placed(report.errors),
+            "errors": self._placed(errors),
             "warnings": self._placed(report.warnings),
             "sections": compare(live, draft) if draft else None,
-            "not_guarding": self._tests_not_guarding(None if report.errors else draft),
+            "not_guarding": self._tests_not_guarding(None if errors else draft),
             "is_damaged": version and live is None,
             "is_unchanged": bool(version and draft and version.holds(draft)),
             "guidance_is_off": is_guidance and not settings.prompt_assembler_enabled,

@@ -6,14 +6,15 @@ from uuid import UUID, uuid4
 
 from pydantic import TypeAdapter, ValidationError
 
-from skills.catalog.live import pinned_version
+from skills.editor.chat_thread import as_edited, without_definitions
+from skills.editor.narration import run_ids
 from skills.encryption import WrongSecretKey, seal, unseal
 from skills.models import Skill
 from skills.services import events, limits, turn
-from skills.services.catalog import Catalog, SkillVersion
-from skills.services.definition import Definition
+from skills.services.catalog import Catalog
 from skills.services.errors import Invalid, TooLarge
 from skills.services.flow import waits
+from skills.services.flow.run import Run
 from skills.services.flow.thread import ThreadState
 from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.services.message import Message
@@ -51,7 +52,7 @@ class TestChat:
 
     skill_id: UUID  # which ties it to one specialist and organization too
     turns: tuple[RecordedTurn, ...] = ()
-    thread: ThreadState = field(default_factory=ThreadState)  # after the last of them
+    thread: ThreadState = field(default_factory=lambda: ThreadState(name="test-chat"))  # after them
     awaits_secret: bool = False
     path: tuple[str, ...] = ()  # of the skill's latest run
     pause: Pause | None = None
@@ -86,15 +87,18 @@ class ChatProgress:
     turn_input: TurnInput
     outcome: Outcome
     path: tuple[str, ...]
-    lost_its_step: bool  # the question that the run waited at has been edited away
+    lost_its_step: bool  # a step that a run waited at has been edited away
 
 
 def play(
     test_chat: TestChat, turn_input: TurnInput, catalog: Catalog, skill: Skill
 ) -> ChatProgress:
     """Play a turn until it ends, or calls a tool for which the input has no result."""
-    thread = _thread_now(test_chat, catalog, skill)
-    lost_its_step = test_chat.thread.run is not None and thread.run is None
+    thread = as_edited(test_chat.thread, catalog, skill)
+    lost_its_step = thread is None
+    if thread is None:
+        memory = replace(test_chat.thread.memory.lasting, awaits_secret=test_chat.awaits_secret)
+        thread = replace(test_chat.thread, run=None, paused=(), memory=memory)
     given = catalog, thread, turn_input.message, turn_input.now, turn_input.turn_id
     if turn_input.starts_flow:
         outcome = turn.start(*given, slug=skill.slug, data={}, replace_run=True)
@@ -113,7 +117,7 @@ def play(
     else:
         recorded = _recorded(turn_input, outcome, catalog, skill)
         turns, state = (*test_chat.turns, recorded), outcome.state
-        after = TestChat(skill.id, turns, _without_definition(state), state.awaits_secret, path)
+        after = TestChat(skill.id, turns, without_definitions(state), state.awaits_secret, path)
     return ChatProgress(after, turn_input, outcome, path, lost_its_step)
 
 
@@ -128,32 +132,20 @@ def _recorded(given: TurnInput, outcome: Outcome, catalog: Catalog, skill: Skill
     return RecordedTurn(sent, given.now, outcome.events, ObservedTurn.of(outcome, catalog))
 
 
-def _without_definition(thread: ThreadState) -> ThreadState:
-    if thread.run is None:
-        return thread
-    of = thread.run.skill
-    reference = SkillVersion(of.id, of.slug, of.version, of.version_id, Definition(name=of.slug))
-    return replace(thread, run=replace(thread.run, skill=reference))
-
-
-def _thread_now(test_chat: TestChat, catalog: Catalog, skill: Skill) -> ThreadState:
-    """A run of the draft follows its edits. Any other stays on its version, as for customers."""
-    thread = test_chat.thread
-    if (run := thread.run) is None:
-        return thread
-    if run.skill.id == str(skill.id):
-        run = replace(run, skill=catalog.skills[run.skill.id])
-    else:
-        ids = skill.organization_id, UUID(run.skill.id), UUID(run.skill.version_id)
-        run = replace(run, skill=pinned_version(catalog, *ids))
-    if run.question is None:
-        memory = replace(thread.memory, awaits_secret=test_chat.awaits_secret)
-        return ThreadState(thread.language, None, memory)
-    return replace(thread, run=run)
-
-
 def _path(test_chat: TestChat, outcome: Outcome) -> tuple[str, ...]:
-    if outcome.run is None or outcome.run.skill.id != str(test_chat.skill_id):
+    """The steps that the skill's latest run has entered, while that run is part of the turn."""
+    if (run := latest_run_of(str(test_chat.skill_id), outcome)) is None:
         return ()
-    earlier = () if outcome.all(events.RunStarted) else test_chat.path
-    return (*earlier, *(event.step_id for event in outcome.all(events.StepEntered)))
+    owners = run_ids(outcome.events, outcome.run.id if outcome.run else "")
+    entered = (
+        event.step_id
+        for event, run_id in zip(outcome.events, owners, strict=True)
+        if isinstance(event, events.StepEntered) and run_id == run.id
+    )
+    is_new = any(started.run_id == run.id for started in outcome.all(events.RunStarted))
+    return (*(() if is_new else test_chat.path), *entered)
+
+
+def latest_run_of(skill_id: str, outcome: Outcome) -> Run | None:
+    runs = reversed((*outcome.paused, *outcome.runs))
+    return next((run for run in runs if run.skill.id == skill_id), None)

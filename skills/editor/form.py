@@ -18,7 +18,7 @@ from skills.services.flow.phrases import PHRASES
 Json = dict[str, Any]
 
 _WIDGETS = {"string": "line", "integer": "number", "number": "number", "boolean": "checkbox"}
-_OWN_WIDGETS = {"Condition": "condition"}
+_OWN_WIDGETS = {"Condition": "condition", "OpeningHours": "week"}
 
 
 @cache
@@ -62,7 +62,7 @@ class _Describer:
             "nullable": len(others) < len(ways),
             "limit": schema.get("maxLength"),
             **(_special(label) or self._shape(others)),
-            **{key: value for key, value in asdict(label).items() if value},
+            **_filled_in(label),
         }
 
     def _shape(self, ways: list[Json]) -> Json:
@@ -82,7 +82,7 @@ class _Describer:
 
     def _list(self, items: Json) -> Json:
         if "enum" in items:
-            return {"widget": "ticks", "choices": items["enum"]}
+            return {"widget": "picks", "choices": items["enum"]}
         if items.get("type") == "string":
             return {"widget": "chips"}
         if "discriminator" not in items:
@@ -99,6 +99,10 @@ class _Describer:
         return dict(self._schema["$defs"][reference.rpartition("/")[2]])
 
 
+def _filled_in(label: Label) -> Json:
+    return {key: value for key, value in asdict(label).items() if value}
+
+
 def _special(label: Label) -> Json:
     """What a widget needs that the schema does not say."""
     match label.widget:
@@ -106,10 +110,12 @@ def _special(label: Label) -> Json:
             return {"choices": sorted(phonenumbers.SUPPORTED_REGIONS)}
         case "time_zone":
             return {"choices": sorted(available_timezones() | {"UTC"})}
+        case "operands" | "day":
+            return {"widget": label.widget}  # lists that their widgets draw whole, with no items
         case "phrases":
             fields = [
-                asdict(labels.PHRASES[name]) | {"key": name, "widget": "text", "standard": wording}
-                for name, wording in PHRASES.items()
+                _filled_in(label) | {"key": name, "widget": "text", "standard": PHRASES[name]}
+                for name, label in labels.PHRASES.items()
             ]
             return {"fields": fields}
     return {}

@@ -52,7 +52,7 @@ def _marker(key: str, kind: str, title: str) -> Json:
 def _step_node(key: str, step: Json) -> Json:
     kind, step_id = _string(step.get("type")), _string(step.get("id"))
     step_type = STEP_TYPES.get(kind, _UNKNOWN)
-    hints = (_first_text(step.get(name)) for name, each in step_type.fields.items() if each.summary)
+    hints = (_hint(step.get(name)) for name, each in step_type.fields.items() if each.summary)
     return {
         "key": key,
         "id": step_id,
@@ -111,6 +111,13 @@ def _in_words(condition: Json) -> str:
 def _path_in_words(path: object) -> str:
     root, *parts = paths.split(_string(path), "collected_data")
     return " ".join(parts or [root]).replace("_", " ") or "…"
+
+
+def _hint(field: object) -> str:
+    """A text in its first language, or the keys that a list of assignments sets."""
+    if not isinstance(field, list):
+        return _first_text(field)
+    return ", ".join(filter(None, (_string(_mapping(each).get("key")) for each in field)))
 
 
 def _first_text(text: object) -> str:

@@ -58,6 +58,12 @@ class Skill(TenantModel):
         return name if isinstance(name, str) and name.strip() else self.slug
 
     @property
+    def has_title(self) -> bool:
+        title = self.draft.get("title")
+        texts = title.values() if isinstance(title, dict) else [title]
+        return any(isinstance(text, str) and text.strip() for text in texts)
+
+    @property
     def kind(self) -> str:
         return "flow" if self.draft.get("steps") else "guidance"
 

@@ -14,9 +14,11 @@ from skills.editor.diff.naming import item_name, joined, key_name, labels_of, sp
 from skills.editor.diff.texts import Mark, Piece, compare_texts
 from skills.editor.labels import Label
 from skills.services.definition import Condition, Constant
+from skills.services.definition.steps import Assignment
 
 ABSENT: Any = object()  # the other side of something that was added or removed
-_ONE_VALUE = (Condition, Constant)  # models that read best in one piece
+_ONE_VALUE = (Assignment, Condition, Constant)  # models that read best in one piece
+_NOT_PROSE = ("step", "tool", "flow", "path", "arguments", "time")
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ class Comparer:
         self, old: Any, new: Any, place: str = "", skip: Collection[str] = ()
     ) -> Iterator[Change]:
         """Of two models of one class. Beside an absent one, defaults are not worth a word."""
-        model = type(old if isinstance(old, BaseModel) else new)
+        latest = new if isinstance(new, BaseModel) else old
+        model, type_name = type(latest), getattr(latest, "type", None)
         for key, label in labels_of(model).items():
             if key in skip:
                 continue
@@ -44,7 +47,7 @@ class Comparer:
                 before, after = (
                     ABSENT if _same(each, default) else each for each in (before, after)
                 )
-            yield from self._values(before, after, label, place)
+            yield from self._values(before, after, label.for_type(type_name), place)
 
     def _values(self, old: Any, new: Any, label: Label, place: str) -> Iterator[Change]:
         if _same(old, new):
@@ -67,7 +70,7 @@ class Comparer:
             if all(map(_has_fields, olds + news)):
                 yield from self._items(olds, news, label, place)
             else:
-                yield _chips(name, olds, news)
+                yield _chips(name, olds, news, label)
         elif _is_prose(label) and all(isinstance(each, str) for each in present):
             texts = (each if isinstance(each, str) else "" for each in (old, new))
             yield Change(name, "text", compare_texts(*texts))
@@ -95,14 +98,17 @@ class Comparer:
     def _word(self, value: Any, label: Label) -> str:
         if value is None:
             return label.empty or "Not set"
+        if isinstance(value, bool) and label.names:
+            return label.names[json.dumps(value)]
         if isinstance(value, str) and label.widget != "scalar":
             return (self.step_titles if label.widget == "step" else label.names).get(value, value)
         return spelled(value)
 
 
-def _chips(name: str, old: list[Any], new: list[Any]) -> Change:
+def _chips(name: str, old: list[Any], new: list[Any], label: Label) -> Change:
     before, after = (
-        [each if isinstance(each, str) else spelled(each) for each in side] for side in (old, new)
+        [label.names.get(each, each) if isinstance(each, str) else spelled(each) for each in side]
+        for side in (old, new)
     )
     shared = set(before) & set(after)
     pieces = [Piece("removed", each) for each in before if each not in shared]
@@ -117,7 +123,7 @@ def _has_fields(value: object) -> bool:
 
 
 def _is_prose(label: Label) -> bool:
-    return not label.names and label.widget not in ("step", "tool", "path", "arguments")
+    return not label.names and label.widget not in _NOT_PROSE
 
 
 def _same(old: object, new: object) -> bool:

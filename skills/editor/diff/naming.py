@@ -6,7 +6,7 @@ from typing import Any
 from skills.editor import labels
 from skills.editor.labels import Label
 from skills.services.definition import Condition, Constant
-from skills.services.definition.steps import STEP_MODELS
+from skills.services.definition.steps import STEP_MODELS, Assignment
 from skills.services.flow.paths import dig, is_index
 from skills.services.text.language import LANGUAGE_NAMES
 
@@ -14,6 +14,8 @@ _SKILL = {key: label for section in labels.SKILL for key, label in section.field
 _SPECIALIST = {key: label for each in labels.SPECIALIST for key, label in each.fields.items()}
 _SECTIONS = {key: section.title for section in labels.SKILL for key in section.fields}
 _OPERATORS = labels.PARTS["Condition"]["operator"].names
+_VALIDATION = labels.PARTS["Validation"]
+_SIGNS = {"add": " + ", "subtract": " − ", "multiply": " × "}
 _STEPS = {name: step_type.fields for name, step_type in labels.STEP_TYPES.items()}
 _BY_MODEL = {
     "Definition": _SKILL,
@@ -42,7 +44,7 @@ def item_name(label: Label, index: int) -> str:
 
 
 def key_name(label: Label, key: str) -> str:
-    """A mapping's keys are languages, but for a tool's arguments."""
+    """A mapping's keys are languages, but for what a tool or a flow is given."""
     return key if label.widget == "arguments" else LANGUAGE_NAMES.get(key, key)
 
 
@@ -65,6 +67,11 @@ def spelled(value: object) -> str:
             return f"({', '.join(f'{key}: {spelled(item)}' for key, item in value.items())})"
         case Constant():
             return spelled(value.value)
+        case Assignment():
+            operands = (each if isinstance(each, str) else spelled(each) for each in value.of)
+            formula = _SIGNS.get(value.operation, ", ").join(operands)
+            counted = "the number of items in " if value.operation == "count" else ""
+            return f"{value.key} = {counted}{formula}"
         case Condition():
             days = "" if value.offset_days is None else f" {value.offset_days:+} days"
             other = value.value_from or spelled(value.value)
@@ -79,6 +86,10 @@ def place_of(path: str, draft: Mapping[str, Any]) -> str:
         name, step_id, kind = (dig(draft, [first, rest[0], key]) for key in ("name", "id", "type"))
         title = next((each for each in (name, step_id) if each and isinstance(each, str)), "")
         step = f"Step {int(rest[0]) + 1}" + (f", “{title}”" if title else "")
+        if rest[1:2] == ["input_validation"]:
+            answer_type = dig(draft, [first, *rest[:2], "type"])
+            known = {key: each.for_type(answer_type) for key, each in _VALIDATION.items()}
+            return joined(step, _field_name(known, rest[2:]))
         return joined(step, _field_name(_STEPS.get(str(kind), {}), rest[1:]))
     if first == "trigger":
         return joined(section_of(first), _field_name(labels.PARTS["Trigger"], rest))
@@ -91,8 +102,6 @@ def place_of(path: str, draft: Mapping[str, Any]) -> str:
 def _field_name(known: Mapping[str, Label], path: list[str]) -> str:
     if not path:
         return ""
-    if path[0] == "input_validation":
-        return _field_name(labels.PARTS["Validation"], path[1:])
     label = known.get(path[0]) or Label(_unlabelled(path[0]))
     is_item = label.item and len(path) > 1 and is_index(path[1])
     return item_name(label, int(path[1])) if is_item else label.label

@@ -113,7 +113,7 @@ def test_a_sensitive_answer_is_never_shown(chat_on):
     chat = chat_on(flow("go", ask("code", "check", sensitive=True), check, end("bye", "{{check}}")))
     chat.send("go"), chat.send("zebra 9911")
     assert "zebra" not in chat.html
-    assert chat.answer(echo="got zebra 9911") == ['{"echo":"got ••••"}']
+    assert chat.answer(echo="got zebra 9911") == ["got ••••"]
     assert "zebra" not in chat.html
 
 

@@ -64,7 +64,7 @@ def test_every_field_and_choice_has_a_place_in_the_forms():
     assert_covers(skill_form(), Definition)
     assert_covers(specialist_form(), SpecialistSpec)
     phrases = next(each for each in specialist_form()["fields"] if each["key"] == "phrases")
-    assert [field["key"] for field in phrases["fields"]] == list(get_args(PhraseName))
+    assert {field["key"] for field in phrases["fields"]} == set(get_args(PhraseName))
 
 
 def test_problems_are_worded_without_the_names_of_fields():

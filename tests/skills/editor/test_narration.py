@@ -1,5 +1,5 @@
 from html import unescape
-from typing import get_args
+from typing import Literal, get_args, get_origin
 
 import pytest
 from django.template.loader import render_to_string
@@ -76,6 +76,45 @@ TOLD = [
         e.SkillChosen(skill=None, skill_id=None, text=X),
         "The customer chose none of the skills offered for “X”.",
     ),
+    (
+        e.RunStarted(run_id="", skill="b", version=1, called_by=X),
+        "Started the flow “b”, version 1, for “X”.",
+    ),
+    (
+        e.RunPaused(run_id="", skill=X, because="digression"),
+        "Paused the flow “X”, as the customer turned to something else.",
+    ),
+    (e.RunResumed(run_id="", skill=X), "Went on with the flow “X”."),
+    (e.AnswerAccepted(**STEP, key="k", value=None), "The customer skipped “X”."),
+    (
+        e.AnswerAccepted(**STEP, key="k", value=X, source="unasked"),
+        "Did not ask “X”: “X” had been given already.",
+    ),
+    (
+        e.AnswerAccepted(**STEP, key="k", value=X, source="kept"),
+        "Did not ask “X”: “X” still holds after the correction.",
+    ),
+    (
+        e.AnswerAccepted(**STEP, key="k", value=X, source="remembered"),
+        "Took the earlier “X” as the answer to “X”.",
+    ),
+    (e.ValueNoted(key=X, value=3, words=""), "Noted “3” for “X”, which had not been asked for."),
+    (
+        e.ValueNoted(key="k", value=X, words="", is_correction=True),
+        "The customer corrected “k” to “X”.",
+    ),
+    (e.WentBack(**STEP, kept=[X, "b"]), "Went back to “X”, keeping “X”, “b”."),
+    (
+        e.CorrectionRefused(key=X, because="too_late"),
+        "Did not change “X”, as a tool had already acted.",
+    ),
+    (e.FollowUpAsked(kind="change"), "Asked what the customer wants to change."),
+    (e.ValuesConfirmed(), "The customer confirmed the values."),
+    (e.OfferMade(offer="resume"), "Offered to go back to the paused flow."),
+    (
+        e.OfferAnswered(offer="person", is_accepted=False),
+        "The customer declined the offer to hand over to a person.",
+    ),
     (e.GuidanceCarried(skills=[X]), "Kept the guidance of “X” from an earlier message."),
     (e.Abstained(), "No skill matched, so the assistant was told not to improvise."),
     (e.AssemblerOff(), "Guidance is switched off, so the assistant got none."),
@@ -84,7 +123,9 @@ TOLD = [
 
 
 def words(*happened, names=None):
-    sentences = (unescape(strip_tags(line.sentence)) for line in narrate(list(happened), names))
+    sentences = (
+        unescape(strip_tags(line.sentence)) for line in narrate(list(happened), names, "r")
+    )
     return " ".join(sentences).replace(X, "X")
 
 
@@ -93,10 +134,12 @@ def test_every_kind_of_event_has_its_sentence():
     assert set(END_REASONS) == set(get_args(EndReason))
 
 
-@pytest.mark.parametrize("kind", [e.AskedAgain, e.StepRefused])
-def test_every_cause_has_its_words(kind):
-    causes = get_args(kind.model_fields["because"].annotation)
-    assert len({words(kind(**STEP, because=cause)) for cause in causes}) == len(causes)
+@pytest.mark.parametrize("event", [event for event, _ in TOLD], ids=lambda event: event.type)
+def test_every_cause_has_its_words(event):
+    for name, field in type(event).model_fields.items():
+        if get_origin(field.annotation) is Literal:
+            causes = get_args(field.annotation)
+            assert len({words(event.model_copy(update={name: c})) for c in causes}) == len(causes)
 
 
 @pytest.mark.parametrize(("event", "sentence"), TOLD)
@@ -107,7 +150,15 @@ def test_an_event_in_words(event, sentence):
 
 def test_a_step_goes_by_its_name_and_is_told_once():
     happened = e.StepEntered(step_id="a"), e.BranchTaken(step_id="a", branch=1)
-    assert words(*happened, names={"a": "Is it late?"}) == "At “Is it late?”, took branch 2."
+    assert words(*happened, names={"r": {"a": "Is it late?"}}) == "At “Is it late?”, took branch 2."
+
+
+def test_steps_with_one_id_go_by_the_names_of_their_own_flows():
+    start, ids = e.StepEntered(step_id="start"), {"skill": "s", "run_id": "caller"}
+    happened = start, e.RunPaused(**ids, because="call"), start
+    told = words(*happened, names={"caller": {"start": "Outer"}, "r": {"start": "Inner"}})
+    assert told.startswith("Went to “Outer”.")
+    assert told.endswith("Went to “Inner”.")
 
 
 def test_data_becomes_rows_up_to_a_limit():

@@ -41,7 +41,7 @@ def only_if(condition, **more):
         (only_if(when("a", "eq", 1), offset_days=1), "Days can be added only to other data."),
         (only_if(when("a", "in", 1)), "“Is one of” needs a list."),
         (only_if(when("a", "matches", 1)), "“Fits the pattern” needs text."),
-        (flow("x", say("a", "{{a | b}}")), "name of data may stand in braces: {{a | b}}."),
+        (flow("x", say("a", "{{a + b}}")), "name of data may stand in braces: {{a + b}}."),
         (
             flow("x", say("a", {"en": "A", "ar": "أ"}, "b"), end("b", "B")),
             "translated into Arabic.",

@@ -9,7 +9,7 @@ function closeMenus(except) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  closeMenus(target.closest(".menu-items") ? null : target.closest(".menu"));
+  closeMenus(target.closest(".menu-items :is(a, button)") ? null : target.closest(".menu"));
   if (target.closest("[data-close]")) target.closest("dialog").close();
 });
 

@@ -1,9 +1,9 @@
 // One condition, read as a sentence: data, comparison, value.
 import { element } from "../dom.js";
 import { canShow, field, group, holdsSomething, strays } from "./fields.js";
-import { stepsOf } from "./flow.js";
 import { inWords, isEmpty, isString, own } from "./json.js";
 import { problemsAt } from "./problems.js";
+import { answerTypeOf } from "./suggestions.js";
 import { KINDS, typedValue } from "./values.js";
 
 const STARTS = new Map([["yes_no", true], ["number", 0]]); // by the kind of answer that is compared
@@ -42,8 +42,7 @@ export function condition(spec, slot) {
   const left = field(specs.field, path);
   // Text would never equal a yes-or-no answer, so an untouched value takes the answer's kind.
   left.addEventListener("input", () => {
-    const question = stepsOf().find((step) => own(step, "input_key") === path.value);
-    const start = STARTS.get(own(own(question, "input_validation"), "type"));
+    const start = STARTS.get(answerTypeOf(path.value));
     if (value.value === "" && start !== undefined) startWith(start);
   });
 

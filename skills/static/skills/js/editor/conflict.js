@@ -1,5 +1,6 @@
 // Shows both versions of whatever two people changed, and lets the operator choose.
 import { element } from "../dom.js";
+import { canShow } from "./fields.js";
 import { form } from "./form.js";
 import { identities } from "./identity.js";
 import { inWords, isEmpty, isObject, isString, own } from "./json.js";
@@ -47,12 +48,15 @@ function versionsOf(collision) {
 
 function valueInWords(spec, value) {
   if (value === undefined) return "(removed)";
+  if (spec?.names) return withLabels(spec, value);
   return isString(value) && !spec?.shorthand ? inWords(value) : withLabels(spec, meaning(spec, value, form.defaultLanguage) ?? value);
 }
 
 /** Its fields under the names that the form gives them. */
 function withLabels(spec, value) {
   if (!spec || isEmpty(value)) return inWords(value);
+  if (spec.widget === "day" && canShow(spec, value)) return value.map((period) => period.join(" to ")).join(", ");
+  if (spec.names && !isObject(value)) return inWords([value].flat().map((each) => own(spec.names, isString(each) ? each : JSON.stringify(each)) ?? each));
   if (spec.of && Array.isArray(value)) return value.map((item) => withLabels(spec.of, item).replaceAll("\n", ", ")).join("; ");
   if (!isObject(value)) return inWords(value);
   if (spec.widget === "text") return Object.entries(value).map(([tag, words]) => `${inWords(words)} (${languageName(tag)})`).join(", ");

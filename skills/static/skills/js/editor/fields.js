@@ -4,10 +4,11 @@ import { addButton, grouped, iconButton } from "./controls.js";
 import { form, rearranged, redraw, root } from "./form.js";
 import { inWords, isEmpty, isNumber, isObject, isString, own, same } from "./json.js";
 import { problemCount, problemsAt } from "./problems.js";
-import { blank, capitalised, expanded } from "./spec.js";
+import { blank, capitalised, expanded, variantIn } from "./spec.js";
 import { undoable, withUndo } from "./undo.js";
 
 const isList = Array.isArray;
+const isBoolean = (value) => typeof value === "boolean";
 const isWords = (value) => isList(value) && value.every(isString);
 
 // What each widget can show. The others show a string.
@@ -21,13 +22,14 @@ const SHOWS = {
   chips: isWords,
   paths: isWords,
   tools: isWords,
-  ticks: isWords,
+  picks: isWords,
   languages: isWords,
+  dates: isWords,
   operands: isList,
-  yes_no: () => true,
-  bound: () => true,
-  plain_text: () => true,
-  checkbox: (value) => typeof value === "boolean",
+  week: isObject,
+  day: (value) => isList(value) && value.every((period) => isWords(period) && period.length === 2),
+  checkbox: isBoolean,
+  yes_no: isBoolean,
   number: (value) => isNumber(value) || isString(value),
   text: (value) => isString(value) || (isObject(value) && Object.values(value).every(isString)),
   value: () => true,
@@ -61,15 +63,15 @@ export const holdsSomething = (spec, value) => !isEmpty(value) && !same(value, s
 /** The fields in a grid, with the rare ones folded. A group with no label lends its fields. */
 export function fieldsOf(specs, slot, foldKey = slot.path) {
   const placed = flattened(specs, slot);
-  const [rare, common] = [placed.filter(({ spec }) => spec?.rare), placed.filter(({ spec }) => !spec?.rare)];
+  const folds = Map.groupBy(placed, ({ spec }) => spec?.fold ?? (spec?.rare ? "More options" : ""));
   const grid = (some) => element("div", { class: "fields" }, some.map((each) => each.node ?? field(each.spec, each.slot)));
-  if (!rare.length) return [grid(common)];
-  const inUse = rare.filter((each) => holdsSomething(each.spec, each.slot.value)).map((each) => each.spec.label);
-  return [grid(common), fold(`${foldKey}:more`, inUse, grid(rare))];
+  const inUse = (some) => some.filter((each) => holdsSomething(each.spec, each.slot.value)).map((each) => each.spec.label);
+  const folded = [...folds].filter(([heading]) => heading).map(([heading, some]) => fold(`${foldKey}:${heading}`, heading, inUse(some), grid(some)));
+  return [grid(folds.get("") ?? []), ...folded];
 }
 
 function flattened(specs, parent) {
-  return specs.flatMap((spec) => {
+  return specs.map((spec) => variantIn(parent.value, spec)).flatMap((spec) => {
     const slot = parent.at(spec.key);
     if (spec.only && !spec.only.includes(own(parent.value, "type")) && !holdsSomething(spec, slot.value) && canShow(spec, slot.value)) return [];
     if (spec.widget !== "group" || spec.label || !canShow(spec, slot.value)) {
@@ -84,29 +86,32 @@ const setAside = new WeakMap();
 
 /** What belongs to another type leaves the draft, and comes back if that type is chosen again. */
 function retype(specs, parent, type) {
+  const old = own(parent.value, "type");
+  const leaves = ({ only }) => only && (only.includes(old) || !only.includes(type)); // a number's bound is no time's
   const change = () => {
     parent.at("type").write(type);
     const aside = setAside.get(parent.value) ?? new Map();
     setAside.set(parent.value, aside);
-    for (const { key, only } of specs.filter((spec) => spec.only)) {
-      const slot = parent.at(key);
-      if (only.includes(type)) slot.write(slot.value ?? aside.get(key));
-      else if (slot.value !== undefined) {
-        aside.set(key, slot.value);
+    for (const spec of specs.filter(({ only }) => only)) {
+      const slot = parent.at(spec.key);
+      const place = (kind) => `${spec.only.includes(kind) ? kind : spec.only[0]} ${spec.key}`;
+      if (leaves(spec) && slot.value !== undefined) {
+        aside.set(place(old), slot.value);
         slot.write(undefined);
       }
+      if (spec.only.includes(type)) slot.write(slot.value ?? aside.get(place(type)));
     }
   };
-  const dropped = specs.filter((spec) => spec.only && !spec.only.includes(type) && holdsSomething(spec, own(parent.value, spec.key)));
+  const dropped = specs.filter((spec) => leaves(spec) && holdsSomething(spec, own(parent.value, spec.key))).map((spec) => variantIn(parent.value, spec));
   if (dropped.length) withUndo(`Removed with the old kind of answer: ${dropped.map(({ label }) => label).join(", ")}.`, change, parent.at("type").path);
   else change();
   redraw();
 }
 
-function fold(key, inUse, content) {
+function fold(key, heading, inUse, content) {
   const count = problemCount((_, box) => content.contains(box));
   const used = element("span", { class: "in-use" }, inUse.join(" · "));
-  const summary = element("summary", { "data-key": key }, icon("right"), "More options", count, used);
+  const summary = element("summary", { "data-key": key }, icon("right"), heading, count, used);
   const ontoggle = ({ target }) => form.opened[target.open ? "add" : "delete"](key);
   return element("details", { class: "fold", open: form.opened.has(key), ontoggle }, summary, content);
 }

@@ -26,10 +26,12 @@ export function renameStep(step, id, ways) {
   store(stepsOf());
 }
 
-/** Every key under which a step stores data, as `[key, what it holds]`. */
+export const flowNamed = (slug) => form.flows?.find((flow) => flow.slug === slug);
+
+/** Every key under which a step stores data, as `[key, what it holds, the step or assignment]`. */
 export function storedKeys() {
   const keys = [];
-  walk(form.spec, form.value, ({ stores }, holder, key) => stores && keys.push([holder[key], stores]));
+  walk(form.spec, form.value, ({ stores }, holder, key) => stores && keys.push([holder[key], stores, holder]));
   return keys;
 }
 

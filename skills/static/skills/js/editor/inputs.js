@@ -33,6 +33,16 @@ export function checkbox(spec, slot) {
   return labelled(spec, slot, tickBox(slot.path, slot.value ?? spec.default, (ticked) => slot.write(ticked)));
 }
 
+/** Yes, no, or left to the default. */
+export function yesNo(spec, slot) {
+  const named = slot.through((value) => (value == null ? undefined : String(value)), (name) => name && name === "true");
+  return select(spec, named, Object.entries(spec.names));
+}
+
+/** The browser's own box for a time shows nothing of other text, so that gets a plain one. */
+export const timeType = (value) => (!value || /^([01]\d|2[0-3]):[0-5]\d$/.test(value) ? "time" : null);
+export const time = (spec, slot) => labelled(spec, slot, box(spec, slot, { type: timeType(slot.value), dir: "ltr" }));
+
 /** A value that is not among the choices is shown as one more. `spec.choose` may store the choice its own way. */
 export function select(spec, slot, pairs = spec.choices.map((choice) => [choice, spec.names?.[choice] ?? choice])) {
   const value = slot.value ?? spec.default ?? "";

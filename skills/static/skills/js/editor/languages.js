@@ -58,11 +58,11 @@ function addMenu(tags) {
     ...(form.language === form.defaultLanguage ? [] : removal),
     ...offered.map((tag) => menuItem(() => open(tag), languageName(tag))),
     element("hr"),
-    byCode(),
+    byLanguageCode(open),
   ]);
 }
 
-function byCode() {
+export function byLanguageCode(onLanguage) {
   const box = element("input", { "aria-label": "Another language, by its code", placeholder: "Or a code, such as pt-BR", "data-key": "language code" });
   box.addEventListener("input", () => box.setCustomValidity(""));
   box.addEventListener("keydown", ({ key }) => {
@@ -70,7 +70,7 @@ function byCode() {
     try {
       const [tag] = Intl.getCanonicalLocales(box.value.trim().replaceAll("_", "-"));
       box.closest(".menu").open = false;
-      open(tag);
+      onLanguage(tag);
     } catch {
       box.setCustomValidity("This is not a language code.");
       box.reportValidity();

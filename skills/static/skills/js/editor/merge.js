@@ -49,9 +49,10 @@ function mergeObjects(context, spec, sides, trail) {
   return Object.fromEntries(keys.map((key) => [key, merged(key)]).filter(([, value]) => value !== undefined));
 }
 
-/** Unlike keywords, the values in a condition's list are typed over, and both may have typed over one. */
+/** Unlike keywords, operands and the values in a condition's list are typed over, and both may have typed over one. */
 function haveRivalValues(spec, lists) {
-  if (spec && spec.widget !== "value") return false;
+  if (spec?.widget === "day") return true; // two people's periods would add up to hours that neither meant
+  if (spec && !["value", "operands"].includes(spec.widget)) return false;
   const [base, ...edits] = lists.map((list) => [...byIdentity(list).keys()]);
   return base.some((id) => edits.every((edit) => !edit.includes(id))) && edits.every((edit) => edit.some((id) => !base.includes(id)));
 }

@@ -7,7 +7,14 @@ export const expanded = (spec, value) => (spec.shorthand && isString(value) ? { 
 /** The description of what `value`, which `spec` describes, holds under `key`. */
 export function inside(spec, value, key) {
   if (spec.types) return isString(own(value?.[key], "type")) ? own(spec.types, value[key].type) : undefined;
-  return spec.of ?? spec.fields?.find((field) => field.key === key);
+  const field = spec.fields?.find((each) => each.key === key);
+  return spec.of ?? (field && variantIn(value, field));
+}
+
+/** A field may have another label and widget for some `type` of the object that holds it. */
+export function variantIn(holder, spec) {
+  const variant = isString(own(holder, "type")) && own(spec.variants, holder.type);
+  return variant ? { ...spec, ...variant } : spec;
 }
 
 export const itemSpec = (listSpec, item) => listSpec && inside(listSpec, [item], 0);
@@ -30,6 +37,7 @@ export function blank(spec) {
     return Object.fromEntries(needed.map((field) => [field.key, blank(field)]));
   }
   if (spec.of) return [blank(spec.of)];
+  if (spec.widget === "operands") return [""];
   return spec.widget === "text" ? {} : (spec.choices?.[0] ?? "");
 }
 

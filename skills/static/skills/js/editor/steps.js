@@ -3,7 +3,7 @@ import { element, icon } from "../dom.js";
 import { conditionInWords } from "./conditions.js";
 import { grouped, iconButton } from "./controls.js";
 import { canShow, fieldsOf, moveButtons, stray, strays } from "./fields.js";
-import { addStep, cardKey, deleteStep, duplicateStep, indexOfStep, stepsOf } from "./flow.js";
+import { addStep, cardKey, deleteStep, duplicateStep, flowNamed, indexOfStep, stepsOf } from "./flow.js";
 import { form, liveText, rearranged, redraw } from "./form.js";
 import { inWords, isEmpty, own } from "./json.js";
 import { isUnder, problemCount, problemsAt } from "./problems.js";
@@ -83,6 +83,8 @@ function buttons(listSlot, index) {
 /** What a folded card says of its step. */
 function gist(spec, step) {
   if (!isEmpty(step.tool_name)) return `Calls ${inWords(step.tool_name)}`;
+  if (!isEmpty(step.skill)) return `Runs ${flowNamed(step.skill)?.name ?? inWords(step.skill)}`;
+  if (Array.isArray(step.assignments)) return `Sets ${inWords(step.assignments.map((each) => own(each, "key")))}`;
   if (spec.fields[0].key === "branches" && Array.isArray(step.branches)) {
     const conditionSpec = spec.fields[0].of.fields[0].of;
     const inBranch = (branch) => [own(branch, "conditions")].flat().map((each) => conditionInWords(conditionSpec, each)).join(" and ");

@@ -1,10 +1,10 @@
 // What customers read, in the language whose tab is open.
 import { element } from "../dom.js";
-import { labelled, menu, menuItem, store, textBox } from "./controls.js";
+import { labelled, store, textBox } from "./controls.js";
 import { form, live } from "./form.js";
+import { insertMenu } from "./insert.js";
 import { isString, own, put } from "./json.js";
 import { languageName } from "./spec.js";
-import { knownData } from "./suggestions.js";
 
 const RIGHT_TO_LEFT = new Set(["ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"]);
 
@@ -45,14 +45,4 @@ function original(value, tag) {
   const source = writtenIn(value, form.defaultLanguage);
   if (source === undefined || source === tag) return null;
   return element("p", { class: "help original" }, `${languageName(source)}: `, element("bdi", {}, translations(value)[source]));
-}
-
-function insertMenu(box) {
-  const insert = (path) => {
-    box.setRangeText(`{{${path}}}`, box.selectionStart, box.selectionEnd, "end");
-    box.dispatchEvent(new Event("input"));
-    box.focus();
-  };
-  const item = ([path, what]) => menuItem(() => insert(path), element("bdi", {}, path), element("span", { class: "help" }, what));
-  return menu(element("summary", { class: "insert" }, "Insert data"), () => knownData().map(item));
 }

@@ -80,7 +80,7 @@ function items(slot) {
 }
 
 /** Rows of a name and what `draw(slot)` makes of its value. */
-export function entries(slot, item, draw, fresh) {
+export function entries(slot, item, draw, fresh, nameAttributes = {}) {
   const add = () => {
     let name = "name";
     for (let number = 2; own(slot.value, name) !== undefined; number++) name = `name_${number}`;
@@ -88,11 +88,11 @@ export function entries(slot, item, draw, fresh) {
     redraw(`${slot.at(name).path}:name`);
     document.activeElement.select();
   };
-  const rows = Object.keys(slot.value ?? {}).map((name) => entry(slot, name, item, draw));
+  const rows = Object.keys(slot.value ?? {}).map((name) => entry(slot, name, item, draw, nameAttributes));
   return element("div", { class: "entries" }, rows, addButton(slot.path, `Add ${item}`, add));
 }
 
-function entry(parent, name, item, draw) {
+function entry(parent, name, item, draw, nameAttributes) {
   const slot = parent.at(() => name);
   const note = element("p", { class: "error" });
   const rename = (text) => {
@@ -104,7 +104,7 @@ function entry(parent, name, item, draw) {
     name = text;
     parent.write(renamed);
   };
-  const box = textBox(`${slot.path}:name`, name, rename, { "aria-label": `Name of ${item}`, class: "code entry-name" });
+  const box = textBox(`${slot.path}:name`, name, rename, { "aria-label": `Name of ${item}`, class: "code entry-name", ...nameAttributes });
   return element("div", { role: "group", "aria-label": name }, element("div", { class: "entry" }, box, draw(slot), removeButton(item, slot, parent)), note);
 }
 

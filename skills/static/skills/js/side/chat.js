@@ -1,6 +1,6 @@
 // The test chat. The server renders each turn; the conversation's state is a token on #chat-now.
 import "../diagram/flow-diagram.js";
-import { complain } from "../dom.js";
+import { complain, element } from "../dom.js";
 import { saveNow } from "../editor/draft.js";
 
 const byId = (id) => document.getElementById(id);
@@ -8,6 +8,8 @@ const [chat, log, extras] = ["test-chat", "chat-log", "chat-extras"].map(byId);
 const box = byId("chat-composer").elements.text;
 const diagram = document.querySelector("#side-panel flow-diagram");
 const welcome = byId("chat-now").cloneNode(true);
+
+extras.elements.time_zone.append(...Intl.supportedValuesOf("timeZone").map((value) => element("option", { value }, value.replaceAll("_", " "))));
 
 async function takeTurn(form, submitter) {
   const values = new FormData(form, submitter);

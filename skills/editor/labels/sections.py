@@ -1,0 +1,84 @@
+"""The sections of a skill's form and of a specialist's settings."""
+
+from skills.editor.labels.label import Label, Section
+from skills.services.text.language import LANGUAGE_NAMES
+
+_RULES = Label("", item="rule")
+
+# fmt: off
+SKILL = [
+    Section("About", "", {
+        "name": Label("Name", "For your team.", half=True),
+        "title": Label("Title for customers", "On a button, when the bot asks which skill they "
+                       "mean. Without a title, this skill is never offered.", half=True,
+                       empty="Such as “Track my order”"),
+        "description": Label("Description", "For your team. Customers never see it.", "prose"),
+        "priority": Label("Priority", "When several skills match, the lowest number wins.",
+                          rare=True, half=True),
+        "timeout_minutes": Label("Minutes to wait for an answer", "Then a flow is abandoned.",
+                                 rare=True, half=True, empty="As in the specialist's settings"),
+    }),
+    Section("When it applies", "", {"trigger": Label("")}),
+    Section("Steps", "The flow starts at the first step.", {"steps": Label("")}, "flow"),
+    Section("Guidance", "What the bot's model is told when this skill applies.", {
+        "instructions": Label("Instructions", widget="long_prose"),
+        "response_templates": Label("Templates", "Wording for the model to use.", item="template"),
+        "red_lines": Label("Red lines", "What the bot must never do.", item="red line"),
+        "tools": Label("Tools offered to the model", widget="tools", rare=True),
+    }, "guidance"),
+    Section("Escalation rules", "When to hand the customer to a person while this skill applies.",
+            {"escalation_rules": _RULES}),
+]
+
+SPECIALIST = [
+    Section("About", "", {
+        "name": Label("Name", half=True),
+        "slug": Label("Short name", "Part of the API address: if you change it, change your bot.",
+                      half=True),
+        "default_language": Label("Default language", "Used where a translation is missing.",
+                                  "language", half=True, names=LANGUAGE_NAMES),
+        "region": Label("Country", "Decides how phone numbers and dates are read.", "region",
+                        half=True),
+        "time_zone": Label("Time zone", "Decides what day “today” is.", "time_zone", half=True),
+        "languages": Label("Languages that it speaks", "A customer who writes in another is "
+                           "answered in the default language.", "languages", item="language",
+                           empty="Any language", names=LANGUAGE_NAMES),
+    }),
+    Section("Guidance", "How guidance reaches your bot's model.", {
+        "prompt_assembler_enabled": Label(
+            "Use guidance", "Turns on the prompt assembler. While it is off, only flows run."),
+        "persona": Label("Persona", "Who the bot is and how it speaks.", "long_prose"),
+        "guidance_carry_turns": Label(
+            "Follow-up messages", "Guidance stays for this many messages that match nothing.",
+            half=True),
+        "prompt_budget_chars": Label("Longest prompt", "In characters.", half=True),
+    }),
+    Section("Matching", "", {
+        "match_by_meaning": Label(
+            "Match by meaning", "How close a message must be to a skill's examples.", names={
+                "off": "Off: keywords and intents only",
+                "strict": "Strict: fewer wrong matches, more misses",
+                "balanced": "Balanced",
+                "lenient": "Lenient: fewer misses, more wrong matches",
+            }),
+    }),
+    Section("Flows", "", {
+        "cancel_phrases": Label("Phrases that cancel a flow", "When they are the whole message."),
+        "flow_timeout_minutes": Label("Minutes to wait for an answer", "Then a flow is abandoned.",
+                                      half=True),
+    }),
+    Section("Opening hours", "A flow can ask whether you are open, by the data “now.open”. The "
+            "times are in the time zone above.", {"opening_hours": Label("", empty="Always open")}),
+    Section("History", "", {
+        "retention_days": Label(
+            "Days to keep conversations", "Older messages and finished runs are deleted for good.",
+            half=True, empty="Keep them all"),
+    }),
+    Section("Tools", "", {"tools": Label("Tools that its skills may use", widget="tools")}),
+    Section("Escalation rules", "When to hand the customer to a person. Tried on every message.",
+            {"escalation_rules": _RULES}),
+    Section("Standard phrases", "Leave one empty to use the wording shown. The bot fills in what "
+            "stands in braces.",
+            {"phrases": Label("", widget="phrases")}),
+]
+# fmt: on

@@ -1,0 +1,43 @@
+"""A turn's events in plain words, for the transcript and the test chat."""
+
+from collections.abc import Mapping
+
+from skills.editor.narration import conversation, routing, runs, steps
+from skills.editor.narration.facts import Facts, in_words
+from skills.editor.narration.line import Line, quoted
+from skills.editor.narration.runs import END_REASONS, run_ids
+from skills.services import events
+from skills.services.events import Event
+
+__all__ = ["END_REASONS", "Facts", "Line", "in_words", "narrate", "run_ids"]
+
+
+def narrate(
+    happened: list[Event],
+    step_names: Mapping[str, Mapping[str, str]] | None = None,
+    last_run_id: str = "",
+) -> list[Line]:
+    """What the customer was told is left to the bubbles.
+
+    `step_names` are by run, then by step id. A step with no name goes by its id.
+    """
+    lines: list[Line] = []
+    followers = [*happened[1:], None]
+    for event, following, run_id in zip(
+        happened, followers, run_ids(happened, last_run_id), strict=False
+    ):
+        if not _goes_without_saying(event, following):
+            step_id = getattr(event, "step_id", "")
+            step = quoted((step_names or {}).get(run_id, {}).get(step_id) or step_id)
+            lines += routing.lines(event) + runs.lines(event)
+            lines += steps.lines(event, step) + conversation.lines(event, step)
+    return lines
+
+
+def _goes_without_saying(event: Event, following: Event | None) -> bool:
+    if isinstance(event, events.StepEntered):
+        return getattr(following, "step_id", None) == event.step_id
+    is_unmatched = isinstance(event, events.Matched) and not (
+        event.matches or routing.misses(event)
+    )
+    return is_unmatched and isinstance(following, events.Abstained | events.AnswerRejected)

@@ -1,0 +1,32 @@
+"""One sentence of a narration."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from skills.editor.narration.facts import Facts, in_words
+
+_VALUE_CHARS = 200
+
+
+@dataclass(frozen=True)
+class Line:
+    icon: str
+    sentence: SafeString  # with users' text escaped, and set apart for its direction
+    tone: str = ""  # "good", "warn" or "bad"
+    folded: tuple[Facts, ...] = ()
+
+
+def told(icon: str, words: str, *values: object, tone: str = "") -> Line:
+    return Line(icon, format_html(words, *values) if values else SafeString(words), tone)
+
+
+def quoted(*texts: str) -> SafeString:
+    return format_html_join(", ", "“<bdi>{}</bdi>”", ((text,) for text in texts))
+
+
+def quoted_value(value: Any) -> SafeString:
+    text = in_words(value)
+    return quoted(text if len(text) <= _VALUE_CHARS else f"{text[:_VALUE_CHARS]}…")

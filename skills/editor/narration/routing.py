@@ -1,0 +1,84 @@
+"""Who took a message, and why."""
+
+from django.utils.html import format_html, format_html_join
+
+from skills.editor.narration.line import Line, quoted, quoted_value, told
+from skills.services import events
+from skills.services.events import Event
+from skills.services.ranker import Match
+
+_DOUBTS = {
+    "close": "several fitted about as well",
+    "weak": "none fitted well enough",
+    "negated": "the message may mean the opposite",
+}
+
+
+def lines(event: Event) -> list[Line]:
+    match event:
+        case events.Matched():
+            found = [_match(each, is_best=each is event.matches[0]) for each in event.matches]
+            return (found or [told("search", "No skill matched this message.")]) + misses(event)
+        case events.RuleFired():
+            owner = quoted(event.skill) if event.skill else "the specialist"
+            cause = format_html(", because of {}", quoted(*event.hits)) if event.hits else ""
+            words = "Escalation rule {} of {} applied{}."
+            return [told("alert", words, event.rule + 1, owner, cause, tone="warn")]
+        case events.Clarifying():
+            words = "Asked which skill the customer means, as {}. Offered {}."
+            return [told("collect_input", words, _DOUBTS[event.because], quoted(*event.skills))]
+        case events.SkillChosen(skill=None):
+            words = "The customer chose none of the skills offered for {}."
+            return [told("close", words, quoted_value(event.text), tone="warn")]
+        case events.SkillChosen():
+            words, skill = "The customer chose {} for {}.", quoted(event.skill or "")
+            return [told("check", words, skill, quoted_value(event.text), tone="good")]
+        case events.GuidanceGiven():
+            return _guidance(event)
+        case events.GuidanceCarried():
+            words = "Kept the guidance of {} from an earlier message."
+            return [told("guidance", words, quoted(*event.skills))]
+        case events.Abstained():
+            words = "No skill matched, so the assistant was told not to improvise."
+            return [told("search", words, tone="warn")]
+        case events.AssemblerOff():
+            return [told("guidance", "Guidance is switched off, so the assistant got none.")]
+        case events.Degraded():
+            return [told("alert", "Something went wrong. {}", event.cause, tone="bad")]
+    return []
+
+
+def _match(match: Match, *, is_best: bool) -> Line:
+    causes = [
+        format_html("on {}", quoted(*match.hits)) if match.hits else "",
+        "by the intent that came with the message" if match.intent else "",
+    ]
+    why = format_html_join(" and ", "{}", ((cause,) for cause in causes if cause))
+    opening = "Matched" if is_best else "Also matched"
+    score = "" if match.score is None else f" (likeness {_percent(match.score)})"
+    return told("search", "{} {} {}{}.", opening, quoted(match.skill), why or "by meaning", score)
+
+
+def misses(event: events.Matched) -> list[Line]:
+    near = [(quoted(miss.skill), _percent(miss.score or 0)) for miss in event.near_misses]
+    findings = [
+        ("A counter-example stopped {}.", event.countered and quoted(*event.countered)),
+        ("Not close enough in meaning: {}.", format_html_join(", ", "{} ({})", near)),
+    ]
+    return [told("search", words, what) for words, what in findings if what]
+
+
+def _percent(score: float) -> str:
+    return f"{min(max(score, 0), 1):.0%}"
+
+
+def _guidance(event: events.GuidanceGiven) -> list[Line]:
+    findings = [
+        ("Gave the assistant the guidance of {}.", event.rendered, "good"),
+        ("Left out {}, as the prompt had no room for it.", event.over_budget, "warn"),
+    ]
+    return [
+        told("guidance", words, quoted(*slugs), tone=tone)
+        for words, slugs, tone in findings
+        if slugs
+    ]
