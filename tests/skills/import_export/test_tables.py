@@ -76,10 +76,32 @@ def test_a_label_is_the_name_and_instructions_are_given_once():
     (skill,) = read("text,skill,instructions\na,Lost Card,\nb,Lost Card,Block it.").skills
     definition = {
         "name": "Lost Card",
+        "title": "Lost Card",
         "trigger": {"examples": ["a", "b"]},
         "instructions": "Block it.",
     }
     assert skill == PortableSkill("lost-card", definition, None, "t.csv, row 2", only_adds=True)
+
+
+@pytest.mark.parametrize(
+    ("label", "title"),
+    [
+        ("card_arrival", "Card arrival"),
+        ("delivery/late-order", "Delivery late order"),
+        ("ORDER_STATUS", "Order status"),
+        ("OrderStatus", "Order status"),
+        ("reset_PIN", "Reset PIN"),
+        ("iPhone_repair", "iPhone repair"),
+        ("VAT", "VAT"),
+        ("Wi-Fi at home", "Wi-Fi at home"),
+        ("طلب_استرجاع", "طلب استرجاع"),
+        ("17", None),
+        (slug_of("退货"), None),
+    ],
+)
+def test_a_label_gives_a_title_that_customers_can_read(label, title):
+    (skill,) = read(f"text,skill\na,{label}").skills
+    assert skill.definition.get("title") == title
 
 
 def test_what_is_left_out_is_warned_of():
