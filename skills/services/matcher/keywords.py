@@ -9,8 +9,9 @@ from skills.services import limits
 from skills.services.definition import KeywordMatch, Trigger
 from skills.services.matcher import Evidence
 from skills.services.matcher.counter_examples import CounterExamples
-from skills.services.matcher.terms import hits_at
+from skills.services.matcher.terms import squeezed, starts_of
 from skills.services.text.normalising import normalise
+from skills.services.text.spellings import Typed
 
 
 class KeywordMatcher:
@@ -18,21 +19,21 @@ class KeywordMatcher:
 
     def __init__(self, triggers: Mapping[str, Trigger]) -> None:
         self._triggers = triggers
-        self._by_term: dict[str, list[str]] = defaultdict(list)
+        # By a term's letters: the skills that have it, and how each of them writes it.
+        self._by_letters: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
         self._by_intent: dict[str, list[str]] = defaultdict(list)
         for skill_id, trigger in triggers.items():
-            for term in trigger.terms:
-                self._by_term[term].append(skill_id)
+            for written in dict.fromkeys(trigger.topics + trigger.keywords):
+                if term := normalise(written):
+                    self._by_letters[squeezed(term)].append((skill_id, term, written))
             for intent in trigger.intents:
                 self._by_intent[intent.strip().casefold()].append(skill_id)
-        self._terms = list(self._by_term)
-        self._automaton = AhoCorasick(self._terms)
+        self._automaton = AhoCorasick(list(filter(None, self._by_letters)))
         self._counter_examples: dict[str, CounterExamples] = {}  # made when first needed
 
     def match(self, text: str, intent: str | None) -> Mapping[str, Evidence]:
-        text = normalise(text)
-        occurring = self._automaton.find_matches_as_indexes(text, overlapping=True)
-        found = self._terms_by_skill(text, occurring)
+        typed, text = Typed(text), normalise(text)
+        found = self._terms_by_skill(text, typed)
         intended = dict.fromkeys(self._by_intent.get((intent or "").strip().casefold(), ()))
         return {
             skill_id: Evidence(
@@ -50,20 +51,16 @@ class KeywordMatcher:
             self._counter_examples[skill_id] = CounterExamples(trigger, trigger.terms)
         return self._counter_examples[skill_id].stop(text)
 
-    def _terms_by_skill(
-        self, text: str, occurring: list[tuple[int, int, int]]
-    ) -> defaultdict[str, set[str]]:
-        starts = defaultdict(list)
-        for index, start, _ in occurring:
-            starts[self._terms[index]].append(start)
+    def _terms_by_skill(self, text: str, typed: Typed) -> defaultdict[str, set[str]]:
         found: defaultdict[str, set[str]] = defaultdict(set)
-        for term, places in starts.items():
-            verdicts: dict[KeywordMatch, bool] = {}
-            for skill_id in self._by_term[term]:
+        hits: dict[tuple[str, KeywordMatch], bool] = {}
+        occurring = self._automaton.find_matches_as_strings(squeezed(text), overlapping=True)
+        for letters in dict.fromkeys(["", *occurring]):  # a term such as "-" has none
+            for skill_id, term, written in self._by_letters.get(letters, ()):
                 mode = self._triggers[skill_id].keyword_match
-                if mode not in verdicts:
-                    verdicts[mode] = any(hits_at(term, text, at, mode) for at in places)
-                if verdicts[mode]:
+                if (term, mode) not in hits:
+                    hits[term, mode] = next(starts_of(term, text, mode), None) is not None
+                if hits[term, mode] and not typed.contradicts(written):
                     found[skill_id].add(term)
         return found
 

@@ -6,13 +6,25 @@ from typing import Literal
 
 import regex
 
+from skills.services.text.chinese import simplified_forms
+
 _DIGIT = regex.compile(r"[\p{Nd}--0-9]", regex.V1)
 _INVISIBLE = regex.compile(r"[\p{Bidi_Control}\u00ad\u200b-\u200d\u2060\ufeff]")
-_ARABIC_ORNAMENT = regex.compile(r"[\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed]")
-_LATIN_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
+# Arabic's vowels and tatweel, Hebrew's points, and an emoji's style and skin tone.
+_ORNAMENT = regex.compile(
+    r"[\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7"
+    r"\p{Variation_Selector}\p{Emoji_Modifier}]"
+)
+# Of Cyrillic only ё: й and ї are letters of their own.
+_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}еЕ])\p{Mn}+")
+_HAN = regex.compile(r"\p{Han}+")
 # Sorting a run of marks takes quadratic time, and no language stacks more than thirty.
 _PILED_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
-_VARIANTS = str.maketrans("أإآٱةى’‘", "ااااهي''")
+_VARIANTS = {
+    **str.maketrans("أإآٱةىیکہۀ", "ااااهييكهه"),
+    **str.maketrans("ıđĐłŁøØħĦ’‘ʼ‐", "idDlLoOhH'''-"),
+    **str.maketrans({"œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE"}),
+}
 _EDGE_CHARACTER = regex.compile(r"[\p{L}\p{N}]\p{M}*")
 _LAST_EDGE_CHARACTER = regex.compile(r"(?r)[\p{L}\p{N}]\p{M}*")
 
@@ -35,13 +47,15 @@ def plain(text: str) -> str:
 def normalise(text: str) -> str:
     if text.isascii():
         return " ".join(text.lower().split())
+    text = text.replace("´", "'")  # some keyboards' apostrophe, of which NFKC makes a space
     return " ".join(fold(plain(text).casefold()).split())
 
 
 def fold(text: str) -> str:
     """One spelling for a character's variants. Case and white space stay."""
-    text = _ARABIC_ORNAMENT.sub("", plain(text))
-    text = _in_form("NFC", _LATIN_ACCENTS.sub("", _in_form("NFD", text)))
+    text = _ORNAMENT.sub("", plain(text))
+    text = _in_form("NFC", _ACCENTS.sub("", _in_form("NFD", text)))
+    text = _HAN.sub(lambda run: run[0].translate(simplified_forms()), text)
     return fold_digits(text).translate(_VARIANTS)
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from skills.services.definition import Condition
 from skills.services.definition.rules import Operator
-from skills.services.flow.conditions import holds
+from skills.services.flow.conditions import holds, judge
 from skills.services.flow.paths import Scope
 from skills.services.flow.placeholders import to_text
 
@@ -46,6 +46,18 @@ def compare(found, operator, value):
         ("2026-01-01T10:00:00Z", "gt", "2026-01-01T13:00:00+04:00", True),
         ("2026-02-31", "gt", "2026-01-01", False),
         ("2026-01-01", "gt", 5, False),
+        ("09:30", "gte", "9:00", True),
+        ("09:30", "lt", "10:00", True),
+        ("23:59", "lt", "24:00", True),
+        ("17:00", "lte", "17:00:00", True),
+        ("09:00", "eq", "9:00", True),
+        ("09:30", "gt", 9, False),
+        ("09:30", "lt", "2026-01-01", False),
+        ("25:00", "gt", "09:00", False),
+        ("İzmir", "eq", "izmir", True),
+        ("izmir", "in", ["Ankara", "İzmir"], True),
+        ("Dứa", "neq", "Dừa", True),
+        (["退貨"], "contains", "退货", True),
         ("Hello there", "contains", "THERE", True),
         (["a", 2], "contains", "2", True),
         (["abc"], "contains", "b", False),
@@ -103,3 +115,9 @@ def test_paths_index_json_only(path, value):
 )
 def test_values_as_customers_read_them(value, text):
     assert to_text(value, "Yes", "No") == text
+
+
+def test_options_that_differ_by_a_mark_are_two():
+    condition, scope = Condition(field="x", operator="eq", value="Cà"), scope_of({"x": "Ca"})
+    assert judge(condition, scope)
+    assert not judge(condition, scope, is_option=True)
