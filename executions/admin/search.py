@@ -62,7 +62,7 @@ def _one_of(plain: str, typed: str) -> str:
 
 @cache
 def _spellings() -> dict[str, set[str]]:
-    spellings = defaultdict(set)
+    spellings: dict[str, set[str]] = defaultdict(set)
     for character in map(chr, chain(*_ALPHABETS, simplified_forms())):
         plain = normalise(character)
         spellings[plain] |= {character, plain} if len(plain) == 1 else {character}

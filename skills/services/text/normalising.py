@@ -20,7 +20,7 @@ _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}еЕ])\p{Mn}+")
 _HAN = regex.compile(r"\p{Han}+")
 # Sorting a run of marks takes quadratic time, and no language stacks more than thirty.
 _PILED_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
-_VARIANTS = {
+_VARIANTS: dict[int, int | str] = {
     **str.maketrans("أإآٱةىیکہۀ", "ااااهييكهه"),
     **str.maketrans("ıđĐłŁøØħĦ’‘ʼ‐", "idDlLoOhH'''-"),
     **str.maketrans({"œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE"}),

@@ -93,8 +93,8 @@ def has_text(whole: str, part: str) -> bool:
 @lru_cache(maxsize=4_096)
 def marks_on(letter: str) -> frozenset[str]:
     """Those that normalising takes from a Latin letter."""
-    base, *marks = unicodedata.normalize("NFD", caseless(letter))
-    return frozenset([*marks, _STROKE] if base in "đłøħ" else marks)
+    parts = unicodedata.normalize("NFD", caseless(letter))
+    return frozenset(parts[1:] + (_STROKE if parts.startswith(tuple("đłøħ")) else ""))
 
 
 def _as_words(text: str) -> str:
