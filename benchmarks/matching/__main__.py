@@ -11,7 +11,7 @@ from pathlib import Path
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the product's commands do
 
 from benchmarks.installing import in_this_process, installed
-from benchmarks.matching import quality
+from benchmarks.matching import asking, quality
 from benchmarks.matching.sets import Task, read_tasks
 from skills.services.errors import Refusal
 
@@ -28,7 +28,7 @@ def main() -> None:
     parser.add_argument("path", type=Path)
     parser.add_argument("--split", choices=["test", "dev"], default="test")
     parser.add_argument("--model", help="default: english for Latin script, else multilingual")
-    parser.add_argument("--only", choices=["quality", "costs"])
+    parser.add_argument("--only", choices=["quality", "asking", "costs"])
     arguments = parser.parse_args()
     try:
         tasks = read_tasks(arguments.path, arguments.split)
@@ -36,9 +36,11 @@ def main() -> None:
         parser.error(str(refusal))
     if not tasks:
         parser.error(f"no set with train.jsonl and {arguments.split}.jsonl in {arguments.path}")
-    if arguments.only != "costs":
+    if arguments.only in (None, "quality"):
         quality.report(arguments.path, tasks, arguments.model)
-    if arguments.only != "quality":
+    if arguments.only in (None, "asking"):
+        asking.report(tasks, arguments.model)
+    if arguments.only in (None, "costs"):
         largest = max(tasks, key=lambda task: sum(map(len, task.examples.values())))
         report_costs(largest, arguments.model or largest.model)
 

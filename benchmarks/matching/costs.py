@@ -95,7 +95,7 @@ class Bench:
             moment = TurnContext(
                 uuid4(), Message(text=text), "en", timezone.now(), catalog.settings
             )
-            matching += _seconds(partial(routing.match, catalog, Outcome(moment)))
+            matching += _seconds(partial(routing.route, catalog, Outcome(moment)))
             encoding += _seconds(partial(encoder.encode, text))
         each = 1000 / len(self.texts)
         return (

@@ -25,14 +25,15 @@ NOW = datetime(2026, 1, 1, tzinfo=UTC)
 KEYWORDS_PER_SKILL = 12  # this and the cube below did best on the dev splits
 
 
-def by_meaning(task: Task, encoder: Encoder | None) -> list[Verdict]:
+def by_meaning(task: Task, encoder: Encoder | None, *, titled: bool = False) -> list[Verdict]:
+    """Only skills that are `titled` can be asked about."""
     triggers = {skill: Trigger(examples=texts) for skill, texts in task.examples.items()}
     rows = rows_of(triggers)
     readable = [row.text for row in rows if can_read(encoder, row.text)]
     vectors = {text: encoder.encode(text) for text in readable} if encoder else {}
     stored = Fit.from_bytes(fit(rows, encoder, vectors).to_bytes())
     matcher = MeaningMatcher(stored, encoder, "balanced", triggers)
-    catalog = replace(_catalog(triggers), meaning=matcher)
+    catalog = replace(_catalog(triggers, titled), meaning=matcher, encoder=matcher.encoder)
     return [judge(catalog, message, NOW) for message in task.messages]
 
 
@@ -58,9 +59,10 @@ def _words(text: str) -> list[str]:
     return list(dict.fromkeys(regex.findall(r"[^\W\p{Han}]{3,40}", text) + pairs))
 
 
-def _catalog(triggers: Mapping[str, Trigger]) -> Catalog:
-    skills = [
-        LiveSkill(slug, slug, 1, slug, Definition(name=slug, instructions=slug, trigger=each), NOW)
-        for slug, each in triggers.items()
-    ]
+def _catalog(triggers: Mapping[str, Trigger], titled: bool = False) -> Catalog:
+    skills = []
+    for slug, trigger in triggers.items():
+        title = {"en": slug} if titled else None
+        definition = Definition(name=slug, title=title, instructions=slug, trigger=trigger)
+        skills.append(LiveSkill(slug, slug, 1, slug, definition, NOW))
     return Catalog.build(SpecialistSettings(prompt_assembler_enabled=True), skills)

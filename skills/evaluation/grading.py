@@ -10,6 +10,7 @@ from skills.services import events, routing, turn
 from skills.services.catalog import Catalog
 from skills.services.errors import Unavailable
 from skills.services.message import Message
+from skills.services.outcome import Outcome
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,9 @@ class Labelled:
 @dataclass(frozen=True)
 class Verdict:
     label: str | None
-    chosen: str | None  # None if it abstained
+    chosen: str | None  # None if it abstained or asked
     best: str | None  # with no threshold
+    offered: tuple[str, ...] = ()  # if it asked
 
 
 def judge(catalog: Catalog, case: Labelled, now: datetime) -> Verdict:
@@ -34,7 +36,14 @@ def judge(catalog: Catalog, case: Labelled, now: datetime) -> Verdict:
     if not (first and first.hits):
         scored = outcome.matches + outcome.near_misses
         best = max(scored, key=lambda match: match.score or 0, default=None)
+    if offered := offered_in(outcome):
+        return Verdict(case.label, None, best.skill if best else offered[0], offered)
     return Verdict(case.label, first.skill if first else None, best.skill if best else None)
+
+
+def offered_in(outcome: Outcome) -> tuple[str, ...]:
+    """The slugs that a routed message's customer would be asked to choose from."""
+    return tuple(slug for asking in outcome.all(events.Clarifying) for slug in asking.skills)
 
 
 class Grade:
@@ -46,9 +55,14 @@ class Grade:
         outside = [each for each in self._verdicts if not each.label]
         self.accuracy = _share([each.best == each.label for each in inside])
         self.right = _share([each.chosen == each.label for each in inside])
-        self.missed = _share([each.chosen is None for each in inside])
+        self.asked = _share([bool(each.offered) for each in inside])
+        # With at most one press.
+        self.reached = _share([each.label in (each.chosen, *each.offered) for each in inside])
+        self.missed = _share([not (each.chosen or each.offered) for each in inside])
         self.wrong = _share([each.chosen not in (None, each.label) for each in inside])
         self.abstained = _share([each.chosen is None for each in outside])
+        self.outside_taken = _share([each.chosen is not None for each in outside])
+        self.outside_asked = _share([bool(each.offered) for each in outside])
 
     @property
     def balanced(self) -> float | None:

@@ -38,6 +38,7 @@ class Matched(_Record):
     matches: list[Match]
     near_misses: list[Match] = []
     countered: list[str] = []  # slugs of the skills that a counter-example stopped
+    negated: list[str] = []  # slugs of those that the message says not to use
     unmet: dict[str, int] = {}  # by slug, the first condition that kept a triggered skill out
     by_meaning: bool = False  # whether examples were consulted
 

@@ -33,6 +33,7 @@ TEST_BYTES = 1024 * 1024
 STEPS_PER_TURN = 20
 RUNS_PER_THREAD = 4
 HITS = 8
+SKILLS_OFFERED = 3  # when the customer is asked which they mean
 NEAR_MISSES = 3
 FILLED_CHARS = 50_000
 

@@ -3,10 +3,16 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from skills.services.catalog import LiveSkill
 from skills.services.definition import Kind
 from skills.services.matcher import Evidence
+
+
+class Candidate(NamedTuple):
+    skill: LiveSkill
+    evidence: Evidence
 
 
 @dataclass(frozen=True)
@@ -25,11 +31,15 @@ class Match:
         return cls(skill.slug, skill.id, skill.version, skill.definition.kind, *why)
 
 
-def rank(candidates: Iterable[tuple[LiveSkill, Evidence]]) -> list[Match]:
-    return [Match.of(*candidate) for candidate in sorted(candidates, key=_standing)]
+def in_order(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=_standing)
 
 
-def _standing(candidate: tuple[LiveSkill, Evidence]) -> tuple[int, bool, int, float, float, str]:
+def rank(candidates: Iterable[Candidate]) -> list[Match]:
+    return [Match.of(*candidate) for candidate in in_order(candidates)]
+
+
+def _standing(candidate: Candidate) -> tuple[int, bool, int, float, float, str]:
     skill, evidence = candidate
     return (
         skill.definition.priority,

@@ -4,27 +4,24 @@ Matching and rendering fail open: a fault becomes an event of the turn, and is n
 """
 
 import logging
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from skills.services import events, limits
+from skills.services import events
 from skills.services.assembler import Guidance, assemble
 from skills.services.catalog import Catalog, LiveSkill
-from skills.services.flow.conditions import first_unmet
+from skills.services.choosing.candidates import Candidates, candidates_for
+from skills.services.choosing.doubt import Unsure, doubt_about, is_clear, without_needless_question
 from skills.services.flow.run import Run
-from skills.services.flow.turn_context import TurnContext
-from skills.services.matcher import Evidence
 from skills.services.message import HostLayers
 from skills.services.outcome import Outcome
-from skills.services.ranker import Match, rank
 from skills.services.rules.escalation import escalate
-from skills.services.text.normalising import bare
 
 logger = logging.getLogger(__name__)
 
 Destination = Literal["flow", "transfer", "generate", "clarify"]
 OVER_BUDGET = events.Degraded(cause="The prompt had no room for every skill.")
+_NARROW_MISS = 0.08  # below the threshold
 
 
 @dataclass(frozen=True)
@@ -37,105 +34,98 @@ class Route:
 
 
 def route(catalog: Catalog, outcome: Outcome, run: Run | None = None) -> Route:
-    """The only routing, for live turns and previews alike. `run` has no use for the message."""
-    outcome = match(catalog, outcome, except_skill_id=run.skill.id if run else None)
-    skills = [catalog.skills[each.skill_id] for each in outcome.matches]
-    if not skills and (skills := _carried_skills(catalog, outcome)):
+    """The only routing, for live turns and previews alike. `run` has no use for the message.
+
+    Inside a run nothing is asked, and a flow that would be asked about is not started.
+    """
+    outcome, found = _find(catalog, outcome, run)
+    if found is None:
+        return _to([], outcome, run)
+    if not (run or outcome.move):
+        found = without_needless_question(found)
+    unsure = doubt_about(found)
+    if run and unsure:
+        found = found.without_flows()
+    outcome = outcome.with_events(found.event)
+    skills = [each.skill for each in found.matches]
+    carried = [] if skills else _carried_skills(catalog, outcome, found)
+    is_asked = unsure and not run and _is_worth_asking(unsure, found, carried, outcome)
+    if carried and not is_asked:
+        skills = carried
         outcome = outcome.with_events(events.GuidanceCarried(skills=[each.slug for each in skills]))
-    is_clear = any(
-        best.intent or (best.score or 0) >= 0.6 or (best.hits and len(text.split()) <= 6)
-        for best in outcome.matches[:1]
-        for text in [outcome.turn_context.message.text]
-    )
-    return _to(skills, outcome, run, is_clear=is_clear)
+    # A rule is no less urgent because its skill is negated, or in doubt.
+    negated = [each.skill for each in found.negated if each.evidence.matched]
+    if transfer := _escalated([*skills, *negated], outcome, run):
+        return transfer
+    if unsure and is_asked:
+        asking = events.Clarifying(skills=[s.slug for s in unsure.skills], because=unsure.because)
+        return Route("clarify", unsure.skills, outcome.with_events(asking))
+    text = outcome.turn_context.message.text
+    is_sure = bool(found.matches) and not unsure and is_clear(found.matches[0], text)
+    return Route(_destination(skills), skills, outcome, is_sure)
 
 
 def chosen(catalog: Catalog, outcome: Outcome, skill: LiveSkill) -> Route:
     """To a skill that the customer picked. The outcome's message is the one asked about."""
-    return _to([skill], outcome, None, is_clear=True)
+    return replace(_to([skill], outcome), is_clear=True)
 
 
-def _to(skills: list[LiveSkill], outcome: Outcome, run: Run | None, *, is_clear: bool) -> Route:
-    if fired := escalate([None, *skills], outcome.turn_context, run):
-        return Route("transfer", skills, outcome.with_events(*fired), is_clear)
-    is_flow = bool(skills) and skills[0].definition.kind == "flow"
-    return Route("flow" if is_flow else "generate", skills, outcome, is_clear)
+def none_chosen(catalog: Catalog, outcome: Outcome) -> Route:
+    """For "none of these": no skill fits the message that was asked about."""
+    return _to([], outcome.with_events(events.Matched(matches=[])))
 
 
-def match(catalog: Catalog, outcome: Outcome, except_skill_id: str | None = None) -> Outcome:
-    """Note the ranked matches; or, if matching fails, that it did, and no matches at all."""
+def _find(catalog: Catalog, outcome: Outcome, run: Run | None) -> tuple[Outcome, Candidates | None]:
+    """No candidates if matching failed, which is not the same as finding none."""
     if catalog.failed:
-        return outcome.with_events(events.Degraded(cause="The skills could not be loaded."))
-    message = outcome.turn_context.message
-    outcome, by_meaning = _by_meaning(catalog, outcome)
+        return outcome.with_events(events.Degraded(cause="The skills could not be loaded.")), None
     try:
-        by_words = catalog.matcher.match(message.text, message.intent)
-        found = {**by_meaning} | {
-            id_: evidence._replace(score=by_meaning[id_].score) if id_ in by_meaning else evidence
-            for id_, evidence in by_words.items()
-        }
-        found.pop(except_skill_id or "", None)
-        return outcome.with_events(_classified(catalog, outcome.turn_context, found))
+        found = candidates_for(catalog, outcome.turn_context, run.skill.id if run else None)
     except Exception:
         logger.exception("Matching failed")
-        return outcome.with_events(events.Degraded(cause="Matching failed."))
+        return outcome.with_events(events.Degraded(cause="Matching failed.")), None
+    if found.is_meaning_broken:
+        outcome = outcome.with_events(events.Degraded(cause="Matching by meaning failed."))
+    return outcome, found
 
 
-def _by_meaning(catalog: Catalog, outcome: Outcome) -> tuple[Outcome, Mapping[str, Evidence]]:
-    if not catalog.is_meaning_broken:
-        try:
-            message = outcome.turn_context.message
-            return outcome, catalog.meaning.match(message.text, None) if catalog.meaning else {}
-        except Exception:
-            logger.exception("Matching by meaning failed")
-    return outcome.with_events(events.Degraded(cause="Matching by meaning failed.")), {}
+def _to(skills: list[LiveSkill], outcome: Outcome, run: Run | None = None) -> Route:
+    return _escalated(skills, outcome, run) or Route(_destination(skills), skills, outcome)
 
 
-def _classified(
-    catalog: Catalog, turn_context: TurnContext, found: Mapping[str, Evidence]
-) -> events.Matched:
-    scope, text = turn_context.scope(None, "classification"), bare(turn_context.message.text)
-    matches, countered, unmet = [], [], {}
-    near_misses: list[Match] = []
-    for skill_id, evidence in found.items():
-        skill = catalog.skills[skill_id]
-        # A model can set aside guidance that does not fit, but a flow holds the customer.
-        if evidence.is_weak and skill.definition.kind == "flow":
-            evidence = evidence._replace(matched=False)
-        if len(near_misses) == limits.NEAR_MISSES and not (evidence.matched or evidence.countered):
-            continue
-        definition, trigger = skill.definition, skill.definition.trigger
-        is_consulted = turn_context.settings.prompt_assembler_enabled or definition.kind == "flow"
-        if not is_consulted:
-            continue
-        if (failed := first_unmet(trigger.conditions, scope)) is not None:
-            if evidence.matched:
-                unmet[skill.slug] = failed
-        elif evidence.countered or text in trigger.bare_counter_examples:
-            countered.append(skill.slug)
-        elif evidence.matched:
-            matches.append((skill, evidence))
-        else:
-            near_misses.append(Match.of(skill, evidence))
-    return events.Matched(
-        matches=rank(matches),
-        near_misses=near_misses,
-        countered=countered,
-        unmet=unmet,
-        by_meaning=catalog.meaning is not None,
-    )
+def _escalated(skills: list[LiveSkill], outcome: Outcome, run: Run | None) -> Route | None:
+    fired = escalate([None, *skills], outcome.turn_context, run, move=outcome.move)
+    return Route("transfer", skills, outcome.with_events(*fired)) if fired else None
 
 
-def _carried_skills(catalog: Catalog, outcome: Outcome) -> list[LiveSkill]:
+def _destination(skills: list[LiveSkill]) -> Destination:
+    return "flow" if skills and skills[0].definition.kind == "flow" else "generate"
+
+
+def _is_worth_asking(
+    unsure: Unsure, found: Candidates, carried: list[LiveSkill], outcome: Outcome
+) -> bool:
+    """Small talk and follow-ups are faintly like some skill more often than they are for one."""
+    if unsure.because != "weak":
+        return True
+    best = found.near_misses[0]
+    is_new_subject = best.skill not in carried and best.evidence.margin >= -_NARROW_MISS
+    return not outcome.move and (not carried or is_new_subject)
+
+
+def _carried_skills(catalog: Catalog, outcome: Outcome, found: Candidates) -> list[LiveSkill]:
     """The guidance that still applies to a follow-up which matches nothing."""
     settings, memory = catalog.settings, outcome.earlier
-    may_carry = settings.prompt_assembler_enabled and outcome.all(events.Matched)
-    if not may_carry or memory.turns_carried >= settings.guidance_carry_turns:
+    if (
+        not settings.prompt_assembler_enabled
+        or memory.turns_carried >= settings.guidance_carry_turns
+    ):
         return []
     live = filter(None, map(catalog.skills.get, memory.guidance))
-    countered = outcome.all(events.Matched)[0].countered
     return [
-        each for each in live if each.definition.kind == "guidance" and each.slug not in countered
+        each
+        for each in live
+        if each.definition.kind == "guidance" and each.slug not in found.countered
     ]
 
 

@@ -13,6 +13,13 @@ class Evidence(NamedTuple):
     matched: bool = True  # False if it was scored, and fell short
     countered: bool = False  # one of the skill's counter-examples stops the message
     is_weak: bool = False  # it matched by spelling alone, and narrowly
+    margin: float = 0  # of its score over its threshold
+    is_near: bool = False  # its score is enough to ask the customer about it
+    is_likely: bool = False  # its score would match, were the skills less alike
+    negated: bool = False  # the message says not to do what the skill does
+
+    def with_score_of(self, other: "Evidence") -> "Evidence":
+        return self._replace(score=other.score, margin=other.margin)
 
 
 class Matcher(Protocol):

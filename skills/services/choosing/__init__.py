@@ -1,0 +1,1 @@
+"""Which skills a message may be for, and whether to ask the customer which they mean."""

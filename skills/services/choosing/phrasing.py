@@ -1,0 +1,87 @@
+"""Tells a request from a statement, and from a request not to, by the words of `phrasing.toml`."""
+
+import tomllib
+from bisect import bisect_left
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import regex
+
+from skills.services.text.normalising import normalise
+
+_EDGE = r"(?:\b|(?<=\p{Han})|(?=\p{Han}))"  # of a word, which Chinese does not mark
+_PAUSE = r"[,.;:!?،؛؟。、¿¡]|(?<=\p{Han}) | [-–—] "
+
+
+class Negation(NamedTuple):
+    """A message that says not to do something, in parts."""
+
+    refusal: str  # the clauses that say so: "do not cancel it"
+    declined: str  # the same as a request: "cancel it"
+    rest: str
+    is_last: bool  # nothing follows them, so they may take back the rest
+
+    @property
+    def texts(self) -> tuple[str, str, str]:
+        return self.refusal, self.declined, self.rest
+
+
+def negation_in(text: str) -> Negation | None:
+    text = normalise(",".join(text.splitlines()))
+    negations = [found for pattern in _negations() for found in pattern.finditer(text)]
+    if not negations:
+        return None
+    breaks = [*(found.start() for found in _breaks().finditer(text)), len(text)]
+    is_refusal, is_negator = bytearray(len(text)), bytearray(len(text))
+    reached = 0
+    for found in sorted(negations, key=lambda found: found.start()):
+        start, end = max(found.start(), reached), breaks[bisect_left(breaks, found.end())]
+        is_refusal[start:end] = b"\1" * (end - start)
+        reached = max(reached, end)
+        for start, end in found.spans("not"):
+            is_negator[start:end] = b"\1" * (end - start)
+    marked = list(zip(text, is_refusal, is_negator, strict=True))
+    return Negation(
+        refusal=_tidy([each if refuses else " " for each, refuses, _ in marked]),
+        declined=_tidy([each if refuses else " " for each, refuses, no in marked if not no]),
+        rest=_tidy([" " if refuses else each for each, refuses, _ in marked]),
+        is_last=len(text) - reached <= 3,
+    )
+
+
+def is_request(text: str) -> bool:
+    """Whether it asks something, or for something, and does not begin by telling a story."""
+    return bool(_request().search(normalise(text)))
+
+
+def _tidy(characters: list[str]) -> str:
+    return " ".join("".join(characters).split()).strip(" ,.،。")
+
+
+@cache
+def _negations() -> list[regex.Pattern[str]]:
+    clause = rf"(?<=^|(?:{_PAUSE}|\b(?:{_any('fillers')}) ) ?)"
+    patterns = (pattern for table in _tables() for pattern in table["negations"])
+    return [regex.compile(pattern.replace("CLAUSE", clause)) for pattern in patterns]
+
+
+@cache
+def _breaks() -> regex.Pattern[str]:
+    return regex.compile(rf"{_PAUSE}|{_EDGE}(?:{_any('breaks')}){_EDGE}")
+
+
+@cache
+def _request() -> regex.Pattern[str]:
+    fillers = rf"(?:(?:{_any('fillers')}){_EDGE}\W*+){{0,4}}"
+    return regex.compile(rf"[?؟¿]|^\W*+{fillers}(?:{_any('requests')}){_EDGE}")
+
+
+def _any(kind: str) -> str:
+    return "|".join(table[kind].replace("\n", "") for table in _tables())
+
+
+@cache
+def _tables() -> list[dict[str, Any]]:
+    text = (files(__package__) / "phrasing.toml").read_text(encoding="utf-8")
+    return list(tomllib.loads(text).values())
