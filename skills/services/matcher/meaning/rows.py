@@ -11,7 +11,7 @@ from skills.services.validation.cleaning import to_json
 
 # Raise it when the method changes, so that stored fits are made again. If the last release
 # cannot read the new ones, drop the old in a migration: that rules out a rolling upgrade.
-METHOD = 3
+METHOD = 4
 
 
 @dataclass
