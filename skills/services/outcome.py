@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
-from skills.services import events, limits, state_machine
+from skills.services import events, limits
 from skills.services.assembler import Guidance
 from skills.services.definition import MoveName
 from skills.services.events import Event, Transfer
+from skills.services.flow.phrases import PhraseName
 from skills.services.flow.run import Run
 from skills.services.flow.thread import Memory, Offer, ThreadState
 from skills.services.flow.tool_calls import ToolCall
@@ -135,9 +136,14 @@ class Outcome:
     def with_events(self, *happened: Event) -> "Outcome":
         return replace(self, events=[*self.events, *happened])
 
-    def advancing(self, run: Run, given: state_machine.Input) -> "Outcome":
-        progress = state_machine.advance(run, given, self.turn_context, self.events)
-        others = [other for other in self.runs if other.id != run.id]
-        return replace(
-            self, events=progress.events, runs=(*others, progress.run), wait=progress.call
-        )
+    def with_run(self, run: Run) -> "Outcome":
+        """With this as the run that was touched last, and in its place on the stack."""
+        runs = (*(other for other in self.runs if other.id != run.id), run)
+        stack = {other.id: other for other in self.paused} | {run.id: run}
+        return replace(self, runs=runs, paused=tuple(r for r in stack.values() if r.is_paused))
+
+    def saying(self, phrase: PhraseName) -> "Outcome":
+        return self.with_events(events.Said(text=self.turn_context.phrase(phrase)))
+
+    def remembering(self, **changes: Any) -> "Outcome":
+        return replace(self, memory=replace(self.memory, **changes))

@@ -1,26 +1,28 @@
-"""One turn: escalate, resume, match or generate. Every caller decides through here."""
+"""One turn, from the thread's state to its outcome. Every caller decides through here."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, Literal
 from uuid import UUID
 
 from skills.services import events, routing
-from skills.services.catalog import Catalog, SkillVersion
-from skills.services.definition import QuestionStep
-from skills.services.errors import Invalid, NotFound, RunInProgress, TooLarge
-from skills.services.flow.questions import Question
+from skills.services.catalog import Catalog
+from skills.services.conversation import between_flows, in_flow, offers, stack, starting
+from skills.services.conversation.concluding import conclude
+from skills.services.errors import Invalid, NotFound, RunInProgress
+from skills.services.flow.inputs import Stop
 from skills.services.flow.run import Run
 from skills.services.flow.run_secrets import shown_layers
-from skills.services.flow.secret_memory import secrets_in
+from skills.services.flow.secret_memory import secrets_in, without_run
 from skills.services.flow.thread import ThreadState
 from skills.services.flow.turn_context import TurnContext
 from skills.services.message import Message
+from skills.services.moves import find_move
 from skills.services.outcome import Outcome
-from skills.services.rules.escalation import escalate
-from skills.services.state_machine import Answer, AskAgain, Start, Stop
-from skills.services.text import language
-from skills.services.text.normalising import bare, trim
+from skills.services.text.language import language_of
+
+Lapse = Literal["expired", "stopped"]
 
 
 def decide(
@@ -29,17 +31,8 @@ def decide(
     """`turn_id` must be random: the ids of runs, questions and tool calls come from it."""
     outcome, run = _begin(catalog, state, message, now, turn_id)
     if run:
-        run = _with_context(replace(run, last_active=now), outcome.turn_context)
-    if fired := escalate([None, run.skill] if run else [None], outcome.turn_context, run):
-        outcome = outcome.with_events(*fired)
-        return outcome.advancing(run, Stop("escalated")) if run else outcome
-    if run and not catalog.failed:
-        return _resume(catalog, outcome, run)
-    if run is None and (message.choice, message.in_reply_to) != (None, None):
-        # Its caption is not something that the customer said, and may well be a flow's keyword.
-        words = outcome.turn_context.phrase("old_button")
-        return outcome.with_events(events.ButtonIgnored(), events.Said(text=words))
-    return _follow(catalog, routing.route(catalog, outcome), None)
+        return conclude(in_flow.take(catalog, outcome, stack.awake(run, outcome.turn_context)))
+    return conclude(between_flows.take(catalog, outcome))
 
 
 def start(
@@ -63,7 +56,23 @@ def start(
     outcome, run = _begin(catalog, state, message, now, turn_id)
     if run and not replace_run:
         raise RunInProgress(f'"{run.skill.slug}" is running on this thread.')
-    return _start(outcome.advancing(run, Stop("switched")) if run else outcome, flow, data)
+    outcome = stack.advance(outcome, run, Stop("switched")) if run else outcome
+    return conclude(starting.start(outcome, flow, data))
+
+
+def hand_over(
+    catalog: Catalog,
+    state: ThreadState,
+    message: Message,
+    now: datetime,
+    turn_id: UUID,
+    *,
+    reason: str,
+) -> Outcome:
+    """Record that the host has handed the customer over, and end the thread's runs."""
+    outcome, run = _begin(catalog, state, message, now, turn_id)
+    reason = outcome.turn_context.mask(reason, run)
+    return conclude(offers.hand_over(outcome, run, events.Transfer(code="host", reason=reason)))
 
 
 def evaluate(
@@ -71,11 +80,29 @@ def evaluate(
 ) -> tuple[routing.Destination, Outcome]:
     """Route a message as on a new thread, but run no flow, and render guidance in any case."""
     outcome, _ = _begin(catalog, ThreadState(), message, now, turn_id)
-    route = routing.route(catalog, outcome)
-    return route.destination, routing.guide(catalog, route)
+    outcome = between_flows.with_move(outcome, find_move(message.text))
+    route = between_flows.route(catalog, outcome)
+    asked = [skill.slug for skill in route.skills] if route.destination == "clarify" else []
+    return route.destination, routing.guide(catalog, route).remembering(clarifying=asked)
 
 
-def why_lapsed(catalog: Catalog, run: Run, now: datetime) -> Literal["expired", "stopped"] | None:
+def end_runs(
+    catalog: Catalog, state: ThreadState, now: datetime, only_if_lapsed: bool
+) -> tuple[list[Run], ThreadState]:
+    """End runs between two turns. Gives those that ended, the topmost last, and what is left."""
+    ended = [
+        run.ended(lapse)
+        for chain in _chains(state)
+        if (lapse := _lapse_of(catalog, chain, now) if only_if_lapsed else "stopped")
+        for run in chain
+    ]
+    ids = {run.id for run in ended}
+    if state.run and state.run.id in ids:
+        state = replace(state, run=None, memory=without_run(state).lasting)
+    return ended, replace(state, paused=tuple(run for run in state.paused if run.id not in ids))
+
+
+def why_lapsed(catalog: Catalog, run: Run, now: datetime) -> Lapse | None:
     if catalog.failed:
         return None
     minutes = run.skill.definition.timeout_minutes or catalog.settings.flow_timeout_minutes
@@ -84,92 +111,46 @@ def why_lapsed(catalog: Catalog, run: Run, now: datetime) -> Literal["expired", 
     return None if catalog.is_live(run.skill.id) else "stopped"
 
 
+def _chains(state: ThreadState) -> list[list[Run]]:
+    return stack.chains([*state.paused, state.run] if state.run else state.paused)
+
+
+def _lapse_of(catalog: Catalog, chain: Sequence[Run], now: datetime) -> Lapse | None:
+    """A caller is active for as long as the flow that it called is."""
+    callers = [replace(run, last_active=chain[-1].last_active) for run in chain[:-1]]
+    return next(
+        filter(None, (why_lapsed(catalog, run, now) for run in [chain[-1], *callers])), None
+    )
+
+
 def _begin(
     catalog: Catalog, state: ThreadState, message: Message, now: datetime, turn_id: UUID
 ) -> tuple[Outcome, Run | None]:
     """The turn before anything is decided, and the run that is still in progress."""
-    settings, run = catalog.settings, state.run
-    lapse = why_lapsed(catalog, run, now) if run else None
-    is_in_flow = run is not None and lapse is None
-    detected = None if is_in_flow else language.detect(message.text, settings.default_language)
-    spoken = message.language or detected or state.language or settings.default_language
+    settings, run, left_at = catalog.settings, state.run, state.memory.left_at
+    if left_at and now.timestamp() - left_at >= settings.flow_timeout_minutes * 60:
+        state = replace(state, memory=state.memory.lasting)
+    lapsed = [(chain, why) for chain in _chains(state) if (why := _lapse_of(catalog, chain, now))]
+    is_in_flow = run is not None and not any(chain[-1] is run for chain, _ in lapsed)
+    language = _language(catalog, state, message, is_in_flow=is_in_flow)
     secrets = secrets_in(message, state)
-    turn_context = TurnContext.of(catalog, state, turn_id, message, spoken, now, secrets)
+    turn_context = TurnContext.of(catalog, state, turn_id, message, language, now, secrets)
     if message.layers:  # the prompt is stored with the turn, to answer a repeat
         layers = shown_layers(message.layers, turn_context, run)
         turn_context = replace(turn_context, message=message.model_copy(update={"layers": layers}))
     outcome = Outcome.begin(turn_context, state)
     if catalog.broken:
         outcome = outcome.with_events(events.Degraded(cause="A published version cannot be read."))
-    return (outcome.advancing(run, Stop(lapse)), None) if run and lapse else (outcome, run)
+    for chain, why in lapsed:
+        outcome = stack.ending(outcome, chain, why)
+    return outcome, run if is_in_flow else None
 
 
-def _resume(catalog: Catalog, outcome: Outcome, run: Run) -> Outcome:
-    turn_context, step = outcome.turn_context, run.question
-    if step is None:
-        return outcome.advancing(run, Answer(None))
-    message, question = turn_context.message, Question(step, run, turn_context)
-    is_button = message.choice is not None
-    if message.in_reply_to not in (None, run.question_id) or (is_button and not question.choices):
-        return outcome.advancing(run, AskAgain("old_button"))
-    if is_button:
-        return outcome.advancing(run, Answer(question.read_button(message.choice)))
-    text = message.text
-    if not trim(text):
-        return outcome.advancing(run, AskAgain("empty_message"))
-    if bare(text) in turn_context.settings.bare_cancel_phrases and not question.is_option(text):
-        return outcome.advancing(run, Stop("cancelled"))
-    if (value := question.read_text(text)) is not None:
-        is_stray = question.would_take_stray_secret
-        return outcome.advancing(run, AskAgain("stray_secret") if is_stray else Answer(value))
-    return _after_rejection(catalog, outcome, run, step)
-
-
-def _after_rejection(catalog: Catalog, outcome: Outcome, run: Run, step: QuestionStep) -> Outcome:
-    """What is no answer may be a change of subject, and of language."""
-    turn_context = outcome.turn_context
-    if not turn_context.message.language:
-        text, default = turn_context.message.text, turn_context.settings.default_language
-        spoken = language.after_rejected_answer(text, turn_context.language, default)
-        outcome = replace(outcome, turn_context=replace(turn_context, language=spoken))
-    if step.interruptible:
-        route = routing.route(catalog, outcome, run)
-        if route.skills:
-            return _follow(catalog, route, run)
-        outcome = route.outcome
-    return outcome.advancing(run, Answer(None))
-
-
-def _follow(catalog: Catalog, route: routing.Route, run: Run | None) -> Outcome:
-    """Act on a route. `run` is the one in progress, which the message has interrupted."""
-    outcome = route.outcome
-    if route.destination == "transfer":
-        return outcome.advancing(run, Stop("escalated")) if run else outcome
-    if route.destination == "flow":
-        outcome = outcome.advancing(run, Stop("switched")) if run else outcome
-        return _start(outcome, route.skills[0], {})
-    outcome = routing.guide(catalog, route)
-    if run:
-        return outcome.advancing(run, AskAgain("side_question"))
-    guiding = [each.id for each in route.skills if each.definition.kind == "guidance"]
-    carried = outcome.earlier.turns_carried + 1 if outcome.all(events.GuidanceCarried) else 0
-    return replace(outcome, memory=replace(outcome.memory, guidance=guiding, turns_carried=carried))
-
-
-def _start(outcome: Outcome, flow: SkillVersion, data: dict[str, Any]) -> Outcome:
-    turn_context = outcome.turn_context
-    run = Run(turn_context.new_id("run"), flow, turn_context.now, data=data, given=list(data))
-    if turn_context.is_private:
-        # What was typed at a sensitive question must not flow into another run.
-        without_text = turn_context.message.model_copy(update={"text": ""})
-        turn_context = replace(turn_context, message=without_text)
-    run = _with_context(run, turn_context)
-    return replace(outcome, turn_context=turn_context).advancing(run, Start())
-
-
-def _with_context(run: Run, turn_context: TurnContext) -> Run:
-    sent = turn_context.message.context
-    has_grown = bool(sent) or run.step_id is None
-    if has_grown and replace(run, context=run.context | sent).is_too_large:
-        raise TooLarge("A run's data and context may together take at most 1 MB.")
-    return turn_context.with_context(run)
+def _language(catalog: Catalog, state: ThreadState, message: Message, *, is_in_flow: bool) -> str:
+    """An answer, or a button's caption, says nothing of the customer's language."""
+    settings = catalog.settings
+    if message.language or is_in_flow or message.choice is not None:
+        return message.language or state.language or settings.default_language
+    spoken = settings.default_language, settings.languages
+    is_asked = state.memory.question_id is not None
+    return language_of(message.text, state.language, *spoken, is_in_flow=is_asked)

@@ -88,6 +88,15 @@ class Definition(Strict):
                 writers.setdefault(key, []).append(step)
         return writers
 
+    def reachable_from(self, step_id: str) -> set[str]:
+        """The ids of this step and of all that it can lead to."""
+        reached, waiting = set(), [step_id]
+        while waiting:
+            if (step := self.steps_by_id.get(waiting.pop())) and step.id not in reached:
+                reached.add(step.id)
+                waiting += filter(None, step.exits.values())
+        return reached
+
     @cached_property
     def questions(self) -> list[QuestionStep]:
         return [step for step in self.steps if isinstance(step, QuestionStep)]

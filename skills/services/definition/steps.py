@@ -188,6 +188,11 @@ class CallStep(BaseStep):
     def reads(self) -> dict[str, str]:
         return {f"input.{key}": path for key, path in self.input.items() if isinstance(path, str)}
 
+    @property
+    def answers_key(self) -> str:
+        """What the paths of the called flow's questions start with."""
+        return self.result_key or self.id.replace(".", "_")
+
 
 class TransferStep(BaseStep):
     type: Literal["transfer"]

@@ -1,13 +1,15 @@
 """A run while a turn advances it, with everything that a step can do to it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from skills.services import events
 from skills.services.definition import Step, Text
 from skills.services.events import Event, Transfer
+from skills.services.flow import follow_ups, trail
 from skills.services.flow.phrases import PhraseName
-from skills.services.flow.run import EndReason, Run
+from skills.services.flow.run import EndReason, FollowUp, Run
 from skills.services.flow.run_secrets import with_known_secrets
 from skills.services.flow.tool_calls import ToolCall
 from skills.services.flow.turn_context import TurnContext
@@ -22,6 +24,7 @@ class ActiveRun:
         self.turn_context = turn_context
         self.events = earlier  # the whole turn's
         self.call: ToolCall | None = None  # the call that the run waits for
+        self.callee: Run | None = None  # or the flow that it has called
 
     @property
     def steps_taken(self) -> int:
@@ -39,9 +42,20 @@ class ActiveRun:
     def say_phrase(self, name: PhraseName) -> None:
         self.say(self.turn_context.phrase(name))
 
-    def store(self, key: str, value: Any) -> bool:
-        """Store the real value for conditions and tools. False means that it is too large."""
-        grown = replace(self.run, data={**self.run.data, key: value})
+    def ask(self, follow_up: FollowUp) -> Next:
+        """Put a question of the engine's own, and wait at this step."""
+        is_repeated = follow_up == self.run.follow_up
+        question_id = self.run.question_id if is_repeated else self.turn_context.new_id("question")
+        self.run = replace(self.run, follow_up=follow_up, question_id=question_id)
+        self.events += follow_ups.events_of(follow_up)
+        return None
+
+    def store(self, key: str, value: Any, typed: Sequence[str] = ()) -> bool:
+        """Store the real value for conditions and tools. False means that it is too large.
+
+        `typed` are the paths in it that the customer answered, and so may correct.
+        """
+        grown = trail.storing(self.run, key, value, list(typed))
         if grown.is_too_large:
             return False
         self.run = with_known_secrets(grown, self.turn_context)
@@ -72,16 +86,26 @@ class ActiveRun:
 
     def end(self, reason: EndReason, detail: str | None = None) -> Next:
         run = self.run = self.run.ended(reason, detail)
-        if run.status == "failed":
+        hands_over = run.status == "failed" and not run.returns_to_caller
+        if hands_over:
             self.say_phrase("apology")
         elif reason == "cancelled":
             self.say_phrase("cancelled")
-        elif reason == "finished" and not any(isinstance(e, events.Said) for e in self.events):
+        elif reason == "finished" and not (run.returns_to_caller or self._has_spoken):
             self.say_phrase("finished")
-        self.events.append(
-            events.RunEnded(run_id=run.id, skill=run.skill.slug, reason=reason, detail=detail)
-        )
-        if run.status == "failed":
+        self.events.append(ending_of(run))
+        if hands_over:
             transfer = Transfer(code=reason, reason=detail or reason)
             self.events.append(events.HandedOver(transfer=transfer))
         return None
+
+    @property
+    def _has_spoken(self) -> bool:
+        return any(isinstance(event, events.Said) for event in self.events)
+
+
+def ending_of(run: Run) -> events.RunEnded:
+    assert run.end_reason
+    return events.RunEnded(
+        run_id=run.id, skill=run.skill.slug, reason=run.end_reason, detail=run.failed_reason
+    )

@@ -4,18 +4,33 @@ from dataclasses import dataclass
 from typing import Any
 
 from skills.services.events import Repetition
-from skills.services.flow.run import EndReason
+from skills.services.flow.run import EndReason, Run
 from skills.services.flow.tool_calls import ToolCall, ToolResult
 
 
 @dataclass(frozen=True)
 class Start:
-    pass
+    called_by: str | None = None  # the slug of the flow that has set its data
 
 
 @dataclass(frozen=True)
 class Answer:
     value: Any  # None if it was rejected
+
+
+@dataclass(frozen=True)
+class DontKnow:
+    pass
+
+
+@dataclass(frozen=True)
+class GoBack:
+    at: int  # a place in the run's trail
+
+
+@dataclass(frozen=True)
+class Returned:
+    callee: Run  # finished, or failed
 
 
 @dataclass(frozen=True)
@@ -35,4 +50,4 @@ class Stop:
     detail: str | None = None
 
 
-Input = Start | Answer | AskAgain | Result | Stop
+Input = Start | Answer | DontKnow | GoBack | Returned | AskAgain | Result | Stop

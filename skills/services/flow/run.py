@@ -39,6 +39,7 @@ class Footprint(TypedDict):
 
     step_id: str
     added: list[str]  # the keys that it was the first to store
+    typed: list[str]  # the paths of the answers that the customer gave there
 
 
 class Overwritten(TypedDict):
@@ -66,7 +67,8 @@ class FollowUp(TypedDict):
 
 # The fields that may hold a sensitive answer.
 SEALED = (
-    "data", "context", "secrets", "uncertain_calls", "pending", "overwritten", "unplaced", "opening"
+    "data", "context", "secrets", "uncertain_calls",
+    "pending", "overwritten", "unplaced", "message_text",
 )  # fmt: skip
 
 
@@ -94,15 +96,14 @@ class Run:
     question_id: str | None = None
     is_paused: bool = False  # it waits for a flow that it called, or for a digression
     caller_id: str | None = None  # the run that called it
+    depth: int = 0  # how many callers it has
     is_failure_caught: bool = False  # a caller has a step to go to if this run fails
 
     # A question's path is its key; that of a called flow's question is `result_key.key`.
-    typed: list[str] = field(default_factory=list)  # the paths that the customer answered
     pending: dict[str, Any] = field(default_factory=dict)  # answers to questions not yet reached
     pending_data: dict[str, Any] = field(default_factory=dict)  # their shown copy
     unasked: list[str] = field(default_factory=list)  # the pending ones that were not asked for
-    to_ask: list[str] = field(default_factory=list)  # paths that the customer wants to change
-    # These two pass to a flow that it calls, and back.
+    reopened: list[str] = field(default_factory=list)  # paths that the customer is changing
     unconfirmed: dict[str, str] = field(default_factory=dict)  # unasked values in use, in words
     unplaced: list[Unplaced] = field(default_factory=list)
 
@@ -111,8 +112,8 @@ class Run:
     overwritten: list[Overwritten] = field(default_factory=list)
     has_acted: bool = False  # it has made such a call
 
-    opening: str | None = None  # stands for the message in the turn that starts the run
-    wish: str = ""  # the opening message, masked, until a tool has given options that it may name
+    message_text: str | None = None  # what it reads in place of the message, during one turn
+    wishes: list[str] = field(default_factory=list)  # masked messages that may name a later option
     follow_up: FollowUp | None = None
     detours: int = 0  # messages in a row that were neither an answer nor an attempt
     has_given_help: bool = False
@@ -130,6 +131,13 @@ class Run:
         return "abandoned" if self.end_reason in _ABANDONED else "failed"
 
     @property
+    def returns_to_caller(self) -> bool:
+        """It has ended in a way that its caller goes on from."""
+        is_caught = self.is_failure_caught and self.end_reason not in ("interrupted", "step_limit")
+        is_back = self.end_reason == "finished" or (self.status == "failed" and is_caught)
+        return self.caller_id is not None and is_back
+
+    @property
     def has_lapsed(self) -> bool:
         """It was over before the message that found it so."""
         return self.end_reason in ("expired", "stopped")
@@ -143,6 +151,11 @@ class Run:
         """The question that is waiting for an answer."""
         step = self.step
         return step if isinstance(step, QuestionStep) and self.end_reason is None else None
+
+    @property
+    def awaits_follow_up(self) -> bool:
+        """The flow's own question is not the one in front of the customer."""
+        return self.follow_up is not None and self.follow_up["kind"] != "remembered"
 
     @property
     def awaits_secret(self) -> bool:
@@ -179,6 +192,19 @@ class Run:
             value = mask(value, anywhere - self.public_values)
         return mask_cards(value)
 
+    def with_conversation_of(self, last: "Run") -> "Run":
+        """What belongs to no one flow passes from the run that spoke last to a caller or callee."""
+        return replace(
+            self,
+            context=last.context,
+            shown_context=last.shown_context,
+            new_context=last.new_context,
+            secrets=last.secrets,
+            unconfirmed=last.unconfirmed,
+            unplaced=last.unplaced,
+            message_text=last.message_text,
+        )
+
     def ended(self, reason: EndReason, detail: str | None = None) -> "Run":
         over = replace(self, end_reason=reason, failed_reason=detail, question_id=None)
-        return replace(over, is_paused=False, follow_up=None, wish="", vague_time=None)
+        return replace(over, is_paused=False, follow_up=None, wishes=[], vague_time=None)

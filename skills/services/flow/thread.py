@@ -40,6 +40,7 @@ class Memory:
     clarifying: list[str] = field(default_factory=list)  # slugs
     unclear_message: UnclearMessage | None = None
     has_abstained: bool = False
+    left_at: float | None = None  # when these and `last_flow` were set, in seconds since 1970
     # A secret may come late, come twice, or be quoted by the host. `secret_memory` keeps the rest.
     awaits_secret: bool = False  # a run was ended while it waited for a sensitive answer
     secret_patterns: list[str] = field(default_factory=list)  # of recent sensitive questions
@@ -64,6 +65,7 @@ _PASSING: dict[str, Any] = {
     "clarifying": [],
     "unclear_message": None,
     "has_abstained": False,
+    "left_at": None,
 }
 
 

@@ -50,9 +50,18 @@ class TurnContext:
         now: datetime,
         secrets: MessageSecrets,
     ) -> "TurnContext":
-        specialist = catalog.settings, catalog.tools
-        thread = state.name, catalog.skills, state.memory.answers
-        return cls(turn_id, message, language, now, *specialist, secrets, *thread)
+        return cls(
+            turn_id,
+            message,
+            language,
+            now,
+            catalog.settings,
+            catalog.tools,
+            secrets,
+            thread=state.name,
+            skills=catalog.skills,
+            remembered=state.memory.answers,
+        )
 
     def flow(self, slug: str) -> SkillVersion | None:
         named = (skill for skill in self.skills.values() if skill.slug == slug)
@@ -60,7 +69,7 @@ class TurnContext:
 
     def text_for(self, run: Run | None) -> str:
         """The message as this run reads it."""
-        return run.opening if run and run.opening is not None else self.message.text
+        return self.message.text if run is None or run.message_text is None else run.message_text
 
     @property
     def is_private(self) -> bool:
@@ -95,7 +104,7 @@ class TurnContext:
             "language": self.language,
             "message": self.text_for(run),
             "today": moment.date().isoformat(),
-            "now": Now(moment, None),
+            "now": Now(moment, self.settings.opening_hours),
             "thread": self.thread,
         }
         return Scope(roots, default_root, zone)
@@ -103,11 +112,12 @@ class TurnContext:
     def shown_scope(self, run: Run) -> Scope:
         """The same with secrets hidden, for what is said or recorded."""
         scope = self.scope(run)
+        text = run.message_text
         hidden = {
             "collected_data": run.shown_data,
             "context": run.shown_context,
             "classification": self.mask(self.message.classification, run),
-            "message": self.shown_text(run) if run.opening is None else self.mask(run.opening, run),
+            "message": self.shown_text(run) if text is None else self.mask(text, run),
         }
         return replace(scope, roots={**scope.roots, **hidden})
 
@@ -119,9 +129,10 @@ class TurnContext:
         suspects = [*self.secrets.known, *self.secrets.suspected]
         if run is None:
             return mask_cards(mask(value, suspects))
-        suspects += found_by(run.secret_patterns, self.text_for(run))
+        text = "\n".join(filter(None, [self.message.text, run.message_text]))
+        suspects += found_by(run.secret_patterns, text)
         if (step := self.secret_question_opened(run)) and "message" in step.prefill_from:
-            suspects += codes_in(self.text_for(run))  # it looked for its answer there, in vain
+            suspects += codes_in(text)  # it looked for its answer there, in vain
         return run.mask(value, suspects)
 
     def secret_question_opened(self, run: Run | None) -> QuestionStep | None:
@@ -161,4 +172,4 @@ class TurnContext:
         if "{{" not in words:
             return words
         style = replace(self.style, is_for_agents=True) if for_agents else self.style
-        return filling.fill(words, run, self.shown_scope(run), style)
+        return filling.fill(words, run, self.shown_scope(run), style, self.flow)

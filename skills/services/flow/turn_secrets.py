@@ -14,7 +14,8 @@ from skills.services.flow.thread import Memory
 from skills.services.flow.turn_context import TurnContext
 from skills.services.text.normalising import fold_digits, trim
 
-_BY_THE_CUSTOMER = ("cancelled", "escalated")  # who then has no code on its way
+# A run that goes on, or that the customer ended, has no late answer on its way.
+_NO_LATE_ANSWER = (None, "cancelled", "escalated")
 
 
 def secrets_after_turn(
@@ -25,12 +26,13 @@ def secrets_after_turn(
 ) -> Memory:
     text = trim(turn_context.message.text)
     answers = [each for each in happened if isinstance(each, events.AnswerAccepted)]
-    typed = next((each for each in answers if each.is_sensitive and not each.prefilled_from), None)
+    replies = (each for each in answers if not (each.prefilled_from or each.source))
+    typed = next((each for each in replies if each.is_sensitive), None)
     opened = turn_context.secret_question_opened(runs[-1] if runs else None)
     patterns = [pattern for run in runs for pattern in run.secret_patterns]
 
     secrets = [*turn_context.secrets.strays, *(each for run in runs for each in run.secrets)]
-    if typed and not isinstance(runs[0].data[typed.key], bool):
+    if typed and not _is_commonplace(typed.key, runs):
         secrets = [text, *codes_in(text), *secrets]
     elif turn_context.is_private or opened:
         secrets += _attempts(text, [*patterns, *earlier.secret_patterns], turn_context, runs)
@@ -75,11 +77,15 @@ def _is_reply(code: str, text: str, prompt: str, turn_context: TurnContext) -> b
 
 
 def _question_left(turn_context: TurnContext, runs: Sequence[Run]) -> QuestionStep | None:
-    """The sensitive question at which a run ended unanswered, so that its answer may yet come."""
-    if not (runs and turn_context.is_private) or runs[0].end_reason in (None, *_BY_THE_CUSTOMER):
-        return None
-    step = runs[0].step
-    return step if isinstance(step, QuestionStep) and step.sensitive else None
+    """The sensitive question that was left unanswered, so that its answer may yet come."""
+    left = (run.step for run in runs if run.is_paused or run.end_reason not in _NO_LATE_ANSWER)
+    sensitive = (step for step in left if isinstance(step, QuestionStep) and step.sensitive)
+    return next(sensitive, None) if turn_context.is_private else None
+
+
+def _is_commonplace(key: str, runs: Sequence[Run]) -> bool:
+    """Whether the answer is a yes, a no or a skip."""
+    return all(isinstance(run.data.get(key), bool | None) for run in runs)
 
 
 def _is_withheld(event: events.Event) -> bool:

@@ -7,16 +7,18 @@ these functions continues the turn. A new kind of wait joins `outcome.Wait` and 
 from dataclasses import replace
 
 from skills.services import events
+from skills.services.conversation import stack
+from skills.services.conversation.concluding import conclude
 from skills.services.definition import ToolStep
+from skills.services.flow.inputs import Result, Stop
 from skills.services.flow.repeats import with_outcome
 from skills.services.flow.tool_calls import ToolResult
 from skills.services.outcome import Outcome
-from skills.services.state_machine import Result, Stop
 
 
 def take_result(outcome: Outcome, result: ToolResult) -> Outcome:
     assert outcome.wait
-    return outcome.advancing(outcome.runs[-1], Result(outcome.wait, result))
+    return conclude(stack.advance(outcome, outcome.runs[-1], Result(outcome.wait, result)))
 
 
 def retry(outcome: Outcome) -> Outcome:
@@ -25,7 +27,7 @@ def retry(outcome: Outcome) -> Outcome:
     if not (call and run and isinstance(run.step, ToolStep)):
         return outcome
     uncertain = with_outcome(run, run.step, call, ToolResult(outcome_unknown=True))
-    return replace(outcome, runs=(uncertain,))
+    return outcome.with_run(uncertain)
 
 
 def interrupt(outcome: Outcome) -> Outcome:
@@ -43,7 +45,6 @@ def withdraw(outcome: Outcome) -> Outcome:
 def _hand_over(outcome: Outcome, reason: str) -> Outcome:
     outcome = replace(outcome, wait=None, guidance=None)
     if run := outcome.open_run:
-        return outcome.advancing(run, Stop("interrupted", reason))
+        return conclude(stack.advance(outcome, run, Stop("interrupted", reason)))
     transfer = events.Transfer(code="interrupted", reason=reason)
-    apology = events.Said(text=outcome.turn_context.phrase("apology"))
-    return outcome.with_events(apology, events.HandedOver(transfer=transfer))
+    return conclude(outcome.saying("apology").with_events(events.HandedOver(transfer=transfer)))

@@ -11,7 +11,7 @@ imports the definition.
 from typing import Any
 
 from skills.services.definition import Step
-from skills.services.steps import condition, end, message, question, set, tool, transfer
+from skills.services.steps import call_flow, condition, end, message, question, set, tool, transfer
 from skills.services.steps.base import StepHandler
 
 HANDLERS: dict[str, type[StepHandler[Any]]] = {
@@ -20,6 +20,7 @@ HANDLERS: dict[str, type[StepHandler[Any]]] = {
     "condition": condition.ConditionHandler,
     "tool_call": tool.ToolHandler,
     "set": set.SetHandler,
+    "call_flow": call_flow.CallHandler,
     "transfer": transfer.TransferHandler,
     "end": end.EndHandler,
 }

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from skills.services.definition import Definition, ToolStep
 from skills.services.events import ToolAnswered, ToolCalled
+from skills.services.flow import follow_ups, trail
 from skills.services.flow.active_run import ActiveRun, Next
 from skills.services.flow.arguments import (
     BadArgumentName,
@@ -13,8 +14,9 @@ from skills.services.flow.arguments import (
     shown_arguments,
 )
 from skills.services.flow.comparisons import unset_key
-from skills.services.flow.inputs import Input, Result
+from skills.services.flow.inputs import AskAgain, Input, Result
 from skills.services.flow.repeats import call_for, with_outcome
+from skills.services.flow.run import FollowUp
 from skills.services.flow.run_secrets import shown_result
 from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.services.settings import SpecialistSettings
@@ -33,6 +35,9 @@ class ToolHandler(StepHandler[ToolStep]):
             if step.tool_result_key and active.store(step.tool_result_key, failure.value):
                 active.show(step.tool_result_key, failure.value)
             return active.refuse(step, "bad_arguments", "tool_failed", str(failure.error))
+        is_acting = tool is not None and not tool.read_only
+        if is_acting and (follow_up := _before_acting(active)):
+            return active.ask(follow_up)
         new_id = turn_context.new_id(f"call {active.steps_taken - 1}")
         call = call_for(active.run, step, ToolCall(new_id, step.tool_name, nest(sent)), tool)
         if call is None:
@@ -43,9 +48,12 @@ class ToolHandler(StepHandler[ToolStep]):
             ToolCalled(step_id=step.id, tool=step.tool_name, call_id=call.id, arguments=shown)
         )
         active.call = call
+        active.run = trail.after_acting(active.run) if is_acting else active.run
         return None
 
     def resume(self, active: ActiveRun, given: Input) -> Next:
+        if isinstance(given, AskAgain):  # it waited for a follow-up, which is settled
+            return self.enter(active)
         if not isinstance(given, Result):
             return super().resume(active, given)
         step, key, result = self.step, self.step.tool_result_key, given.result
@@ -78,3 +86,11 @@ class ToolHandler(StepHandler[ToolStep]):
             nest(self.step.tool_input)
         except BadArgumentName as bad:
             findings.error(f"{path}.tool_input.{bad.name}", str(bad))
+
+
+def _before_acting(active: ActiveRun) -> FollowUp | None:
+    """Nothing is changed on a value that the customer was not asked for and has not agreed to."""
+    run, turn_context = active.run, active.turn_context
+    return follow_ups.which_question(run, turn_context) or follow_ups.confirmation(
+        run, turn_context
+    )

@@ -16,7 +16,7 @@ def at_a_question(**question):
     return chat
 
 
-def test_a_rejected_answer_that_matches_another_flow_switches_to_it():
+def test_a_rejected_answer_that_matches_another_flow_pauses_this_one():
     chat = at_a_question()
     turn = chat.say("where is my order")
     assert (turn.reply, turn.execution.skill, turn.execution.collected_data) == (
@@ -24,9 +24,9 @@ def test_a_rejected_answer_that_matches_another_flow_switches_to_it():
         "order",
         {},
     )
-    assert [(run.skill.slug, run.end_reason) for run in chat.outcome.runs] == [
-        ("join", "switched"),
-        ("order", None),
+    assert [(run.skill.slug, run.status) for run in chat.outcome.runs] == [
+        ("join", "paused"),
+        ("order", "in_progress"),
     ]
 
 

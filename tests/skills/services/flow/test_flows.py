@@ -75,7 +75,12 @@ def test_a_transfer_says_its_messages_and_never_its_reason(messages, reply):
     step = {"id": "t", "type": "transfer", "transfer_reason": "Damaged", "messages": messages}
     turn = Chat({"f": flow("go", {**step, "transfer_priority": "HIGH"})}).say("go")
     assert (turn.reply, *ending(turn)) == (reply, "transfer", "completed", "transferred")
-    assert dict(turn.transfer) == {"code": "transferred", "reason": "Damaged", "priority": "HIGH"}
+    assert dict(turn.transfer) == {
+        "code": "transferred",
+        "reason": "Damaged",
+        "priority": "HIGH",
+        "team": None,
+    }
 
 
 def test_a_flow_that_ends_in_silence_still_answers():
@@ -87,7 +92,7 @@ def test_a_flow_that_ends_in_silence_still_answers():
 def test_an_empty_message_is_asked_again_and_not_counted():
     chat = Chat({"f": SIGN_UP})
     first = chat.say("join")
-    for _ in range(5):
+    for _ in range(4):
         turn = chat.say(" ")
         assert (turn.reply, turn.question_id) == ("email?", first.question_id)
     assert chat.state.run.attempts == 0

@@ -143,7 +143,7 @@ def test_what_may_be_a_late_code_is_used_only_if_it_is_sent_again(texts, reply):
     sent = []
     chat = asking_secret(CODE, tool=lambda call: sent.append(call.arguments) or ToolResult())
     *_, last = map(chat.say, texts)
-    assert (last.reply if sent else None) == reply
+    assert (last.messages[0].text if sent else None) == reply
     assert sent == ([{"text": texts[-1]}] if reply else [])
 
 
