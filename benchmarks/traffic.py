@@ -13,7 +13,7 @@ _OPENER = " ".join(f"WHEN {number} THEN '{word}, '" for number, word in enumerat
 # A third of the routed messages repeat the original, and the others are each new.
 _TEXT = f"""CASE WHEN routing = '' OR n % 3 = 0 THEN text
     ELSE CASE n % 7 {_OPENER} END || text || ', ticket ' || n END"""
-_IDS = ("id", "thread_id", "execution_id", "left_execution_id")
+_IDS = ("id", "thread_id", "execution_id")
 _TIMES = ("created_at", "updated_at", "started_at", "completed_at")
 
 _DIALECTS = {

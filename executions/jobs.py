@@ -7,7 +7,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from executions.models import Execution
+from executions.models import OPEN, Execution
 from executions.privacy.erasing import drop_old_marks
 from executions.privacy.journal import empty_journal
 from executions.privacy.pruning import prune_vectors, specialists_with_vectors
@@ -27,7 +27,7 @@ RUNS_ENDED = "Runs ended"
 
 
 def _specialists_with_runs() -> QuerySet[Specialist]:
-    runs = Execution.across_organizations.filter(status=Execution.Status.IN_PROGRESS)
+    runs = Execution.across_organizations.filter(OPEN)
     return Specialist.across_organizations.filter(Exists(runs.filter(specialist=OuterRef("pk"))))
 
 
@@ -40,7 +40,7 @@ def _specialists_with_runs() -> QuerySet[Specialist]:
 def end_lapsed_runs(specialist: Specialist) -> Counter[str]:
     """End the runs that have expired or whose skill is no longer live."""
     ended = map(runner.end_if_lapsed, _threads_with_lapsed_runs(specialist))
-    return Counter({RUNS_ENDED: sum(run is not None for run in ended)})
+    return Counter({RUNS_ENDED: sum(map(len, ended))})
 
 
 @job(
@@ -74,17 +74,17 @@ def clean_up() -> None:
     empty_journal()  # last, as it holds copies of all that was deleted
 
 
-def _threads_with_lapsed_runs(specialist: Specialist) -> list[ThreadKey]:
+def _threads_with_lapsed_runs(specialist: Specialist) -> set[ThreadKey]:
     organization_id, now = specialist.organization_id, timezone.now()
     runs = (
         Execution.objects.of(organization_id)
-        .filter(specialist=specialist, status=Execution.Status.IN_PROGRESS)
+        .filter(OPEN, specialist=specialist)
         .values_list("id", "skill_id", "version_id", "updated_at", "thread__name")
     )
-    lapsed = []
+    lapsed = set()
     for run_id, skill_id, version_id, updated_at, thread in runs:
         catalog = catalog_of(specialist)
         skill = pinned_version(catalog, organization_id, skill_id, version_id)
         if why_lapsed(catalog, Run(str(run_id), skill, updated_at), now):
-            lapsed.append(ThreadKey(organization_id, specialist.id, thread))
+            lapsed.add(ThreadKey(organization_id, specialist.id, thread))
     return lapsed

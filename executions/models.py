@@ -8,6 +8,9 @@ from skills.models.meaning import Vector
 from skills.models.tenancy import TenantModel
 from skills.services import limits
 
+# Runs in progress or paused. With no parameter in it, SQLite can match it to a partial index.
+OPEN = models.Q(completed_at__isnull=True)
+
 
 class Thread(TenantModel):
     specialist = models.ForeignKey(Specialist, models.CASCADE, related_name="+", db_index=False)
@@ -68,6 +71,7 @@ class SentCall(models.Model):
 class Execution(TenantModel):
     class Status(models.TextChoices):
         IN_PROGRESS = "in_progress"
+        PAUSED = "paused"
         COMPLETED = "completed"
         ABANDONED = "abandoned"
         FAILED = "failed"
@@ -77,6 +81,7 @@ class Execution(TenantModel):
     skill = models.ForeignKey(Skill, models.CASCADE, related_name="+", db_index=False)
     version = models.ForeignKey(Version, models.CASCADE, related_name="+", db_index=False)
     status = models.CharField(max_length=16, choices=Status)
+    depth = models.PositiveSmallIntegerField(db_default=0)  # while open: the paused runs below it
     end_reason = models.CharField(max_length=32, blank=True)
     failed_reason = models.TextField(blank=True)
     current_step_id = models.CharField(max_length=limits.SLUG_CHARS, blank=True)
@@ -100,11 +105,8 @@ class Execution(TenantModel):
             models.Index(fields=["specialist", "-started_at"]),
             models.Index(fields=["skill", "-started_at"]),
             models.Index(fields=["version", "-started_at"]),
-            models.Index(
-                fields=["specialist", "version"],
-                condition=models.Q(status="in_progress"),
-                name="runs_in_progress",
-            ),
+            models.Index(fields=["specialist", "version"], condition=OPEN, name="open_runs"),
+            models.Index(fields=["thread"], condition=OPEN, name="open_runs_of_a_thread"),
         ]
 
     def __str__(self) -> str:
@@ -112,8 +114,10 @@ class Execution(TenantModel):
 
     @property
     def turns(self) -> models.QuerySet["Turn"]:
-        touched = models.Q(execution=self) | models.Q(left_execution=self)
-        return Turn.objects.of(self.organization_id).filter(touched).order_by("number")
+        """All that touched it."""
+        others = Turn.other_executions.through.objects.filter(execution=self).values("turn")
+        touched = models.Q(execution=self) | models.Q(pk__in=others)
+        return self.thread.turns.filter(touched).order_by("number")
 
 
 class Turn(TenantModel):
@@ -128,6 +132,7 @@ class Turn(TenantModel):
 
         MATCHED = "matched"
         MISSED = "missed"
+        ASKED = "asked"  # the customer was asked which skill they meant
 
     specialist = models.ForeignKey(Specialist, models.CASCADE, related_name="+", db_index=False)
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="turns", db_index=False)
@@ -154,10 +159,8 @@ class Turn(TenantModel):
     execution = models.ForeignKey(
         Execution, models.SET_NULL, null=True, blank=True, related_name="+"
     )
-    # A run that this turn ended before it started `execution`.
-    left_execution = models.ForeignKey(
-        Execution, models.SET_NULL, null=True, blank=True, related_name="+", db_index=False
-    )
+    # The runs that it touched besides `execution`, which spoke last.
+    other_executions = models.ManyToManyField(Execution, blank=True, related_name="+")
     response = JSONTextField()  # as the host got it, and gets it again for a repeat
     trace = JSONTextField(default=list)
     created_at = models.DateTimeField()
@@ -180,13 +183,12 @@ class Turn(TenantModel):
                 condition=models.Q(routing="missed"),
                 name="missed_turns",
             ),
-            models.Index(fields=["thread", "number"]),
-            # Partial, so that the many turns which leave no run do not pay for it.
             models.Index(
-                fields=["left_execution"],
-                condition=models.Q(left_execution__isnull=False),
-                name="turns_that_left_a_run",
+                fields=["specialist", "-created_at"],
+                condition=models.Q(routing="asked"),
+                name="asked_turns",
             ),
+            models.Index(fields=["thread", "number"]),
         ]
 
 

@@ -77,6 +77,8 @@ def result_of(turn: Turn) -> tuple[str, str]:
     """In words, and the tone of its badge."""
     if turn.action == Turn.Action.TRANSFER:
         return "Handed over", "warn"
+    if turn.routing == Turn.Routing.ASKED:
+        return "Asked which skill", "info"
     if turn.action != Turn.Action.GENERATE:
         return "Answered by a flow", "good"
     if turn.abstain or (turn.routing == Turn.Routing.MISSED and turn.guidance_was_on):

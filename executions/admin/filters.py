@@ -24,8 +24,10 @@ from skills.services import limits
 ModelType = TypeVar("ModelType", Execution, Turn)
 
 STATUSES = {status.value: status.label.capitalize() for status in Execution.Status}
+_OTHER_RUNS = Turn.other_executions.through.objects
 _HAPPENINGS = {
     "handed_over": ("Handed over", Q(action=Turn.Action.TRANSFER)),
+    "asked": ("Asked which skill", Q(routing=Turn.Routing.ASKED)),
     "no_match": ("No skill matched", UNMATCHED),
 }
 
@@ -127,7 +129,8 @@ class RunFilters(HistoryFilters):
             runs = runs.filter(skill__in=self._skill_ids())
         if pattern := pattern_for(self.cleaned_data["q"]):
             said = Turn.across_organizations.filter(execution=OuterRef("pk"), text__regex=pattern)
-            runs = runs.filter(_is_named(pattern) | _any(said))
+            passed = _OTHER_RUNS.filter(execution=OuterRef("pk"), turn__text__regex=pattern)
+            runs = runs.filter(_is_named(pattern) | _any(said) | _any(passed))
         versions = Prefetch("version", Version.across_organizations.only("number"))
         runs = runs.defer("state", "sealed", "collected_data").prefetch_related(versions)
         return Paginator(scope, _with_names(runs), "started_at", *self.period)
@@ -164,20 +167,26 @@ class ConversationFilters(HistoryFilters):
         if asked["happened"]:
             conditions.append(_HAPPENINGS[asked["happened"]][1])
         if outcome := self._outcome():
-            runs = Execution.across_organizations.filter(outcome, pk=OuterRef("execution"))
+            runs = Execution.across_organizations.filter(outcome)
             conditions.append(
-                _any(runs.filter(skill__in=self._skill_ids()) if asked["skill"] else runs)
+                _touches(runs.filter(skill__in=self._skill_ids()) if asked["skill"] else runs)
             )
         elif asked["skill"]:
             ids = self._skill_ids()
             rendered = (Q(source_refs__contains=str(skill_id)) for skill_id in ids)
-            conditions.append(Q(Q(skill__in=ids), *rendered, _connector=Q.OR))
+            ran = _any(_OTHER_RUNS.filter(turn=OuterRef("pk"), execution__skill__in=ids))
+            conditions.append(Q(Q(skill__in=ids), *rendered, ran, _connector=Q.OR))
         return conditions
 
 
 def _with_names(rows: QuerySet[ModelType]) -> QuerySet[ModelType]:
     threads = Prefetch("thread", Thread.across_organizations.only("name"))
     return rows.prefetch_related(threads, "specialist", "skill")
+
+
+def _touches(runs: QuerySet[Execution]) -> Q:
+    is_run = _any(runs.filter(pk=OuterRef("execution")))
+    return is_run | _any(_OTHER_RUNS.filter(is_run, turn=OuterRef("pk")))
 
 
 def _is_named(pattern: str) -> Q:

@@ -23,12 +23,14 @@ _DAYS = 7
 _RESULTS = {
     "flow": "Answered by a flow",
     "guidance": "Answered with guidance",
+    "asked": "Asked which skill",
     "transfer": "Handed over",
     "abstained": "No skill matched",
     "unguided": "Guidance was off",
 }
 _RESULT = Case(
     When(action="transfer", then=Value("transfer")),
+    When(routing="asked", then=Value("asked")),
     When(action__in=["ask", "end"], then=Value("flow")),
     When(UNMATCHED, then=Value("abstained")),
     When(source_refs="", then=Value("unguided")),
@@ -79,7 +81,7 @@ def _chart(days: dict[date, Counter[str]]) -> dict[str, Any]:
         "legend": [
             (result, label, totals[result])
             for result, label in _RESULTS.items()
-            if totals[result] or result != "unguided"
+            if totals[result] or result not in ("asked", "unguided")
         ],
         "bars": [(day, counts.total(), _stack(counts, tallest)) for day, counts in days.items()],
     }

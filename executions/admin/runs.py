@@ -6,13 +6,13 @@ from datetime import tzinfo
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
 from executions.admin.filters import STATUSES, RunFilters
 from executions.admin.listing import HistoryList, spreadsheet_time
 from executions.admin.pagination import Paginator
 from executions.admin.transcript import Transcript, path_in, step_names
+from executions.insights.traces import events_by_run
 from executions.models import Execution
 from executions.runtime import runner
 from executions.runtime.store import ThreadKey
@@ -72,18 +72,17 @@ class RunPage(OneRun):
     template = "executions/history/run.html"
 
     def context(self) -> dict[str, Any]:
-        run, turns = self.run, self.run.thread.turns
-        traces = turns.filter(execution=run).order_by("number").values_list("trace", flat=True)
-        touched = turns.filter(Q(execution=run) | Q(left_execution=run))
+        run = self.run
+        turns = run.turns.values_list("trace", "execution").iterator(chunk_size=50)
         return {
             "run": run,
             "reason": _reason(run),
             "step": step_names(run.version).get(run.current_step_id, run.current_step_id),
             "facts": Facts.of("Collected data", run.collected_data),
             "graph": graph_of(run.version.definition),
-            "path": path_in(traces.iterator(chunk_size=50)),
+            "path": path_in(events_by_run(*turn)[str(run.id)] for turn in turns),
             "is_finished": run.end_reason == "finished",
-            "transcript": Transcript.around(touched, self.request.GET),
+            "transcript": Transcript.around(run.turns, self.request.GET),
         }
 
 

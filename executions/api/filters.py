@@ -50,7 +50,7 @@ class TurnFilters(_HistoryFilters):
     action = ChoiceFilter(choices=Turn.Action.choices)
     abstain = FlagFilter()
     skill = CharFilter(
-        method="filter_skill", help_text="The slug of a skill that took the turn or was rendered."
+        method="filter_skill", help_text="The slug of a skill that took part in the turn."
     )
 
     def filter_skill(self, turns: QuerySet[Turn], name: str, slug: str) -> QuerySet[Turn]:
@@ -63,4 +63,7 @@ class TurnFilters(_HistoryFilters):
             .alias(refs=Replace(OuterRef("source_refs"), Value("-"), output_field=TextField()))
             .filter(refs__contains=Replace(Cast("pk", TextField()), Value("-")))
         )
-        return turns.filter(Q(skill__in=ids) | Exists(rendered))
+        ran = Turn.other_executions.through.objects.filter(
+            turn=OuterRef("pk"), execution__skill__in=ids
+        )
+        return turns.filter(Q(skill__in=ids) | Exists(rendered) | Exists(ran))

@@ -51,7 +51,7 @@ def _executions(organization_id: UUID) -> QuerySet[Execution]:
     return (
         Execution.objects.of(organization_id)
         .select_related("specialist", "thread", "skill", "version")
-        .defer("state", "specialist__stored_settings", "thread__sealed_turn", "skill__draft")
+        .defer("sealed", "specialist__stored_settings", "thread__sealed_turn", "skill__draft")
     )
 
 

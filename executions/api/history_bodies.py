@@ -7,8 +7,10 @@ from typing import Any, Self
 from pydantic import BaseModel, Field
 
 from executions.models import Execution, Turn
-from executions.runtime.responses import ExecutionSummary, ReplyMessage
+from executions.runtime.responses import ExecutionSummary, ReplyMessage, with_current_fields
+from skills.services.definition import MoveName
 from skills.services.events import Transfer
+from skills.services.flow.thread import Offer
 from skills.services.outcome import Action
 from skills.services.ranker import Match
 
@@ -25,6 +27,9 @@ class TurnRecord(BaseModel):
     choice: Any = Field(description="The value of the button that was pressed, or null.")
     language: str
     action: Action
+    move: MoveName | None
+    offer: Offer | None
+    clarifying: list[str]
     reply: str
     messages: list[ReplyMessage]
     transfer: Transfer | None
@@ -32,6 +37,7 @@ class TurnRecord(BaseModel):
         description="The flow that ran, the best guidance rendered, or the skill whose rule fired."
     )
     execution_id: str | None
+    execution_ids: list[str] = Field(description="Of every run that the turn touched.")
     matches: list[Match]
     source_refs: list[str]
     abstain: bool
@@ -42,6 +48,7 @@ class TurnRecord(BaseModel):
 
     @classmethod
     def of(cls, turn: Turn) -> Self:
+        response = with_current_fields({**turn.response})
         recorded = {
             "id": str(turn.id),
             "specialist": turn.specialist.slug,
@@ -52,9 +59,10 @@ class TurnRecord(BaseModel):
             "choice": turn.request.get("choice"),
             "skill": turn.skill.slug if turn.skill else None,
             "execution_id": str(turn.execution_id) if turn.execution_id else None,
+            "execution_ids": [run["id"] for run in response["executions"]],
             "trace": turn.trace,
         }
-        return cls.model_validate({**turn.response, **recorded})
+        return cls.model_validate(response | recorded)
 
 
 class ExecutionRecord(ExecutionSummary):
@@ -62,6 +70,7 @@ class ExecutionRecord(ExecutionSummary):
 
     specialist: str
     thread: str
+    caller_id: str | None = Field(description="The run whose `call_flow` step started this one.")
     started_at: datetime
     completed_at: datetime | None
     failed_reason: str | None
@@ -78,6 +87,8 @@ class ExecutionRecord(ExecutionSummary):
                 "end_reason": execution.end_reason or None,
                 "current_step_id": execution.current_step_id or None,
                 "collected_data": execution.collected_data,
+                "pending_data": execution.state.get("pending_data", {}),
+                "caller_id": execution.state.get("caller_id"),
                 "specialist": execution.specialist.slug,
                 "thread": execution.thread.name,
                 "started_at": execution.started_at,

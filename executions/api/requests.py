@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from skills.services import limits
-from skills.services.definition.fields import Language, Region, Slug, ToolName
+from skills.services.definition.fields import Language, Region, Slug, TimeZone, ToolName
 from skills.services.flow.paths import RESERVED_KEYS
 from skills.services.flow.placeholders import to_text
 from skills.services.message import Data, Message, Utterance
@@ -60,6 +60,7 @@ class StartRequest(Strict):
     context: Data = {}
     language: Language | None = None
     region: Region | None = None
+    time_zone: TimeZone | None = None
     message_id: MessageId | None = None
     if_busy: Literal["refuse", "replace"] = "refuse"
 

@@ -50,7 +50,8 @@ class StartView(RuntimeView):
     def post(self, request: Request, **path: str) -> Response:
         """Start a live flow, with `data` collected already. Answers as a turn."""
         body = self.body(StartRequest)
-        message = Message(text="", language=body.language, region=body.region, context=body.context)
+        sent = {name: getattr(body, name) for name in ("language", "region", "time_zone", "context")}
+        message = Message(text="", **sent)
         content = f"\0start {body.skill}"  # no text has NUL
         idempotency_key = IdempotencyKey.of(body.message_id, content, body.data or None)
         start = partial(
@@ -80,6 +81,7 @@ class EvaluateView(RuntimeView):
 class AbandonView(RuntimeView):
     @extend_schema(operation_id="abandon", request=AbandonRequest, responses=Abandoned)
     def post(self, request: Request, **path: str) -> Response:
-        """Abandon the thread's run, if it has one."""
-        run = runner.abandon(self.thread_key(self.body(AbandonRequest).thread))
-        return Response(Abandoned(execution=ExecutionSummary.of_run(run)))
+        """Abandon the thread's runs, if it has any."""
+        ended = runner.abandon(self.thread_key(self.body(AbandonRequest).thread))
+        runs = [ExecutionSummary.of_run(run) for run in ended]
+        return Response(Abandoned(execution=runs[-1] if runs else None, executions=runs))

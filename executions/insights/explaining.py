@@ -149,7 +149,7 @@ class _Explainer:
         return "below_threshold", f"{no_words}, and its examples were not close enough{likeness}."
 
     def _was_running(self) -> bool:
-        runs = filter(None, (self.turn.execution, self.turn.left_execution))
+        runs = filter(None, (self.turn.execution, *self.turn.other_executions.all()))
         return any(run.skill_id == self.period.skill_id for run in runs)
 
     def _first(self, kind: type[E]) -> E | None:

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
 from uuid import UUID
 
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
+from executions.insights.traces import Trace, events_by_run
 from executions.models import Execution, Turn
 from skills.models import Version
 from skills.services.definition import QuestionStep
@@ -65,23 +65,26 @@ def funnel_of(version: Version) -> Funnel:
 
 
 def _rejected_texts(organization_id: UUID, run_ids: Collection[UUID]) -> dict[str, Counter[str]]:
-    """By step id. A turn that leaves a run gave it no answer, so `left_execution` has none."""
-    turns = (
+    """By step id."""
+    rejecting = (
         Turn.objects.of(organization_id)
         .alias(events=Cast("trace", TextField()))
-        .filter(execution__in=run_ids, events__contains='"answer_rejected"')
-        .order_by("execution_id")
+        .filter(events__contains='"answer_rejected"')
     )
     texts: dict[str, Counter[str]] = defaultdict(Counter)
-    for text, trace in turns.values_list("text", "trace")[:_REJECTIONS].iterator():
-        # What stands around a hidden secret could give it away.
-        if trim(text) and MASK not in text and (step_id := _rejecting_step(trace)):
-            texts[step_id][trim(text)] += 1
+    for link in ("execution", "other_executions"):
+        turns = rejecting.filter(**{f"{link}__in": run_ids}).order_by(f"{link}__id")
+        rows = turns.values_list("text", "trace", "execution", link)[:_REJECTIONS]
+        for text, trace, last_run_id, run_id in rows.iterator():
+            step_id = _rejecting_step(events_by_run(trace, last_run_id)[str(run_id)])
+            # What stands around a hidden secret could give it away.
+            if step_id and trim(text) and MASK not in text:
+                texts[step_id][trim(text)] += 1
     return texts
 
 
-def _rejecting_step(trace: list[dict[str, Any]]) -> str | None:
-    """Once a turn has entered a step, its message answers no question that was asked."""
+def _rejecting_step(trace: Trace) -> str | None:
+    """Once a run has entered a step, the message answers no question that it asked."""
     for event in trace:
         if event["type"] == "step_entered":
             break

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from executions.models import Thread, Turn
-from executions.runtime.responses import TurnResponse
+from executions.runtime.responses import TurnResponse, with_current_fields
 from skills.services import events, limits
 from skills.services.errors import Invalid
 from skills.services.saved_tests.playing import ObservedTurn
@@ -30,7 +30,7 @@ def _happened(thread: Thread) -> Iterator[RecordedTurn]:
 
 
 def _seen(turn: Turn) -> ObservedTurn:
-    response = TurnResponse.model_validate(turn.response)
+    response = TurnResponse.model_validate(with_current_fields({**turn.response}))
     said = [message.text for message in response.messages]
     seen = ObservedTurn(response.action, turn.skill.slug if turn.skill else None, None, said, {})
     if run := response.execution:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
@@ -14,6 +15,7 @@ from executions.privacy.batches import batches, delete
 from skills.models import Specialist
 from skills.services.errors import Invalid
 
+_THREADS = Thread.across_organizations
 _TURNS, _RUNS = Turn.across_organizations, Execution.across_organizations
 
 
@@ -52,16 +54,34 @@ def _delete_turns(specialist: Specialist, cutoff: datetime) -> int:
 def _delete_runs(specialist: Specialist, cutoff: datetime) -> int:
     over = _RUNS.filter(
         ~Exists(_TURNS.filter(execution=OuterRef("pk"))),
-        ~Exists(_TURNS.filter(left_execution=OuterRef("pk"))),
+        ~Exists(Turn.other_executions.through.objects.filter(execution=OuterRef("pk"))),
         completed_at__lt=cutoff,
     )
     found = batches(over.filter(specialist=specialist, started_at__lt=cutoff), "started_at")
-    return sum(delete(over.filter(pk__in=ids)) for ids in found)
+    count = 0
+    for ids in found:
+        threads = _THREADS.filter(pk__in=_RUNS.filter(pk__in=ids).values("thread"))
+        busy = [each.pk for each in threads.only("memory", "token") if not _forget(each, ids)]
+        count += delete(over.filter(pk__in=ids).exclude(thread__in=busy))
+    return count
+
+
+def _forget(thread: Thread, run_ids: list[UUID]) -> bool:
+    """A thread remembers an answer only while a run holds it. False if a turn is in the way."""
+    if not (answers := thread.memory.get("answers")):
+        return True
+    staying = thread.executions.exclude(pk__in=run_ids).values_list("collected_data", flat=True)
+    kept = {key: item for key, item in answers.items() if any(d.get(key) == item for d in staying)}
+    if kept == answers:
+        return True
+    # The new token makes a turn that has read the old memory decide again.
+    unchanged = _THREADS.filter(pk=thread.pk, token=thread.token, lease_until=None)
+    return bool(unchanged.update(memory=thread.memory | {"answers": kept}, token=thread.token + 1))
 
 
 def _delete_threads(specialist: Specialist, cutoff: datetime) -> int:
     """A turn that gets in first moves `updated_at`; one that comes second starts a new thread."""
-    empty = Thread.across_organizations.filter(
+    empty = _THREADS.filter(
         ~Exists(_TURNS.filter(thread=OuterRef("pk"))),
         ~Exists(_RUNS.filter(thread=OuterRef("pk"))),
         updated_at__lt=cutoff,

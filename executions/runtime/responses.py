@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from skills.services import events
 from skills.services.assembler import Guidance, Prompt
+from skills.services.definition import MoveName
 from skills.services.events import Choice, Transfer
 from skills.services.flow.run import EndReason, Run, Status
+from skills.services.flow.thread import Offer
 from skills.services.flow.tool_calls import ToolOffer
 from skills.services.outcome import Action, Outcome
 from skills.services.ranker import Match
@@ -24,11 +26,10 @@ class ExecutionSummary(BaseModel):
     end_reason: EndReason | None
     current_step_id: str | None
     collected_data: dict[str, Any]
+    pending_data: dict[str, Any] = Field(description="Answers to questions not reached yet.")
 
     @staticmethod
-    def of_run(run: Run | None) -> "ExecutionSummary | None":
-        if run is None:
-            return None
+    def of_run(run: Run) -> "ExecutionSummary":
         return ExecutionSummary(
             id=run.id,
             skill=run.skill.slug,
@@ -38,6 +39,7 @@ class ExecutionSummary(BaseModel):
             end_reason=run.end_reason,
             current_step_id=run.step_id,
             collected_data=run.shown_data,
+            pending_data=run.pending_data,
         )
 
 
@@ -48,6 +50,8 @@ class ReplyMessage(BaseModel):
 
 class _Decision(BaseModel):
     language: str
+    move: MoveName | None
+    clarifying: list[str] = Field(description="The slugs of the skills that are asked about.")
     transfer: Transfer | None
     matches: list[Match]
     near_misses: list[Match]
@@ -62,6 +66,8 @@ class _Decision(BaseModel):
 def _decision(outcome: Outcome) -> dict[str, Any]:
     return {
         "language": outcome.turn_context.language,
+        "move": outcome.move,
+        "clarifying": outcome.clarifying,
         "transfer": outcome.transfer,
         "matches": outcome.matches,
         "near_misses": outcome.near_misses,
@@ -77,23 +83,44 @@ class _Reply(BaseModel):
     question_id: str | None
     messages: list[ReplyMessage]
     reply: str
-    execution: ExecutionSummary | None
+    offer: Offer | None
+    execution: ExecutionSummary | None = Field(description="The run that spoke last.")
+    executions: list[ExecutionSummary] = Field(description="Every run that the turn touched.")
 
 
 class TurnResponse(_Decision, _Reply):
     @classmethod
     def of(cls, outcome: Outcome, thread: str) -> "TurnResponse":
         said = outcome.all(events.Said)
+        runs = [ExecutionSummary.of_run(run) for run in outcome.runs]
         return cls(
             id=str(outcome.turn_context.turn_id),
             thread=thread,
             action=outcome.action,
-            question_id=outcome.run.question_id if outcome.run else None,
+            question_id=outcome.question_id,
             messages=[ReplyMessage(text=each.text, choices=each.choices) for each in said],
             reply="\n\n".join(each.text for each in said),
-            execution=ExecutionSummary.of_run(outcome.run),
+            offer=outcome.offer,
+            execution=runs[-1] if runs else None,
+            executions=runs,
             **_decision(outcome),
         )
+
+
+def with_current_fields(stored: dict[str, Any]) -> dict[str, Any]:
+    """A stored `TurnResponse`, with those that it lacks if an earlier release gave it."""
+    if "executions" in stored:
+        return stored
+    run, transfer = stored.get("execution"), stored.get("transfer")
+    run = run and run | {"pending_data": {}}
+    return stored | {
+        "move": None,
+        "clarifying": [],
+        "offer": None,
+        "execution": run,
+        "executions": [run] if run else [],
+        "transfer": transfer and transfer | {"team": None},
+    }
 
 
 class Evaluation(_Decision):
@@ -105,7 +132,8 @@ class Evaluation(_Decision):
 
 
 class Abandoned(BaseModel):
-    execution: ExecutionSummary | None
+    execution: ExecutionSummary | None = Field(description="The run that was on top.")
+    executions: list[ExecutionSummary] = Field(description="Every run that was ended.")
 
 
 class ToolAnswer(BaseModel):

@@ -12,11 +12,13 @@ from uuid import UUID, uuid4
 
 from django.utils import timezone
 
-from executions.runtime import capacity, records, store
+from executions.runtime import capacity, state_rows, store
 from executions.runtime.checkpoint import Checkpoint
 from executions.runtime.idempotency import IdempotencyKey
 from executions.runtime.queueing import when_free
-from executions.runtime.store import Lease, Row, ThreadKey, ThreadSnapshot, WriteConflict
+from executions.runtime.responses import with_current_fields
+from executions.runtime.store import Lease, Row, ThreadKey, ThreadSnapshot, TurnRows, WriteConflict
+from executions.runtime.turn_rows import turn_rows
 from skills.catalog.live import catalog_at
 from skills.services import turn
 from skills.services.catalog import Catalog
@@ -46,42 +48,43 @@ def take_turn(
     def attempt(thread: ThreadSnapshot) -> Reply:
         if thread.repeat:
             key.require_same_as(thread.repeat)
-            return Reply(thread.repeat.response, is_replay=True)
+            return Reply(with_current_fields(thread.repeat.response), is_replay=True)
         catalog = _catalog(thread)
-        state = records.state_of(thread, catalog)
+        state = state_rows.state_of(thread, catalog)
         if checkpoint := Checkpoint.unsealed(thread.sealed_turn):
             return _recover(thread, catalog, state, checkpoint, message, key)
         outcome = decide(catalog, state, message, timezone.now(), uuid4())
-        return _finish(thread, catalog, outcome, key)
+        return _finish(thread, catalog, state, outcome, key)
 
     return when_free(thread_key, key.message_id, attempt)
 
 
-def abandon(thread_key: ThreadKey, run_id: UUID | None = None) -> Run | None:
-    """End the thread's run, if it has one, and if that is the one named."""
+def abandon(thread_key: ThreadKey, run_id: UUID | None = None) -> list[Run]:
+    """End the thread's runs, if the one named is among them. Gives them from the bottom up."""
 
-    def attempt(thread: ThreadSnapshot) -> Run | None:
-        is_another = thread.run and run_id not in (None, thread.run.id)
-        return None if is_another else _end_run(thread, only_if_lapsed=False)
+    def attempt(thread: ThreadSnapshot) -> list[Run]:
+        is_over = run_id and run_id not in (run.id for run in thread.runs)
+        return [] if is_over else _end_runs(thread, only_if_lapsed=False)
 
     try:
         return when_free(thread_key, None, attempt)
     except ThreadErased:
-        return None
+        return []
 
 
-def end_if_lapsed(thread_key: ThreadKey) -> Run | None:
-    """End the thread's run if it has expired or its skill is no longer live. Never waits."""
+def end_if_lapsed(thread_key: ThreadKey) -> list[Run]:
+    """End the thread's runs that have expired or whose skill is no longer live. Never waits."""
     thread = store.read(thread_key, None)
     try:
-        return None if thread.is_leased else _end_run(thread, only_if_lapsed=True)
+        return [] if thread.is_leased else _end_runs(thread, only_if_lapsed=True)
     except WriteConflict:
-        return None
+        return []
 
 
 def _finish(
     thread: ThreadSnapshot,
     catalog: Catalog,
+    stored: ThreadState,
     outcome: Outcome,
     key: IdempotencyKey,
     resumes: int = 0,
@@ -96,20 +99,20 @@ def _finish(
                 if performer.seconds:
                     checkpoint = Checkpoint.of(outcome, key, resumes).sealed()
                     lease = Lease(checkpoint, performer.seconds + LEASE_MARGIN_SECONDS)
-                    thread = _write(thread, outcome, [], lease)
+                    thread, stored = _write(thread, stored, outcome, [], lease), outcome.state
                     capacity.release_connection()
                 outcome, resumes = waits.take_result(outcome, performer.perform()), 0
                 if outcome.wait:  # the last one took time, in which an operator may have acted
                     catalog = _catalog(store.read(thread.key, None))
                     if outcome.open_run and not catalog.is_live(outcome.open_run.skill.id):
                         outcome = waits.withdraw(outcome)
-        row = records.turn_row(outcome, thread.key.name, key)
-        _write(thread, outcome, [row])
+        rows = turn_rows(outcome, thread.key.name, key)
+        _write(thread, stored, outcome, [rows])
     except WriteConflict:
         if thread.token == first_token:
             raise
         return _reply_of_successor(thread, key)
-    return Reply(row["response"])
+    return Reply(rows.turn["response"])
 
 
 def _reply_of_successor(thread: ThreadSnapshot, key: IdempotencyKey) -> Reply:
@@ -118,7 +121,7 @@ def _reply_of_successor(thread: ThreadSnapshot, key: IdempotencyKey) -> Reply:
     thread.require_not_erased(current.last_erasure)
     if current.repeat is None:
         raise ThreadBusy("This turn took so long that another took over its thread.")
-    return Reply(current.repeat.response, is_replay=True)
+    return Reply(with_current_fields(current.repeat.response), is_replay=True)
 
 
 def _recover(
@@ -131,7 +134,7 @@ def _recover(
 ) -> Reply:
     """A worker died during a wait, and its lease has ended."""
     now, dead_key = timezone.now(), checkpoint.idempotency_key
-    waiting = checkpoint.outcome(catalog, state, now)
+    waiting = checkpoint.outcome(catalog, state, now, thread.key.organization_id)
     is_retry = key.message_id is not None and key.message_id == dead_key.message_id
     if is_retry:
         key.require_retry_of(dead_key)
@@ -139,11 +142,12 @@ def _recover(
         has_lapsed = state.run and turn.why_lapsed(catalog, state.run, now)
         is_safe = is_repeatable(checkpoint.wait, catalog) and not has_lapsed
         if is_safe and checkpoint.resumes < _MOST_RESUMES:
-            return _finish(thread, catalog, waits.retry(waiting), key, checkpoint.resumes + 1)
+            again, resumes = waits.retry(waiting), checkpoint.resumes + 1
+            return _finish(thread, catalog, state, again, key, resumes)
 
     # The dead turn is stored too, so that a late retry of it cannot start the flow over.
     outcome = waits.interrupt(waiting)
-    rows = [records.turn_row(outcome, thread.key.name, dead_key)]
+    rows = [turn_rows(outcome, thread.key.name, dead_key)]
     if not is_retry:
         turn_context = replace(
             waiting.turn_context,
@@ -152,36 +156,54 @@ def _recover(
             language=message.language or checkpoint.language,
             secrets=secret_memory.secrets_in(message, state),
         )
-        runs = tuple(map(turn_context.with_context, waiting.runs))
-        outcome = waits.interrupt(Outcome(turn_context, runs=runs, earlier=state.memory))
-        rows.append(records.turn_row(outcome, thread.key.name, key))
-    _write(thread, outcome, rows)
-    return Reply(rows[-1]["response"])
+        runs = (turn_context.with_context(state.run),) if state.run else ()
+        outcome = waits.interrupt(replace(Outcome.begin(turn_context, state), runs=runs))
+        rows.append(turn_rows(outcome, thread.key.name, key))
+    _write(thread, state, outcome, rows)
+    return Reply(rows[-1].turn["response"])
 
 
-def _end_run(thread: ThreadSnapshot, *, only_if_lapsed: bool) -> Run | None:
+def _end_runs(thread: ThreadSnapshot, *, only_if_lapsed: bool) -> list[Run]:
     catalog, now = _catalog(thread), timezone.now()
-    state = records.state_of(thread, catalog)
-    if (run := state.run) is None:
-        return None
-    lapse = turn.why_lapsed(catalog, run, now) if only_if_lapsed else "stopped"
-    if lapse is None:
-        return None
+    state = state_rows.state_of(thread, catalog)
+    ended, left = _ended(catalog, state, now, only_if_lapsed)
+    if not ended:
+        return []
     if checkpoint := Checkpoint.unsealed(thread.sealed_turn):
-        outcome = waits.interrupt(checkpoint.outcome(catalog, state, now))
-        row = records.turn_row(outcome, thread.key.name, checkpoint.idempotency_key)
-        _write(thread, outcome, [row])
-        return outcome.run
-    memory, run = records.memory_row(secret_memory.without_run(state)), run.ended(lapse)
-    store.write(thread, thread.language or "", memory, [records.run_row(run)])
-    return run
+        if left.run:  # only a paused one has lapsed, and a retry may yet finish the dead turn
+            return []
+        waiting = checkpoint.outcome(catalog, state, now, thread.key.organization_id)
+        outcome = waits.interrupt(waiting)
+        rows = turn_rows(outcome, thread.key.name, checkpoint.idempotency_key)
+        _write(thread, state, outcome, [rows])
+        ended = list(outcome.runs)
+    else:
+        touched = [*ended, left.run] if left.run else ended
+        runs = state_rows.run_rows(touched, left.paused, state.paused)
+        store.write(thread, thread.language or "", state_rows.memory_row(left.memory), runs)
+    by_id = {run.id: run for run in ended if run.end_reason}
+    return [by_id[str(each.id)] for each in thread.runs if str(each.id) in by_id]
+
+
+def _ended(
+    catalog: Catalog, state: ThreadState, now: datetime, only_if_lapsed: bool
+) -> tuple[list[Run], ThreadState]:
+    if (run := state.run) is None:
+        return [], state
+    if (lapse := turn.why_lapsed(catalog, run, now) if only_if_lapsed else "stopped") is None:
+        return [], state
+    return [run.ended(lapse)], replace(state, run=None, memory=secret_memory.without_run(state))
 
 
 def _write(
-    thread: ThreadSnapshot, outcome: Outcome, turns: list[Row], lease: Lease | None = None
+    thread: ThreadSnapshot,
+    stored: ThreadState,
+    outcome: Outcome,
+    turns: list[TurnRows],
+    lease: Lease | None = None,
 ) -> ThreadSnapshot:
-    runs = [records.run_row(run) for run in outcome.runs]
-    memory = records.memory_row(outcome.state.memory)
+    runs = state_rows.run_rows(outcome.runs, outcome.paused, stored.paused)
+    memory = state_rows.memory_row(outcome.state.memory)
     return store.write(thread, outcome.turn_context.language, memory, runs, turns, lease)
 
 

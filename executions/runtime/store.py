@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -32,11 +33,11 @@ _READ = f"""
            AS first_ticket,
            r.text, r.checksum, r.details_checksum, r.response,
            e.id AS run_id, e.skill_id, e.version_id, e.current_step_id, e.collected_data, e.state,
-           e.sealed, e.updated_at
+           e.sealed, e.updated_at, e.status, e.depth
     FROM skills_specialist s
     LEFT JOIN executions_thread t ON t.specialist_id = s.id AND t.name = :name
     LEFT JOIN executions_turn r ON r.thread_id = t.id AND r.message_id = :message_id
-    LEFT JOIN executions_execution e ON e.thread_id = t.id AND e.status = 'in_progress'
+    LEFT JOIN executions_execution e ON e.thread_id = t.id AND e.completed_at IS NULL
     WHERE s.id = :specialist_id AND s.organization_id = :organization_id
 """
 _CREATE_THREAD = """
@@ -59,8 +60,11 @@ _JOIN_QUEUE = """
 _LEAVE_QUEUE = """
     DELETE FROM executions_waiter WHERE thread_id = :thread_id AND (id = :ticket OR until < {clock})
 """
+_ADD_OTHER_RUN = """
+    INSERT INTO executions_turn_other_executions (turn_id, execution_id) VALUES (:turn_id, :run_id)
+"""
 _CHANGING_RUN_COLUMNS = (
-    "status", "end_reason", "failed_reason", "current_step_id", "collected_data", "state",
+    "status", "depth", "end_reason", "failed_reason", "current_step_id", "collected_data", "state",
     "sealed", "updated_at", "completed_at",
 )  # fmt: skip
 _OR_UPDATE_RUN = "ON CONFLICT (id) DO UPDATE SET " + ", ".join(
@@ -104,6 +108,13 @@ class StoredRun:
     state: Row
     sealed: str
     updated_at: datetime
+    is_paused: bool
+
+
+@dataclass(frozen=True)
+class TurnRows:
+    turn: Row
+    other_run_ids: Sequence[str]  # those that it touched besides its `execution`
 
 
 @dataclass(frozen=True)
@@ -120,7 +131,7 @@ class ThreadSnapshot:
     is_leased: bool
     first_ticket: int | None  # of the requests that wait for the thread
     repeat: Repeat | None
-    run: StoredRun | None
+    runs: list[StoredRun]  # the open ones, from the bottom of the stack up
     last_erasure: int  # rises each time that a thread of this name is erased
 
     def require_not_erased(self, last_erasure: int) -> None:
@@ -144,7 +155,7 @@ def read(key: ThreadKey, message_id: str | None) -> ThreadSnapshot:
     }
     if not (rows := PlainSql().run(_READ, values)):
         raise NotFound("There is no such specialist.")
-    row = rows[0]
+    row, stack = rows[0], sorted(rows, key=itemgetter("depth"))
     return ThreadSnapshot(
         key=key,
         generation=row["generation"],
@@ -156,7 +167,7 @@ def read(key: ThreadKey, message_id: str | None) -> ThreadSnapshot:
         is_leased=bool(row["is_leased"]),
         first_ticket=row["first_ticket"],
         repeat=_repeat(row) if row["response"] else None,
-        run=_stored_run(row) if row["run_id"] else None,
+        runs=[_stored_run(each) for each in stack if each["run_id"]],
         last_erasure=row["last_erasure"],
     )
 
@@ -166,7 +177,7 @@ def write(
     language: str,
     memory: Row,
     runs: Sequence[Row],
-    turns: Sequence[Row] = (),
+    turns: Sequence[TurnRows] = (),
     lease: Lease | None = None,
 ) -> ThreadSnapshot:
     """All of it, if the thread is still as it was read; else nothing, and `WriteConflict`."""
@@ -191,9 +202,11 @@ def write(
             raise WriteConflict
         for run in runs:
             _insert(database, thread, "executions_execution", owners | run, _OR_UPDATE_RUN)
-        for number, turn in enumerate(turns, thread.token):
+        for number, rows in enumerate(turns, thread.token):
             place = {"number": number, "generation": thread.generation}
-            _insert(database, thread, "executions_turn", owners | place | turn)
+            _insert(database, thread, "executions_turn", owners | place | rows.turn)
+            for run_id in rows.other_run_ids:
+                database.run(_ADD_OTHER_RUN, {"turn_id": rows.turn["id"], "run_id": hex_id(run_id)})
     return replace(thread, token=token)
 
 
@@ -210,6 +223,11 @@ def join_queue(thread: ThreadSnapshot, seconds: float) -> int:
 def leave_queue(thread: ThreadSnapshot, ticket: int) -> None:
     with PlainSql().transaction() as database:
         database.run(_LEAVE_QUEUE, {"thread_id": thread.id, "ticket": ticket})
+
+
+def hex_id(id_: str | None) -> str | None:
+    """One of the engine's ids, as both databases take it."""
+    return id_.replace("-", "") if id_ else None
 
 
 def _insert(
@@ -242,4 +260,5 @@ def _stored_run(row: Row) -> StoredRun:
         state=from_json(row["state"]),
         sealed=row["sealed"],
         updated_at=updated_at if updated_at.tzinfo else updated_at.replace(tzinfo=UTC),
+        is_paused=row["status"] == "paused",
     )

@@ -35,7 +35,7 @@ from tests.server import ROOT
 NOTICE = "Test data, made by tests.contracts.freeze. Never edit it. No key or secret here is real."
 # So that the waiting run has not expired, whenever the dump is opened.
 _KEEP_WAITING = """
-    UPDATE executions_execution SET updated_at = '2999-01-01 00:00:00' WHERE status = 'in_progress'
+    UPDATE executions_execution SET updated_at = '2999-01-01 00:00:00' WHERE completed_at IS NULL
 """
 
 

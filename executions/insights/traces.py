@@ -1,0 +1,19 @@
+"""Which run each event of a stored trace belongs to, since one turn may move several."""
+
+from collections import defaultdict
+from typing import Any
+from uuid import UUID
+
+Trace = list[dict[str, Any]]
+
+
+def events_by_run(trace: object, last_run_id: UUID | None) -> dict[str, Trace]:
+    """By a run's id. A run's steps stop when it ends or pauses, or with the turn if it is last."""
+    events: dict[str, Trace] = defaultdict(list)
+    owner = str(last_run_id)
+    for event in reversed(trace) if isinstance(trace, list) else ():
+        if isinstance(event, dict):
+            if event.get("type") in ("run_ended", "run_paused"):
+                owner = str(event.get("run_id"))
+            events[owner].insert(0, event)
+    return events
