@@ -50,7 +50,9 @@ class StartView(RuntimeView):
     def post(self, request: Request, **path: str) -> Response:
         """Start a live flow, with `data` collected already. Answers as a turn."""
         body = self.body(StartRequest)
-        sent = {name: getattr(body, name) for name in ("language", "region", "time_zone", "context")}
+        sent = {
+            name: getattr(body, name) for name in ("language", "region", "time_zone", "context")
+        }
         message = Message(text="", **sent)
         content = f"\0start {body.skill}"  # no text has NUL
         idempotency_key = IdempotencyKey.of(body.message_id, content, body.data or None)

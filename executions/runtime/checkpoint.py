@@ -72,7 +72,9 @@ class Checkpoint(BaseModel):
             is_private=turn_context.is_private,
             secrets=turn_context.secrets,
             events=outcome.events,
-            earlier_runs=[EarlierRun.of(run) for run in outcome.runs if run is not outcome.open_run],
+            earlier_runs=[
+                EarlierRun.of(run) for run in outcome.runs if run is not outcome.open_run
+            ],
             wait=outcome.wait,
             guidance=outcome.guidance,
             resumes=resumes,
