@@ -8,7 +8,7 @@ KEEP_LEFT_RUNS = """
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("executions", "0004_repeats"),
+        ("executions", "0005_dismissals_respelt"),
     ]
 
     operations = [
