@@ -152,3 +152,14 @@ def test_a_chosen_item_is_shown_by_its_label_and_agents_get_all_of_it():
     turn = chat.say("", choice="M1")
     assert turn.reply == "A mug / A mug / A mug / $19.90"
     assert turn.transfer.reason == '{"sku":"M1","says":{"en":"A mug","ar":"كوب"},"price":19.9}'
+
+
+def test_a_called_flows_choice_has_its_label():
+    step = {"id": "pick", "type": "call_flow", "skill": "pick", "result_key": "picked"}
+    skills = {
+        "f": flow("go", step | {"next_step_id": "done"}, end("done", "{{picked.topic|label}}")),
+        "pick": flow("pick", ask("topic", validation={"type": "choice", "options": TOPICS})),
+    }
+    chat = Chat(skills)
+    chat.say("go")
+    assert chat.say("", choice="bill", language="ar").reply == "الفواتير"
