@@ -25,6 +25,8 @@ def check_flow(definition: Definition, settings: SpecialistSettings, findings: F
                 findings.error(f"{path}.{field}", f'There is no step "{target}".')
         for field, key in step.writes.items():
             _check_key(key, f"{path}.{field}", findings)
+        for key in step.input if isinstance(step, CallStep) else ():
+            _check_key(key, f"{path}.input.{key}", findings)
         for field, source in step.reads.items():
             check_path(source, f"{path}.{field}", findings)
         handler_for(step).check(path, definition, settings, findings)

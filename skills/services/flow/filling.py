@@ -13,9 +13,7 @@ from skills.services.flow.run import Run
 FindFlow = Callable[[str], SkillVersion | None]  # by slug
 
 
-def fill(
-    words: str, run: Run, shown: paths.Scope, style: Style, find_flow: FindFlow = lambda slug: None
-) -> str:
+def fill(words: str, run: Run, shown: paths.Scope, style: Style, find_flow: FindFlow) -> str:
     """`shown` is the run's masked scope."""
 
     def without_labels(inside: str) -> str:

@@ -7,6 +7,7 @@ from skills.services.flow import paths
 from skills.services.flow.active_run import ActiveRun, Next
 from skills.services.flow.comparisons import check_comparisons, misnames_answer
 from skills.services.flow.conditions import Unreadable, judge
+from skills.services.flow.filling import questions_behind
 from skills.services.flow.run import Run
 from skills.services.settings import SpecialistSettings
 from skills.services.steps.base import StepHandler
@@ -45,7 +46,14 @@ def _holds(condition: Condition, active: ActiveRun) -> bool:
         raise Unreadable(f'"{condition.field}" is compared with a label, not with a value.')
     if condition.value is not None and _has_no_fields(condition.field, active.run):
         raise Unreadable(f'"{condition.field}" is missing: the tool\'s answer has no fields.')
-    return judge(condition, active.turn_context.scope(active.run))
+    scope = active.turn_context.scope(active.run)
+    return judge(condition, scope, is_option=_is_an_option(condition.field, active.run))
+
+
+def _is_an_option(path: str, run: Run) -> bool:
+    """Two options may differ only by a mark, as "Ca" and "Cà" do."""
+    asked = questions_behind(path, run.skill.definition)
+    return any(step.input_validation.options for step in asked)
 
 
 def _has_no_fields(path: str, run: Run) -> bool:

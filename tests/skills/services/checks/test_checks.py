@@ -49,6 +49,13 @@ def question(**validation):
         (flow("x", ask("a", sensitive=True, remember=True)), "steps.0.remember", "never kept"),
         (flow("x", ask("a", cues=[" "])), "steps.0.cues.0", "empty"),
         (flow("x", ask("context")), "steps.0.input_key", "reserved"),
+        (
+            flow(
+                "x", {"id": "a", "type": "call_flow", "skill": "b", "input": {"now": "context.a"}}
+            ),
+            "steps.0.input.now",
+            "reserved",
+        ),
         (flow("x", call("a", "other")), "steps.0.tool_name", "not bound"),
         (branching(then="b"), "steps.0.branches.0.next_step_id", "no step"),
         (branching(when("context.a", "in", "b")), "steps.0.branches.0.conditions.0.value", "list"),
