@@ -12,7 +12,7 @@ Found = Mapping[str, Evidence]  # by skill id
 
 _NOTHING = Evidence(matched=False)
 # A skill that loses more than this without the negation is about it, as "don't email me" is.
-_NOISE = 0.1
+_NOISE = 0.08
 _SHARE_OF_THE_REST = 0.7
 
 
@@ -24,7 +24,7 @@ def with_negation(found: Found, negation: Negation, find: Callable[[str], Found]
         for id_, evidence in found.items()
         if (evidence.matched or evidence.is_near)
         and _is_declined(refusal.get(id_, _NOTHING), declined.get(id_, _NOTHING))
-        and not _is_still_wanted(declined[id_], rest.get(id_, _NOTHING), negation.is_last)
+        and not _is_still_wanted(declined[id_], rest.get(id_, _NOTHING), negation.takes_back)
     }
     if not negated:
         return found
@@ -43,7 +43,9 @@ def _is_declined(refusal: Evidence, declined: Evidence) -> bool:
     return is_about_it and (declined.score or 0) >= (refusal.score or 0) - _NOISE
 
 
-def _is_still_wanted(declined: Evidence, rest: Evidence, is_last: bool) -> bool:
+def _is_still_wanted(declined: Evidence, rest: Evidence, takes_back: bool) -> bool:
+    """As in "cancel my order, don't ship it", but not in "cancel it. No, don't cancel it"."""
     if rest.hits:
-        return not (is_last and set(rest.hits) <= set(declined.hits))
-    return rest.matched and (declined.score or 0) < _SHARE_OF_THE_REST * (rest.score or 0)
+        return not (takes_back and set(rest.hits) <= set(declined.hits))
+    is_stronger = (declined.score or 0) < _SHARE_OF_THE_REST * (rest.score or 0)
+    return rest.matched and is_stronger and not takes_back

@@ -12,6 +12,8 @@ from skills.services.text.normalising import normalise
 
 _EDGE = r"(?:\b|(?<=\p{Han})|(?=\p{Han}))"  # of a word, which Chinese does not mark
 _PAUSE = r"[,.;:!?،؛؟。、¿¡]|(?<=\p{Han}) | [-–—] "
+_WORD = regex.compile(r"\p{L}+")
+_STEM = regex.compile(r"\p{Han}{2}|\p{L}{3,5}")
 
 
 class Negation(NamedTuple):
@@ -20,7 +22,7 @@ class Negation(NamedTuple):
     refusal: str  # the clauses that say so: "do not cancel it"
     declined: str  # the same as a request: "cancel it"
     rest: str
-    is_last: bool  # nothing follows them, so they may take back the rest
+    takes_back: bool  # they end the message, and repeat a word of the rest
 
     @property
     def texts(self) -> tuple[str, str, str]:
@@ -42,12 +44,13 @@ def negation_in(text: str) -> Negation | None:
         for start, end in found.spans("not"):
             is_negator[start:end] = b"\1" * (end - start)
     marked = list(zip(text, is_refusal, is_negator, strict=True))
-    return Negation(
-        refusal=_tidy([each if refuses else " " for each, refuses, _ in marked]),
-        declined=_tidy([each if refuses else " " for each, refuses, no in marked if not no]),
-        rest=_tidy([" " if refuses else each for each, refuses, _ in marked]),
-        is_last=len(text) - reached <= 3,
-    )
+    refusal = _tidy([each if refuses else " " for each, refuses, _ in marked])
+    declined = _tidy([each if refuses else " " for each, refuses, no in marked if not no])
+    rest = _tidy([" " if refuses else each for each, refuses, _ in marked])
+    is_last = len(_WORD.findall(text, reached)) <= 1  # but for a "please"
+    subject = max(_WORD.findall(declined), key=len, default="")  # framing words are short
+    stem = _STEM.match(subject)
+    return Negation(refusal, declined, rest, is_last and stem is not None and stem[0] in rest)
 
 
 def is_request(text: str) -> bool:
