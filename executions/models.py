@@ -81,7 +81,7 @@ class Execution(TenantModel):
     skill = models.ForeignKey(Skill, models.CASCADE, related_name="+", db_index=False)
     version = models.ForeignKey(Version, models.CASCADE, related_name="+", db_index=False)
     status = models.CharField(max_length=16, choices=Status)
-    depth = models.PositiveSmallIntegerField(db_default=0)  # while open: the paused runs below it
+    position = models.PositiveSmallIntegerField(db_default=0)  # in the stack, from the bottom
     end_reason = models.CharField(max_length=32, blank=True)
     failed_reason = models.TextField(blank=True)
     current_step_id = models.CharField(max_length=limits.SLUG_CHARS, blank=True)

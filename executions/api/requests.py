@@ -65,6 +65,12 @@ class StartRequest(Strict):
     if_busy: Literal["refuse", "replace"] = "refuse"
 
 
+class HandOverRequest(Strict):
+    thread: ThreadName
+    reason: Annotated[str, Field(max_length=limits.MESSAGE_CHARS)] = ""
+    message_id: MessageId | None = None
+
+
 class EvaluateRequest(Utterance):
     preview: bool = False
 

@@ -8,7 +8,13 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from executions.api.requests import AbandonRequest, EvaluateRequest, StartRequest, TurnRequest
+from executions.api.requests import (
+    AbandonRequest,
+    EvaluateRequest,
+    HandOverRequest,
+    StartRequest,
+    TurnRequest,
+)
 from executions.runtime import runner
 from executions.runtime.idempotency import IdempotencyKey
 from executions.runtime.responses import Abandoned, Evaluation, ExecutionSummary, TurnResponse
@@ -62,6 +68,18 @@ class StartView(RuntimeView):
         return _respond(
             runner.take_turn(self.thread_key(body.thread), message, idempotency_key, start)
         )
+
+
+@extend_schema(tags=["runtime"])
+class HandOverView(RuntimeView):
+    @extend_schema(operation_id="hand_over", request=HandOverRequest, responses=TurnResponse)
+    def post(self, request: Request, **path: str) -> Response:
+        """Record a hand-over that the host has decided on, and end the runs. Answers as a turn."""
+        body = self.body(HandOverRequest)
+        key = IdempotencyKey.of(body.message_id, "\0hand-over", body.reason)
+        hand_over = partial(turn.hand_over, reason=body.reason)
+        thread_key = self.thread_key(body.thread)
+        return _respond(runner.take_turn(thread_key, Message(text=""), key, hand_over))
 
 
 @extend_schema(tags=["runtime"])

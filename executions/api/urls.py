@@ -8,6 +8,7 @@ _SPECIALIST = "specialists/<slug:specialist>/"
 urlpatterns = [
     *route(f"{_SPECIALIST}messages/", runtime.MessagesView, "api-messages"),
     *route(f"{_SPECIALIST}start/", runtime.StartView, "api-start"),
+    *route(f"{_SPECIALIST}hand-over/", runtime.HandOverView, "api-hand-over"),
     *route(f"{_SPECIALIST}call-tool/", guidance.CallToolView, "api-call-tool"),
     *route(f"{_SPECIALIST}check-reply/", guidance.CheckReplyView, "api-check-reply"),
     *route(f"{_SPECIALIST}evaluate/", runtime.EvaluateView, "api-evaluate"),

@@ -1,7 +1,6 @@
 """A stored conversation as a saved test."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from pydantic import ValidationError
@@ -15,35 +14,55 @@ from skills.services.saved_tests.recording import RecordedTurn, Recording, recor
 
 
 def record_conversation(thread: Thread) -> Recording:
+    stored = thread.turns.select_related("skill").order_by("number")[: limits.TEST_TURNS + 1]
     try:
-        return record_turns(_happened(thread))
+        turns = [_recorded(turn, thread) for turn in stored]
     except (ValidationError, TypeError):
         raise Invalid.at("", "A message of this conversation is damaged.") from None
+    playable = list(takewhile(lambda turn: not any(map(_is_hosts_hand_over, turn.events)), turns))
+    recording = record_turns(playable)
+    if len(playable) < len(turns) and not recording.shortened:
+        recording.shortened = "It ends where the host handed the customer over."
+    return recording
 
 
-def _happened(thread: Thread) -> Iterator[RecordedTurn]:
-    turns = thread.turns.select_related("skill", "execution").order_by("number")
-    for turn in turns[: limits.TEST_TURNS + 1]:
-        trace = events.TRACE.validate_python(turn.trace)
-        sent = {"text": turn.text, **_unspoken(turn, trace), **turn.request}
-        yield RecordedTurn(sent, turn.created_at, trace, _seen(turn))
-
-
-def _seen(turn: Turn) -> ObservedTurn:
+def _recorded(turn: Turn, thread: Thread) -> RecordedTurn:
+    trace = events.TRACE.validate_python(turn.trace)
     response = TurnResponse.model_validate(with_current_fields({**turn.response}))
-    said = [message.text for message in response.messages]
-    seen = ObservedTurn(response.action, turn.skill.slug if turn.skill else None, None, said, {})
-    if run := response.execution:
-        return replace(seen, current_step_id=run.current_step_id, collected_data=run.collected_data)
-    return seen
+    sent = {"text": turn.text, **_unspoken(turn, trace, response, thread), **turn.request}
+    return RecordedTurn(sent, turn.created_at, trace, _seen(turn, response), thread.name)
 
 
-def _unspoken(turn: Turn, trace: list[events.Event]) -> dict[str, Any]:
+def _is_hosts_hand_over(event: events.Event) -> bool:
+    return isinstance(event, events.HandedOver) and event.transfer.code == "host"
+
+
+def _seen(turn: Turn, response: TurnResponse) -> ObservedTurn:
+    run = response.execution
+    return ObservedTurn(
+        response.action,
+        turn.skill.slug if turn.skill else None,
+        run.current_step_id if run else None,
+        [message.text for message in response.messages],
+        run.collected_data if run else {},
+        pending_data=run.pending_data if run else {},
+        move=response.move,
+        offer=response.offer,
+        clarifying=response.clarifying,
+    )
+
+
+def _unspoken(
+    turn: Turn, trace: list[events.Event], response: TurnResponse, thread: Thread
+) -> dict[str, Any]:
     """A host's start is not stored, nor an older turn's button, but the trace shows them."""
     started = next((each for each in trace if isinstance(each, events.RunStarted)), None)
-    if started and not any(isinstance(each, events.Matched) for each in trace):
-        given = turn.execution.state.get("given", []) if turn.execution else []
-        data = {key: value for key, value in _seen(turn).collected_data.items() if key in given}
+    was_routed = any(isinstance(each, events.Matched | events.SkillChosen) for each in trace)
+    if started and not (started.called_by or was_routed):
+        state = thread.executions.filter(pk=started.run_id).values_list("state", flat=True).first()
+        given = state.get("given", []) if state else []
+        held = next(run.collected_data for run in response.executions if run.id == started.run_id)
+        data = {key: value for key, value in held.items() if key in given}
         return {"start": {"skill": started.skill, "data": data}}
     answer = next((each for each in trace if isinstance(each, events.AnswerAccepted)), None)
     if answer and not (started or answer.prefilled_from or turn.text.strip()):

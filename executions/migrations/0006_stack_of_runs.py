@@ -22,7 +22,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="execution",
-            name="depth",
+            name="position",
             field=models.PositiveSmallIntegerField(db_default=0),
         ),
         migrations.AddField(

@@ -104,7 +104,7 @@ def _finish(
                 outcome, resumes = waits.take_result(outcome, performer.perform()), 0
                 if outcome.wait:  # the last one took time, in which an operator may have acted
                     catalog = _catalog(store.read(thread.key, None))
-                    if outcome.open_run and not catalog.is_live(outcome.open_run.skill.id):
+                    if _has_lapsed(catalog, outcome.state, outcome.turn_context.now):
                         outcome = waits.withdraw(outcome)
         rows = turn_rows(outcome, thread.key.name, key)
         _write(thread, stored, outcome, [rows])
@@ -139,8 +139,7 @@ def _recover(
     if is_retry:
         key.require_retry_of(dead_key)
         catalog.require_loaded()
-        has_lapsed = state.run and turn.why_lapsed(catalog, state.run, now)
-        is_safe = is_repeatable(checkpoint.wait, catalog) and not has_lapsed
+        is_safe = is_repeatable(checkpoint.wait, catalog) and not _has_lapsed(catalog, state, now)
         if is_safe and checkpoint.resumes < _MOST_RESUMES:
             again, resumes = waits.retry(waiting), checkpoint.resumes + 1
             return _finish(thread, catalog, state, again, key, resumes)
@@ -166,7 +165,7 @@ def _recover(
 def _end_runs(thread: ThreadSnapshot, *, only_if_lapsed: bool) -> list[Run]:
     catalog, now = _catalog(thread), timezone.now()
     state = state_rows.state_of(thread, catalog)
-    ended, left = _ended(catalog, state, now, only_if_lapsed)
+    ended, left = turn.end_runs(catalog, state, now, only_if_lapsed)
     if not ended:
         return []
     if checkpoint := Checkpoint.unsealed(thread.sealed_turn):
@@ -185,14 +184,10 @@ def _end_runs(thread: ThreadSnapshot, *, only_if_lapsed: bool) -> list[Run]:
     return [by_id[str(each.id)] for each in thread.runs if str(each.id) in by_id]
 
 
-def _ended(
-    catalog: Catalog, state: ThreadState, now: datetime, only_if_lapsed: bool
-) -> tuple[list[Run], ThreadState]:
-    if (run := state.run) is None:
-        return [], state
-    if (lapse := turn.why_lapsed(catalog, run, now) if only_if_lapsed else "stopped") is None:
-        return [], state
-    return [run.ended(lapse)], replace(state, run=None, memory=secret_memory.without_run(state))
+def _has_lapsed(catalog: Catalog, state: ThreadState, now: datetime) -> bool:
+    """The run in progress, or one of its callers."""
+    _, left = turn.end_runs(catalog, state, now, only_if_lapsed=True)
+    return state.run is not None and left.run is None
 
 
 def _write(

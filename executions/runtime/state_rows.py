@@ -69,9 +69,9 @@ def run_rows(touched: Sequence[Run], paused: Sequence[Run], stored: Sequence[Run
     The one in progress is last, since the database never lets a thread have two.
     """
     moved = [
-        _run_row(run, depth)
-        for depth, run in enumerate(paused)
-        if depth >= len(stored) or stored[depth] is not run
+        _run_row(run, position)
+        for position, run in enumerate(paused)
+        if position >= len(stored) or stored[position] is not run
     ]
     ended = [_run_row(run, 0) for run in touched if run.end_reason]
     running = [_run_row(run, len(paused)) for run in touched if run.status == "in_progress"]
@@ -105,14 +105,14 @@ def _masked_run(stored: StoredRun, catalog: Catalog, organization_id: UUID) -> R
     )
 
 
-def _run_row(run: Run, depth: int) -> Row:
+def _run_row(run: Run, position: int) -> Row:
     is_open = run.end_reason is None
     return {
         "id": hex_id(run.id),
         "skill_id": hex_id(run.skill.id),
         "version_id": hex_id(run.skill.version_id),
         "status": run.status,
-        "depth": depth,
+        "position": position,
         "end_reason": run.end_reason or "",
         "failed_reason": run.failed_reason or "",
         "current_step_id": run.step_id or "",

@@ -33,7 +33,7 @@ _READ = f"""
            AS first_ticket,
            r.text, r.checksum, r.details_checksum, r.response,
            e.id AS run_id, e.skill_id, e.version_id, e.current_step_id, e.collected_data, e.state,
-           e.sealed, e.updated_at, e.status, e.depth
+           e.sealed, e.updated_at, e.status, e.position
     FROM skills_specialist s
     LEFT JOIN executions_thread t ON t.specialist_id = s.id AND t.name = :name
     LEFT JOIN executions_turn r ON r.thread_id = t.id AND r.message_id = :message_id
@@ -64,7 +64,7 @@ _ADD_OTHER_RUN = """
     INSERT INTO executions_turn_other_executions (turn_id, execution_id) VALUES (:turn_id, :run_id)
 """
 _CHANGING_RUN_COLUMNS = (
-    "status", "depth", "end_reason", "failed_reason", "current_step_id", "collected_data", "state",
+    "status", "position", "end_reason", "failed_reason", "current_step_id", "collected_data", "state",
     "sealed", "updated_at", "completed_at",
 )  # fmt: skip
 _OR_UPDATE_RUN = "ON CONFLICT (id) DO UPDATE SET " + ", ".join(
@@ -155,7 +155,7 @@ def read(key: ThreadKey, message_id: str | None) -> ThreadSnapshot:
     }
     if not (rows := PlainSql().run(_READ, values)):
         raise NotFound("There is no such specialist.")
-    row, stack = rows[0], sorted(rows, key=itemgetter("depth"))
+    row, stack = rows[0], sorted(rows, key=itemgetter("position"))
     return ThreadSnapshot(
         key=key,
         generation=row["generation"],

@@ -6,6 +6,7 @@ from skills.catalog.example_warnings import example_warnings
 from skills.catalog.live import catalog_of
 from skills.models import Skill, Specialist
 from skills.services.checks import check
+from skills.services.checks.calls import CallGraph
 from skills.services.errors import Invalid, Problem
 
 _ASSEMBLER_OFF = Problem(
@@ -32,6 +33,7 @@ class Statuses:
     def __init__(self, specialist: Specialist) -> None:
         self._settings = specialist.settings
         self._catalog = catalog_of(specialist)
+        self._calls = CallGraph.of(self._catalog)
 
     def of(self, skill: Skill, *, with_model: bool = False) -> Status:
         def owners_of(term: str) -> list[str]:
@@ -54,7 +56,8 @@ class Statuses:
                 damage = f"Version {version.number} is damaged, and is not served: {error}"
                 warnings.append(Problem("", damage))
         unchanged = bool(draft and version and version.holds(draft))
-        return Status(report.errors, warnings, not unchanged, broken)
+        errors = report.errors + (self._calls.problems(skill.slug, draft) if draft else [])
+        return Status(errors, warnings, not unchanged, broken)
 
 
 def status_of(skill: Skill) -> Status:

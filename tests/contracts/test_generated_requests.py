@@ -160,6 +160,7 @@ def sound_case(operation, source_ref):
     if not operation.body:
         return operation.Case(query={"skill": "return-item"} if name == "explain_turn" else {})
     bodies = {
+        "hand_over": {"thread": "waiting", "reason": "Upset"},
         "abandon": {"thread": "waiting"},
         "call_tool": {"name": "spare", "source_refs": [source_ref]},
         "check_reply": {"text": "It costs 0.", "source_refs": [source_ref]},

@@ -27,7 +27,10 @@ def try_to_publish(api, slug, definition):
         api.ok("post", "skills/", {"slug": slug, "definition": definition})
     else:
         api.ok("put", f"skills/{slug}/", {"definition": definition})
-    return api.request("post", f"skills/{slug}/publish/")
+    foretold = api.ok("get", f"skills/{slug}/")["errors"]
+    response = api.request("post", f"skills/{slug}/publish/")
+    assert response.json()["errors"] == foretold
+    return response
 
 
 def fault(response):

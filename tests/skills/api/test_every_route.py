@@ -56,6 +56,7 @@ WRITES = {
     ("post", f"{SPECIALIST}start/"): (HOSTS, {"thread": "u", "skill": "orders", "data": {"a": 1}}),
     ("post", f"{SPECIALIST}call-tool/"): (HOSTS, {"name": "sample", "source_refs": ["<advice>"]}),
     ("post", f"{SPECIALIST}check-reply/"): (HOSTS, {"text": "hi", "source_refs": ["<advice>"]}),
+    ("post", f"{SPECIALIST}hand-over/"): (HOSTS, {"thread": "t", "reason": "Upset"}),
     ("post", f"{SPECIALIST}abandon/"): (HOSTS, {"thread": "t"}),
     ("post", f"{SPECIALIST}erase/"): (AUTHORS, {"thread": "t"}),
 }
