@@ -34,6 +34,8 @@ def fill(words: str, run: Run, shown: paths.Scope, style: Style, find_flow: Find
     def text_of(inside: str) -> str:
         path, format = placeholders.path_and_format(inside)
         value = shown.lookup(path)
+        if format is None and isinstance(value, str):
+            return value
         items = value if isinstance(value, list) else [value]
         is_object = any(isinstance(item, dict) for item in items) and not style.is_for_agents
         if format == "label" or (format is None and is_object):

@@ -206,6 +206,21 @@ def test_a_conversation_becomes_a_test_with_its_tool_results(api, tool, owner):
     assert run(api)["passed"] == 1
 
 
+def test_a_conversation_with_a_call_and_a_digression_becomes_a_test(api, owner):
+    identify = {"id": "who", "type": "call_flow", "skill": "identify", "next_step_id": "done"}
+    api.publish("identify", flow("identify", ask("email", validation={"type": "email"})))
+    api.publish("ticket", flow("ticket", identify, end("done", "Quote {{thread}}.")))
+    api.publish("order", flow("order", ask("count", validation={"type": "number"})))
+    for text in ("order", "one moment", "ticket", "a@example.com", "yes", "2"):
+        api.say(text, time_zone="Asia/Dubai")
+    assert "Saved as the test" in save_conversation(owner)
+    [test] = api.ok("get", "tests/")["results"]
+    _, waiting, _, ending, _, _ = test["turns"]
+    assert (waiting["expect"]["move"], waiting["time_zone"]) == ("wait", "Asia/Dubai")
+    assert (ending["expect"]["offer"], ending["thread"]) == ("resume", "t")
+    assert run(api)["passed"] == 1
+
+
 def test_a_conversations_test_ends_before_a_sensitive_answer(api, owner):
     api.publish("pins", PIN_FLOW)
     for text in ("unlock", "Ann", "4711", "thanks"):
