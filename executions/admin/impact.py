@@ -36,7 +36,8 @@ class ImpactPanel(SkillPage):
             "Takes from other skills": taken,
             "Gains": [move for move in impact.gained if not move.before],
             "Loses": impact.lost,
-            "Moves between other skills": impact.other,
+            "Asks which skill is meant": [move for move in impact.other if move.asked_after],
+            "Moves between other skills": [move for move in impact.other if not move.asked_after],
         }
         return {
             "impact": impact,
@@ -55,13 +56,20 @@ class ImpactPanel(SkillPage):
         rows = [
             {
                 "move": move,
-                "before": names.get(move.before or "", move.before),
-                "after": names.get(move.after or "", move.after),
+                "before": _in_words(move.before, move.asked_before, names),
+                "after": _in_words(move.after, move.asked_after, names),
                 "can_counter": move.before
-                and move.after == self.skill.slug
+                and move.before != self.skill.slug
+                and self.skill.slug in (move.after, *move.asked_after)
                 and len(move.text) <= limits.EXAMPLE_CHARS,
             }
             for move in moves[:_SHOWN]
         ]
         total = sum(move.count for move in moves)
         return {"title": title, "total": total, "rows": rows, "more": len(moves) - len(rows)}
+
+
+def _in_words(taker: str | None, offered: list[str], names: dict[str, str]) -> str:
+    if offered:
+        return "a question that offers " + ", ".join(f"“{names.get(s, s)}”" for s in offered)
+    return names.get(taker, taker) if taker else "no skill"

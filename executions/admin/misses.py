@@ -67,7 +67,8 @@ class MissesPage(SpecialistPage):
         raise Invalid.at("", "Choose what to do with these messages.")
 
     def _ticked(self) -> list[str]:
-        oldest_first = (each.message.text for each in reversed(recently_missed(self.specialist)))
+        recent = recently_missed(self.specialist, timezone.now())
+        oldest_first = (each.message.text for _, each in reversed(recent))
         known = {digest_of(text): text for text in oldest_first}
         ticked = dict.fromkeys(self.request.POST.getlist("message"))
         if not ticked:
@@ -102,6 +103,7 @@ def _card(
         "misses": group.misses[:_SHOWN_PER_GROUP],
         "more": len(group.misses[_SHOWN_PER_GROUP:]),
         "nearest": skills.get(group.nearest_skill or ""),
+        "chosen": skills.get(group.chosen_skill or ""),
         "awaiting": list(dict.fromkeys(awaiting)),
     }
 

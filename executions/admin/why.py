@@ -23,7 +23,10 @@ _HEADLINES: dict[Reason, str] = {
     "below_threshold": "It was not close enough in meaning",
     "outranked": "Another skill came first",
     "over_budget": "The prompt was full",
+    "asked": "The customer was asked",
+    "negated": "The message declined it",
 }
+_MENDED_BY_AN_EXAMPLE = ("no_trigger", "below_threshold", "asked", "negated")
 
 
 @page("turns/<uuid:id>/why/", "why")
@@ -50,7 +53,7 @@ class WhyDialog(Page):
                 "headline": _HEADLINES[explanation.reason],
                 "side": "counter_examples" if is_match else "examples",
                 "can_teach": self.turn.routing
-                and (was_used or explanation.reason in ("no_trigger", "below_threshold")),
+                and (was_used or explanation.reason in _MENDED_BY_AN_EXAMPLE),
             }
         return shown
 

@@ -1,6 +1,6 @@
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -13,11 +13,21 @@ class MissGroup(BaseModel):
     texts: list[str]
     count: int
     nearest_skill: str | None
+    chosen_skill: str | None = Field(
+        None,
+        description="Only if customers chose this skill for the texts when they were asked.",
+        exclude_if=lambda slug: slug is None,
+    )
 
     @classmethod
     def of(cls, group: Group) -> "MissGroup":
         texts = [miss.text for miss in group.misses]
-        return cls(texts=texts, count=group.count, nearest_skill=group.nearest_skill)
+        return cls(
+            texts=texts,
+            count=group.count,
+            nearest_skill=group.nearest_skill,
+            chosen_skill=group.chosen_skill,
+        )
 
 
 @extend_schema(tags=["evidence"])

@@ -13,6 +13,8 @@ from skills.roles import Actor
 from skills.semantic.fits import text_digest
 from skills.services.text.normalising import bare
 
+_UNTAKEN = (Turn.Routing.MISSED, Turn.Routing.ASKED)
+
 
 def digest_of(text: str) -> str:
     return text_digest(bare(text))
@@ -39,7 +41,7 @@ def bring_back(actor: Actor, specialist: Specialist, texts: Iterable[str]) -> No
 
 
 def missed_digests(turns: QuerySet[Turn]) -> set[str]:
-    texts = turns.filter(routing=Turn.Routing.MISSED).values_list("text", flat=True)
+    texts = turns.filter(routing__in=_UNTAKEN).values_list("text", flat=True)
     return set(map(digest_of, texts.iterator(500)))
 
 
@@ -49,11 +51,12 @@ def drop_unheard(specialist: Specialist, digests: set[str]) -> None:
     # Compared here: a long thread has more texts than a query takes.
     if not (unheard := digests and digests & set(dismissals.values_list("digest", flat=True))):
         return
-    latest = turns_of(specialist).filter(routing=Turn.Routing.MISSED).order_by("-created_at")
-    for text in latest.values_list("text", flat=True)[:TURNS_READ].iterator(500):
-        unheard.discard(digest_of(text))
-        if not unheard:
-            return
+    for routing in _UNTAKEN:  # one at a time, as each has its own index
+        latest = turns_of(specialist).filter(routing=routing).order_by("-created_at")
+        for text in latest.values_list("text", flat=True)[:TURNS_READ].iterator(500):
+            unheard.discard(digest_of(text))
+            if not unheard:
+                return
     _dismissals(specialist, unheard).delete()
 
 

@@ -17,10 +17,16 @@ from skills.services.validation.cleaning import to_json
 Reason = Literal[
     "chosen", "not_live", "assembler_off", "escalated", "flow_in_progress", "no_trigger",
     "condition_failed", "counter_example", "below_threshold", "outranked", "over_budget",
+    "asked", "negated",
 ]  # fmt: skip
 Verdict = tuple[Reason, str]
 E = TypeVar("E")
 
+_DOUBTS: dict[events.Doubt, str] = {
+    "close": "several skills fitted about as well",
+    "weak": "no skill fitted well enough",
+    "negated": "the message may mean the opposite",
+}
 _COMPARISONS = {
     "eq": "be", "neq": "differ from", "gt": "be more than", "gte": "be at least",
     "lt": "be less than", "lte": "be at most", "contains": "contain", "in": "be one of",
@@ -78,6 +84,12 @@ class _Explainer:
                 "escalated",
                 f"Escalation rule {fired.rule + 1} of {owner} handed the customer over.",
             )
+        if reply := self._first(events.SkillChosen):
+            choice = f'"{reply.skill}"' if reply.skill else "none of them"
+            return "asked", f"The customer was asked which skill they meant, and chose {choice}."
+        asking = self._first(events.Clarifying)
+        if asking and slug in asking.skills:
+            return "asked", f"It was offered to the customer, as {_DOUBTS[asking.because]}."
         if matched is None and (run := self.turn.execution) and self.turn.action != "generate":
             return (
                 "flow_in_progress",
@@ -86,11 +98,18 @@ class _Explainer:
         if matched is None:
             return "not_live", "A fault kept every skill from being matched."
         if own := next((match for match in matched.matches if match.skill == slug), None):
+            if asking:
+                why = (
+                    "it was not among the likeliest" if self.definition.title else "it has no title"
+                )
+                return "asked", f"It matched, but the customer was offered other skills: {why}."
             return self._passed_over(own, matched.matches[0])
         return self._unmatched(matched)
 
     def _chosen(self) -> str | None:
         slug, given = self.period.slug, self._first(events.GuidanceGiven)
+        if (reply := self._first(events.SkillChosen)) and reply.skill == slug:
+            return "The customer chose it when they were asked which skill they meant."
         if given and slug in given.rendered:
             if self._first(events.GuidanceCarried):
                 return "No skill matched, and its guidance was kept from an earlier message."
@@ -139,12 +158,16 @@ class _Explainer:
             return "condition_failed", f"Its trigger fitted, but {condition}."
         if slug in matched.countered:
             return "counter_example", "The message is one of its counter-examples, or close to one."
+        if slug in matched.negated:
+            return "negated", "The message says not to do what the skill does."
+        near = next((miss for miss in matched.near_misses if miss.skill == slug), None)
+        if near and near.hits:
+            return "flow_in_progress", "It fitted, but not clearly enough to change the subject."
         no_words = "None of its keywords or intents was in the message"
         if not trigger.examples:
             return "no_trigger", f"{no_words}, and it has no examples."
         if not matched.by_meaning:
             return "no_trigger", f"{no_words}, and matching by meaning was off."
-        near = next((miss for miss in matched.near_misses if miss.skill == slug), None)
         likeness = f" (likeness {max(near.score or 0, 0):.0%})" if near else ""
         return "below_threshold", f"{no_words}, and its examples were not close enough{likeness}."
 

@@ -2,17 +2,22 @@
 
 from collections import Counter
 from datetime import datetime
+from typing import Annotated, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from executions.insights.replaying import Replay, recent_messages, turns_of
-from executions.models import Execution
+from executions.models import OPEN, Execution
 from skills.actions.drafts import checked
 from skills.catalog.live import catalog_of
 from skills.catalog.trial import as_if_published
+from skills.evaluation.grading import taker_of
 from skills.evaluation.saved_tests import TestReport, run_tests
 from skills.models import Skill
 from skills.services.catalog import Catalog
+
+# The slugs that the customer is asked to choose from. Left out if they are not asked.
+Offered = Annotated[list[str], Field(exclude_if=lambda slugs: not slugs)]
 
 
 class Move(BaseModel):
@@ -20,6 +25,13 @@ class Move(BaseModel):
     count: int
     before: str | None
     after: str | None
+    asked_before: Offered = []
+    asked_after: Offered = []
+
+
+class _Fate(NamedTuple):
+    taker: str | None
+    offered: tuple[str, ...]
 
 
 class Impact(BaseModel):
@@ -40,9 +52,9 @@ def impact_of(skill: Skill, now: datetime, *, assume_guidance: bool = False) -> 
         live, draft = live.with_guidance_on(), draft.with_guidance_on()
     recent = recent_messages(turns_of(specialist).exclude(routing=""))
     replay = Replay(specialist, recent, now)
-    moves = _moves(replay, live, draft)
+    moves = _moves(replay, live, draft, skill.slug)
     running = Execution.objects.of(skill.organization_id).filter(
-        specialist=specialist, status=Execution.Status.IN_PROGRESS, version__skill=skill
+        OPEN, specialist=specialist, version__skill=skill
     )
     return Impact(
         messages=len(recent),
@@ -54,19 +66,31 @@ def impact_of(skill: Skill, now: datetime, *, assume_guidance: bool = False) -> 
     )
 
 
-def _moves(replay: Replay, live: Catalog, draft: Catalog) -> list[Move]:
+def _moves(replay: Replay, live: Catalog, draft: Catalog, slug: str) -> list[Move]:
     """A text that moves the same way in several contexts is one move."""
-    counts: Counter[tuple[str, str | None, str | None]] = Counter()
-    takers = _takers(replay, live), _takers(replay, draft)
-    for recent, before, after in zip(replay.recent, *takers, strict=True):
-        if before != after:
+
+    def gist(fate: _Fate) -> object:
+        """Any change to a fit reorders the other skills that are offered."""
+        return fate.taker, bool(fate.offered), slug in fate.offered
+
+    counts: Counter[tuple[str, _Fate, _Fate]] = Counter()
+    fates = _fates(replay, live), _fates(replay, draft)
+    for recent, before, after in zip(replay.recent, *fates, strict=True):
+        if gist(before) != gist(after):
             counts[recent.message.text, before, after] += recent.count
     return [
-        Move(text=text, count=count, before=before, after=after)
+        Move(
+            text=text,
+            count=count,
+            before=before.taker,
+            after=after.taker,
+            asked_before=list(before.offered),
+            asked_after=list(after.offered),
+        )
         for (text, before, after), count in counts.most_common()
     ]
 
 
-def _takers(replay: Replay, catalog: Catalog) -> list[str | None]:
+def _fates(replay: Replay, catalog: Catalog) -> list[_Fate]:
     outcomes = (outcome for _, outcome in replay.through(catalog))
-    return [outcome.matches[0].skill if outcome.matches else None for outcome in outcomes]
+    return [_Fate(taker_of(outcome), tuple(outcome.clarifying)) for outcome in outcomes]

@@ -1,18 +1,23 @@
-"""Recent messages that no skill took, and that none would take now."""
+"""Recent messages that no skill took, and that none would take now without asking."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db.models import Q
 
+from executions.insights.choices import recently_asked
 from executions.insights.dismissing import digest_of, dismissed_among
 from executions.insights.replaying import RecentMessage, Replay, recent_messages, turns_of
 from executions.models import Turn
 from skills.catalog.live import catalog_of
+from skills.evaluation.grading import taker_of
 from skills.models import Specialist
 from skills.services import events
-from skills.services.catalog import Catalog
+from skills.services.catalog import Catalog, LiveSkill
+from skills.services.outcome import Outcome
+from skills.services.text.normalising import bare
 
 # The model was told that no skill matched. With carried guidance it is, though `abstain` is false.
 UNMATCHED = Q(abstain=True) | Q(
@@ -30,10 +35,18 @@ class Miss:
     near: str | None = None  # a slug
     countered: set[str] = field(default_factory=set)  # the skills that were told to leave it
 
+    def add(self, count: int, outcome: Outcome) -> None:
+        self.count += count
+        for matched in outcome.all(events.Matched):
+            close = (*matched.matches, *(m for m in matched.near_misses if (m.score or 0) > 0))
+            self.near = self.near or next((each.skill for each in close), None)
+            self.countered.update(matched.countered, matched.negated)
+
 
 @dataclass(frozen=True)
 class Group:
     misses: list[Miss]  # the most frequent first
+    chosen_skill: str | None = None  # the slug that customers chose when they were asked
 
     @property
     def count(self) -> int:
@@ -42,49 +55,61 @@ class Group:
     @property
     def nearest_skill(self) -> str | None:
         votes = Counter(miss.near for miss in self.misses if miss.near)
-        return max(votes, key=votes.__getitem__, default=None)
+        return self.chosen_skill or max(votes, key=votes.__getitem__, default=None)
 
 
-def recently_missed(specialist: Specialist) -> list[RecentMessage]:
-    return recent_messages(turns_of(specialist).filter(routing=Turn.Routing.MISSED))
+def recently_missed(
+    specialist: Specialist, now: datetime
+) -> list[tuple[str | None, RecentMessage]]:
+    """Each with the id of the skill that its customer chose, if they were asked and chose one."""
+    missed = recent_messages(turns_of(specialist).filter(routing=Turn.Routing.MISSED))
+    asked = recently_asked(specialist, now).items()
+    return [(None, each) for each in missed] + [(id_, each) for id_, its in asked for each in its]
 
 
 def groups_of(specialist: Specialist, now: datetime, *, dismissed: bool = False) -> list[Group]:
     """The largest first: either of the dismissed messages, or of the others."""
     catalog = catalog_of(specialist).with_guidance_on()
     catalog.require_loaded()
-    recent = recently_missed(specialist)
-    digests = {each.message.text: digest_of(each.message.text) for each in recent}
+    recent = recently_missed(specialist, now)
+    digests = {each.message.text: digest_of(each.message.text) for _, each in recent}
     hidden = dismissed_among(specialist, digests.values())
-    wanted = [each for each in recent if (digests[each.message.text] in hidden) == dismissed]
-    replay = Replay(specialist, wanted, now)
-    if not (misses := _still_missed(replay, catalog, digests)):
-        return []
-    from executions.insights.clustering import grouped, spelt_like
-
-    for text, slug in spelt_like(list(misses), _labels(catalog)).items():
-        if slug not in misses[text].countered:
-            misses[text].near = slug
-    groups = [
-        Group(sorted((misses[text] for text in texts), key=lambda miss: -miss.count))
-        for texts in grouped(list(misses), replay.vectors)
-    ]
+    wanted = [pair for pair in recent if (digests[pair[1].message.text] in hidden) == dismissed]
+    replay = Replay(specialist, [each for _, each in wanted], now)
+    by_choice: dict[str | None, dict[str, Miss]] = defaultdict(dict)  # by slug, then digest
+    for (skill_id, each), (action, outcome) in zip(wanted, replay.through(catalog), strict=True):
+        text, chosen = each.message.text, catalog.skills.get(skill_id or "")
+        if action != "transfer" and not _is_dealt_with(text, outcome, chosen):
+            misses = by_choice[chosen.slug if chosen else None]
+            misses.setdefault(digests[text], Miss(text, digests[text])).add(each.count, outcome)
+    groups = _alike(list(by_choice.pop(None, {}).values()), replay, catalog)
+    groups += [Group(_by_count(its.values()), slug) for slug, its in by_choice.items()]
     return sorted(groups, key=lambda group: (-group.count, group.misses[0].text))
 
 
-def _still_missed(replay: Replay, catalog: Catalog, digests: dict[str, str]) -> dict[str, Miss]:
-    misses: dict[str, Miss] = {}
-    for recent, (action, outcome) in zip(replay.recent, replay.through(catalog), strict=True):
-        if outcome.matches or action == "transfer":
-            continue
-        text = recent.message.text
-        miss = misses.setdefault(digests[text], Miss(text, digests[text]))
-        miss.count += recent.count
-        for matched in outcome.all(events.Matched):
-            close = (each.skill for each in matched.near_misses if (each.score or 0) > 0)
-            miss.near = miss.near or next(close, None)
-            miss.countered.update(matched.countered)
-    return {miss.text: miss for miss in misses.values()}
+def _is_dealt_with(text: str, outcome: Outcome, chosen: LiveSkill | None) -> bool:
+    taker = taker_of(outcome)
+    if chosen is None:
+        return taker is not None
+    return taker == chosen.slug or bare(text) in map(bare, chosen.definition.trigger.examples)
+
+
+def _alike(misses: list[Miss], replay: Replay, catalog: Catalog) -> list[Group]:
+    if not (by_text := {miss.text: miss for miss in misses}):
+        return []
+    from executions.insights.clustering import grouped, spelt_like
+
+    for text, slug in spelt_like(list(by_text), _labels(catalog)).items():
+        if slug not in by_text[text].countered:
+            by_text[text].near = slug
+    return [
+        Group(_by_count(by_text[text] for text in texts))
+        for texts in grouped(list(by_text), replay.vectors)
+    ]
+
+
+def _by_count(misses: Iterable[Miss]) -> list[Miss]:
+    return sorted(misses, key=lambda miss: -miss.count)
 
 
 def _labels(catalog: Catalog) -> list[tuple[str, str]]:

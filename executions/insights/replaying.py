@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from uuid import UUID, uuid4
 
 from django.db.models import QuerySet
@@ -16,6 +16,7 @@ from skills.semantic.encoders import current_encoder
 from skills.semantic.fits import text_digest, vectors_of
 from skills.services import turn
 from skills.services.catalog import Catalog
+from skills.services.choosing.phrasing import negation_in
 from skills.services.matcher.meaning.encoder import CachedEncoder, Encoder
 from skills.services.message import Message
 from skills.services.outcome import Outcome
@@ -28,12 +29,19 @@ TURNS_READ = 10_000
 MESSAGES_REPLAYED = 2_000
 _SENT_ALONG = ("language", "region", "classification", "context")
 
+StoredMessage = tuple[UUID, str, dict[str, Any]]  # a turn's id, text and request
+
 
 @dataclass
 class RecentMessage:
     message: Message
     turn_id: UUID  # the latest that has it
     count: int = 0
+
+    @cached_property
+    def texts_matched(self) -> tuple[str, ...]:
+        negation = negation_in(self.message.text)
+        return self.message.text, *(negation.texts if negation else ())
 
 
 def turns_of(specialist: Specialist) -> QuerySet[Turn]:
@@ -42,9 +50,13 @@ def turns_of(specialist: Specialist) -> QuerySet[Turn]:
 
 def recent_messages(turns: QuerySet[Turn]) -> list[RecentMessage]:
     """The latest distinct messages, each with how often the latest turns have it."""
-    recent: dict[str, RecentMessage] = {}
     latest = turns.order_by("-created_at").values_list("id", "text", "request")[:TURNS_READ]
-    for turn_id, text, request in latest.iterator(500):
+    return distinct_messages(latest.iterator(500))
+
+
+def distinct_messages(latest_first: Iterable[StoredMessage]) -> list[RecentMessage]:
+    recent: dict[str, RecentMessage] = {}
+    for turn_id, text, request in latest_first:
         sent = {name: request[name] for name in _SENT_ALONG if name in request}
         key = text_digest(to_json([text, sent]))
         if key not in recent and len(recent) < MESSAGES_REPLAYED:
@@ -73,7 +85,8 @@ class Replay:
 
             if isinstance(meaning := catalog.meaning, MeaningMatcher):
                 encoder = self._remembering(model, meaning.as_encoded)
-                catalog = replace(catalog, meaning=meaning.with_encoder(encoder))
+                meaning = meaning.with_encoder(encoder)
+                catalog = replace(catalog, meaning=meaning, encoder=meaning.encoder)
         return catalog
 
     @cached_property
@@ -83,11 +96,12 @@ class Replay:
         return message_vectors(self.specialist, current_encoder(), turn_ids)
 
     def _remembering(self, model: Encoder, as_encoded: Callable[[str], str]) -> Encoder:
-        # A mended message is still the customer's, so its vector too must go with their turn.
+        # What is made of a message is still the customer's, so its vector goes with their turn.
         mended = {
             text: each.turn_id
             for each in reversed(self.recent)
-            if (text := as_encoded(each.message.text)) not in self.vectors
+            for text in map(as_encoded, each.texts_matched)
+            if text not in self.vectors
         }
         at_hand = {**self.vectors, **message_vectors(self.specialist, model, mended)}
 

@@ -36,14 +36,13 @@ def judge(catalog: Catalog, case: Labelled, now: datetime) -> Verdict:
     if not (first and first.hits):
         scored = outcome.matches + outcome.near_misses
         best = max(scored, key=lambda match: match.score or 0, default=None)
-    if offered := offered_in(outcome):
-        return Verdict(case.label, None, best.skill if best else offered[0], offered)
-    return Verdict(case.label, first.skill if first else None, best.skill if best else None)
+    offered = tuple(outcome.clarifying)
+    return Verdict(case.label, taker_of(outcome), best.skill if best else None, offered)
 
 
-def offered_in(outcome: Outcome) -> tuple[str, ...]:
-    """The slugs that a routed message's customer would be asked to choose from."""
-    return tuple(slug for asking in outcome.all(events.Clarifying) for slug in asking.skills)
+def taker_of(outcome: Outcome) -> str | None:
+    """The slug of the skill that takes an evaluated message without asking."""
+    return outcome.matches[0].skill if outcome.matches and not outcome.clarifying else None
 
 
 class Grade:

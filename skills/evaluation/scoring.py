@@ -34,15 +34,15 @@ def grades_of(specialist: Specialist, cases: Sequence[Labelled]) -> dict[str, Gr
 
 def _catalogs(specialist: Specialist) -> dict[str, Catalog]:
     live = catalog_of(specialist).with_guidance_on()
-    off = replace(live, meaning=None, is_meaning_broken=False)
+    off = replace(live, meaning=None, encoder=None, is_meaning_broken=False)
     catalogs = dict.fromkeys(["off", *_STRICTNESSES], off)
     if rows := rows_of(fits.published_triggers(specialist)):
         fit, _ = fits.loaded_fit(specialist.organization_id, fits.fit_id_for(specialist, rows))
         model = current_encoder()
-        # A message is encoded once for all strictnesses.
-        encoder = CachedEncoder(model, lru_cache(maxsize=1)(model.encode)) if model else None
+        # A message, and the parts of one that is negated, are encoded once for all strictnesses.
+        encoder = CachedEncoder(model, lru_cache(maxsize=4)(model.encode)) if model else None
         triggers = {id_: skill.definition.trigger for id_, skill in live.skills.items()}
         for strictness in _STRICTNESSES:
             matcher = MeaningMatcher(fit, encoder, strictness, triggers)
-            catalogs[strictness] = replace(off, meaning=matcher)
+            catalogs[strictness] = replace(off, meaning=matcher, encoder=matcher.encoder)
     return catalogs

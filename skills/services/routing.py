@@ -36,7 +36,7 @@ class Route:
 def route(catalog: Catalog, outcome: Outcome, run: Run | None = None) -> Route:
     """The only routing, for live turns and previews alike. `run` has no use for the message.
 
-    Inside a run nothing is asked, and a flow that would be asked about is not started.
+    Nothing is asked inside a run or about small talk, and a flow in doubt is then not started.
     """
     outcome, found = _find(catalog, outcome, run)
     if found is None:
@@ -44,12 +44,13 @@ def route(catalog: Catalog, outcome: Outcome, run: Run | None = None) -> Route:
     if not (run or outcome.move):
         found = without_needless_question(found)
     unsure = doubt_about(found)
-    if run and unsure:
+    may_ask = run is None and outcome.move in (None, "cancel")
+    if unsure and not may_ask:
         found = found.without_flows()
     outcome = outcome.with_events(found.event)
     skills = [each.skill for each in found.matches]
     carried = [] if skills else _carried_skills(catalog, outcome, found)
-    is_asked = unsure and not run and _is_worth_asking(unsure, found, carried, outcome)
+    is_asked = unsure and may_ask and _is_worth_asking(unsure, found, carried, outcome)
     if carried and not is_asked:
         skills = carried
         outcome = outcome.with_events(events.GuidanceCarried(skills=[each.slug for each in skills]))
@@ -105,12 +106,11 @@ def _destination(skills: list[LiveSkill]) -> Destination:
 def _is_worth_asking(
     unsure: Unsure, found: Candidates, carried: list[LiveSkill], outcome: Outcome
 ) -> bool:
-    """Small talk and follow-ups are faintly like some skill more often than they are for one."""
-    if unsure.because != "weak":
+    """Follow-ups and "never mind" are faintly like some skill more often than they are for one."""
+    if unsure.because != "weak" or not (carried or outcome.move):
         return True
     best = found.near_misses[0]
-    is_new_subject = best.skill not in carried and best.evidence.margin >= -_NARROW_MISS
-    return not outcome.move and (not carried or is_new_subject)
+    return best.skill not in carried and best.evidence.margin >= -_NARROW_MISS
 
 
 def _carried_skills(catalog: Catalog, outcome: Outcome, found: Candidates) -> list[LiveSkill]:

@@ -16,6 +16,11 @@ _LEGEND = (
     "In percent. Right, wrong and missed (abstained on) are of the messages that have a label;\n"
     "abstained is of those that have none; balanced is the mean of right and abstained."
 )
+_ASKING_ROW = "{:<20}{:>9}{:>9}{:>18}".format
+_ASKING_LEGEND = (
+    "A message that the customer is asked about is neither right, wrong nor missed above.\n"
+    "Reached is right, or with the right skill among those offered."
+)
 
 
 class Command(SpecialistCommand):
@@ -48,6 +53,10 @@ class Command(SpecialistCommand):
             "",
             _LEGEND,
         ]
+        if any(grade.asked or grade.outside_asked for grade in grades.values()):
+            lines += ["", _ASKING_ROW("match_by_meaning", "asked", "reached", "asked, no label")]
+            lines += [_asking_row(name, grade) for name, grade in grades.items()]
+            lines += ["", _ASKING_LEGEND]
         if pairs := grades[current].confusions(_PAIRS):
             lines += ["", "Most confused (label -> the skill that took it):"]
             lines += [
@@ -59,3 +68,7 @@ class Command(SpecialistCommand):
 def _row(name: str, grade: Grade) -> str:
     shares = grade.right, grade.wrong, grade.missed, grade.abstained, grade.balanced
     return _ROW(name, *map(percent, shares))
+
+
+def _asking_row(name: str, grade: Grade) -> str:
+    return _ASKING_ROW(name, *map(percent, (grade.asked, grade.reached, grade.outside_asked)))

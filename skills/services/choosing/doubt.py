@@ -7,7 +7,7 @@ from typing import NamedTuple
 from skills.services import limits
 from skills.services.catalog import LiveSkill
 from skills.services.choosing.candidates import Candidates
-from skills.services.choosing.phrasing import is_request
+from skills.services.conversation.openers import opens_a_request
 from skills.services.events import Doubt
 from skills.services.ranker import Candidate
 from skills.services.text.normalising import bare
@@ -52,7 +52,7 @@ def is_clear(best: Candidate, text: str) -> bool:
     evidence = best.evidence
     if evidence.intent or evidence.negated:
         return not evidence.negated
-    if is_request(text):
+    if opens_a_request(text):
         return bool(evidence.hits) or evidence.margin >= _CLEAR_REQUEST
     words = bare(text)
     is_order = words.startswith(evidence.hits)  # "track my order"

@@ -1,4 +1,4 @@
-"""Tells a request from a statement, and from a request not to, by the words of `phrasing.toml`."""
+"""Finds the clauses that say not to do something, by the words of `phrasing.toml`."""
 
 import tomllib
 from bisect import bisect_left
@@ -53,11 +53,6 @@ def negation_in(text: str) -> Negation | None:
     return Negation(refusal, declined, rest, is_last and stem is not None and stem[0] in rest)
 
 
-def is_request(text: str) -> bool:
-    """Whether it asks something, or for something, and does not begin by telling a story."""
-    return bool(_request().search(normalise(text)))
-
-
 def _tidy(characters: list[str]) -> str:
     return " ".join("".join(characters).split()).strip(" ,.،。")
 
@@ -74,14 +69,8 @@ def _breaks() -> regex.Pattern[str]:
     return regex.compile(rf"{_PAUSE}|{_EDGE}(?:{_any('breaks')}){_EDGE}")
 
 
-@cache
-def _request() -> regex.Pattern[str]:
-    fillers = rf"(?:(?:{_any('fillers')}){_EDGE}\W*+){{0,4}}"
-    return regex.compile(rf"[?؟¿]|^\W*+{fillers}(?:{_any('requests')}){_EDGE}")
-
-
 def _any(kind: str) -> str:
-    return "|".join(table[kind].replace("\n", "") for table in _tables())
+    return "|".join(table[kind] for table in _tables())
 
 
 @cache

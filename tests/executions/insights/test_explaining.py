@@ -17,6 +17,7 @@ def skills(api):
     )
     api.publish("parcels", guidance(trigger={"examples": PARCELS}))
     api.publish("join", flow("join", ask("email", validation=EMAIL), priority=-1))
+    api.publish("lock", flow("lock", ask("a"), title="Lock a card"))
     api.ok("post", "skills/", {"slug": "draft", "definition": guidance("refund")})
 
 
@@ -44,6 +45,8 @@ CASES = [
     ({}, ["hello"], "parcels", "below_threshold", "likeness"),
     ({}, ["join for a refund"], "refunds", "outranked", "priority is -1, against 0"),
     ({"prompt_budget_chars": 50}, ["refund"], "refunds", "over_budget", "no room"),
+    ({}, ["don't lock my card"], "lock", "asked", "the opposite"),
+    ({}, ["I don't want to join"], "join", "negated", "not to do"),
 ]
 
 
