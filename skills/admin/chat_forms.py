@@ -35,7 +35,7 @@ def message_of(form: QueryDict) -> Message:
 
 def result_of(form: QueryDict, *, has_failed: bool) -> ToolResult:
     pasted = form.get("pasted", "").strip()
-    body: Any = parse_json(pasted) if pasted else data_of(_rows(form, "result"))
+    body: Any = parse_json(pasted, spell_large=True) if pasted else data_of(_rows(form, "result"))
     if json_bytes(body) > limits.TOOL_ANSWER_BYTES:
         raise TooLarge("A tool's result may take at most 256 KB.")
     if not has_failed:

@@ -21,6 +21,7 @@ from skills.services.message import Message
 from skills.services.outcome import Outcome
 from skills.services.saved_tests.playing import ObservedTurn
 from skills.services.saved_tests.recording import RecordedTurn
+from skills.services.saved_tests.spec import THREAD
 from skills.services.text.masking import MASK
 
 
@@ -52,7 +53,7 @@ class TestChat:
 
     skill_id: UUID  # which ties it to one specialist and organization too
     turns: tuple[RecordedTurn, ...] = ()
-    thread: ThreadState = field(default_factory=lambda: ThreadState(name="test-chat"))  # after them
+    thread: ThreadState = field(default_factory=lambda: ThreadState(name=THREAD))  # after them
     awaits_secret: bool = False
     path: tuple[str, ...] = ()  # of the skill's latest run
     pause: Pause | None = None

@@ -27,12 +27,15 @@ def everything():
         ask("ask", "fork", validation=choice),
         fork("fork", when("ask", "in", ["red", 1]), then="call"),
         call("call", "lookup", "bye", arguments={"a": "ask", "b": {"value": {"c": "007"}}}),
+        ask("at", validation={"type": "time", "min": "09:00"}, correctable=True),
+        {"id": "sum", "type": "set", "assignments": [{"key": "n", "of": ["ask", {"value": 1}]}]},
+        {"id": "sub", "type": "call_flow", "skill": "other", "input": {"a": "ask"}},
         {"id": "over", "type": "transfer"},
         end("bye"),
         instructions="Both kinds at once.",
         response_templates=[{"text": {"en": "Hi", "ar": "مرحبا"}}],
         red_lines=[{"rule": "Never."}],
-        escalation_rules=[{"conditions": [when("plan", "eq", "free")]}],
+        escalation_rules=[{"moves": ["human"], "conditions": [when("plan", "eq", "free")]}],
     )
 
 

@@ -51,8 +51,8 @@ PARTS: dict[str, dict[str, Label]] = {
     },
     "EscalationRule": {
         "keywords": Label("Keywords", identifies=True),
-        "moves": Label("Or when the customer, in any words,", item="situation", names=MOVES,
-                       identifies=True),
+        "moves": Label("Or when the customer", "In whatever words.", item="situation",
+                       names=MOVES, identifies=True),
         "reason": Label("Reason", "Shown to the person who takes over.", half=True),
         "priority": Label("Urgency", half=True, names=URGENCY),
         "team": TEAM,

@@ -16,7 +16,7 @@ END_REASONS = {
     "stopped": "Stopped, or its skill was switched off",
     "attempts_exhausted": "Too many attempts",
     "tool_failed": "A tool failed",
-    "condition_failed": "A value could not be compared",
+    "condition_failed": "A value could not be used",
     "step_limit": "Too many steps without a question",
     "interrupted": "A tool call was interrupted",
     "broken_definition": "A step could not be carried out",

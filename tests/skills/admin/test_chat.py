@@ -14,7 +14,7 @@ from skills.models import Skill
 from skills.services.definition import Definition
 from skills.services.validation.parsing import parse
 from tests.admin_client import SUPPORT, logged_in
-from tests.definitions import ask, call, end, flow, guidance, say, when
+from tests.definitions import EMAIL, ask, call, end, flow, guidance, say, when
 from tests.executions.runtime.order_flow import ORDER_FLOW
 
 SCRIPT = "<script>alert(1)</script>"
@@ -48,6 +48,9 @@ class Chat:
         self.words = html.unescape(strip_tags(self.html))
         self.token, self.trail = self.shown["token"], json.loads(self.shown["trail"])
         return [said.text for said in self.shown["said"]]
+
+    def press(self, label):
+        return self.send(button=dict(self.shown["buttons"])[label])
 
     def answer(self, do="answer", **result):
         return self.send(do=do, result_name=list(result), result_value=list(result.values()))
@@ -137,6 +140,63 @@ def test_a_run_follows_edits_until_its_question_is_gone(chat_on):
     assert "zebra" not in chat.html
 
 
+def runs(id, skill, then=None):
+    return {"id": id, "type": "call_flow", "skill": skill, "result_key": id, "next_step_id": then}
+
+
+def test_a_call_pauses_the_draft_and_comes_back_to_it(chat_on, api):
+    chat = chat_on(flow("go", runs("who", "identity", "bye"), end("bye", "{{who.bye}} {{thread}}")))
+    assert "There is no live flow" in chat.post(text="go").text
+    api.publish("identity", flow("identify", ask("bye", name="Inner")))
+    assert chat.send("go") == ["bye?"]
+    assert "Paused: Flow, at “who”" in chat.words
+    assert "Went to “Inner”" in chat.words
+    assert (chat.trail["path"], chat.trail["current"]) == (["who"], "who")
+    assert chat.send("Sam") == ["Sam test"]
+    assert chat.trail == {"path": ["who", "bye"], "current": None, "finished": True}
+
+
+def test_a_live_flow_calls_the_draft(chat_on, api):
+    chat = chat_on(flow("go", ask("a")))
+    api.ok("post", "skills/mine/publish/")
+    api.publish("outer", flow("outer", runs("sub", "mine")))
+    chat.edit(flow("go", ask("a", prompt="Edited?")))
+    assert chat.send("outer") == ["Edited?"]
+
+
+def test_a_call_that_is_edited_away_ends_both_runs(chat_on, api):
+    api.publish("identity", flow("identify", ask("name")))
+    chat = chat_on(flow("go", runs("who", "identity")))
+    chat.send("go")
+    chat.edit(flow("go", ask("who")))
+    assert chat.send("Sam") == []
+    assert "no longer in the draft" in chat.words
+    assert "Paused" not in chat.words
+
+
+def test_an_offer_to_resume_is_pressed_and_the_early_value_is_kept(chat_on, api):
+    api.publish("hours", flow("opening hours", end("bye", "Nine to five.")))
+    day = ask("day", "email", validation={"type": "date"})
+    steps = day, ask("email", "bye", validation=EMAIL), end("bye", "To {{email}}")
+    chat = chat_on(flow("book", *steps))
+    chat.send("book for sam@example.com")
+    assert chat.shown["pending"].rows == [("email", "sam@example.com")]
+    chat.send("opening hours")
+    assert "Offered to go back" in chat.words
+    assert chat.shown["paused"][0]["pending"].rows == [("email", "sam@example.com")]
+    assert chat.press("Yes")[-1] == "day?"
+    assert chat.send("tomorrow")[-1] == "To sam@example.com"
+
+
+def test_the_customers_time_zone_decides_their_today(chat_on):
+    chat = chat_on(flow("go", ask("day", validation={"type": "date"})))
+    days = set()
+    for zone in ("Pacific/Kiritimati", "Pacific/Pago_Pago"):  # 25 hours apart
+        chat.send(do="start"), chat.send("today", time_zone=zone)
+        days.update(chat.shown["collected"].rows)
+    assert len(days) == 2
+
+
 def test_the_draft_ranks_as_it_will_once_published(chat_on, api):
     chat = chat_on(flow("go", say("s", "mine")))
     api.ok("post", "skills/mine/publish/")
@@ -196,6 +256,7 @@ def test_a_token_serves_only_its_own_skill(chat_on):
         (False, {"do": "answer"}),
         (False, {"text": "x" * 20_001}),
         (False, {"language": "not one"}),
+        (False, {"time_zone": "Mars"}),
         (False, {"button": "{"}),
         (False, {"context_name": "", "context_value": "1"}),
         (False, {"context_name": "today", "context_value": "1"}),

@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from skills.models import Version
 from tests.admin_client import SUPPORT
-from tests.definitions import guidance
+from tests.definitions import ask, flow, guidance
 
 
 @pytest.fixture(autouse=True)
@@ -75,3 +75,21 @@ def test_the_list_costs_the_same_queries_for_any_number_of_skills(api, operator)
     for number in range(5):
         api.publish(f"skill-{number}", guidance("x"))
     assert queries() == few
+
+
+def test_skills_without_a_title_are_marked(api, operator):
+    operator.post(f"{SUPPORT}new-skill/", {"kind": "flow", "name": "Track", "title": "تتبع طلبي"})
+    operator.post(f"{SUPPORT}new-skill/", {"starter": "feedback"})
+    assert api.ok("get", "skills/track/")["definition"]["title"] == {"en": "تتبع طلبي"}
+    assert len(listed(operator)) == 3
+    assert operator.get(SUPPORT).text.count("No title") == 1
+
+
+@pytest.mark.parametrize("action", ["toggle", "archive", "unpublish"])
+def test_taking_down_a_called_flow_is_refused_with_its_callers(api, operator, action):
+    api.publish("identity", flow("who", ask("email")))
+    api.publish("returns", flow("return", {"id": "a", "type": "call_flow", "skill": "identity"}))
+    response = operator.post(f"{SUPPORT}skills/identity/{action}/", headers={"HX-Request": "1"})
+    assert (response.status_code, response.json()["code"]) == (409, "skill_in_use")
+    assert 'called by the live flow "returns"' in response.json()["detail"]
+    assert api.say("who")["action"] == "ask"

@@ -71,3 +71,17 @@ def test_any_draft_gives_a_graph_whose_edges_join_its_nodes(draft):
     keys = [node["key"] for node in graph["nodes"]]
     assert len(set(keys)) == len(keys)
     assert all(edge["from"] in keys and edge["to"] in keys for edge in graph["edges"])
+
+
+def test_a_call_names_its_flow_and_a_set_step_its_keys():
+    called = {"id": "who", "type": "call_flow", "skill": "identity", "next_step_id": "sums"}
+    sums = {"id": "sums", "type": "set", "assignments": [{"key": "fee"}, 7, {"key": "total"}]}
+    steps = [step | {"on_failure_step_id": "bye"} for step in (called, sums)] + [end("bye")]
+    hints = [node.get("hint") for node in graph_of(flow("go", *steps))["nodes"]]
+    assert hints[1:3] == ["identity", "fee, total"]
+    assert arrows(*steps)[1:] == [
+        ("who", "finished", "sums"),
+        ("who", "failed", "bye"),
+        ("sums", "worked", "End"),
+        ("sums", "failed", "bye"),
+    ]

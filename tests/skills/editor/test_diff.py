@@ -108,3 +108,27 @@ def test_a_field_without_a_label_shows_by_itself():
 )
 def test_problems_are_placed_in_the_editors_words(path, place):
     assert place_of(path, flow("x", ask("day"))) == place
+
+
+def test_the_fields_of_conversations_are_worded():
+    def version(latest, correctable, of, moves, called):
+        at = ask("at", validation={"type": "time", "max": latest}, correctable=correctable)
+        left = {"key": "left", "operation": "subtract", "of": of}
+        sums = {"id": "sums", "type": "set", "assignments": [left]}
+        sub = {"id": "sub", "type": "call_flow", "skill": called}
+        return flow("x", at, sums, sub, escalation_rules=[{"moves": moves}])
+
+    old = version("17:00", None, ["a", {"value": 1}], ["human"], "check-id")
+    new = version("17:30", False, [{"value": 1}, "a"], ["human", "dont_know"], "check-age")
+    assert diff(old, new) == {
+        "at": [
+            "Latest: [-17:00][+17:30]",
+            "The customer may correct the answer: [-Only if they gave it themselves][+Never]",
+        ],
+        "sums": ["Values: [-left = a − 1][+left = 1 − a]"],
+        "sub": ["Flow: [-check-id][+check-age]"],
+        "Escalation rules": [
+            "Rule 1 › Or when the customer: [+does not know the answer]",
+        ],
+    }
+    assert place_of("steps.0.input_validation.max", new) == "Step 1, “at” › Latest"

@@ -33,7 +33,7 @@ export function walk(spec, value, visit) {
 /** The least that has the right shape, so that the server's check gets past the shape. */
 export function blank(spec) {
   if (spec.fields) {
-    const needed = spec.fields.filter((field) => field.required || field.widget === "value");
+    const needed = spec.fields.filter((field) => (field.required && field.widget !== "flow") || field.widget === "value"); // no slug is empty
     return Object.fromEntries(needed.map((field) => [field.key, blank(field)]));
   }
   if (spec.of) return [blank(spec.of)];
