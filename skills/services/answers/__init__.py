@@ -3,10 +3,11 @@
 from datetime import date
 from typing import Any, Literal
 
-from skills.services.answers.choice import names_of, read_choice
+from skills.services.answers.choice import names_of, read_choice, read_choices
 from skills.services.answers.contact import read_email, read_phone
 from skills.services.answers.dates import read_date
 from skills.services.answers.dates.times import in_part_of_day, read_times
+from skills.services.answers.extracting import extracted, whole_matches, whole_spans
 from skills.services.answers.lexicon import table_language
 from skills.services.answers.locale import Locale
 from skills.services.answers.number import read_number
@@ -17,7 +18,6 @@ from skills.services.answers.yes_no import read_yes_no
 from skills.services.definition import Validation
 from skills.services.text import patterns
 from skills.services.text.normalising import fold_digits, trim
-from skills.services.text.scripts import joins_words, script_of
 
 __all__ = [
     "Locale",
@@ -27,6 +27,7 @@ __all__ = [
     "read_answer",
     "read_half_of_day",
     "whole_matches",
+    "whole_spans",
     "why_rejected",
 ]
 
@@ -64,10 +65,6 @@ def read_half_of_day(
     return time
 
 
-def whole_matches(pattern: str, text: str) -> set[str]:
-    return {text[start:end] for start, end in _whole_spans(pattern, text)}
-
-
 def _only_allowed(values: list[Any], validation: Validation, locale: Locale) -> Any:
     allowed = [value for value in values if _is_allowed(value, validation, locale)]
     return allowed[0] if len(allowed) == 1 else None
@@ -85,7 +82,7 @@ def _read(validation: Validation, text: str, locale: Locale, prompt: Prompt) -> 
     if validation.regex and validation.extract:
         topic = _TOPICS.get(validation.type, PATTERN)
         remainders = [Remainder(each, table_language(locale), prompt) for each in {topic, PATTERN}]
-        text = _extracted(validation.regex, fold_digits(text), remainders)
+        text = extracted(validation.regex, fold_digits(text), remainders)
     elif validation.regex:
         text = fold_digits(text)
         text = text if patterns.matches_whole(validation.regex, text) else ""
@@ -107,6 +104,9 @@ def _read_one(validation: Validation, text: str, locale: Locale, prompt: Prompt)
             return read_phone(text, locale, prompt)
         case "number":
             return read_number(text, locale, prompt)
+        case "choice" if validation.multiple:
+            indexes = read_choices(text, validation.options, locale, prompt)
+            return [validation.options[index].stored for index in indexes] or None
         case "choice":
             index = read_choice(text, validation.options, locale, prompt)
             return None if index is None else validation.options[index].stored
@@ -115,26 +115,3 @@ def _read_one(validation: Validation, text: str, locale: Locale, prompt: Prompt)
         case "date":
             day = read_date(text, locale, validation.prefer, prompt)
             return day.isoformat() if day else None
-
-
-def _extracted(pattern: str, text: str, remainders: list[Remainder]) -> str:
-    spans = _whole_spans(pattern, text)
-    found = {text[start:end] for start, end in spans}
-    is_answer = len(found) == 1 and any(each.allows_spans(text, spans) for each in remainders)
-    return found.pop() if is_answer else ""
-
-
-def _whole_spans(pattern: str, text: str) -> list[tuple[int, int]]:
-    return [
-        (start, end)
-        for start, end in patterns.spans(pattern, text)
-        if start < end and not (_is_inside_a_run(text, start) or _is_inside_a_run(text, end))
-    ]
-
-
-def _is_inside_a_run(text: str, position: int) -> bool:
-    """Eight digits out of nine are not the customer's number."""
-    if position in (0, len(text)) or joins_words(text[position]):
-        return False
-    script = script_of(text[position])
-    return script is not None and script == script_of(text[position - 1])

@@ -1,9 +1,10 @@
 """Checks of what a question accepts."""
 
-from skills.services.answers.choice import names_of
+from skills.services.answers.choice.menu import written_names
 from skills.services.definition import Validation
 from skills.services.definition.checks import check_pattern
 from skills.services.definition.validation import is_time
+from skills.services.text.spellings import caseless
 from skills.services.validation.findings import Findings
 
 # The fields of a validation that apply to some types of answer only.
@@ -63,7 +64,8 @@ def _check_options(validation: Validation, path: str, findings: Findings) -> Non
     owners: dict[str, int] = {}
     for index, option in enumerate(validation.options):
         findings.require(f"{path}.{index}", str(option.value))
-        shared = [name for name in names_of(option) if owners.setdefault(name, index) != index]
+        names = filter(None, (" ".join(caseless(name).split()) for name in written_names(option)))
+        shared = [name for name in names if owners.setdefault(name, index) != index]
         if shared:
             findings.error(
                 f"{path}.{index}", f'"{shared[0]}" also means option {owners[shared[0]] + 1}.'

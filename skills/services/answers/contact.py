@@ -26,6 +26,14 @@ _LONGEST_ADDRESS = 254
 _MAILBOX = regex.compile(r"\w[\w.+'&-]*")
 _HANDLE = regex.compile(r"^@\w++(?=[\s,:])")
 _IN_ANGLES = regex.compile(r"<([^<>]*+)>")
+# As Slack and Markdown write one.
+_LINK = regex.compile(
+    r"<(?:mailto|tel):(?P<target>[^<>|]{1,254}+)(?:\|(?P<shown>[^<>]{0,254}+))?>"
+    r"|\[(?P<shown>[^\[\]]{0,254}+)\]\((?:mailto|tel):(?P<target>[^()]{1,254}+)\)"
+)
+_IDEOGRAPHIC_DOT = regex.compile(r"。(?<=@[a-z0-9-]{1,63}(?:。(?:com|edu|net|org))?。)(?=[a-z])")
+# Dropped from dialling in 2019, and still shown by WhatsApp.
+_MOBILE_PREFIX_OF_MEXICO = regex.compile(r"(\+ ?52)[ -]?1(?=(?:[ ()-]{0,2}[0-9]){10}(?![0-9]))")
 _DISPLAY_NAME = regex.compile(r"""^"?((?:\p{Lu}[\w'-]*+ ?){1,3})"? ?<""")
 _WORD_AND_DOT = regex.compile(r"(?r)\b([a-z]+)\. $")
 _SIGN_BEFORE = regex.compile(r"(?r)\w(?:_ | \.)$")
@@ -40,7 +48,8 @@ _MOBILE = (phonenumbers.PhoneNumberType.MOBILE, phonenumbers.PhoneNumberType.FIX
 def read_email(text: str, prompt: Prompt = NO_PROMPT) -> str | None:
     """The word with the @ is taken or rejected whole: a part of it is someone else's address."""
     names = [word for name in _DISPLAY_NAME.findall(text) for word in words_of(name)]
-    text = _IN_ANGLES.sub(r" \1 ", _HANDLE.sub("", plain(text).lower()))
+    text = _IDEOGRAPHIC_DOT.sub(".", _without_links(plain(text).lower()))
+    text = _IN_ANGLES.sub(r" \1 ", _HANDLE.sub("", text))
     text = _dictated(text) or text
     spans = [_address_in(word) for word in _WORD.finditer(text) if "@" in word[0]]
     found = {text[start:end] for start, end in spans}
@@ -61,7 +70,8 @@ def read_email(text: str, prompt: Prompt = NO_PROMPT) -> str | None:
 
 
 def read_phone(text: str, locale: Locale, prompt: Prompt = NO_PROMPT) -> str | None:
-    text = _BRACKETED_CODE.sub(r"\1 ", regex.sub(r"[ \t]+", " ", fold_digits(plain(text))))
+    text = regex.sub(r"[ \t]+", " ", _without_links(fold_digits(plain(text))))
+    text = _MOBILE_PREFIX_OF_MEXICO.sub(r"\1", _BRACKETED_CODE.sub(r"\1 ", text))
     matcher = phonenumbers.PhoneNumberMatcher(
         text,
         locale.region,
@@ -83,6 +93,11 @@ def read_phone(text: str, locale: Locale, prompt: Prompt = NO_PROMPT) -> str | N
     remainder = Remainder(PHONE, table_language(locale), prompt)
     spans = [(match.start, match.end) for match in matches]
     return found.pop() if remainder.allows_spans(text, spans) else None
+
+
+def _without_links(text: str) -> str:
+    """Both sides of a link stay, so that one which shows another address is two addresses."""
+    return _LINK.sub(lambda link: f" {link['target']}, {link['shown'] or ''} ", text)
 
 
 def _address_in(word: regex.Match[str]) -> tuple[int, int]:

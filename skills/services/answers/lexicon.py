@@ -15,6 +15,8 @@ Phrase = tuple[str, ...]
 
 # What is left of a shorter word without its first letter is too often another word.
 _SHORTEST_STEM = 3
+# "thats" is "that's", but "well" is not "we'll".
+_SHORTEST_WITHOUT_APOSTROPHE = 5
 
 
 class Common(StrEnum):
@@ -23,6 +25,7 @@ class Common(StrEnum):
     COURTESY = "courtesies"
     FILLER = "fillers"
     LEAD = "leads"
+    PROPOSAL = "proposals"
     VERB = "verbs"
     ASIDE = "asides"
     NEGATION = "negations"
@@ -84,8 +87,12 @@ def without_article(word: str) -> str:
 
 
 def stem(word: str) -> str:
-    """Enough to know a question's word again in its answer: "lamps" and "lamp"."""
-    return without_article(word).removesuffix("s")
+    """Enough to know a question's word again in its answer: "lamps", "lamp"; "leaving", "leave"."""
+    word = without_article(word)
+    for suffix in words_in_all_languages("common", "suffixes"):
+        if word.endswith(suffix) and len(word) - len(suffix) >= _SHORTEST_STEM:
+            return word.removesuffix(suffix)
+    return word
 
 
 def table_language(locale: Locale) -> str | None:
@@ -96,7 +103,10 @@ def table_language(locale: Locale) -> str | None:
 
 def phrases_of(table: Mapping[str, Any], kinds: Iterable[StrEnum]) -> dict[Phrase, Any]:
     """The phrases in a table's lists, each meaning the kind that its list is named after."""
-    return {words_of(phrase): kind for kind in kinds for phrase in table.get(kind, [])}
+    phrases = {words_of(phrase): kind for kind in kinds for phrase in table.get(kind, [])}
+    hurried = {tuple(w.replace("'", "") for w in phrase): kind for phrase, kind in phrases.items()}
+    long_enough = (each for each in hurried if len("".join(each)) >= _SHORTEST_WITHOUT_APOSTROPHE)
+    return {phrase: hurried[phrase] for phrase in long_enough} | phrases
 
 
 def merged(

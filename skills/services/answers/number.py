@@ -10,16 +10,18 @@ from typing import NamedTuple
 
 from skills.services.answers.lexicon import Lexicon, merged, table_language
 from skills.services.answers.locale import Locale
+from skills.services.answers.money import as_fraction, find_joint
 from skills.services.answers.number_words import SCALES, VALUED, Kind, Part, number_words, value_of
 from skills.services.answers.numerals import has_false_digits, read_numeral, writes_decimal_comma
 from skills.services.answers.prompt import NO_PROMPT, Prompt
-from skills.services.answers.remainder import NUMBER, Remainder
+from skills.services.answers.remainder import NUMBER, Remainder, without_number_sign
 from skills.services.answers.tokens import Token, tokenise
 from skills.services.answers.words import word_table, words_in_all_languages
 from skills.services.text.normalising import fold_digits, normalise, plain
 
 _SPACED_DIGITS = re.compile(r"(?<![\d.,])(?<!\d[ '’])[1-9]\d{0,2}(?:[ '’]\d{3})++(?!\d)")
 _POINT_IN_ORDINAL = re.compile(r"(?<=\d)\.(?=[ºª])")
+_FIRST_DIGIT = re.compile(r"\d")
 _NUMERIC = (*VALUED, Kind.DIGITS, Kind.HALF, Kind.MINUS, Kind.ORDINAL_PREFIX)
 _ONE = Part(Kind.CARDINAL, Fraction(1))
 
@@ -46,9 +48,11 @@ class Reading(NamedTuple):
 def read_number(text: str, locale: Locale, prompt: Prompt = NO_PROMPT) -> int | float | None:
     if has_false_digits(text):
         return None
+    if first := _FIRST_DIGIT.search(text):
+        text = without_number_sign(text[: first.start()]) + text[first.start() :]
     text = _closed_up(fold_digits(plain(_POINT_IN_ORDINAL.sub("", text))), locale)
     tokens = tokenise(text)
-    readings = _repeated(classify(tokens, locale))
+    readings = _repeated(classify(tokens, locale)) or _amount(text, tokens, locale)
     if not readings:
         return None
     reading = readings[0]
@@ -117,6 +121,31 @@ def _repeated(words: Sequence[Word]) -> list[Reading]:
     if in_digits and in_words and in_digits[:2] == in_words[:2] and in_digits.value > 10:
         return [in_digits, in_words]  # "two 2" may be two of size 2
     return []
+
+
+def _amount(text: str, tokens: list[Token], locale: Locale) -> list[Reading]:
+    """The two parts of "12 euros 50", each with the value of the whole."""
+    joint = find_joint(text, tokens, table_language(locale))
+    if joint is None:
+        return []
+    start, after = joint.currency.stop, tokens[joint.fraction.start : joint.fraction.stop]
+    whole = find_number(classify(tokens[: joint.currency.start], locale))
+    words = classify(after, locale)
+    is_linked = bool(joint.parts and words) and words[0].kind is Kind.AND
+    rest = find_number(words)
+    if not (whole and rest) or whole.is_ordinal or rest.is_ordinal or whole.value.denominator > 1:
+        return []
+    end = start + rest.indexes.stop
+    is_in_a_row = (
+        (whole.indexes.stop, rest.indexes.start) == (joint.currency.start, is_linked)
+        and tokens[whole.indexes.start].clause == tokens[end - 1].clause
+        and (not joint.parts or end == joint.fraction.stop)
+    )
+    fraction = as_fraction(rest.value, tokens[start - 1 : end], joint.parts)
+    if not is_in_a_row or fraction is None or whole.value < 0:
+        return []
+    whole = whole._replace(value=whole.value + fraction)
+    return [whole, whole._replace(indexes=range(start, joint.end or end))]
 
 
 def _pauses_after_scales(words: Sequence[Word]) -> bool:

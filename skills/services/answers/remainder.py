@@ -6,7 +6,10 @@ are listed only to outweigh the harmless words inside them, and to judge text th
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
+
+import regex
 
 from skills.services.answers.lexicon import (
     Common,
@@ -24,6 +27,7 @@ from skills.services.answers.tokens import Token, is_question, tokenise
 from skills.services.answers.words import word_table
 
 _PLACE_OF_VALUE = "\ufffc"
+_NUMBER_SIGN = regex.compile(r"(?ri)\bn(?:o\.|[º°]\.?)[ :#]{0,3}$")
 
 
 class Topic(NamedTuple):
@@ -38,8 +42,12 @@ class Topic(NamedTuple):
 
 
 YES_NO = Topic(("yes_no",))
-CHOICE = Topic(("value", "choice"), echoes=True)
-NUMBER = Topic(("value", "number"), (Family.COUNT, Family.CURRENCY, Family.MEASURE), echoes=True)
+PART_OF_CHOICE = Topic(("value", "plans", "choice"), echoes=True)
+CHOICE = Topic((*PART_OF_CHOICE.tables, "whole_choice"), echoes=True)
+NUMBER = Topic(
+    ("value", "plans", "number"), (Family.COUNT, Family.CURRENCY, Family.MEASURE), echoes=True
+)
+WHEN = Topic(("value", "plans", "when"), (Family.EVENT,), echoes=True)
 EMAIL = Topic(("value", "contact", "email"), is_evident=True)
 PHONE = Topic(("value", "contact", "phone"))
 PATTERN = Topic(("value", "pattern"), (Family.REFERENCE,), echoes=True, is_evident=True)
@@ -48,6 +56,7 @@ PATTERN = Topic(("value", "pattern"), (Family.REFERENCE,), echoes=True, is_evide
 Meaning = Common | Thing
 
 _ROLES = {
+    Common.PROPOSAL: Role.PROPOSAL,
     Common.ASIDE: Role.ASIDE,
     Common.NEGATION: Role.NEGATION,
     Common.QUESTION: Role.QUESTION,
@@ -76,21 +85,30 @@ class Remainder:
         said = self.read(tokens, taken)
         if not self._prompt.was_asked:
             return stands_in_passing(said, self._topic.is_evident)
+        said = _without_what_it_is_for(said)
         things = {each.thing for each in said if each.thing}
-        is_known = all(each.role in ACCOUNTED_FOR for each in said)
-        return is_known and are_one(things) and not is_question(text)
+        roles = {each.role for each in said}
+        is_asking = is_question(text) and not _proposes(said)
+        return roles <= ACCOUNTED_FOR and are_one(things) and not is_asking
 
     def allows_spans(self, text: str, spans: Iterable[tuple[int, int]]) -> bool:
         """The same for a value that is found among characters."""
         pieces, position = [], 0
         for start, end in spans:
-            pieces.append(text[position:start])
+            is_number = text[start:end].lstrip("+#")[:1].isdecimal() or text[end - 1].isdecimal()
+            before = text[position:start]
+            pieces.append(without_number_sign(before) if is_number else before)
             position = end
         pieces.append(text[position:])
         rest = f" {_PLACE_OF_VALUE} ".join(each.replace(_PLACE_OF_VALUE, " ") for each in pieces)
         tokens = tokenise(rest)
         taken = {index for index, token in enumerate(tokens) if token.text == _PLACE_OF_VALUE}
         return self.allows(rest, tokens, taken)
+
+    def is_silent(self, tokens: Sequence[Token]) -> bool:
+        """Whether they could stand before a value, and say nothing of their own."""
+        said = self.read([*tokens, *tokens[-1:]], {len(tokens)})
+        return all(each.role in ACCOUNTED_FOR for each in said)
 
     def read(self, tokens: Sequence[Token], taken: Collection[int]) -> list[Said]:
         masked = [
@@ -119,6 +137,26 @@ class Remainder:
         return said
 
 
+def without_number_sign(before: str) -> str:
+    """The text before a number, whose closing "No." denies nothing."""
+    return _NUMBER_SIGN.sub("", before)
+
+
+def _proposes(said: Sequence[Said]) -> bool:
+    """Whether the value's own clause offers it, as "how about Friday?" does."""
+    clauses = {each.clause for each in said if each.role is Role.VALUE}
+    return any(each.role is Role.PROPOSAL and each.clause in clauses for each in said)
+
+
+def _without_what_it_is_for(said: list[Said]) -> list[Said]:
+    """In "a room for 3 nights", only the word after the number says what it counts."""
+    for index, (value, following) in enumerate(pairwise(said)):
+        if value.role is Role.VALUE and following.thing and following.clause == value.clause:
+            before = (e for e in said[:index] if not (e.thing and e.thing.family is Family.COUNT))
+            return [*before, *said[index:]]
+    return said
+
+
 def _own_words(prompt: Prompt, words: Lexicon[Meaning]) -> list[str]:
     """What the question is about. Nothing if it denies any of it."""
     tokens = tokenise(prompt.question)
@@ -137,10 +175,7 @@ def lexicon(topic: Topic, language: str | None) -> Lexicon[Meaning]:
 @cache
 def vocabulary(topic: Topic, language: str) -> dict[Phrase, Meaning]:
     """A topic's words win over common ones, and those over the names of things."""
-    things = things_in(language).items()
-    meanings: dict[Phrase, Meaning] = {
-        phrase: thing for phrase, thing in things if thing.family in topic.families
-    }
+    meanings: dict[Phrase, Meaning] = {**things_in(language, topic.families)}
     meanings |= common_words(language)
     tables = word_table(language, "remainder")
     for name in topic.tables:

@@ -11,6 +11,7 @@ from skills.services.answers.things import Thing
 class Role(Enum):
     VALUE = auto()
     HARMLESS = auto()
+    PROPOSAL = auto()  # offers the value in the form of a question: "how about"
     THING = auto()  # one that was asked for
     OTHER_THING = auto()
     ASIDE = auto()  # about something else
@@ -26,7 +27,7 @@ class Said(NamedTuple):
     thing: Thing | None = None
 
 
-ACCOUNTED_FOR = frozenset({Role.VALUE, Role.HARMLESS, Role.THING})
+ACCOUNTED_FOR = frozenset({Role.VALUE, Role.HARMLESS, Role.PROPOSAL, Role.THING})
 _OBJECTIONS = frozenset({Role.NEGATION, Role.DOUBT})
 
 
@@ -41,7 +42,7 @@ def stands_in_passing(said: Sequence[Said], is_evident: bool) -> bool:
     if _OBJECTIONS & {*_roles(said[first:last]), _nearest(before)} or _is_taken_back(after):
         return False
     if is_evident:
-        return _nearest(before, past={Role.HARMLESS}) is not Role.OTHER_THING
+        return _nearest(before, past={Role.HARMLESS, Role.PROPOSAL}) is not Role.OTHER_THING
     clauses = {said[index].clause for index in values}
     touching = [each for each in [*before[:1], *after[:1]] if each.clause in clauses]
     in_clause = _roles(each for each in said if each.clause in clauses)

@@ -16,6 +16,7 @@ class Family(StrEnum):
     CURRENCY = "currencies"
     MEASURE = "measures"
     REFERENCE = "references"
+    EVENT = "events"
 
 
 class Thing(NamedTuple):
@@ -24,14 +25,15 @@ class Thing(NamedTuple):
 
 
 _MONEY = Thing(Family.CURRENCY, "money")
+_END = Thing(Family.EVENT, "end")
 
 
 @cache
-def things_in(language: str) -> dict[Phrase, Thing]:
+def things_in(language: str, families: tuple[Family, ...] = tuple(Family)) -> dict[Phrase, Thing]:
     table = word_table(language, "things")
     return {
         words_of(spelling): Thing(family, name)
-        for family in Family
+        for family in families
         for name, spellings in table.get(family, {}).items()
         for spelling in spellings
     }
@@ -40,8 +42,8 @@ def things_in(language: str) -> dict[Phrase, Thing]:
 def named_in(prompt: str, families: tuple[Family, ...], language: str | None) -> set[Thing]:
     if not families:
         return set()
-    found = (each.meaning for each in _lexicon(language).read(tokenise(prompt)))
-    return {thing for thing in found if thing and thing.family in families}
+    found = _lexicon(language, families).read(tokenise(prompt))
+    return {each.meaning for each in found if each.meaning}
 
 
 def is_asked_for(thing: Thing, named: set[Thing]) -> bool:
@@ -52,7 +54,8 @@ def is_asked_for(thing: Thing, named: set[Thing]) -> bool:
     if currencies and thing.family is Family.CURRENCY:
         return thing == _MONEY or currencies == {_MONEY}
     # A bare "How long?" may want minutes or days, and the number would be stored without them.
-    return not named and thing.family is not Family.MEASURE
+    # A bare "Which day?" is not about the way back.
+    return not named and thing.family is not Family.MEASURE and thing != _END
 
 
 def are_one(things: set[Thing]) -> bool:
@@ -61,5 +64,5 @@ def are_one(things: set[Thing]) -> bool:
 
 
 @cache
-def _lexicon(language: str | None) -> Lexicon[Thing | None]:
-    return merged(language, things_in, None)
+def _lexicon(language: str | None, families: tuple[Family, ...]) -> Lexicon[Thing | None]:
+    return merged(language, lambda each: things_in(each, families), None)

@@ -4,9 +4,14 @@ Checks keep bad patterns from being published; one that gets here all the same m
 """
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import re2
+
+
+class Match(NamedTuple):
+    whole: tuple[int, int]
+    value: tuple[int, int]  # the group of that name, or all of the match if the pattern has none
 
 
 def fault_in(pattern: str) -> str | None:
@@ -24,9 +29,12 @@ def matches_whole(pattern: str, text: str) -> bool:
     return bool(compiled and compiled.fullmatch(text))
 
 
-def spans(pattern: str, text: str) -> list[tuple[int, int]]:
+def matches(pattern: str, text: str) -> list[Match]:
     compiled, _ = _compile(pattern, False)
-    return [found.span() for found in compiled.finditer(text)] if compiled else []
+    if not compiled:
+        return []
+    group = compiled.groupindex.get("value", 0)
+    return [Match(found.span(), found.span(group)) for found in compiled.finditer(text)]
 
 
 @lru_cache(maxsize=1024)
@@ -34,7 +42,7 @@ def _compile(pattern: str, ignore_case: bool) -> tuple[Any, str | None]:
     options = re2.Options()
     options.case_sensitive = not ignore_case
     options.log_errors = False
-    options.never_capture = True
+    options.never_capture = True  # but for named groups
     try:
         return re2.compile(pattern, options), None
     except re2.error as error:

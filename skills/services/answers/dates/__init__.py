@@ -2,23 +2,20 @@
 
 from datetime import date
 
-from skills.services.answers.dates.grammar import Form, Wanted, read_facts
+from skills.services.answers.dates.grammar import DATE
 from skills.services.answers.dates.resolve import Facts, Prefer, resolve
+from skills.services.answers.dates.sentences import read_sentence
 from skills.services.answers.locale import Locale
 from skills.services.answers.prompt import NO_PROMPT, Prompt
-from skills.services.answers.tokens import is_question
 
 __all__ = ["read_date"]
 
-_LONGEST_ANSWER = 200
-_DATE = Wanted(frozenset({Form.DATE}), frozenset({Form.TIME, Form.STRETCH, Form.IGNORED}))
-
 
 def read_date(text: str, locale: Locale, prefer: Prefer, prompt: Prompt = NO_PROMPT) -> date | None:
-    """The one date that the whole text names. `prefer` decides where it names no year or week."""
-    if len(text) > _LONGEST_ANSWER or (prompt.was_asked and is_question(text)):
+    """The one date that the text names. `prefer` decides where it names no year or week."""
+    readings = read_sentence(text, locale, DATE, prompt)
+    if any("unclear" in facts for facts in readings):
         return None
-    readings = read_facts(text, locale, _DATE)
     dates = {resolve(facts, locale.today, prefer) for facts in readings} - {None}
     day = dates.pop() if len(dates) == 1 else None
     if day and day > locale.today and any(_is_past(facts, prefer) for facts in readings):

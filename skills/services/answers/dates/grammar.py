@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 from skills.services.answers.dates.phrases import Trie, Words, spellings, split
 from skills.services.answers.dates.resolve import Facts
 from skills.services.answers.dates.slots import Slots
-from skills.services.answers.locale import Locale
 from skills.services.answers.words import known_languages, word_table
 
 
@@ -34,6 +33,15 @@ class Wanted(NamedTuple):
     skipped: frozenset[Form]
 
 
+DATE = Wanted(frozenset({Form.DATE}), frozenset({Form.TIME, Form.STRETCH, Form.IGNORED}))
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    readings: list[Facts]
+
+
 _IN_EVERY_LANGUAGE = {
     Form.DATE: ["{numeric}"],
     Form.TIME: ["[t|@] {clock}"],
@@ -45,7 +53,7 @@ _SLOT = re.compile(r"(\{\w+\})")
 
 
 class Grammar:
-    def __init__(self, tables: list[dict[str, Any]]) -> None:
+    def __init__(self, *tables: dict[str, Any]) -> None:
         self._slots = Slots([table.get("words", {}) for table in tables])
         self._forms: Trie[Form] = Trie()
         for lists in [_IN_EVERY_LANGUAGE, *(table.get("forms", {}) for table in tables)]:
@@ -53,7 +61,7 @@ class Grammar:
                 for form in (form for each in shorthands for form in spellings(each)):
                     self._forms.add(_split_form(form), Form(kind))
 
-    def read(self, words: Words, region: str | None, wanted: Wanted) -> list[Facts]:
+    def read(self, words: Words, region: str | None, wanted: Wanted = DATE) -> list[Facts]:
         """What the words may say; nothing if any is left over.
 
         The longest form after which the rest can be read wins, so the Spanish "por la mañana"
@@ -68,16 +76,35 @@ class Grammar:
             for longest in sorted({end for end, _ in found}, reverse=True):
                 if rests := read_from(longest):
                     heads = [facts for end, facts in found if end == longest]
-                    return _distinct([_joined(head, rest) for head in heads for rest in rests])
+                    return joined_readings(heads, rests)
             return []
 
         return list(read_from(0))
+
+    def search(self, words: Words, region: str | None, wanted: Wanted) -> list[Span]:
+        """The forms among other words: those that cover the most, and then the fewest."""
+        wanted = wanted._replace(skipped=wanted.skipped - {Form.IGNORED})
+        best_from: dict[int, list[Span]] = {len(words): []}
+        for start in reversed(range(len(words))):
+            found = self._at(words, start, region, wanted)
+            rows = [
+                [Span(start, end, [facts for at, facts in found if at == end]), *best_from[end]]
+                for end in sorted(dict(found), reverse=True)
+            ]
+            best_from[start] = max([*rows, best_from[start + 1]], key=_coverage)
+        return best_from[0]
+
+    def forms_at(
+        self, words: Words, start: int, region: str | None
+    ) -> Iterator[tuple[int, Form, Facts]]:
+        """Each form that begins at `start`: its end, its kind and what it states."""
+        return self._match(self._forms, words, start, region, {})
 
     def _at(
         self, words: Words, start: int, region: str | None, wanted: Wanted
     ) -> list[tuple[int, Facts]]:
         """Words that are read are not skipped too: "tonight" says which 7 o'clock is meant."""
-        found = list(self._match(self._forms, words, start, region, {}))
+        found = list(self.forms_at(words, start, region))
         read = [(end, facts) for end, kind, facts in found if kind in wanted.read]
         skipped = {end for end, kind, _ in found if kind in wanted.skipped} - dict(read).keys()
         unclear = [(end, Facts(unclear=True)) for end, kind, _ in found if kind is Form.UNCLEAR]
@@ -97,15 +124,9 @@ class Grammar:
                 yield from self._match(child, words, end, region, _joined(facts, more))
 
 
-def read_facts(text: str, locale: Locale, wanted: Wanted) -> list[Facts]:
-    """In the turn's language, or else in the others: the turn's is often only a guess."""
-    words = split(text)
-    readings = grammar_of(locale.language).read(words, locale.region, wanted)
-    if not readings:
-        for language in known_languages():
-            if language != locale.language:
-                readings += grammar_of(language).read(words, locale.region, wanted)
-    return [] if any("unclear" in facts for facts in readings) else readings
+def joined_readings(readings: list[Facts], following: list[Facts]) -> list[Facts]:
+    joined = (_joined(facts, more) for facts in readings for more in following)
+    return list({frozenset(facts.items()): facts for facts in joined}.values())
 
 
 def grammar_of(language: str) -> Grammar:
@@ -115,12 +136,20 @@ def grammar_of(language: str) -> Grammar:
 
 @cache
 def _compiled(language: str | None) -> Grammar:
-    return Grammar([word_table(language, each) for each in ("dates", "times")] if language else [])
+    return (
+        Grammar(word_table(language, "dates"), word_table(language, "times"))
+        if language
+        else Grammar()
+    )
 
 
 @cache
 def _slots_of(node: Trie[Form]) -> list[tuple[str, Trie[Form]]]:
     return [(part[1:-1], child) for part, child in node.children.items() if _SLOT.match(part)]
+
+
+def _coverage(spans: list[Span]) -> tuple[int, int]:
+    return sum(span.end - span.start for span in spans), -len(spans)
 
 
 def _split_form(form: str) -> Words:
@@ -134,7 +163,3 @@ def _joined(facts: Facts, more: Facts) -> Facts:
     if "unclear" in joined or any(joined[name] != value for name, value in facts.items()):
         return {"unclear": True}
     return joined
-
-
-def _distinct(readings: list[Facts]) -> list[Facts]:
-    return list({frozenset(facts.items()): facts for facts in readings}.values())

@@ -1,7 +1,7 @@
 """Text as words, and the tables' shorthand: `a|b` is either, `(a|b)` groups, `[a]` is optional."""
 
 from collections.abc import Iterator
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import regex
 
@@ -12,19 +12,34 @@ Value = TypeVar("Value")
 
 # Joined digits stay one word, so "3-4 May" holds no "4 May". Symbols are words too: "> 4 May".
 _WORD = regex.compile(
-    r"[0-9]+(?:[/\\.:\-][0-9]+)*|\p{Han}|[\p{L}\p{M}--\p{Han}--\p{Variation_Selector}]+"
-    r"|[@#%&]|[^\p{P}\s\p{Variation_Selector}\p{Emoji_Modifier}]",
-    regex.V1,
+    r"""
+      (?P<spaced> \b (?: [0-9]{1,2}\ [0-9]{1,2}\ [0-9]{4} | [0-9]{2}\ [0-9]{2}\ [0-9]{2} ) \b
+                  (?![:./-][0-9]) )
+    | [0-9]+ (?: (?:\ ?/\ ?|[\\.:\-]) [0-9]+ )*
+    | \p{Han} | [\p{L}\p{M}--\p{Han}--\p{Variation_Selector}]+
+    | [@\#%&] | [^\p{P}\s\p{Variation_Selector}\p{Emoji_Modifier}]
+    """,
+    regex.V1 | regex.VERBOSE,
 )
-_SPACED_SLASH = regex.compile(r"(?<=[0-9]) ?/ ?(?=[0-9])")
-_SPACED_DATE = regex.compile(r"\b([0-9]{1,2}) ([0-9]{1,2}) ([0-9]{4})\b")
 _INNERMOST_GROUP = regex.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 
 
+class Place(NamedTuple):
+    word: str
+    start: int
+    end: int
+
+
+def places(text: str) -> list[Place]:
+    """The words of a normalised text, without punctuation. Each Chinese character is a word."""
+    return [
+        Place(found[0].replace(" ", "/" if found.lastgroup else ""), *found.span())
+        for found in _WORD.finditer(text)
+    ]
+
+
 def split(text: str) -> Words:
-    """Normalised and without punctuation. Each Chinese character is a word."""
-    text = _SPACED_DATE.sub(r"\1/\2/\3", _SPACED_SLASH.sub("/", normalise(text)))
-    return tuple(_WORD.findall(text))
+    return tuple(place.word for place in places(normalise(text)))
 
 
 def spellings(shorthand: str) -> set[str]:

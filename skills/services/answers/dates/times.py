@@ -1,13 +1,14 @@
 """Times of day as people type them."""
 
-from skills.services.answers.dates.grammar import Form, Wanted, read_facts
+from skills.services.answers.dates.grammar import Form, Wanted
 from skills.services.answers.dates.resolve import Facts
+from skills.services.answers.dates.sentences import read_alone, read_sentence
 from skills.services.answers.locale import Locale
 from skills.services.answers.prompt import NO_PROMPT, Prompt
 from skills.services.answers.tokens import is_question
 
-_LONGEST_ANSWER = 200
-_TIME = Wanted(frozenset({Form.TIME}), frozenset({Form.DATE, Form.IGNORED}))
+_TIME = Wanted(frozenset({Form.TIME}), frozenset({Form.IGNORED}))
+_BESIDE_A_DATE = Wanted(frozenset({Form.TIME}), frozenset({Form.DATE, Form.IGNORED}))
 # With no date beside it, since "Friday 15" is a day.
 _BARE_TIME = Wanted(frozenset({Form.TIME, Form.BARE_TIME}), frozenset({Form.IGNORED}))
 _HALF_OF_DAY = Wanted(frozenset({Form.TIME, Form.HALF_OF_DAY}), frozenset({Form.IGNORED}))
@@ -26,20 +27,25 @@ _HOURS = {
 }
 
 
-def read_times(text: str, locale: Locale, prompt: Prompt = NO_PROMPT) -> list[str]:
+def read_times(
+    text: str, locale: Locale, prompt: Prompt = NO_PROMPT, *, with_date: bool = True
+) -> list[str]:
     """The time that the text names as `HH:MM`, or both if it leaves the half of the day open."""
-    if len(text) > _LONGEST_ANSWER or (prompt.was_asked and is_question(text)):
+    may_be_bare = prompt.was_asked and not is_question(text)
+    readings = read_alone(text, locale, _BARE_TIME) if may_be_bare else []
+    readings = readings or read_sentence(
+        text, locale, _BESIDE_A_DATE if with_date else _TIME, prompt
+    )
+    if any("unclear" in facts for facts in readings):
         return []
-    readings = read_facts(text, locale, _BARE_TIME) if prompt.was_asked else []
-    readings = readings or read_facts(text, locale, _TIME)
     found = {_times(facts) for facts in readings} - {()}
     return list(found.pop()) if len(found) == 1 else []
 
 
 def in_part_of_day(times: list[str], reply: str, locale: Locale) -> list[str]:
     """Those of the times that fit a reply such as "in the evening"."""
-    readings = read_facts(reply, locale, _HALF_OF_DAY) if len(reply) <= _LONGEST_ANSWER else []
-    if is_question(reply) or any("hour" in facts for facts in readings):
+    readings = read_sentence(reply, locale, _HALF_OF_DAY, NO_PROMPT)
+    if any(facts.keys() & {"hour", "unclear"} for facts in readings):
         return []
     # After "at 12", "noon" is a part of the day rather than a time.
     named = {facts["named_hour"] for facts in readings if "named_hour" in facts}

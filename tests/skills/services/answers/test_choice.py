@@ -1,6 +1,6 @@
 import pytest
 
-from skills.services.answers.choice import read_choice
+from skills.services.answers.choice import read_choice, read_choices
 from skills.services.definition import Option
 from tests.skills.services.answers.locales import at
 
@@ -119,7 +119,8 @@ def test_by_position(text, label):
         ("2|5|10", "the second one", "5"),
         ("2|5|10", "option 2", "5"),
         ("2|4|6", "3", None),
-        ("3 months|6 months|12 months", "3", None),
+        ("3 months|6 months|12 months", "3", "3 months"),
+        ("3 months|6 months|12 months", "2", None),
         ("Economy|First class", "first", None),
         ("Economy|First class", "first class", "First class"),
     ],
@@ -170,3 +171,142 @@ def test_a_hidden_value_does_not_get_in_a_labels_way():
 def test_one_of_many_options_in_a_long_text():
     labels = "|".join(f"Item {number}" for number in range(1000))
     assert choose(labels, "please " * 2800 + "item 731") == "Item 731"
+
+
+ITEMS = "Wool blanket|Set of four mugs"
+TOPICS = "💳 Billing|📦 Delivery status"
+GUESTS = "2 guests|4 guests|6 guests"
+PARTS_OF_DAY = "Morning (8am-12pm)|Afternoon (12-4pm)|Evening (4pm-9pm)"
+
+
+@pytest.mark.parametrize(
+    ("labels", "text", "label"),
+    [
+        *((ITEMS, text, "Set of four mugs") for text in ("the mugs", "mug", "the set of mugs pls")),
+        *((ITEMS, text, None) for text in ("not the mugs", "the mugs?", "blue mugs", "of", "four")),
+        (ITEMS, "the blanket and the mugs", None),
+        *((TOPICS, text, "💳 Billing") for text in ("billing", "💳", "it's about billing")),
+        (TOPICS, "delivery", "📦 Delivery status"),
+        (TOPICS, "💳 📦", None),
+        ("👍 Good|👎 Bad", "👎", "👎 Bad"),
+        ("👍 Good|👎 Bad", "bad", "👎 Bad"),
+        *((GUESTS, text, "2 guests") for text in ("2", "two", "2 people", "just 2", "we are 2")),
+        *((GUESTS, text, None) for text in ("3", "2 days", "2 rooms", "guests", "2 or 4")),
+        (GRADES, "8", "Grade 8"),
+        ("Set of 2 mugs|Blanket|Lamp", "2", None),
+        ("Red shirt|Red hat", "red", None),
+        ("Red shirt|Blue hat", "red hat", None),
+        ("Refund|Exchange", "a full refund please", "Refund"),
+        ("Refund|Exchange", "can I get a refund?", "Refund"),
+        ("Refund|Exchange", "a partial refund", None),
+        ("Partial refund|Exchange", "a full refund", None),
+        ("No refund|Exchange", "refund", None),
+        ("Without onions|Plain", "onions", None),
+        ("Sugar-free cola|Water", "sugar", None),
+        ("More than 5|Other", "5", None),
+        ("Cancel subscription|Billing", "my subscription", None),
+        ("Cancel subscription|Billing", "cancel", "Cancel subscription"),
+        ("Early morning|Late evening", "good morning", None),
+        ("羊毛毯子|四件套杯子", "我要杯子", "四件套杯子"),
+        ("بطانية صوف|طقم أكواب", "الأكواب لو سمحت", "طقم أكواب"),
+        ("Manta de lana|Juego de tazas", "las tazas", "Juego de tazas"),
+        ("Couverture en laine|Lot de tasses", "les tasses svp", "Lot de tasses"),
+    ],
+)
+def test_by_a_part_that_one_label_has(labels, text, label):
+    assert choose(labels, text) == label
+
+
+@pytest.mark.parametrize(
+    ("labels", "text", "index"),
+    [
+        *((PARTS_OF_DAY, text, 2) for text in ("6pm", "evening", "at 6", "how about 18:30?")),
+        *((PARTS_OF_DAY, text, None) for text in ("4pm", "11pm", "at 8", "6", "not 6pm", "6pm?")),
+        (PARTS_OF_DAY, "tomorrow at 6pm", None),
+        (PARTS_OF_DAY, "1pm", 1),
+        (PARTS_OF_DAY, "2", None),
+        ("9:00 - 12:00|14:00 - 18:00", "10am", 0),
+        ("9:00 - 12:00|14:00 - 18:00", "10pm", None),
+        ("Matin (9h à 12h)|Soir (17h à 21h)", "vers 18h30", 1),
+        ("上午9点到12点|下午2点到6点", "下午三点", 1),
+        ("18:00|19:30", "7:30 pm", 1),
+        ("1-3|4-6", "2pm", None),
+    ],
+)
+def test_by_a_time_within_a_label(labels, text, index):
+    assert choose(labels, text) == (None if index is None else labels.split("|")[index])
+
+
+@pytest.mark.parametrize(
+    ("labels", "text", "label"),
+    [
+        ("Dưa|Dứa|Dừa", "Dứa", "Dứa"),
+        ("Dưa|Dứa|Dừa", "dừa please", "Dừa"),
+        ("Dưa|Dứa|Dừa", "dua", None),
+        ("Dứa|Cam", "dua", "Dứa"),
+        ("Dứa|Cam", "Dừa", None),
+        ("面|麵", "麵", "麵"),
+        ("E-mail|Post", "by email please", "E-mail"),
+        ("Email|Post", "by e-mail", "Email"),
+    ],
+)
+def test_spellings(labels, text, label):
+    assert choose(labels, text) == label
+
+
+TOPPINGS = "Ham|Olives|Goat cheese"
+
+
+@pytest.mark.parametrize(
+    ("labels", "texts", "indexes"),
+    [
+        (
+            TOPPINGS,
+            ["ham and olives", "olives, ham", "ham olives", "1 & 2", "both ham and olives"],
+            [0, 1],
+        ),
+        (
+            TOPPINGS,
+            ["1 and 3", "1,3", "1 3", "the first and the last one", "ham + cheese, thanks"],
+            [0, 2],
+        ),
+        (
+            TOPPINGS,
+            ["can I get ham and cheese?", "everything but the olives", "all except 2"],
+            [0, 2],
+        ),
+        (
+            TOPPINGS,
+            ["all of them", "everything please", "ham, olives and cheese", "الكل"],
+            [0, 1, 2],
+        ),
+        (TOPPINGS, ["just ham", "1", "ham and ham"], [0]),
+        (
+            TOPPINGS,
+            ["both", "ham or olives", "ham and tuna", "ham, no olives", "ham but olives"],
+            [],
+        ),
+        (TOPPINGS, ["ham and olives?", "1-3", "1 - 3", "1 and 4", "not all", "all the ham"], []),
+        (
+            TOPPINGS,
+            ["anything but ham", "all but tuna", "2 ham and 1 olives", "and", "that's all"],
+            [],
+        ),
+        (
+            TOPPINGS,
+            ["everything is fine", "all good", "todo bien", "thanks for everything", "كله تمام"],
+            [],
+        ),
+        ("Ham|Olives", ["both", "los dos", "les deux", "الاثنين", "两个都要"], [0, 1]),
+        ("Ham|Olives|None", ["all", "everything but ham"], []),
+        ("Salt and pepper|Oil|Salt", ["salt and pepper and oil"], [0, 1]),
+        ("Jamón|Queso|Atún", ["jamón y atún", "todo menos el queso"], [0, 2]),
+        ("Jambon|Olives|Thon", ["du jambon et du thon", "tout sauf les olives"], [0, 2]),
+        ("جبن|زيتون|فطر", ["جبن وفطر", "الأول والثالث", "الكل ما عدا الزيتون"], [0, 2]),
+        ("火腿|橄榄|芝士", ["火腿和芝士", "我要火腿、芝士", "第一个和第三个"], [0, 2]),
+    ],
+)
+def test_several_options(labels, texts, indexes):
+    options = [Option(value=label) for label in labels.split("|")]
+    found = {text: read_choices(text, options, at()) for text in texts}
+    assert found == dict.fromkeys(texts, indexes)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skills.services.answers.dates import read_date
-from skills.services.answers.dates.grammar import Form, Grammar, Wanted
+from skills.services.answers.dates.grammar import Grammar
 from skills.services.answers.dates.phrases import spellings, split
 from skills.services.answers.locale import Locale
 
@@ -192,14 +192,13 @@ def test_a_long_text_is_asked_again(piece, length):
 
 
 def test_a_language_is_only_a_table():
-    table = {
-        "forms": {"date": ["{day} {month}"], "ignored": ["am|bitte"]},
-        "words": {"month": ["jan[uar]", "feb[ruar]", "märz"]},
-    }
-    wanted = Wanted(frozenset({Form.DATE}), frozenset({Form.IGNORED}))
-    assert Grammar([table]).read(split("am 3. März, bitte"), "DE", wanted) == [
-        {"day": 3, "month": 3}
-    ]
+    grammar = Grammar(
+        {
+            "forms": {"date": ["{day} {month}"], "ignored": ["am|bitte"]},
+            "words": {"month": ["jan[uar]", "feb[ruar]", "märz"]},
+        }
+    )
+    assert grammar.read(split("am 3. März, bitte"), "DE") == [{"day": 3, "month": 3}]
 
 
 def test_shorthand_nests():

@@ -62,7 +62,8 @@ def _by_number(
             return called[0] if len(called) == 1 else -1
     shown, is_numbered = _numbers_shown(labels, locale)
     if holders := {index for index, numbers in enumerate(shown) if number in numbers}:
-        return number - 1 if holders == {number - 1} else -1
+        is_count = not reading.is_ordinal and Kind.MARKER not in around and _are_counts(labels)
+        return min(holders) if len(holders) == 1 and (is_count or number - 1 in holders) else -1
     is_spelled_ordinal = reading.is_ordinal and not reading.is_in_digits
     if is_numbered and not (is_spelled_ordinal and (around or not _is_series(labels))):
         return -1
@@ -92,6 +93,14 @@ def _counted_in(label: Sequence[Token], locale: Locale) -> set[int]:
 
 def _is_called(labels: Labels, number: str) -> bool:
     return any(len(label) == 1 and label[0].text == number for label in labels)
+
+
+def _are_counts(labels: Sequence[Labels]) -> bool:
+    """As "2 guests" and "4 guests" are, where a bare "two" is a count."""
+    return all(
+        any(sum(token.is_numeral for token in label) == 1 and label[0].is_numeral for label in each)
+        for each in labels
+    )
 
 
 def _is_series(labels: Sequence[Labels]) -> bool:
