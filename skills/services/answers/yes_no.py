@@ -2,8 +2,12 @@
 
 from itertools import dropwhile, groupby, islice, pairwise
 
+from skills.services.answers.dates.grammar import DATE, grammar_of
+from skills.services.answers.dates.phrases import split
 from skills.services.answers.lexicon import Found, table_language
 from skills.services.answers.locale import Locale
+from skills.services.answers.number import classify
+from skills.services.answers.number_words import Kind
 from skills.services.answers.prompt import NO_PROMPT, Prompt
 from skills.services.answers.remainder import YES_NO, Remainder
 from skills.services.answers.tokens import Token, tokenise
@@ -25,8 +29,10 @@ def read_yes_no(text: str, locale: Locale, prompt: Prompt = NO_PROMPT) -> bool |
     if answer is None:
         return None
     taken = indexes(each for each in found if each.meaning not in AROUND)
-    if not answer:
-        taken.update(_explained(found, tokens))
+    reason = [] if answer else _explained(found, tokens)
+    if reason and _has_value([tokens[index] for index in reason], locale):
+        return None  # "no, because it should be Friday" is a correction
+    taken.update(reason)
     unknown = indexes(each for each in found if each.meaning is None)
     may_repeat = answer or any(each.meaning is Said.NEGATION for each in found)  # "don't send it"
     if unknown and may_repeat and reply.repeats_question():
@@ -68,6 +74,18 @@ def _explained(found: list[Found[Said]], tokens: list[Token]) -> list[int]:
         for index in range(start, len(tokens))
         if tokens[index].clause == tokens[start].clause
     ]
+
+
+def _has_value(tokens: list[Token], locale: Locale) -> bool:
+    """Whether they hold a date or a number. One is too often an article to count."""
+    numbers = (word.part for word in classify(tokens, locale) if word.kind is Kind.CARDINAL)
+    words = split(" ".join(token.text for token in tokens))
+    forms = grammar_of(locale.language).search(words, locale.region, DATE)
+    return (
+        any(token.is_numeral for token in tokens)
+        or any(part and part.value > 1 for part in numbers)
+        or any(facts.keys() - {"tense", "unclear"} for form in forms for facts in form.readings)
+    )
 
 
 def _negated(clause: Clause) -> Clause:

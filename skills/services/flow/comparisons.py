@@ -5,7 +5,15 @@ from datetime import UTC
 from typing import Any
 
 from skills.services.answers import names_of
-from skills.services.definition import Condition, Definition, Validation
+from skills.services.definition import (
+    CallStep,
+    Condition,
+    Definition,
+    QuestionStep,
+    SetStep,
+    Step,
+    Validation,
+)
 from skills.services.flow import paths
 from skills.services.flow.conditions import ORDERINGS, equal, holds, kind_of
 from skills.services.flow.placeholders import to_text
@@ -32,8 +40,13 @@ def _check_comparison(
     root, *parts = paths.split(condition.field, default_root)
     if len(parts) > 1:
         answers = _answers_read(f"{root}.{parts[0]}", default_root, definition)
-        if answers and not any(each.options_from for each in answers):
+        if answers and not any(each.options_from or each.multiple for each in answers):
             findings.error(f"{path}.field", f'The answer has no parts. Compare "{parts[0]}".')
+    writers = _writers(condition.field, default_root, definition)
+    is_result = writers and all(isinstance(step, CallStep) for step in writers)
+    if is_result and _needs_one_value(condition):
+        message = f'This is all of that flow\'s data. Compare one key of it: "{parts[0]}.KEY".'
+        findings.error(f"{path}.field", message)
     if fault := next(
         _faults(condition, _answers_read(condition.field, default_root, definition)), None
     ):
@@ -53,13 +66,32 @@ def misnames_answer(condition: Condition, definition: Definition) -> bool:
     return any(_is_misnamed(value, answers) for value in _compared(condition))
 
 
-def _answers_read(path: str, root: str, definition: Definition) -> list[Validation]:
-    """The questions whose answer is at this path; none if anything else may be."""
+def _writers(path: str, root: str, definition: Definition) -> list[Step]:
     root, *parts = paths.split(path, root)
     is_key = root == "collected_data" and len(parts) == 1
-    writers = definition.writers.get(parts[0], []) if is_key else []
-    answers = [step.input_validation for step in writers if step.type == "collect_input"]
-    return answers if len(answers) == len(writers) else []
+    return definition.writers.get(parts[0], []) if is_key else []
+
+
+def _answers_read(path: str, root: str, definition: Definition) -> list[Validation]:
+    """What questions and sums store at this path; none if anything else may be there."""
+    key, answers = paths.split(path, root)[-1], []
+    for step in _writers(path, root, definition):
+        if isinstance(step, QuestionStep):
+            answers.append(step.input_validation)
+        elif isinstance(step, SetStep) and not any(
+            each.key == key and each.operation == "copy" for each in step.assignments
+        ):
+            answers.append(Validation(type="number"))
+        else:
+            return []
+    return answers
+
+
+def _needs_one_value(condition: Condition) -> bool:
+    """Whether it makes no sense of an object."""
+    if condition.operator in ("eq", "neq", "in"):
+        return any(not isinstance(value, dict) for value in _compared(condition))
+    return True
 
 
 def _compared(condition: Condition) -> list[Any]:
@@ -71,24 +103,23 @@ def _compared(condition: Condition) -> list[Any]:
 
 def _faults(condition: Condition, answers: list[Validation]) -> Iterator[str]:
     if condition.operator in ORDERINGS and not (condition.value_from or kind_of(condition.value)):
-        yield "This needs a number, or a date such as 2026-12-31."
-    if condition.operator in ("contains", "matches", *ORDERINGS) and not condition.value_from:
-        values = [_every_value(answer) for answer in answers]
-        if (
-            answers
-            and all(values)
-            and not any(_holds_for(condition, v) for vs in values for v in vs)
-        ):
-            yield f"This holds for no answer. {_what_it_is(answers[0], condition.field)}"
+        yield "This needs a number, a date such as 2026-12-31, or a time such as 09:30."
+    is_test = condition.operator in ("contains", "matches", *ORDERINGS) and not condition.value_from
+    if is_test and answers and not any(_may_hold(condition, answer) for answer in answers):
+        yield f"This holds for no answer. {_what_it_is(answers[0], condition.field)}"
     for value in _compared(condition):
         if answers and not any(_can_be(answer, value) for answer in answers):
             hint = _what_it_is(answers[0], condition.field)
             yield f"The answer is never {to_json(value)}. {hint}"
 
 
-def _every_value(answer: Validation) -> list[Any]:
-    """Empty unless there are only so many."""
-    return [True, False] if answer.type == "yes_no" else [each.value for each in answer.options]
+def _may_hold(condition: Condition, answer: Validation) -> bool:
+    if answer.multiple:
+        return condition.operator == "contains" and _can_be(answer, [condition.value])
+    if answer.type in ("number", "date", "time") and condition.operator in ORDERINGS:
+        return kind_of(condition.value) == answer.type
+    values = [True, False] if answer.type == "yes_no" else [each.value for each in answer.options]
+    return not values or any(_holds_for(condition, value) for value in values)
 
 
 def _holds_for(condition: Condition, value: Any) -> bool:
@@ -107,7 +138,10 @@ def _can_be(answer: Validation, value: Any) -> bool:
     match answer.type:
         case "yes_no":
             return isinstance(value, bool)
-        case "number" | "date":
+        case "choice" if answer.multiple:
+            one = answer.model_copy(update={"multiple": False})
+            return isinstance(value, list) and all(_can_be(one, each) for each in value)
+        case "number" | "date" | "time":
             return kind_of(value) == answer.type
         case "choice" if answer.options_from:
             return not answer.options_from.value or isinstance(value, dict | list)
@@ -117,6 +151,7 @@ def _can_be(answer: Validation, value: Any) -> bool:
 
 
 def _what_it_is(answer: Validation, field: str) -> str:
+    values = ", ".join(to_json(option.value) for option in answer.options[:10])
     match answer.type:
         case "yes_no":
             return "A yes/no answer is true or false, not a text."
@@ -124,9 +159,12 @@ def _what_it_is(answer: Validation, field: str) -> str:
             return "It is a number."
         case "date":
             return "It is a date, such as 2026-12-31."
+        case "time":
+            return "It is a time, such as 09:30."
+        case "choice" if answer.multiple:
+            return f'It is a list, so ask whether it "contains" one of {values or "its items"}.'
         case "choice" if answer.options_from:
             return f'It is a whole item, so compare "{field}.{answer.options_from.value}".'
         case "choice":
-            values = ", ".join(to_json(option.value) for option in answer.options[:10])
             return f"It is an option's value, not its label: {values}."
     return "It is a text."

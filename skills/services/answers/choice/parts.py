@@ -13,7 +13,7 @@ from skills.services.answers.number_words import Kind
 from skills.services.answers.remainder import PART_OF_CHOICE, lexicon
 from skills.services.answers.tokens import Token, tokenise
 from skills.services.answers.words import word_table
-from skills.services.answers.yes_no_words import Said
+from skills.services.answers.yes_no_words import Said, indexes
 from skills.services.text.scripts import joins_words
 
 _TURNING = (Common.NEGATION, Common.DOUBT, Common.QUESTION)
@@ -92,11 +92,9 @@ def _is_enough(said: set[str], label: Sequence[Token], menu: Menu) -> bool:
     covered = {at for piece, places in pieces if piece in said for at in places}
     if not covered or not any(label[at].text[-1].isalnum() for at in covered):
         return bool(covered)  # its emoji stands for all of it
-    turning = [
-        *(f for f in lexicon(PART_OF_CHOICE, menu.language).read(label) if f.meaning in _TURNING),
-        *(f for f in _undoings(menu.language).read(label) if f.meaning),
-    ]
-    needed = {at for each in turning for at in range(each.start, each.end)}
+    known = lexicon(PART_OF_CHOICE, menu.language).read(label)
+    needed = {at for f in known if f.meaning in _TURNING for at in range(f.start, f.end)}
+    needed |= indexes(each for each in _undoings(menu.language).read(label) if each.meaning)
     if any(label[at].is_numeral for at in covered):
         words = classify(label, menu.locale)
         needed.update(at for word in words if word.kind is Kind.UNCLEAR for at in word.indexes)
@@ -107,8 +105,8 @@ def _is_enough(said: set[str], label: Sequence[Token], menu: Menu) -> bool:
 
 
 @cache
-def _undoings(language: str | None) -> Lexicon[Said | None]:
+def _undoings(language: str | None) -> Lexicon[Said]:
     """Since "my subscription" must not choose "Cancel subscription"."""
     return merged(
-        language, lambda each: phrases_of(word_table(each, "yes_no"), [Said.UNDOING]), None
+        language, lambda each: phrases_of(word_table(each, "yes_no"), [Said.UNDOING]), Said.UNDOING
     )

@@ -123,5 +123,5 @@ def _has_way_out(menu: Menu) -> bool:
 
 
 @cache
-def _lexicon(language: str | None) -> Lexicon[Word | None]:
-    return merged(language, lambda each: phrases_of(word_table(each, "choice"), Word), None)
+def _lexicon(language: str | None) -> Lexicon[Word]:
+    return merged(language, lambda each: phrases_of(word_table(each, "choice"), Word), Word.AND)

@@ -88,6 +88,10 @@ SENTENCES = {
         *("casi todo correcto", "c'est presque ça", "تقريبا صح", "基本正确", "no, not Friday"),
         *("I'd like to make a payment", "I want to buy tickets", "is the booking correct"),
         *(
+            "No, I said 2 people.",
+            "no, I said Paris",
+            "no, because it should be Friday",
+            "no because we are four",
             "book a ride",
             "ok, book a table",
             "quiero comprar billetes",
