@@ -27,8 +27,10 @@ def add_shop() -> Organization:
     for tool in shop["tools"]:
         tools.create_tool(actor, tool)
     specialist = specialists.create_specialist(actor, {"slug": SPECIALIST, **shop["specialist"]})
-    for file in sorted(_FOLDER.glob("skills/*.json")):
-        skills.create_skill(actor, specialist, file.stem, _read(file), publish=True)
+    drafts = {file.stem: _read(file) for file in sorted(_FOLDER.glob("skills/*.json"))}
+    # A shared flow, which has no trigger, must be live before those that call it.
+    for slug in sorted(drafts, key=lambda slug: "trigger" in drafts[slug]):
+        skills.create_skill(actor, specialist, slug, drafts[slug], publish=True)
     return organization
 
 

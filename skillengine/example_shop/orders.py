@@ -1,4 +1,4 @@
-"""The shop's sample orders, and the tools that look them up and take items back."""
+"""The shop's sample orders, and the tools that look them up, cancel them and take items back."""
 
 from collections import Counter
 from datetime import timedelta
@@ -74,3 +74,11 @@ def create_return(arguments: dict[str, Any]) -> dict[str, Any]:
         "reference": f"R-{number}",
         "refund": sum(_PRODUCTS[sku][1] for sku in returned.elements()),
     }
+
+
+def cancel_order(arguments: dict[str, Any]) -> dict[str, Any]:
+    """A sample: it keeps nothing, so the order can be cancelled again."""
+    order = look_up_order({"order_number": read(_Order, arguments).number})
+    if order.get("status") != "processing":
+        raise ToolError("Only an order that is being packed can be cancelled.")
+    return {"refund": order["total"]}
