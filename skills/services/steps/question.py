@@ -100,7 +100,9 @@ class QuestionHandler(StepHandler[QuestionStep]):
         if self.step.optional:
             return self._accept(active, question, Known(None, None))
         help_ = active.fill(self.step.help)
-        if active.run.has_given_help or not help_.strip():
+        # "Not sure" of a yes or no is hesitation, which earns a second chance even without help.
+        can_help = help_.strip() or self.step.input_validation.type == "yes_no"
+        if active.run.has_given_help or not can_help:
             detail = "the customer does not know the answer."
             return active.fail(self.step, "attempts_exhausted", detail)
         active.run = replace(active.run, has_given_help=True)

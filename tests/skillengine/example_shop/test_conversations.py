@@ -35,7 +35,8 @@ def test_conversation(db, model, monkeypatch, file):
         where = f"turn {number}: {answer['reply']}"
         assert answer["language"] == file.parent.name, where
         assert turn.pop("reply", "") in answer["reply"], where
-        assert turn.pop("data", {}).items() <= answer["execution"]["collected_data"].items(), where
+        collected = (answer["execution"] or {}).get("collected_data", {})
+        assert turn.pop("data", {}).items() <= collected.items(), where
         assert {key: seen(answer)[key] for key in turn} == turn, where
 
     history = [shop.ok("get", f"../../{route}/") for route in ("turns", "executions")]
@@ -50,11 +51,14 @@ def press(shop, label, question):
 
 
 def seen(answer):
+    execution = answer["execution"] or {}
     return {
         "action": answer["action"],
-        "skill": answer["execution"]["skill"],
-        "step": answer["execution"]["current_step_id"],
+        "skill": execution.get("skill"),
+        "step": execution.get("current_step_id"),
         "choices": [choice["label"] for said in answer["messages"] for choice in said["choices"]],
         "guidance": [match["skill"] for match in answer["matches"] if match["kind"] == "guidance"],
-        "transfer": answer["transfer"],
+        "transfer": {key: value for key, value in (answer["transfer"] or {}).items() if value},
+        "offer": answer["offer"],
+        "clarifying": answer["clarifying"],
     }

@@ -1,6 +1,7 @@
 from datetime import datetime, timedelta
 
 import pytest
+from babel.dates import format_date
 from django.utils import timezone
 
 from skillengine.example_shop import codes, orders, visits
@@ -18,7 +19,7 @@ def test_every_skill_is_published_with_no_warning_but_of_its_arabic(model, shop)
     skills = [
         shop.ok("get", f"skills/{skill['slug']}/") for skill in shop.ok("get", "skills/")["results"]
     ]
-    assert sorted(skill["kind"] for skill in skills) == ["flow"] * 5 + ["guidance"] * 3
+    assert sorted(skill["kind"] for skill in skills) == ["flow"] * 7 + ["guidance"] * 3
     for skill in skills:
         assert (skill["published_version"], skill["errors"]) == (1, [])
         of_arabic = ["cannot read Arabic" in each["message"] for each in skill["warnings"]]
@@ -31,7 +32,7 @@ def test_adding_it_again_keeps_what_operators_changed(shop):
     shop.ok("delete", "skills/payment/")
     add_shop()
     assert shop.ok("get", "")["persona"] == "Changed"
-    assert len(shop.ok("get", "skills/")["results"]) == 7
+    assert len(shop.ok("get", "skills/")["results"]) == 9
 
 
 @pytest.mark.parametrize(
@@ -90,7 +91,8 @@ def test_an_unknown_order_is_asked_again(shop, monkeypatch, opening, number, wor
     found = shop.say(number)
     assert found["action"] == "end"
     assert words in found["reply"]
-    assert str(timezone.localdate() + timedelta(days)) in found["reply"]
+    day = timezone.localdate() + timedelta(days)
+    assert format_date(day, "full", found["language"]) in found["reply"]
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,8 @@ class Run:
     step: dict | None = None
     visits: Counter = field(default_factory=Counter)
     attempts: int = 0
+    detours: int = 0
+    has_acted: bool = False
     idle_minutes: int = 0
     end_reason: str | None = None
 
@@ -76,6 +78,7 @@ class Turn:
     steps: int = 0
     is_private: bool = False
     is_stray: bool = False
+    offer: str | None = None
     has_answered: bool = False  # a question, with its text or its button
 
 
@@ -83,52 +86,119 @@ class Reference:
     def __init__(self):
         self.live = {}  # by slug, the version and its definition
         self.run = None
+        self.paused = []
+        self.offer = None  # of the last turn
         self.secrets = set()  # codes that were given to a sensitive question
 
-    def message(self, turn, *, choice=None, is_reply=False, is_old=False):
+    def message(self, turn, **button):
         if self.run and self.run.step["sensitive"]:
             self._keep_secret(turn.text)
             turn.is_private = True
-        run = self._begin(turn)
+        self._take(turn, **button)
+        self._conclude()
+
+    def reply_to_offer(self, turn, is_yes):
+        offer, run = self.offer, self._begin(turn)
+        if offer == "person" and is_yes:
+            self._escalate()
+        elif offer == "person" and run:
+            self._ask()
+        elif offer == "person":  # its run has lapsed
+            self._offer("resume") if self.paused else turn.said.append("offer_declined")
+        elif not self.paused:
+            turn.said.append("old_button")
+        elif is_yes:
+            self._resume(self.paused[-1])
+        else:
+            turn.said.append("cancelled")
+            self._drop(self.paused[-1], "cancelled")
+        self._conclude()
+
+    def _take(self, turn, *, choice=None, is_reply=False, is_old=False):
+        offer, run = self.offer, self._begin(turn)
         if "talk to a human" in turn.text or (run and self._fires(run.definition)):
             return self._escalate()
+        if not run and offer == "resume" and self.paused and turn.text == "cancel":
+            turn.said.append("cancelled")
+            return self._drop(self.paused[-1], "cancelled")
         if not run and (choice is not None or is_reply):
             return turn.said.append("old_button")
         if not run:
             return self._route(self._matches())
         if is_old or (choice is not None and not run.options):
-            return self._ask()
+            return self._detour()
         if choice is not None:
             return self._answer(run.options.get(choice))
         if not turn.text.strip():
-            return self._ask()
+            return self._detour()
         if turn.text == "cancel" and "cancel" not in run.options:
-            turn.said.append("cancelled")
+            turn.said += ["cancelled", "already_done"] if run.has_acted else ["cancelled"]
             return self._end("cancelled")
         value = run.read(turn.text)
         takes_typing = run.step["name"] in ("text", "number") and not run.step["sensitive"]
         if value is not None and turn.is_stray and takes_typing:
-            turn.said.append("stray_secret")
-            return self._ask()
+            return self._detour("stray_secret")
         others = [slug for slug in self._matches() if slug != run.slug]
         if value is None and run.step["interruptible"] and others:
             return self._route(others)
         return self._answer(value)
 
     def start(self, turn, slug, data):
-        self._begin(turn)
+        if self._begin(turn):
+            self._end("switched")
         self._start(slug, data)
+        self._conclude()
 
     def _begin(self, turn):
         self.turn = turn
-        if run := self.run:
-            turn.runs.append(run)
+        for run in [*self.paused, *filter(None, [self.run])]:
             if run.idle_minutes >= (run.definition["timeout_minutes"] or TIMEOUT_MINUTES):
-                self._end("expired")
+                self._drop(run, "expired")
             elif run.slug not in self.live:
-                self._end("stopped")
-            run.context, run.idle_minutes = run.context | turn.context, 0
+                self._drop(run, "stopped")
+        if self.run:
+            self._wake(self.run)
         return self.run
+
+    def _conclude(self):
+        turn = self.turn
+        last = turn.runs[-1] if turn.runs else None
+        if turn.action == "transfer":
+            for run in self.paused[::-1]:
+                self._drop(run, "escalated")
+            if last and last.end_reason:
+                self._touch(last)
+        elif last and last.end_reason not in (None, "expired", "stopped") and self.paused:
+            self._offer("resume")
+        self.offer = turn.offer
+
+    def _touch(self, run):
+        self.turn.runs = [*(each for each in self.turn.runs if each is not run), run]
+
+    def _wake(self, run):
+        run.context, run.idle_minutes = run.context | self.turn.context, 0
+        self._touch(run)
+
+    def _drop(self, run, reason):
+        run.end_reason, self.run = reason, None if self.run is run else self.run
+        self.paused = [each for each in self.paused if each is not run]
+        self._touch(run)
+
+    def _resume(self, run):
+        self.run, self.paused = run, [each for each in self.paused if each is not run]
+        self._wake(run)
+        self._ask()
+
+    def _offer(self, offer):
+        self.turn.said.append(f"offer_{offer}")
+        self.turn.offer = offer
+
+    def _detour(self, *words):
+        """Whether the question was asked again, and no person offered."""
+        self.run.detours = (self.run.detours + 1) % 5
+        self.turn.action = "ask"
+        self.turn.said += [*words, self.run.step["id"]] if self.run.detours else []
+        return bool(self.run.detours or self._offer("person"))
 
     def _matches(self):
         return [slug for slug in RANKING if slug in self.live and slug in self.turn.text]
@@ -145,17 +215,20 @@ class Reference:
         if any(self._fires(self.live[slug][1]) for slug in matches):
             return self._escalate()
         if matches and matches[0] != "weather":
-            return self._start(matches[0], {})
-        if self.run:
-            self._ask()
-        self.turn.action, self.turn.guided = "generate", bool(matches)
+            if self.run:
+                self.run.detours = 0
+                self.run, self.paused = None, [*self.paused, self.run]
+            paused = next((run for run in self.paused if run.slug == matches[0]), None)
+            return self._resume(paused) if paused else self._start(matches[0], {})
+        if not self.run or self._detour():
+            self.turn.action, self.turn.guided = "generate", bool(matches)
         return None
 
     def _start(self, slug, data):
-        if self.run:
-            if self.run.step["sensitive"]:
-                self.turn.text = ""  # what may be a secret does not reach another run
-            self._end("switched")
+        if self.turn.is_private:
+            self.turn.text = ""  # what may be a secret does not reach another run
+        if len(self.paused) == 4:
+            self._drop(self.paused[0], "switched")
         self.run = Run(slug, *self.live[slug], self.turn.context, dict(data), set(data))
         self.turn.runs.append(self.run)
         self._go_to(self.run.definition["steps"][0]["id"])
@@ -170,7 +243,7 @@ class Reference:
             return self._end("step_limit")
         step = run.step = next(each for each in run.definition["steps"] if each["id"] == step_id)
         run.visits[step_id] += 1
-        run.attempts = 0
+        run.attempts = run.detours = 0
         if run.visits[step_id] > (step.get("max_visits") or float("inf")):
             return self._fail("attempts_exhausted")
         match step["type"]:
@@ -231,7 +304,7 @@ class Reference:
             run.data[step["id"]] = value
             self.turn.has_answered |= is_from_message
             return self._go_to(step["next_step_id"])
-        run.attempts += 1
+        run.attempts, run.detours = run.attempts + 1, 0
         if run.attempts == step["max_attempts"]:
             return self._fail("attempts_exhausted")
         self.turn.said.append("invalid_answer")
@@ -246,6 +319,7 @@ class Reference:
         arguments = {name: value for name, value in arguments.items() if value is not None}
         result = turn.answer_call(len(turn.calls), arguments)
         turn.calls.append(arguments)
+        run.has_acted = True
         if result is None:
             return self._end("interrupted")
         run.data[step["id"]] = result

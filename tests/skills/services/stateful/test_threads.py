@@ -67,7 +67,7 @@ SETTINGS = parse(
 TOOL = BoundTool("tool", "", {"properties": {name: {} for name in OPTIONAL}})
 ITEMS = [{"sku": "kettle", "price": 30}, {"sku": "lamp", "price": 20}]
 VALID = {
-    "text": ["hello", "beta", "7"],
+    "text": ["parcel", "beta", "7"],
     "number": ["7"],
     "code": ["<code>"],
     "yes_no": ["yes", "no"],
@@ -80,7 +80,7 @@ ENDINGS = ["ok", "failed", "no items", "resumed", "interrupted"]
 CIRCUMSTANCES = st.sampled_from(
     list(product(["none", "valid", "invalid"], product(ENDINGS, repeat=2)))
 )
-in_a_flow = precondition(lambda self: self.reference.run)
+in_a_flow = precondition(lambda self: self.reference.run and not self.reference.offer)
 seen = Counter()
 
 
@@ -116,7 +116,8 @@ class Thread(RuleBasedStateMachine):
     @rule(minutes=st.sampled_from([60, 10, 9, 59]))
     def wait(self, minutes):
         self.now += timedelta(minutes=minutes)
-        self.reference.run.idle_minutes += minutes
+        for run in [*self.reference.paused, self.reference.run]:
+            run.idle_minutes += minutes
 
     @rule(slug=SLUGS, more=st.sampled_from(["", "", " weather", " lawyer"]), given=CIRCUMSTANCES)
     def ask_for_a_flow(self, slug, more, given):
@@ -138,7 +139,7 @@ class Thread(RuleBasedStateMachine):
     @rule(data=st.data(), times=st.integers(1, 4), given=CIRCUMSTANCES)
     def answer(self, data, times, given):
         for _ in range(times):
-            if run := self.reference.run:
+            if (run := self.reference.run) and not self.reference.offer:
                 text = self._coded(data.draw(st.sampled_from(VALID[run.step["name"]])))
                 self._send(
                     text, given, in_reply_to=data.draw(st.sampled_from([None, self.question_id]))
@@ -174,6 +175,14 @@ class Thread(RuleBasedStateMachine):
     @rule(text=st.sampled_from(["cancel", "talk to a human", "lawyer"]), given=CIRCUMSTANCES)
     def leave(self, text, given):
         self._send(text, given)
+
+    @precondition(lambda self: self.reference.offer)
+    @rule(text=st.sampled_from(["yes", "no", "no"]), is_button=st.booleans(), given=CIRCUMSTANCES)
+    def reply_to_an_offer(self, text, is_button, given):
+        expected = self._expecting(text, given)
+        self.reference.reply_to_offer(expected, text == "yes")
+        button = {"choice": text, "in_reply_to": self.question_id} if is_button else {}
+        self._take(expected, given, {"text": text, **button}, turn.decide)
 
     def _publish(self, slug, data):
         note(f"{slug}: {data}")
@@ -215,9 +224,8 @@ class Thread(RuleBasedStateMachine):
         outcome = decide(*arguments, **options)
         again = decide(*arguments, **options)
         assert (again.events, again.state) == (outcome.events, outcome.state), "deciding is pure"
-        ends, calls = {}, []
+        calls = []
         while True:
-            ends |= {run.id: run.end_reason for run in outcome.runs}
             self._check_secrecy(outcome)
             if not (call := outcome.wait):
                 break
@@ -231,10 +239,11 @@ class Thread(RuleBasedStateMachine):
             result = _result(ending, call.arguments)
             outcome = waits.take_result(outcome, result) if result else waits.interrupt(outcome)
         assert calls == expected.calls
-        assert list(ends.values()) == [run.end_reason for run in expected.runs]
+        assert [run.end_reason for run in outcome.runs] == [run.end_reason for run in expected.runs]
+        assert [run.skill.slug for run in outcome.paused] == [r.slug for r in self.reference.paused]
         self._check(outcome, expected)
         self.state = stored_and_read(outcome.state, catalog)
-        seen.update(["turns", *filter(None, ends.values())])
+        seen.update(["turns", *(run.end_reason for run in outcome.runs)])
 
     def _check(self, outcome, expected):
         answer = TurnResponse.of(outcome, "t")
@@ -249,7 +258,8 @@ class Thread(RuleBasedStateMachine):
         else:
             assert said == expected.said
         self.question_id = answer.question_id
-        assert (answer.question_id is None) == (self.reference.run is None)
+        assert (answer.question_id is None) == (self.reference.run is None and not expected.offer)
+        assert answer.offer == expected.offer
         assert (answer.execution is None) == (not expected.runs)
         if expected.runs:
             self._check_run(answer, outcome.run.data, expected.runs[-1])
@@ -265,7 +275,7 @@ class Thread(RuleBasedStateMachine):
         for step in run.definition["steps"]:
             if step.get("sensitive") and step["id"] in data:
                 assert execution.collected_data[step["id"]] == MASK
-        if run.end_reason is None:
+        if run.end_reason is None and not answer.offer:
             assert execution.current_step_id == run.step["id"]
             # A new context that lists a sensitive answer counts as the host quoting it.
             offered = zip(answer.messages[-1].choices, run.options, strict=True)
