@@ -163,3 +163,13 @@ def test_a_called_flows_choice_has_its_label():
     chat = Chat(skills)
     chat.say("go")
     assert chat.say("", choice="bill", language="ar").reply == "الفواتير"
+
+
+def test_several_chosen_options_give_their_labels():
+    options = [{"value": "h", "label": "Ham"}, {"value": "o", "label": "Olives"}]
+    question = ask(
+        "on", "done", validation={"type": "choice", "options": options, "multiple": True}
+    )
+    chat = Chat({"f": flow("go", question, end("done", "{{on|label}}"))})
+    chat.say("go")
+    assert chat.say("ham and olives").reply == "Ham, Olives"
