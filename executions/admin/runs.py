@@ -79,9 +79,7 @@ class RunPage(OneRun):
             "reason": _reason(run),
             "step": step_names(run.version).get(run.current_step_id, run.current_step_id),
             "facts": Facts.of("Collected data", run.collected_data),
-            "pending": Facts.of(
-                "Given ahead of their questions", run.state.get("pending_data", {})
-            ),
+            "pending": Facts.of("Given ahead", run.state.get("pending_data", {})),
             "graph": graph_of(run.version.definition),
             "path": path_in(events_by_run(*turn)[str(run.id)] for turn in turns),
             "is_finished": run.end_reason == "finished",

@@ -103,5 +103,4 @@ class AbandonView(RuntimeView):
     def post(self, request: Request, **path: str) -> Response:
         """Abandon the thread's runs, if it has any."""
         ended = runner.abandon(self.thread_key(self.body(AbandonRequest).thread))
-        runs = [ExecutionSummary.of_run(run) for run in ended]
-        return Response(Abandoned(execution=runs[-1] if runs else None, executions=runs))
+        return Response(Abandoned(execution=ExecutionSummary.of_run(ended[-1]) if ended else None))

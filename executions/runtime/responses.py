@@ -133,7 +133,6 @@ class Evaluation(_Decision):
 
 class Abandoned(BaseModel):
     execution: ExecutionSummary | None = Field(description="The run that was on top.")
-    executions: list[ExecutionSummary] = Field(description="Every run that was ended.")
 
 
 class ToolAnswer(BaseModel):

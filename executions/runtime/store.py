@@ -64,8 +64,8 @@ _ADD_OTHER_RUN = """
     INSERT INTO executions_turn_other_executions (turn_id, execution_id) VALUES (:turn_id, :run_id)
 """
 _CHANGING_RUN_COLUMNS = (
-    "status", "position", "end_reason", "failed_reason", "current_step_id", "collected_data", "state",
-    "sealed", "updated_at", "completed_at",
+    "status", "position", "end_reason", "failed_reason", "current_step_id", "collected_data",
+    "state", "sealed", "updated_at", "completed_at",
 )  # fmt: skip
 _OR_UPDATE_RUN = "ON CONFLICT (id) DO UPDATE SET " + ", ".join(
     f"{column} = excluded.{column}" for column in _CHANGING_RUN_COLUMNS
