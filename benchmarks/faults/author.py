@@ -18,7 +18,8 @@ def set_up(host: Host, tool_address: str) -> None:
         tool = {"name": name, "url": f"http://{tool_address}/", "timeout_seconds": seconds}
         _create(host, "tools/", tool | {"idempotent": name == flows.ORDER})
     _create(host, "specialists/", {"slug": "shop", "tools": list(flows.TOOL_SECONDS)})
-    definitions = {name: flows.questionnaire(name, 1) for name in (flows.ORDER, flows.CHARGE)}
+    definitions = {slug: flows.sub_flow(name) for name, slug in flows.SUB_FLOWS.items()}
+    definitions |= {name: flows.questionnaire(name, 1) for name in (flows.ORDER, flows.CHARGE)}
     for slug, definition in (definitions | {flows.HANG: flows.hang()}).items():
         skill = {"slug": slug, "definition": definition, "publish": True}
         _create(host, f"{SPECIALIST}skills/", skill)

@@ -23,19 +23,27 @@ def stored_once(ledger: Ledger) -> Iterator[str]:
 
 
 def applied_once(ledger: Ledger) -> Iterator[str]:
-    """A run holds just the answers that its turns accepted, and each is that turn's own text."""
+    """A run holds just the answers that its turns accepted, and each is that turn's own text.
+
+    A caller also holds those of its sub-flow, once that has finished.
+    """
     texts = {message.id: message.text for message in _messages(ledger)}
     accepted: defaultdict[str, Json] = defaultdict(dict)
     for turn in ledger.turns:
         for event in turn.events("answer_accepted"):
-            answers = accepted[turn.response["execution"]["id"]]
+            answers = accepted[
+                _run(turn, is_called=event["key"] == flows.QUESTIONS[1]).get("id", "")
+            ]
             if event["value"] != texts.get(turn.message_id) or event["key"] in answers:
                 yield f"{turn.message_id} accepted an answer that was not its to give."
             answers[event["key"]] = event["value"]
+        if (called := _run(turn, is_called=True)).get("end_reason") == "finished":
+            accepted[_run(turn).get("id", "")][flows.RESULT] = accepted[called["id"]]
     for run in ledger.runs:
         if run.collected_data != accepted[run.id]:
             yield f"Run {run.id} holds {run.collected_data}, but accepted {accepted[run.id]}."
-    uses = Counter(answer for run in ledger.runs for answer in run.collected_data.values())
+    held = (item for run in ledger.runs for item in run.collected_data.items())
+    uses = Counter(answer for key, answer in held if key != flows.RESULT)
     yield from (f'"{answer}" was applied {n} times.' for answer, n in uses.items() if n > 1)
 
 
@@ -43,7 +51,7 @@ def in_sequence(ledger: Ledger) -> Iterator[str]:
     """Each turn takes the flow one step on from where the thread's last turn left it."""
     last: dict[str, Json] = {}
     for turn in ledger.turns:
-        before, after = last.get(turn.thread, {}), turn.response["execution"]
+        before, after = last.get(turn.thread, {}), _run(turn)
         if turn.response["degraded"] or not after:
             yield f"{turn.message_id} was not taken by a flow."
             continue
@@ -55,7 +63,9 @@ def in_sequence(ledger: Ledger) -> Iterator[str]:
 def one_run(ledger: Ledger) -> Iterator[str]:
     running = Counter(run.thread for run in ledger.runs if run.status == "in_progress")
     yield from (f"{thread} has {n} runs in progress." for thread, n in running.items() if n > 1)
-    shown = {run["id"]: run["status"] for t in ledger.turns if (run := t.response["execution"])}
+    stranded = {run.thread for run in ledger.runs if run.status == "paused"} - running.keys()
+    yield from (f"{thread} has a paused caller, and no sub-flow." for thread in stranded)
+    shown = {run["id"]: run["status"] for t in ledger.turns for run in t.response["executions"]}
     for run in ledger.runs:
         if shown.get(run.id) != run.status:
             yield f"Run {run.id} is {run.status}, but its last turn says {shown.get(run.id)}."
@@ -125,11 +135,13 @@ def right_version(ledger: Ledger) -> Iterator[str]:
     replaced = [*(later.acknowledged for later in ledger.publications[1:]), math.inf]
     started_on: dict[str, int] = {}
     for turn in filter(_speaks_for_order, ledger.turns):
-        run, message_id = turn.response["execution"], turn.message_id
+        run, message_id = _run(turn), turn.message_id
         version = started_on.setdefault(run["id"], run["version"])
-        if run["version"] != version or not turn.response["reply"].startswith(flows.mark(version)):
+        words = "" if run["status"] == "paused" else flows.mark(version)
+        if run["version"] != version or not turn.response["reply"].startswith(words):
             yield f"{message_id} left version {version}, which its run started on."
-        if turn.events("run_started") and not any(
+        is_new = any(event["run_id"] == run["id"] for event in turn.events("run_started"))
+        if is_new and not any(
             each.version == version
             and each.sent <= answered.get(message_id, math.inf)
             and first_sent.get(message_id, 0) <= until
@@ -149,7 +161,7 @@ CHECKS: dict[str, Callable[[Ledger], Iterator[str]]] = {
     "Every acknowledged turn is stored once, with the acknowledged answer": stored_once,
     "No answer is applied twice, or lost": applied_once,
     "Every turn follows from its thread's last": in_sequence,
-    "No thread has two runs": one_run,
+    "No thread has two runs in progress, or a caller that waits for none": one_run,
     "No thread stays stuck": not_stuck,
     "No run is interrupted without a fault": interrupted_by_faults,
     "One visit to a tool step has one call id": one_call_id,
@@ -168,21 +180,28 @@ def _messages(ledger: Ledger) -> set[Message]:
     return {exchange.message for exchange in ledger.exchanges if exchange.message}
 
 
+def _run(turn: StoredTurn, *, is_called: bool = False) -> Json:
+    """The turn's run of a main flow, or of a sub-flow. Empty if it touched none."""
+    runs, called = turn.response["executions"], flows.SUB_FLOWS.values()
+    return next((run for run in runs if (run["skill"] in called) == is_called), {})
+
+
 def _follows(before: Json, after: Json) -> bool:
     asked = _open_question(before)
     is_same_run = before.get("id") == after["id"]
     if after["end_reason"] == "interrupted":
         # The dead turn had answered the question before the call. The one that found it is next.
         return is_same_run and (asked == flows.QUESTIONS[1] or before == after)
-    has_failed = after["status"] not in ("in_progress", "completed")
+    has_failed = after["status"] not in ("in_progress", "paused", "completed")
     is_next = _open_question(after) == _NEXT_QUESTION.get(asked)
     return is_next and not has_failed and is_same_run == (asked is not None)
 
 
 def _open_question(run: Json) -> str | None:
-    return run["current_step_id"] if run.get("status") == "in_progress" else None
+    """The step that calls the sub-flow is named after the question that is asked there."""
+    return run["current_step_id"] if run.get("status") in ("in_progress", "paused") else None
 
 
 def _speaks_for_order(turn: StoredTurn) -> bool:
-    run = turn.response["execution"]
+    run = _run(turn)
     return bool(run) and run["skill"] == flows.ORDER and run["status"] != "failed"

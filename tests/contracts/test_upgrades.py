@@ -76,6 +76,18 @@ def test_a_specialist_that_chose_nothing_keeps_the_defaults_of_its_release(insta
 
 
 @each_release
+def test_a_turn_that_left_a_run_stays_among_its_turns(installation, facts):
+    finished = "(SELECT id FROM executions_execution WHERE status = 'completed')"
+    installation.execute(
+        f"UPDATE executions_turn SET left_execution_id = {finished} WHERE message_id = 'm-2'"
+    )
+    with upgraded(installation, facts) as (_, caller):
+        [run] = caller.ok("GET", "executions/?status=completed")["results"]
+        turns = caller.ok("GET", f"executions/{run['id']}/")["turns"]
+    assert "m-2" in [turn["message_id"] for turn in turns]
+
+
+@each_release
 def test_a_get_tool_becomes_read_only(installation, facts):
     installation.execute("UPDATE skills_tool SET method = 'GET'")
     with upgraded(installation, facts) as (_, caller):

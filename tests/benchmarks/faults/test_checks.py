@@ -24,6 +24,10 @@ def accepted(key):
     return {"type": "answer_accepted", "key": key, "value": ANSWERS[key]}
 
 
+def held(*keys):
+    return {key: ANSWERS[key] for key in keys}
+
+
 @pytest.fixture
 def ledger():
     """One whole run on version 1, during which version 2 is published."""
@@ -31,10 +35,15 @@ def ledger():
         publications=[Publication(1, 0, 1), Publication(2, 11, 12)],
         hangs=[Hang(calls_at_start=24, calls_at_end=24, turns_sent=8, turns_answered=8)],
         calls=[Call("call", "order 2")] * 2,
-        runs=[StoredRun("run", "thread", "completed", dict(ANSWERS))],
+        runs=[
+            StoredRun(
+                "run", "thread", "completed", held("first", "third") | {"inner": held("second")}
+            ),
+            StoredRun("inner", "thread", "completed", held("second")),
+        ],
     )
     traces = {
-        "first": [{"type": "run_started"}],
+        "first": [{"type": "run_started", "run_id": "run"}],
         "second": [accepted("first")],
         "third": [accepted("second"), CALLED, {"type": "tool_answered", "error": None}],
         "end": [accepted("third")],
@@ -43,7 +52,13 @@ def ledger():
         run = {"id": "run", "skill": "order", "version": 1, "current_step_id": step}
         run["status"] = "completed" if step == "end" else "in_progress"
         run["end_reason"] = "finished" if step == "end" else None
-        response = {"reply": f"Version 1: {step}?", "degraded": False, "execution": run}
+        runs, inner = [run], {"id": "inner", "skill": "inside-order", "end_reason": None}
+        if step == "second":
+            run["status"], runs = "paused", [run, inner | {"status": "in_progress"}]
+        elif step == "third":
+            runs = [inner | {"status": "completed", "end_reason": "finished"}, run]
+        response = {"reply": f"Version 1: {step}?", "degraded": False}
+        response |= {"execution": runs[-1], "executions": runs}
         message = Message("thread", str(number), f"order {number}")
         ledger.turns.append(StoredTurn("thread", message.id, response, trace))
         ledger.exchanges.append(Exchange(message, 10 + number, 10.5 + number, 200, response))
@@ -59,7 +74,8 @@ def change(items, index, **fields):
 
 
 def summary(ledger, index):
-    return ledger.turns[index].response["execution"]
+    runs = ledger.turns[index].response["executions"]
+    return next(run for run in runs if run["skill"] == "order")
 
 
 DOCTORINGS = {
@@ -71,6 +87,7 @@ DOCTORINGS = {
     checks.applied_once: {
         "applied 2 times": lambda it: it.runs[0].collected_data.update(third="order 2"),
         "but accepted": lambda it: it.runs[0].collected_data.pop("first"),
+        "'inner': {}": lambda it: it.runs[0].collected_data.update(inner={}),
         "3 accepted an answer": lambda it: it.turns[3].trace[0].update(value="order 2"),
         "1 accepted an answer": lambda it: it.turns[1].trace.append(accepted("first")),
     },
@@ -84,6 +101,7 @@ DOCTORINGS = {
         "2 runs in progress": lambda it: it.runs.extend(
             StoredRun(name, "thread", "in_progress", {}) for name in "ab"
         ),
+        "a paused caller": lambda it: change(it.runs, 0, status="paused"),
         "its last turn says": lambda it: change(it.runs, 0, status="in_progress"),
     },
     checks.not_stuck: {

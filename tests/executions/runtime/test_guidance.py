@@ -42,7 +42,7 @@ def test_a_keyword_brings_the_skills_instructions_and_its_ref(api):
     assert set(turn) == {
         "id", "thread", "action", "language", "question_id", "messages", "reply", "execution",
         "transfer", "matches", "near_misses", "abstain", "skill_layer", "source_refs", "tools",
-        "prompt", "degraded",
+        "prompt", "degraded", "move", "offer", "clarifying", "executions",
     }  # fmt: skip
 
 

@@ -83,8 +83,8 @@ def test_the_stack_keeps_its_order_when_a_run_leaves_its_middle(api):
 
 
 def test_an_answer_above_paused_runs_writes_only_its_own_and_encrypts_nothing(api):
-    api.publish("two", flow("two", ask("a", "b", validation=NUMBER), ask("b")))
-    chat(api, "book", "dine", "two")
+    api.publish("form", flow("form", ask("a", "b", validation=NUMBER), ask("b")))
+    chat(api, "book", "dine", "form")
     statements = []
     with connection.execute_wrapper(lambda run, *it: statements.append(it[0]) or run(*it)):
         assert api.say("7")["reply"] == "b?"
@@ -187,7 +187,7 @@ def test_the_sweep_ends_a_caller_with_the_flow_that_it_called_and_no_sooner(api)
     long_ago, runs = timezone.now() - timedelta(days=2), Execution.across_organizations
     chat(api, "pay", "book", "dine")
     runs.filter(skill__slug="pay").update(updated_at=long_ago)
-    assert sweep() == []
+    assert sweep() == ["Runs ended: 0"]
     runs.filter(skill__slug="verify").update(updated_at=long_ago)
     assert sweep() == ["Runs ended: 2"]
     expected = {"pay": "expired", "verify": "expired", "book": "paused", "dine": "in_progress"}
