@@ -15,8 +15,7 @@ from huggingface_hub.errors import EntryNotFoundError
 
 from skills.semantic.encoders.model_folder import GRAPH, TOKENIZER, TRAITS, ModelFolder
 from skills.semantic.encoders.onnx_encoder import OnnxEncoder, read_tokenizer
-from skills.services.text.language import script_group
-from skills.services.text.scripts import DIGIT, script_of
+from skills.services.text.scripts import DIGIT, script_group, script_of
 
 _HUB_NAMES = {
     "english": "Xenova/all-MiniLM-L6-v2",

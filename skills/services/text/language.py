@@ -1,45 +1,12 @@
-"""Which language a message is in, and which translation of a text to use."""
+"""Which language to answer a message in, and which translation of a text to use."""
 
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-import regex
+from skills.services.text.detecting import detect_language
+from skills.services.text.scripts import prose, script_group, script_of
 
-from skills.services.text.scripts import UNSPACED, script_of
-
-# A script's first language is the one it means, unless the default language is written in it.
-_LANGUAGES_BY_SCRIPT = {
-    "Latin": ["en"],
-    "Arabic": ["ar", "fa", "ur", "ps", "sd", "ug", "ckb"],
-    "Han": ["zh", "ja", "yue"],
-    "Hangul": ["ko"],
-    "Cyrillic": ["ru", "uk", "be", "bg", "mk", "sr", "kk", "ky", "mn", "tg"],
-    "Hebrew": ["he", "yi"],
-    "Greek": ["el"],
-    "Thai": ["th"],
-    "Devanagari": ["hi", "mr", "ne"],
-    "Other": [
-        "",
-        "am",
-        "bn",
-        "gu",
-        "hy",
-        "ka",
-        "km",
-        "kn",
-        "lo",
-        "ml",
-        "my",
-        "pa",
-        "si",
-        "ta",
-        "te",
-    ],
-}
-_SCRIPT_BY_LANGUAGE = {
-    language: script for script, languages in _LANGUAGES_BY_SCRIPT.items() for language in languages
-}
 LANGUAGE_NAMES = {
     "ar": "Arabic", "de": "German", "el": "Greek", "en": "English", "es": "Spanish",
     "fa": "Persian", "fr": "French", "he": "Hebrew", "hi": "Hindi", "id": "Indonesian",
@@ -47,13 +14,7 @@ LANGUAGE_NAMES = {
     "pt": "Portuguese", "ru": "Russian", "sv": "Swedish", "th": "Thai", "tr": "Turkish",
     "uk": "Ukrainian", "ur": "Urdu", "vi": "Vietnamese", "zh": "Chinese",
 }  # fmt: skip
-_KANA = {"Hiragana", "Katakana"}
-_WORDS_TO_CHANGE_LANGUAGE = 3
-
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8}){0,3}")
-_UNSPACED_CLASS = "".join(rf"\p{{scx={script}}}" for script in sorted(UNSPACED))
-_WORD = regex.compile(rf"[{_UNSPACED_CLASS}]|[^\s{_UNSPACED_CLASS}]+")
-_NOT_PROSE = re.compile(r"\d|\w@\w|://|www\.|[a-z]\.[a-z]{2,6}\b", re.IGNORECASE)
 
 
 def canonical_tag(tag: str) -> str:
@@ -78,40 +39,32 @@ def language_name(tag: str) -> str:
 def language_of(
     text: str, current: str | None, default: str, spoken: Sequence[str], *, is_in_flow: bool
 ) -> str:
-    """The language to answer in. `current` is the thread's, and an empty `spoken` means any."""
-    kept = current or default
-    found = after_rejected_answer(text, kept, default) if is_in_flow else detect(text, default)
-    return found if found and (not spoken or found in spoken) else kept
+    """`current` is the thread's language, and an empty `spoken` means any.
+
+    In doubt, and for a language that is not spoken, the thread keeps the one that it has.
+    """
+    expected = [default, *spoken]
+    if current and (not spoken or base_language(current) in map(base_language, expected)):
+        expected.insert(0, current)
+    bases = list(map(base_language, expected))
+    found = detect_language(text, bases, is_first=current is None, is_in_flow=is_in_flow)
+    if found in bases:
+        return expected[bases.index(found)]
+    return found if found and not spoken else expected[0]
 
 
 def detect(text: str, default_language: str) -> str | None:
-    """The language that the script with most letters means; None if it tells nothing."""
-    words = _prose(text)
-    if (script := _main_script(words)) is None:
-        return None
-    has_kana = script == "Han" and not _KANA.isdisjoint(map(script_of, "".join(words)))
-    if has_kana and base_language(default_language) != "ja":
-        return "ja"
-    if _script_for(default_language) == script:
-        return default_language
-    return _LANGUAGES_BY_SCRIPT.get(script, [""])[0] or None
+    return detect_language(text, [base_language(default_language)], is_first=True)
+
+
+def after_rejected_answer(text: str, current: str, default_language: str) -> str:
+    return language_of(text, current, default_language, [], is_in_flow=True)
 
 
 def main_script(text: str) -> str | None:
     """The script with most letters, leaving out addresses and codes."""
-    return _main_script(_prose(text))
-
-
-def script_group(script: str) -> str:
-    return "Han" if script in _KANA else script
-
-
-def after_rejected_answer(text: str, current: str, default_language: str) -> str:
-    """Inside a flow, only a sentence in another script changes the language."""
-    if len(_prose(text)) < _WORDS_TO_CHANGE_LANGUAGE:
-        return current
-    found = detect(text, default_language)
-    return found if found and _script_for(found) != _script_for(current) else current
+    scripts = filter(None, map(script_of, filter(str.isalpha, "".join(prose(text)))))
+    return next((script for script, _ in Counter(map(script_group, scripts)).most_common(1)), None)
 
 
 def resolve(text: Mapping[str, str], language: str, default_language: str) -> str:
@@ -120,21 +73,3 @@ def resolve(text: Mapping[str, str], language: str, default_language: str) -> st
         language, base_language(language), default_language, base_language(default_language), "en"
     )  # fmt: skip
     return next((text[tag] for tag in (*wanted, *sorted(text)) if text.get(tag, "").strip()), "")
-
-
-def _script_for(language: str) -> str:
-    return _SCRIPT_BY_LANGUAGE.get(base_language(language), "Latin")
-
-
-def _prose(text: str) -> list[str]:
-    """The words, less addresses, links and codes. Without spaces, each character is one."""
-    return [
-        word
-        for word in _WORD.findall(text)
-        if word.isalpha() or (any(map(str.isalpha, word)) and not _NOT_PROSE.search(word))
-    ]
-
-
-def _main_script(words: list[str]) -> str | None:
-    scripts = filter(None, map(script_of, filter(str.isalpha, "".join(words))))
-    return next((script for script, _ in Counter(map(script_group, scripts)).most_common(1)), None)

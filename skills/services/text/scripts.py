@@ -1,5 +1,6 @@
 """Writing systems: which one a letter is in, and where words begin and end."""
 
+import re
 from functools import lru_cache
 
 import regex
@@ -7,11 +8,15 @@ import regex
 UNSPACED = frozenset({"Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan"})
 # Articles, prepositions and particles are written onto the word, so a word may start anywhere.
 AFFIXING = frozenset({"Arabic", "Hebrew", "Hangul"})
+KANA = frozenset({"Hiragana", "Katakana"})
 DIGIT = "Digit"
 
 _NAMED = ["Latin", "Cyrillic", "Greek", "Devanagari", *sorted(UNSPACED | AFFIXING)]
 _WORD_CHARACTER = regex.compile(r"[\p{L}\p{M}--\p{Variation_Selector}]", regex.V1)
 _SCRIPT = regex.compile("|".join(rf"(?P<{name}>\p{{scx={name}}})" for name in _NAMED))
+_UNSPACED_CLASS = "".join(rf"\p{{scx={script}}}" for script in sorted(UNSPACED))
+_WORD = regex.compile(rf"[{_UNSPACED_CLASS}]|[^\s{_UNSPACED_CLASS}]+")
+_NOT_PROSE = re.compile(r"\d|\w@\w|://|www\.|[a-z]\.[a-z]{2,6}\b", re.IGNORECASE)
 
 
 @lru_cache(maxsize=16_384)
@@ -23,6 +28,19 @@ def script_of(character: str) -> str | None:
         return None
     found = _SCRIPT.match(character)
     return found.lastgroup if found else "Other"
+
+
+def script_group(script: str) -> str:
+    return "Han" if script in KANA else script
+
+
+def prose(text: str) -> list[str]:
+    """The words, less addresses, links and codes. Without spaces, each character is one."""
+    return [
+        word
+        for word in _WORD.findall(text)
+        if word.isalpha() or (any(map(str.isalpha, word)) and not _NOT_PROSE.search(word))
+    ]
 
 
 def is_word_boundary(text: str, position: int) -> bool:

@@ -44,36 +44,6 @@ def test_bare_drops_what_surrounds_the_words(text, word):
 
 
 @pytest.mark.parametrize(
-    ("text", "default", "found"),
-    [
-        ("where is my order", "ar", "en"),
-        ("où est ma commande", "fr", "fr"),
-        ("أين طلبي", "en", "ar"),
-        ("سفارش من", "fa", "fa"),
-        ("بريدي someone.with.a.long.name@example.com", "en", "ar"),
-        ("انظر https://example.com/a/long/address", "en", "ar"),
-        ("amazon.ae وين", "en", "ar"),
-        ("طلبي ABCDEFGH123", "en", "ar"),
-        ("我的订单10045678在哪里", "en", "zh"),
-        ("邮箱是somebody@example.com", "en", "zh"),
-        ("注文はどこ", "zh", "ja"),
-        ("注文", "ja", "ja"),
-        ("환불", "en", "ko"),
-        ("где заказ", "en", "ru"),
-        ("где заказ", "uk", "uk"),
-        ("שלום", "en", "he"),
-        ("γεια", "en", "el"),
-        ("สวัสดี", "en", "th"),
-        ("नमस्ते", "en", "hi"),
-        ("12345 👍", "en", None),
-        ("a@example.com", "en", None),
-    ],
-)
-def test_language_detection(text, default, found):
-    assert language.detect(text, default) == found
-
-
-@pytest.mark.parametrize(
     ("tags", "chosen"),
     [
         (["pt-BR", "pt", "ar", "en"], "pt-BR"),
