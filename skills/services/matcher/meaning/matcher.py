@@ -16,7 +16,7 @@ from skills.services.text.normalising import normalise
 _ADJUSTMENTS: dict[Strictness, float] = {"strict": 0.08, "balanced": 0, "lenient": -0.08}
 # A skill far behind the best is no match, or its priority alone could win it the message.
 _SHARE_OF_THE_BEST = 0.7
-_NEAR, _NEAR_SHARE_OF_THE_THRESHOLD = 0.2, 0.6  # the lower of the two counts
+_NEAR = 0.2  # from here, a skill that falls short is worth a question
 _LIKELY = 0.35
 _MOST_TOLD = 8  # enough to leave three near misses once conditions have had their say
 
@@ -68,7 +68,7 @@ class MeaningMatcher:
             if score < least and not (has_room or countered):
                 break
             threshold = thresholds.item(at) + self._adjustment
-            near = min(_NEAR, _NEAR_SHARE_OF_THE_THRESHOLD * thresholds.item(at)) + self._adjustment
+            near = min(_NEAR + self._adjustment, threshold)
             is_near = score >= max(least, near) and at in self._live
             fits = is_near and score >= threshold
             is_countered = at in countered or (is_near and self._has_a_counter_example(text, at))
