@@ -16,6 +16,7 @@ class Known:
     shown: Any
     prefilled_from: str | None = None
     source: Literal["unasked", "kept", "remembered"] | None = None
+    is_news: bool = False  # the customer has yet to be told that it was taken
 
     @property
     def is_customers(self) -> bool:
@@ -84,7 +85,7 @@ def _wished_for(question: Question, active: ActiveRun) -> Known | None:
     for wish in reversed(run.wishes):
         value = understand(wish, slots, None, turn_context.locale).values.get(step.input_key)
         if value is not None:
-            return Known(value, question.as_shown(value, None), source="unasked")
+            return Known(value, question.as_shown(value, None), source="unasked", is_news=True)
     return None
 
 
@@ -95,5 +96,5 @@ def _the_same(question: Question, active: ActiveRun) -> Known | None:
     turn_context = active.turn_context
     is_opening = any(isinstance(e, events.RunStarted) and not e.called_by for e in active.events)
     if is_opening and means_the_same(turn_context.text_for(active.run), turn_context.locale):
-        return Known(value, question.as_shown(value, None), source="remembered")
+        return Known(value, question.as_shown(value, None), source="remembered", is_news=True)
     return None

@@ -75,7 +75,7 @@ class QuestionHandler(StepHandler[QuestionStep]):
         name, unconfirmed = f"{active.run.skill.slug}.{key}", dict(active.run.unconfirmed)
         if known.is_unasked:
             words = unconfirmed[name] = question.in_words(known.value, shown)
-            if known.source == "remembered" or step.input_validation.options_from:
+            if known.is_news:
                 active.events.append(events.ValueNoted(key=key, value=shown, words=words))
         elif known.source != "kept":
             unconfirmed.pop(name, None)

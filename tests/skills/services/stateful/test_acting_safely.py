@@ -66,7 +66,7 @@ def _steps(kind, id, asked, callee):
     if kind == "confirm":
         fork = {"id": f"{id}-fork", "type": "condition"}
         branch = {"conditions": [when(id, "eq", True)]}
-        return [ask(id, validation={"type": "yes_no"}), fork | {"branches": [branch]}]
+        return [ask(id, validation={"type": "yes_no"}, max_attempts=9), fork | {"branches": [branch]}]
     if kind == "call":
         step = {"id": id, "type": "call_flow", "skill": callee, "result_key": id}
         return [step | {"input": {"given": asked[0]}}] if callee else []
