@@ -8,6 +8,7 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from skills.services.answers.implied_counts import with_counts_spelled_out
 from skills.services.answers.lexicon import Lexicon, merged, table_language
 from skills.services.answers.locale import Locale
 from skills.services.answers.money import as_fraction, find_joint
@@ -53,6 +54,9 @@ def read_number(text: str, locale: Locale, prompt: Prompt = NO_PROMPT) -> int | 
     text = _closed_up(fold_digits(plain(_POINT_IN_ORDINAL.sub("", text))), locale)
     tokens = tokenise(text)
     readings = _repeated(classify(tokens, locale)) or _amount(text, tokens, locale)
+    if not readings and prompt.was_asked:
+        tokens = with_counts_spelled_out(tokens, prompt, table_language(locale))
+        readings = _repeated(classify(tokens, locale))
     if not readings:
         return None
     reading = readings[0]

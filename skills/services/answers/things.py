@@ -25,7 +25,9 @@ class Thing(NamedTuple):
 
 
 _MONEY = Thing(Family.CURRENCY, "money")
-_END = Thing(Family.EVENT, "end")
+_ENDS = {Thing(Family.EVENT, "end"), Thing(Family.EVENT, "until")}
+# "From Friday" answers "When do you arrive?", and "until Friday" "When do you leave?".
+_ALIKE = [{"start", "arrival"}, {"start", "collection"}, {"until", "end"}, {"until", "departure"}]
 
 
 @cache
@@ -48,14 +50,19 @@ def named_in(prompt: str, families: tuple[Family, ...], language: str | None) ->
 
 def is_asked_for(thing: Thing, named: set[Thing]) -> bool:
     """Whether a question that names these things may be answered with that one."""
-    if thing in named:
+    if thing in named or any({thing.name, each.name} in _ALIKE for each in named):
         return True
     currencies = {each for each in named if each.family is Family.CURRENCY}
     if currencies and thing.family is Family.CURRENCY:
         return thing == _MONEY or currencies == {_MONEY}
     # A bare "How long?" may want minutes or days, and the number would be stored without them.
     # A bare "Which day?" is not about the way back.
-    return not named and thing.family is not Family.MEASURE and thing != _END
+    return not named and thing.family is not Family.MEASURE and thing not in _ENDS
+
+
+def names_other_event(text: str, prompt: str, language: str | None) -> bool:
+    said, asked = (named_in(each, (Family.EVENT,), language) for each in (text, prompt))
+    return bool(asked) and not all(is_asked_for(each, asked) for each in said)
 
 
 def are_one(things: set[Thing]) -> bool:

@@ -50,7 +50,7 @@ def _answer(found: list[Found[Said]], tokens: list[Token]) -> bool | None:
     if yes == no or Said.DOUBT in said or _has_condition(found, tokens):
         return None
     # "No, I can't" is a no, and "I can't say no" is not.
-    is_outright_no = no and any(clause[:1] == [Said.NO] for clause in clauses)
+    is_outright_no = no and any(clause[:1] in ([Said.NO], [Said.REFUSAL]) for clause in clauses)
     return yes if is_outright_no or not said & {Said.RESERVATION, Said.EXPLANATION} else None
 
 

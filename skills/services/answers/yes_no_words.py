@@ -39,6 +39,7 @@ class Said(StrEnum):
     ACTION = "actions"
     UNDOING = "undoings"
     OBJECT = "objects"
+    DETAILS = "details"
     OPINION = "opinions"
     # The words around an answer, which are listed elsewhere.
     QUESTION = "questions"
@@ -97,8 +98,11 @@ class Reply:
         is_refused = Said.NEGATION in before or Said.REFUSAL in before
         match listed:
             case Said.OPINION:  # "sounds good to me", but not "yes, to me"
-                said = [each for each in before if each is not Said.FILLER]
+                said = [each for each in before if each not in (Said.FILLER, Said.OBJECT)]
                 return Said.OPINION if said and said[-1] in POSITIVE else Said.DOUBT
+            case Said.DETAILS:
+                is_requested = not is_refused and self._is_requested(phrase.start)
+                return Said.DOUBT if is_requested else Said.OBJECT
             case Said.RESERVATION | Said.UNDOING:  # "cancel", except after "Cancel the order?"
                 return None if is_echo else Said.RESERVATION
             case Said.ACTION | Said.OBJECT if not self._asked.goes_ahead:
@@ -109,11 +113,17 @@ class Reply:
                 return Said.OBJECT if self._is_definite(phrase.start) and not is_echo else None
             case Said.OBJECT:  # "yes, the tickets" may be a part of what was asked
                 is_judged = self._meanings & {Said.AGREEMENT, Said.NEGATION}
-                return Said.OBJECT if is_judged and not is_echo else None
+                is_apart = is_echo or self._is_requested(phrase.start)
+                return Said.OBJECT if is_judged and not is_apart else None
             case Said.ACTION:  # after "Add insurance?", "just book it" is no yes
                 is_order = not self._asked.words and len(before) < 2
                 return Said.AGREEMENT if is_echo or is_order or self._meanings & POSITIVE else None
         return listed
+
+    def _is_requested(self, index: int) -> bool:
+        """As in "I need the correct details", which confirms nothing."""
+        clause, requests = self._tokens[index].clause, words_in_all_languages("yes_no", "requests")
+        return any(each.clause == clause and each.text in requests for each in self._tokens[:index])
 
     def _is_definite(self, index: int) -> bool:
         word, previous = self._tokens[index].text, self._tokens[max(index - 1, 0)].text

@@ -7,6 +7,7 @@ from skills.services.answers.lexicon import table_language
 from skills.services.answers.locale import Locale
 from skills.services.answers.prompt import Prompt
 from skills.services.answers.remainder import WHEN, Remainder
+from skills.services.answers.things import names_other_event
 from skills.services.answers.tokens import is_question
 from skills.services.answers.words import known_languages
 from skills.services.text.normalising import normalise
@@ -32,7 +33,9 @@ def read_sentence(text: str, locale: Locale, wanted: Wanted, prompt: Prompt) -> 
         return []
     may_be_alone = not (prompt.was_asked and is_question(text))
     if may_be_alone and (readings := read_alone(text, locale, wanted)):
-        return readings
+        is_plan = any(facts.get("tense") == "future" for facts in readings)
+        is_other = is_plan and names_other_event(text, prompt.text, table_language(locale))
+        return [] if is_other else readings
     # Even in passing every word counts: "I ordered a lamp on Friday" books nothing for Friday.
     remainder = Remainder(WHEN, table_language(locale), Prompt(prompt.text))
     for languages in _languages(locale):

@@ -21,6 +21,7 @@ _FACT_OF = {
     "direction_between": "direction",
     "hour_name": "hour",
     "two_digits": "minute",
+    "minute_after_hour": "minute",
     "fraction": "minute",
     "fraction_to": "minutes_to",
     "round_to": "minutes_to",
@@ -76,6 +77,10 @@ class Slots:
             case "minute" | "minutes_to":
                 yield from self._number(words, start, 59)
                 yield from self._tables["minute"].find(words, start)
+            case "minute_after_hour":  # "2 7pm" is no time
+                minutes = self._values("minute", words, start)
+                yield from (each for each in minutes if each[1] >= 10 or each[0] > end)
+                yield from self._values("two_digits", words, start)
             case "two_digits" if _is_digits(word, 2) and int(word) < 60:
                 yield end, int(word)
             case _:

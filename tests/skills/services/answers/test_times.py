@@ -73,7 +73,7 @@ def test_times_are_read(language):
     [
         *("after 5pm", "by 6pm", "5pm or 6pm", "5-6pm", "5 to 6 pm", "not 7pm", "25:00", "19:75"),
         *("in the evening", "19 am", "7am in the evening", "quarter to 12 pm", "in 2 hours"),
-        *("is 7pm free?", "7pm EST", "tomorrow", "3 people", "下午三点以后", "avant 18h"),
+        *("is 7pm free?", "7pm EST", "2 7pm", "tomorrow", "3 people", "下午三点以后", "avant 18h"),
     ],
 )
 def test_what_is_not_one_time_is_rejected(text):
