@@ -16,12 +16,14 @@ from skills.services.flow.run import Run
 from skills.services.message import HostLayers
 from skills.services.outcome import Outcome
 from skills.services.rules.escalation import escalate
+from skills.services.text.normalising import bare
 
 logger = logging.getLogger(__name__)
 
 Destination = Literal["flow", "transfer", "generate", "clarify"]
 OVER_BUDGET = events.Degraded(cause="The prompt had no room for every skill.")
 _NARROW_MISS = 0.08  # below the threshold
+_SLIGHT_CHARS = 4
 
 
 @dataclass(frozen=True)
@@ -106,8 +108,9 @@ def _destination(skills: list[LiveSkill]) -> Destination:
 def _is_worth_asking(
     unsure: Unsure, found: Candidates, carried: list[LiveSkill], outcome: Outcome
 ) -> bool:
-    """Follow-ups and "never mind" are faintly like some skill more often than they are for one."""
-    if unsure.because != "weak" or not (carried or outcome.move):
+    """Follow-ups, "ok" and "never mind" are faintly like some skill, and seldom for it."""
+    is_slight = len(bare(outcome.turn_context.message.text)) <= _SLIGHT_CHARS
+    if unsure.because != "weak" or not (carried or outcome.move or is_slight):
         return True
     best = found.near_misses[0]
     return best.skill not in carried and best.evidence.margin >= -_NARROW_MISS

@@ -50,9 +50,9 @@ def candidates_for(
 ) -> Candidates:
     message, finder = turn_context.message, _Finder(catalog, catalog.is_meaning_broken)
     found = finder.find(message.text, message.intent)
-    is_for_any = any(each.matched or each.is_near for each in found.values())
+    is_for_any = any(each.fits_at_all for each in found.values())
     if is_for_any and (negation := negation_in(message.text)):
-        found = with_negation(found, negation, finder.find)
+        found = with_negation(found, negation, finder.find, catalog.skills)
     others = {id_: evidence for id_, evidence in found.items() if id_ != except_skill_id}
     return _classified(catalog, turn_context, others, finder.is_meaning_broken)
 

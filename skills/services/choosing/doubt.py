@@ -39,6 +39,8 @@ def without_needless_question(found: Candidates) -> Candidates:
 def doubt_about(found: Candidates) -> Unsure | None:
     """Nothing is asked unless the likeliest skill can be offered."""
     if found.negated and all(each.evidence.negated for each in found.matches):
+        if found.countered and not any(each.evidence.matched for each in found.negated):
+            return None  # the author has said what to make of it
         return _unsure("negated", [*found.negated, *found.matches, *_near(found.near_misses)])
     if not found.matches:
         return _unsure("weak", found.near_misses) if _near(found.near_misses[:1]) else None

@@ -28,6 +28,11 @@ class Negation(NamedTuple):
     def texts(self) -> tuple[str, str, str]:
         return self.refusal, self.declined, self.rest
 
+    @property
+    def is_of_a_thing(self) -> bool:
+        """As "I don't want this order" is, which may well be a request to cancel it."""
+        return bool(_things().search(self.declined))
+
 
 def negation_in(text: str) -> Negation | None:
     text = normalise(",".join(text.splitlines()))
@@ -67,6 +72,11 @@ def _negations() -> list[regex.Pattern[str]]:
 @cache
 def _breaks() -> regex.Pattern[str]:
     return regex.compile(rf"{_PAUSE}|{_EDGE}(?:{_any('breaks')}){_EDGE}")
+
+
+@cache
+def _things() -> regex.Pattern[str]:
+    return regex.compile(rf"{_EDGE}(?:{_any('things')}){_EDGE}")
 
 
 def _any(kind: str) -> str:

@@ -18,6 +18,10 @@ class Evidence(NamedTuple):
     is_likely: bool = False  # its score would match, were the skills less alike
     negated: bool = False  # the message says not to do what the skill does
 
+    @property
+    def fits_at_all(self) -> bool:
+        return self.matched or self.is_near
+
     def with_score_of(self, other: "Evidence") -> "Evidence":
         return self._replace(score=other.score, margin=other.margin)
 

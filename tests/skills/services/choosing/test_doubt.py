@@ -58,6 +58,16 @@ def test_only_what_is_in_doubt_is_asked_about(shop, text, beginning):
     assert where(shop, text).startswith(beginning)
 
 
+def test_a_model_that_takes_any_negation_for_cancelling_starts_nothing():
+    cancel = ["طلبت بالخطأ وأريد إلغاءه", "أوقفوا الطلب قبل شحنه", "ما أبغى الطلب"]
+    track = ["أين طلبي", "متى يصل الطلب", "أريد تتبع الشحنة"]
+    skills = {"cancel": a_flow(examples=cancel), "track": a_flow(examples=track)}
+    catalog = fitted(skills, OnnxEncoder(embedding_models.folder_of("multilingual")))
+    assert where(catalog, "أوقفوا الطلب") == "flow cancel"
+    for text in ("لا تلغي الطلب", "لا تلغي طلبي", "لا تكنسل الطلب"):
+        assert where(catalog, text) == "generate"
+
+
 def test_with_no_titles_nothing_is_asked(encoder):
     plain = fitted({slug: a_flow(examples=texts) for slug, texts in EXAMPLES.items()}, encoder)
     texts = "wheres my stuff", "my order", "do not cancel my order"
