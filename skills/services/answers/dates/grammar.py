@@ -46,7 +46,7 @@ _IN_EVERY_LANGUAGE = {
     Form.DATE: ["{numeric}"],
     Form.TIME: ["[t|@] {clock}"],
     Form.BARE_TIME: ["{hour}", "{digital}"],
-    Form.HALF_OF_DAY: ["{meridiem}", "{period}"],
+    Form.HALF_OF_DAY: ["{meridiem}", "{period}", "{side_of_noon}"],
     Form.IGNORED: ["👍|🙏|🙂|😊|😀|👌|✅|📅"],
 }
 _SLOT = re.compile(r"(\{\w+\})")

@@ -19,6 +19,7 @@ _FACT_OF = {
     "short_weekday": "weekday",
     "direction_before": "direction",
     "direction_between": "direction",
+    "side_of_noon": "meridiem",
     "hour_name": "hour",
     "two_digits": "minute",
     "minute_after_hour": "minute",
