@@ -8,17 +8,20 @@ from typing import Any
 from skills.services.definition.fields import MoveName
 from skills.services.moves.grammar import PRECEDENCE, grammar
 from skills.services.moves.sentence import PUNCTUATION, Sentence
-from skills.services.moves.vocabulary import BREAK, UNKNOWN, WORD
+from skills.services.moves.vocabulary import BREAK, NUMBER, UNKNOWN, WORD
 from skills.services.text.refusals import declined_in
 
 _LONGEST_MOVE = 40  # words
 _LONGEST_LEAVING = 12
+_MOST_UNKNOWN = 2  # as in "I don't know my frequent flyer number"
+_OPENING_CHARS = 60
 
 
 def said(sentence: Sentence) -> MoveName | None:
     """The move that is all that a sentence says."""
     words = sentence.words
-    return None if UNKNOWN in words or len(words) > _LONGEST_MOVE else _move_of(words)
+    is_too_much = len(words) > _LONGEST_MOVE or words.count(UNKNOWN) + words.count(NUMBER) > _MOST_UNKNOWN
+    return None if is_too_much else _move_of(words)
 
 
 @lru_cache(maxsize=1_024)  # "yes" comes again and again
@@ -52,9 +55,12 @@ def after_cancelling(sentence: Sentence, typed: str) -> str:
         return ""
     for last, following in pairwise(islice(WORD.finditer(typed), _LONGEST_LEAVING + 1)):
         if grammar().leaving.fullmatch(Sentence.of(typed[: last.end()]).words):
-            rest = typed[last.end() :]
-            if PUNCTUATION.search(typed[last.end() - 1 : following.start()]):
-                return typed[following.start() :].strip()
-            if grammar().new_request.match(Sentence.of(rest[:100]).words):
-                return rest.strip()
+            rest = typed[following.start() :].strip()
+            is_parted = PUNCTUATION.search(typed[last.end() - 1 : following.start()])
+            if is_parted or grammar().run_on.match(_opening(typed[last.start() :])):
+                return "" if grammar().carrying_on.match(_opening(rest)) else rest
     return ""
+
+
+def _opening(typed: str) -> str:
+    return Sentence.of(typed[:_OPENING_CHARS]).words

@@ -6,6 +6,7 @@ a sentence is a word's number. RE2 matches in linear time, however ambiguous the
 
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -14,43 +15,51 @@ from typing import Any
 import re2
 
 from skills.services.definition.fields import MoveName
-from skills.services.moves.vocabulary import BREAK, Vocabulary
+from skills.services.moves.vocabulary import BREAK, NUMBER, Vocabulary
 
+_REQUESTS: tuple[MoveName, ...] = ("human", "cancel", "back", "repeat", "dont_know", "wait")
+_COURTESIES: tuple[MoveName, ...] = ("goodbye", "thanks", "greeting")
 # Of several moves in one message the first of these counts: "thanks, bye" is a goodbye.
-PRECEDENCE: tuple[MoveName, ...] = (
-    "human", "cancel", "back", "repeat", "dont_know", "wait", "goodbye", "thanks", "greeting",
-)  # fmt: skip
+PRECEDENCE = _REQUESTS + _COURTESIES
 
-_PIECE = re.compile(r"\{(\w+)\}|([()|?*+,_])|([^\s(){}|?*+,_]+)")
-_SIGNS = {"(": "(?:", ",": BREAK, "_": f"[^{BREAK}]"}
+_PIECE = re.compile(r"\{(\w+)\}|([()|?*+,_#])|([^\s(){}|?*+,_#]+)")
+_SIGNS = {"(": "(?:", ",": BREAK, "_": f"[^{BREAK}{NUMBER}]", "#": NUMBER}
+_MEMORY = 32 * 2**20  # a ceiling. Under RE2's own, the largest pattern would run far slower.
 
 
 @dataclass(frozen=True)
 class Grammar:
     vocabulary: Vocabulary
-    moves: Any  # a whole message of moves, with a group for each in `PRECEDENCE`
+    moves: Any  # a whole message, with a group for each move in `PRECEDENCE`
     person: Any  # a request for one in its group, or else a mention that is none
+    undo: Any  # likewise
     leaving: Any  # a whole `cancel` that another request may follow
-    new_request: Any  # how that request starts, if no punctuation marks it
-    undo: Any  # a request in its group, or else a mention that is none
+    run_on: Any  # where the two meet, if no punctuation parts them
+    carrying_on: Any  # the start of what is no other request
 
 
 class _Language:
+    """One file's phrases, as regular expressions."""
+
     def __init__(self, table: dict[str, Any], vocabulary: Vocabulary) -> None:
         self._table, self._vocabulary = table, vocabulary
         self._named: dict[str, str] = {}
         for name, phrases in table["words"].items():
-            self._named[name] = self._compiled(phrases)
+            self._named[name] = self._translated(phrases)
+        self.filler = self._named["filler"]
 
-    def any_of(self, section: str, key: str) -> str:
-        return self._compiled(self._table[section][key])
+    def phrases(self, section: str, key: str) -> str:
+        return self._translated(self._table[section][key])
 
-    def saying(self, section: str, key: str = "cues") -> str:
-        """One of these phrases, among words that add nothing to it."""
-        padding = f"(?:{self._named['filler']}|{self.any_of(section, 'padding')})*"
-        return f"{padding}{self.any_of(section, key)}{padding}"
+    def padded(self, name: MoveName, key: str) -> str:
+        padding = f"(?:{self.filler}|{self.phrases(name, 'padding')})*"
+        return f"{padding}{self.phrases(name, key)}{padding}"
 
-    def _compiled(self, phrases: str | list[str]) -> str:
+    def move(self, name: MoveName) -> str:
+        alone = [self.phrases(name, "alone")] if "alone" in self._table[name] else []
+        return _either([self.padded(name, "cues"), *alone])
+
+    def _translated(self, phrases: str | list[str]) -> str:
         source = phrases if isinstance(phrases, str) else "|".join(phrases)
         return f"(?:{''.join(self._piece(*each) for each in _PIECE.findall(source))})"
 
@@ -65,25 +74,41 @@ class _Language:
 def grammar() -> Grammar:
     folder = sorted((files(__package__) / "languages").iterdir(), key=lambda file: file.name)
     tables = [tomllib.loads(file.read_text(encoding="utf-8")) for file in folder]
-    vocabulary = Vocabulary([table["spelling"] for table in tables])
+    vocabulary = Vocabulary(table.get("spelling", {}) for table in tables)
     languages = [_Language(table, vocabulary) for table in tables]
 
-    def any_of(section: str, key: str) -> str:
-        return "|".join(each.any_of(section, key) for each in languages)
+    def phrases(section: str, key: str) -> str:
+        return _either(each.phrases(section, key) for each in languages)
 
-    def saying(section: str, key: str = "cues") -> str:
-        return "|".join(each.saying(section, key) for each in languages)
+    def groups(names: Iterable[MoveName], between: str) -> str:
+        moves = (_either(each.move(name) for each in languages) for name in names)
+        return _either(f"((?:{move}{between}*)+)" for move in moves)
 
-    def requests(section: str) -> Any:
-        return re2.compile(f"{any_of(section, 'unless')}|({any_of(section, 'anywhere')})")
+    def mentions(section: str) -> Any:
+        return _compiled(f"{phrases(section, 'unless')}|({phrases(section, 'anywhere')})")
 
-    moves = "|".join(f"({saying(name)})" for name in PRECEDENCE)
-    leaving = f"(?:{saying('wait')})?(?:{saying('cancel', 'before_more')})"
+    filler = _either(each.filler for each in languages)
+    # Without their padding, or "hi, did you" and "cancel it" would add up to a `cancel`.
+    aside = _either([filler, *(phrases(name, "cues") for name in ("wait", *_COURTESIES))])
+    request = f"{aside}*{groups(_REQUESTS, aside)}"
+    courtesies = f"{filler}*{groups(_COURTESIES, filler)}+"
+    leaving = _either(each.padded("cancel", "before_more") for each in languages)
     return Grammar(
         vocabulary,
-        moves=re2.compile(f"(?:{moves})+"),
-        person=requests("human"),
-        leaving=re2.compile(leaving),
-        new_request=re2.compile(any_of("cancel", "more")),
-        undo=requests("undo"),
+        moves=_compiled(f"{request}|{courtesies}"),
+        person=mentions("human"),
+        undo=mentions("undo"),
+        leaving=_compiled(f"{aside}*{leaving}"),
+        run_on=_compiled(phrases("cancel", "run_on")),
+        carrying_on=_compiled(phrases("cancel", "carrying_on")),
     )
+
+
+def _either(patterns: Iterable[str]) -> str:
+    return f"(?:{'|'.join(patterns)})"
+
+
+def _compiled(pattern: str) -> Any:
+    options = re2.Options()
+    options.max_mem, options.log_errors = _MEMORY, False
+    return re2.compile(pattern, options)

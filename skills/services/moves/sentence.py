@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from skills.services.moves.grammar import grammar
-from skills.services.moves.vocabulary import BREAK, UNKNOWN, WORD
+from skills.services.moves.vocabulary import BREAK, HAN, NUMBER, UNKNOWN, WORD
 from skills.services.text.normalising import normalise
 
 # A full stop or a dash inside an address parts no clauses, but a space in Chinese does.
-_PUNCTUATION = r"(?:[,;:!?¿¡،؛؟。、—–]|\.(?!\w)|(?<= )-(?= ))[^\w]*|(?<=[\u3400-\u9fff]) "
+_PUNCTUATION = rf"(?:[,;:!?¿¡،؛؟。、—–]|\.(?!\w)|(?<= )-(?= ))\W*|(?<=[{HAN}]) "
 PUNCTUATION = re.compile(_PUNCTUATION)
 _TOKEN = re.compile(f"({WORD.pattern})|{_PUNCTUATION}")
 
@@ -31,7 +31,7 @@ class Sentence(NamedTuple):
 
     @property
     def has_known_words(self) -> bool:
-        return bool(self.symbols.strip(BREAK + UNKNOWN))
+        return bool(self.symbols.strip(BREAK + NUMBER + UNKNOWN))
 
     def starts(self) -> list[int]:
         """Where in the text each symbol starts."""

@@ -2,35 +2,37 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
 from skills.services.text.normalising import normalise
 
-BREAK, UNKNOWN = ",", "x"  # the symbols of punctuation, and of any other word
+# The symbols of punctuation, of a word with a digit or an @, and of any other unknown word.
+BREAK, NUMBER, UNKNOWN = ",", "0", "x"
 _FIRST_SYMBOL = 0x100
-_HAN = "\u3400-\u9fff"
-WORD = re.compile(rf"[{_HAN}]|[^\W{_HAN}]+(?:['’`ʼ@][^\W{_HAN}]+)*")
+HAN = "\u3400-\u9fff"
+WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:['’`ʼ@][^\W{HAN}]+)*")
 _APOSTROPHE = re.compile("['`ʼ]")
-_STRETCHED = re.compile(r"(.)\1\1|(.)\2$")
+_STRETCHED = re.compile(r"(.)\1\1")
 _RUN = re.compile(r"(.)\1+")
-_LONGEST_WORD = 30
-_SHORTEST_PAIR = 6
 
 
 class Vocabulary:
     def __init__(self, spellings: Iterable[Mapping[str, str]]) -> None:
         lists: dict[str, list[str]] = defaultdict(list)
+        self._slips: dict[str, str] = {}
         for spelling in spellings:
-            for name, words in spelling.items():
-                lists[name] += normalise(words).split()
+            own = {name: normalise(words).split() for name, words in spelling.items()}
+            self._slips |= _slips(own)
+            for name, words in own.items():
+                lists[name] += words
         self._prefixes = tuple(lists["prefixes"])
         self._lookalikes = frozenset(lists["lookalikes"])
-        self._mistyped: dict[str, list[str]] = {}  # by first letter, which is seldom wrong
-        for word in lists["mistyped"]:
-            self._mistyped.setdefault(word[0], []).append(word)
+        self._long: dict[str, list[str]] = {}  # by first letter, which is seldom wrong
+        for word in lists["long"]:
+            self._long.setdefault(word[0], []).append(word)
         self._symbols: dict[str, str] = {}
         self._unstretched: dict[str, str] = {}
         self._learnt: dict[str, str] = {}
@@ -46,30 +48,40 @@ class Vocabulary:
         return self._learnt[written]
 
     def symbol_of(self, word: str) -> str:
-        if symbol := self._symbols.get(word if word.isalpha() else _APOSTROPHE.sub("", word)):
+        if not word.isalpha():
+            word = _APOSTROPHE.sub("", word)
+        if symbol := self._symbols.get(word):
             return symbol
-        if word.startswith(self._prefixes):
+        if word.startswith(self._prefixes) and word not in self._lookalikes:
             for prefix in filter(word.startswith, self._prefixes):
                 if symbol := self._symbols.get(word.removeprefix(prefix)):
                     return symbol
-        return UNKNOWN
+        return UNKNOWN if word.isalpha() else NUMBER
 
     def mended(self, word: str) -> str:
         """What was meant by a normalised word, if that is known; otherwise the word."""
         if word in self._symbols or word in self._lookalikes or not word.isalpha():
             return word
-        if _STRETCHED.search(word) and (meant := self._unstretched.get(_RUN.sub(r"\1", word))):
-            return meant
-        if not 3 < len(word) <= _LONGEST_WORD:
-            return word
-        alike = self._mistyped.get(word[0], ())
-        near = extractOne(word, alike, scorer=OSA.distance, score_cutoff=1)
-        return near[0] if near else self._parted(word)
+        if word in self._slips:
+            return self._slips[word]
+        if _STRETCHED.search(word):
+            return self._unstretched.get(_RUN.sub(r"\1", word), word)
+        alike = self._long.get(word[0])
+        near = alike and extractOne(word, alike, scorer=OSA.distance, score_cutoff=1)
+        return near[0] if near else word
 
-    def _parted(self, word: str) -> str:
-        """Two known words with no space between them, as in "thankyou"."""
-        if len(word) >= _SHORTEST_PAIR and word.isascii():
-            for at in range(1, len(word) - 1):
-                if word[:at] in self._symbols and word[at:] in self._symbols:
-                    return f"{word[:at]} {word[at:]}"
-        return word
+
+def _slips(lists: Mapping[str, list[str]]) -> dict[str, str]:
+    """What one language's listed slips stand for."""
+    short, joiners = lists.get("short", []), lists.get("joiners", [])
+    slips = {slip: word for word in short for slip in _swapped_or_doubled(word)}
+    for word in short + lists.get("long", []):
+        for joiner in joiners:
+            slips |= {joiner + word: f"{joiner} {word}", word + joiner: f"{word} {joiner}"}
+    return slips
+
+
+def _swapped_or_doubled(word: str) -> Iterator[str]:
+    for at in range(1, len(word) - 1):
+        yield word[:at] + word[at + 1] + word[at] + word[at + 2 :]
+    yield word + word[-1]
