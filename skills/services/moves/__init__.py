@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from skills.services.definition.fields import MoveName
 from skills.services.matcher.meaning.encoder import Encoder
+from skills.services.moves.by_meaning import meant
 from skills.services.moves.by_words import after_cancelling, asks_for_a_person, asks_to_undo, said
 from skills.services.moves.sentence import Sentence
 
@@ -24,7 +25,8 @@ def find_move(text: str, encoder: Encoder | None = None) -> Move | None:
             return Move(name)
         if rest := after_cancelling(sentence, text):
             return Move("cancel", rest)
-    return None
+    name = meant(text, sentence, encoder) if encoder else None
+    return Move(name) if name else None
 
 
 def wants_to_undo(text: str) -> bool:

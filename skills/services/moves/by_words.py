@@ -1,6 +1,5 @@
 """What a sentence's words say, by the grammar."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice, pairwise
 from typing import Any
@@ -32,26 +31,26 @@ def _move_of(words: str) -> MoveName | None:
 
 
 def asks_for_a_person(sentence: Sentence) -> bool:
-    if not (places := list(_requests(grammar().person, sentence))):
+    if not (places := _requests(grammar().person, sentence.symbols)):
         return False
     starts, declined = sentence.starts(), declined_in(sentence.text)
     return any(starts[place] not in declined for place in places)
 
 
 def asks_to_undo(sentence: Sentence) -> bool:
-    return said(sentence) == "back" or bool(list(_requests(grammar().undo, sentence)))
+    return said(sentence) == "back" or bool(_requests(grammar().undo, sentence.symbols))
 
 
-def _requests(pattern: Any, sentence: Sentence) -> Iterator[int]:
-    """The first word of each."""
-    for found in pattern.finditer(f"{BREAK}{sentence.symbols}{BREAK}"):
-        if found[1]:
-            yield found.end() - len(found[1].lstrip(BREAK)) - 1
+@lru_cache(maxsize=64)
+def _requests(pattern: Any, symbols: str) -> tuple[int, ...]:
+    """The place of each one's first word."""
+    mentions = pattern.finditer(f"{BREAK}{symbols}{BREAK}")
+    return tuple(each.end() - len(each[1].lstrip(BREAK)) - 1 for each in mentions if each[1])
 
 
 def after_cancelling(sentence: Sentence, typed: str) -> str:
     """What a message goes on to ask for, if it starts by leaving the task in hand."""
-    if not grammar().leaving.match(sentence.words[:_LONGEST_LEAVING]):
+    if len(words := sentence.words) < 2 or not grammar().leaving.match(words[:_LONGEST_LEAVING]):
         return ""
     for last, following in pairwise(islice(WORD.finditer(typed), _LONGEST_LEAVING + 1)):
         if grammar().leaving.fullmatch(Sentence.of(typed[: last.end()]).words):

@@ -19,8 +19,9 @@ from skills.services.moves.vocabulary import BREAK, NUMBER, Vocabulary
 
 _REQUESTS: tuple[MoveName, ...] = ("human", "cancel", "back", "repeat", "dont_know", "wait")
 _COURTESIES: tuple[MoveName, ...] = ("goodbye", "thanks", "greeting")
-# Of several moves in one message the first of these counts: "thanks, bye" is a goodbye.
-PRECEDENCE = _REQUESTS + _COURTESIES
+# Where a message could be several, the first counts: "thanks, bye" is a goodbye, and "hello again" a
+# greeting.
+PRECEDENCE = _COURTESIES + _REQUESTS
 
 _PIECE = re.compile(r"\{(\w+)\}|([()|?*+,_#])|([^\s(){}|?*+,_#]+)")
 _SIGNS = {"(": "(?:", ",": BREAK, "_": f"[^{BREAK}{NUMBER}]", "#": NUMBER}
@@ -95,7 +96,7 @@ def grammar() -> Grammar:
     leaving = _either(each.padded("cancel", "before_more") for each in languages)
     return Grammar(
         vocabulary,
-        moves=_compiled(f"{request}|{courtesies}"),
+        moves=_compiled(f"{courtesies}|{request}"),
         person=mentions("human"),
         undo=mentions("undo"),
         leaving=_compiled(f"{aside}*{leaving}"),

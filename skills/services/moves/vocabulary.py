@@ -14,6 +14,7 @@ BREAK, NUMBER, UNKNOWN = ",", "0", "x"
 _FIRST_SYMBOL = 0x100
 HAN = "\u3400-\u9fff"
 WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:['’`ʼ@][^\W{HAN}]+)*")
+_CHINESE = re.compile(f"[{HAN}]")
 _APOSTROPHE = re.compile("['`ʼ]")
 _STRETCHED = re.compile(r"(.)\1\1")
 _RUN = re.compile(r"(.)\1+")
@@ -40,7 +41,9 @@ class Vocabulary:
     def learn(self, written: str) -> str:
         """The symbols of a word of the grammar: one, or in Chinese one for each character."""
         if written not in self._learnt:
-            words = WORD.findall(_APOSTROPHE.sub("", normalise(written)))
+            # Chinese is listed in its normal form, since normalising it loads a large table.
+            normal = written if _CHINESE.match(written) else normalise(written)
+            words = WORD.findall(_APOSTROPHE.sub("", normal))
             for word in words:
                 self._symbols.setdefault(word, chr(_FIRST_SYMBOL + len(self._symbols)))
                 self._unstretched.setdefault(_RUN.sub(r"\1", word), word)

@@ -48,7 +48,7 @@ def escalate(
 
 def _hits(terms: list[str], text: str) -> list[str]:
     """Any mention counts, except that a person must be named in a whole word and not declined."""
-    if not (terms := [term for term in terms if term in text]):
+    if not (terms := [term for term in terms if next(starts_of(term, text), None) is not None]):
         return []
     people, declined = set(people_in(text)), declined_in(text)
 

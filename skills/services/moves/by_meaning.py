@@ -1,0 +1,55 @@
+"""Compares a message with the sentences of `examples.toml`."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from skills.services.definition.fields import MoveName
+from skills.services.matcher.meaning.encoder import Encoder, can_read
+from skills.services.moves.grammar import PRECEDENCE
+from skills.services.moves.sentence import Sentence
+from skills.services.moves.vocabulary import NUMBER
+
+if TYPE_CHECKING:
+    from skills.services.matcher.meaning.encoder import Floats
+
+_MOST_WORDS = 14
+# Cosines. These moves end a run, so they must be closer.
+_NEAR, _CLOSE, _CLOSE_TO_END = 0.3, 0.62, 0.75
+_ENDING = ("human", "cancel")
+_LEAD = 0.08  # over the sentences that are unlike the move
+
+# By the model's id and the sentence: every specialist of a worker shares them.
+_vectors: dict[tuple[str, str], "Floats"] = {}
+
+
+def meant(text: str, sentence: Sentence, encoder: Encoder) -> MoveName | None:
+    words = sentence.words
+    if NUMBER in words or not 1 < len(words) <= _MOST_WORDS or not can_read(encoder, text):
+        return None
+    vector, examples = encoder.encode(text), _examples()
+
+    def closeness(texts: list[str]) -> float:
+        return max(float(_vector_of(each, encoder) @ vector) for each in texts)
+
+    nearness = {name: closeness(examples[name]["like"][:1]) for name in PRECEDENCE}
+    nearest = sorted(nearness, key=nearness.__getitem__)[-2:]
+    scores = {name: closeness(examples[name]["like"]) for name in nearest if nearness[name] >= _NEAR}
+    if not scores:
+        return None
+    best = max(scores, key=scores.__getitem__)
+    if scores[best] < (_CLOSE_TO_END if best in _ENDING else _CLOSE):
+        return None
+    return best if scores[best] - closeness(examples[best]["unlike"]) >= _LEAD else None
+
+
+def _vector_of(example: str, encoder: Encoder) -> "Floats":
+    if (key := (encoder.id, example)) not in _vectors:
+        _vectors[key] = encoder.encode(example)
+    return _vectors[key]
+
+
+@cache
+def _examples() -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads((files(__package__) / "examples.toml").read_text(encoding="utf-8"))
