@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from skills.services.matcher.meaning.encoder import Floats
 
 _MOST_WORDS = 14
-# Cosines. These moves end a run, so they must be closer.
-_NEAR, _CLOSE, _CLOSE_TO_END = 0.3, 0.62, 0.75
-_ENDING = ("human", "cancel")
+# Cosines, chosen with benchmarks/moves.py so that hardly any ordinary message is taken for a move.
+_NEAR = 0.3  # to a move's first sentence, for its others to be tried
+_CLOSE, _MULTILINGUAL_CLOSE = 0.55, 0.75
+_CLOSER = {"human": 0.1, "cancel": 0.1}  # these end a run
 _LEAD = 0.08  # over the sentences that are unlike the move
 
 # By the model's id and the sentence: every specialist of a worker shares them.
@@ -35,11 +36,14 @@ def meant(text: str, sentence: Sentence, encoder: Encoder) -> MoveName | None:
 
     nearness = {name: closeness(examples[name]["like"][:1]) for name in PRECEDENCE}
     nearest = sorted(nearness, key=nearness.__getitem__)[-2:]
-    scores = {name: closeness(examples[name]["like"]) for name in nearest if nearness[name] >= _NEAR}
+    scores = {
+        name: closeness(examples[name]["like"]) for name in nearest if nearness[name] >= _NEAR
+    }
     if not scores:
         return None
     best = max(scores, key=scores.__getitem__)
-    if scores[best] < (_CLOSE_TO_END if best in _ENDING else _CLOSE):
+    close = _MULTILINGUAL_CLOSE if len(encoder.scripts) > 1 else _CLOSE
+    if scores[best] < close + _CLOSER.get(best, 0):
         return None
     return best if scores[best] - closeness(examples[best]["unlike"]) >= _LEAD else None
 

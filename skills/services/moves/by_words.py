@@ -19,7 +19,9 @@ _OPENING_CHARS = 60
 def said(sentence: Sentence) -> MoveName | None:
     """The move that is all that a sentence says."""
     words = sentence.words
-    is_too_much = len(words) > _LONGEST_MOVE or words.count(UNKNOWN) + words.count(NUMBER) > _MOST_UNKNOWN
+    is_too_much = (
+        len(words) > _LONGEST_MOVE or words.count(UNKNOWN) + words.count(NUMBER) > _MOST_UNKNOWN
+    )
     return None if is_too_much else _move_of(words)
 
 
