@@ -1,12 +1,21 @@
 """Finds the moves that customers make in any conversation, such as asking for a person."""
 
+import logging
 from dataclasses import dataclass
 
 from skills.services.definition.fields import MoveName
 from skills.services.matcher.meaning.encoder import Encoder
 from skills.services.moves.by_meaning import meant
-from skills.services.moves.by_words import after_cancelling, asks_for_a_person, asks_to_undo, said
+from skills.services.moves.by_words import (
+    after_cancelling,
+    asks_for_a_person,
+    asks_to_undo,
+    declines,
+    said,
+)
 from skills.services.moves.sentence import Sentence
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -22,11 +31,15 @@ def find_move(text: str, encoder: Encoder | None = None) -> Move | None:
         if asks_for_a_person(sentence):
             return Move("human")
         if name := said(sentence):
-            return Move(name)
+            return None if declines(name, sentence) else Move(name)
         if rest := after_cancelling(sentence, text):
             return Move("cancel", rest)
-    name = meant(text, sentence, encoder) if encoder else None
-    return Move(name) if name else None
+    try:
+        name = meant(text, sentence, encoder) if encoder else None
+    except Exception:  # as in matching, a model's fault must not fail the turn
+        logger.exception("Finding a move by meaning failed")
+        return None
+    return Move(name) if name and not declines(name, sentence) else None
 
 
 def wants_to_undo(text: str) -> bool:

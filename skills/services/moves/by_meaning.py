@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 _MOST_WORDS = 14
 # Cosines, chosen with benchmarks/moves.py so that hardly any ordinary message is taken for a move.
-_NEAR = 0.3  # to a move's first sentence, for its others to be tried
-_CLOSE, _MULTILINGUAL_CLOSE = 0.55, 0.75
-_CLOSER = {"human": 0.1, "cancel": 0.1}  # these end a run
+_NEAR = 0.2  # to a move's first sentence, for its others to be tried
+_CLOSE, _MULTILINGUAL_CLOSE = 0.5, 0.72
+_CLOSER = {"human": 0.15, "cancel": 0.15}  # these end a run
 _LEAD = 0.08  # over the sentences that are unlike the move
 
 # By the model's id and the sentence: every specialist of a worker shares them.

@@ -39,6 +39,13 @@ def asks_for_a_person(sentence: Sentence) -> bool:
     return any(starts[place] not in declined for place in places)
 
 
+def declines(name: MoveName, sentence: Sentence) -> bool:
+    """Whether a sentence that looks like a move which ends a run says the opposite."""
+    if name == "cancel":
+        return bool(grammar().staying.search(f"{BREAK}{sentence.symbols}"))
+    return name == "human" and bool(declined_in(sentence.text))
+
+
 def asks_to_undo(sentence: Sentence) -> bool:
     return said(sentence) == "back" or bool(_requests(grammar().undo, sentence.symbols))
 
@@ -55,7 +62,8 @@ def after_cancelling(sentence: Sentence, typed: str) -> str:
     if len(words := sentence.words) < 2 or not grammar().leaving.match(words[:_LONGEST_LEAVING]):
         return ""
     for last, following in pairwise(islice(WORD.finditer(typed), _LONGEST_LEAVING + 1)):
-        if grammar().leaving.fullmatch(Sentence.of(typed[: last.end()]).words):
+        start = Sentence.of(typed[: last.end()])
+        if grammar().leaving.fullmatch(start.words) and not declines("cancel", start):
             rest = typed[following.start() :].strip()
             is_parted = PUNCTUATION.search(typed[last.end() - 1 : following.start()])
             if is_parted or grammar().run_on.match(_opening(typed[last.start() :])):

@@ -19,8 +19,8 @@ from skills.services.moves.vocabulary import BREAK, NUMBER, Vocabulary
 
 _REQUESTS: tuple[MoveName, ...] = ("human", "cancel", "back", "repeat", "dont_know", "wait")
 _COURTESIES: tuple[MoveName, ...] = ("goodbye", "thanks", "greeting")
-# Where a message could be several, the first counts: "thanks, bye" is a goodbye, and "hello again" a
-# greeting.
+# Where a message could be several, the first counts: "thanks, bye" is a goodbye, and
+# "hello again" a greeting.
 PRECEDENCE = _COURTESIES + _REQUESTS
 
 _PIECE = re.compile(r"\{(\w+)\}|([()|?*+,_#])|([^\s(){}|?*+,_#]+)")
@@ -34,6 +34,7 @@ class Grammar:
     moves: Any  # a whole message, with a group for each move in `PRECEDENCE`
     person: Any  # a request for one in its group, or else a mention that is none
     undo: Any  # likewise
+    staying: Any  # what refuses to cancel
     leaving: Any  # a whole `cancel` that another request may follow
     run_on: Any  # where the two meet, if no punctuation parts them
     carrying_on: Any  # the start of what is no other request
@@ -99,6 +100,7 @@ def grammar() -> Grammar:
         moves=_compiled(f"{courtesies}|{request}"),
         person=mentions("human"),
         undo=mentions("undo"),
+        staying=_compiled(phrases("cancel", "unless")),
         leaving=_compiled(f"{aside}*{leaving}"),
         run_on=_compiled(phrases("cancel", "run_on")),
         carrying_on=_compiled(phrases("cancel", "carrying_on")),

@@ -1,5 +1,6 @@
 import pytest
 
+from skills.services.events import RuleFired
 from tests.skills.services.chat import Chat
 
 # An author's own, beside the rule that a specialist starts with.
@@ -109,3 +110,24 @@ def test_declining_a_person_or_a_longer_word_hands_nobody_over(text):
 )
 def test_any_other_mention_hands_over(text):
     assert hands_over(text)
+
+
+def test_a_rule_fires_on_its_moves_and_names_its_team():
+    rules = [{"moves": ["human", "cancel"], "keywords": ["lawyer"], "team": "retention"}]
+    chat = Chat({}, escalation_rules=rules)
+    assert chat.say("hello").action != "transfer"
+    assert chat.say("forget it").transfer.team == "retention"
+    assert [fired.hits for fired in chat.outcome.all(RuleFired)] == [["cancel"]]
+    assert chat.say("my lawyer will call").action == "transfer"
+
+
+def test_a_rule_with_a_move_and_a_condition_needs_both():
+    paying = {"field": "context.plan", "operator": "eq", "value": "pro"}
+    rules = [{"moves": ["human"], "conditions": [paying]}]
+    sent = [("agent", "free"), ("where is it?", "pro"), ("agent", "pro")]
+    turns = [Chat({}, escalation_rules=rules).say(text, context={"plan": on}) for text, on in sent]
+    assert [turn.action == "transfer" for turn in turns] == [False, False, True]
+
+
+def test_without_the_rule_nobody_is_handed_over():
+    assert Chat({}, escalation_rules=[]).say("agent").action != "transfer"
