@@ -14,7 +14,7 @@ PHRASES = [
     *("التحدث مع إنسان", "التحدث إلى إنسان", "التحدث مع شخص", "شخص حقيقي", "موظف خدمة العملاء"),
     *("转人工", "人工客服", "人工服务", "真人客服", "找人工"),
 ]
-UNSET = {"intents": [], "conditions": [], "priority": "MEDIUM", "messages": None}
+UNSET: dict[str, Any] = {"intents": [], "conditions": [], "priority": "MEDIUM", "messages": None}
 OLD_RULE = UNSET | {"keywords": PHRASES, "reason": REASON}
 NEW_RULE = UNSET | {"moves": ["human"], "keywords": [], "reason": REASON, "team": None}
 

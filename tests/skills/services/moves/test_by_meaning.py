@@ -22,7 +22,7 @@ def encoder(english, monkeypatch):
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        ("I appreciate all the legwork", "thanks"),
+        ("I am deeply grateful, what a relief", "thanks"),
         ("please repeat the last bit you typed", "repeat"),
         ("nice chatting, catch up another day", "goodbye"),
     ],
@@ -40,11 +40,11 @@ def test_requests_and_refusals_are_no_moves_by_meaning(encoder):
 
 
 def test_few_examples_are_encoded_and_each_only_once(encoder):
-    find_move("I appreciate all the legwork", encoder)
+    find_move("I am deeply grateful, what a relief", encoder)
     assert encoder.encode.call_count <= 25
     encoder.encode.reset_mock()
-    find_move("I appreciate all the legwork", encoder)
-    encoder.encode.assert_called_once_with("I appreciate all the legwork")
+    find_move("I am deeply grateful, what a relief", encoder)
+    encoder.encode.assert_called_once_with("I am deeply grateful, what a relief")
 
 
 def test_nothing_is_encoded_where_meaning_cannot_help(encoder):
@@ -55,4 +55,4 @@ def test_nothing_is_encoded_where_meaning_cannot_help(encoder):
 
 def test_a_failing_model_finds_no_move(encoder):
     encoder.encode.side_effect = RuntimeError("out of order")
-    assert find_move("I appreciate all the legwork", encoder) is None
+    assert find_move("I am deeply grateful, what a relief", encoder) is None
