@@ -49,7 +49,9 @@ def in_part_of_day(times: list[str], reply: str, locale: Locale) -> list[str]:
         return []
     # After "at 12", "noon" is a part of the day rather than a time.
     named = {facts["named_hour"] for facts in readings if "named_hour" in facts}
-    parts = {part for facts in readings for part in _parts_of_day(facts)}
+    # And "afternoon", which the question offers, is all of the day's second half.
+    halves = {facts["meridiem"] for facts in readings if "meridiem" in facts}
+    parts = halves or {part for facts in readings for part in _parts_of_day(facts)}
     hours = [_HOURS[part] for part in parts] or [_HOURS["noon"] if h else [0] for h in named]
     return [time for time in times if hours and all(int(time[:2]) in each for each in hours)]
 
