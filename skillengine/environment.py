@@ -69,7 +69,7 @@ class Variables(BaseModel, alias_generator=lambda field: f"SKILLENGINE_{field.up
 
     debug: bool = False
     behind_tls_proxy: bool = False
-    model: str = "english"
+    model: str = "auto"
     secret_key_fallbacks: Annotated[list[str], _COMMAS] = []
     allowed_hosts: Annotated[list[str], _COMMAS] = []
     tool_allow: Annotated[list[Annotated[str, AfterValidator(_host_and_port)]], _COMMAS] = []

@@ -24,7 +24,7 @@ from skills.actions.locks import locked_specialist
 from skills.actions.publishing import publisher
 from skills.catalog.live import catalog_of
 from skills.roles import Actor
-from skills.semantic.encoders import current_encoder
+from skills.semantic.encoders import default_encoder
 from skills.services import routing
 from skills.services.flow.turn_context import TurnContext
 from skills.services.message import Message
@@ -88,7 +88,7 @@ class Bench:
 
     def matching(self) -> str:
         self.specialist.refresh_from_db()
-        catalog, encoder = catalog_of(self.specialist), current_encoder()
+        catalog, encoder = catalog_of(self.specialist), default_encoder()
         assert encoder and catalog.meaning
         encoding = matching = 0.0
         for text in self.texts:  # each once, and matched first: no cache has seen it

@@ -1,7 +1,7 @@
 """Stored messages, and what a catalog makes of them now."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,8 @@ from django.db.models import QuerySet
 from executions.insights.vectors import message_vectors
 from executions.models import Turn
 from skills.models import Specialist
-from skills.semantic.encoders import current_encoder
+from skills.semantic.choosing import encoder_of
+from skills.semantic.encoders import encoder_with_id
 from skills.semantic.fits import text_digest, vectors_of
 from skills.services import turn
 from skills.services.catalog import Catalog
@@ -72,6 +73,7 @@ class Replay:
     specialist: Specialist
     recent: list[RecentMessage]
     now: datetime
+    _vectors_by_model: dict[Encoder | None, Mapping[str, "Floats"]] = field(default_factory=dict)
 
     def through(self, catalog: Catalog) -> Iterable[tuple[str, Outcome]]:
         """What `evaluate` gives for each message."""
@@ -80,7 +82,7 @@ class Replay:
 
     def with_stored_vectors(self, catalog: Catalog) -> Catalog:
         """So that no text is encoded twice."""
-        if catalog.meaning and (model := current_encoder()):
+        if catalog.encoder and (model := encoder_with_id(catalog.encoder.id)):
             from skills.services.matcher.meaning.matcher import MeaningMatcher  # loads numpy
 
             if isinstance(meaning := catalog.meaning, MeaningMatcher):
@@ -89,21 +91,28 @@ class Replay:
                 catalog = replace(catalog, meaning=meaning, encoder=meaning.encoder)
         return catalog
 
-    @cached_property
+    @property
     def vectors(self) -> Mapping[str, "Floats"]:
         """Of the messages as they were typed."""
-        turn_ids = {each.message.text: each.turn_id for each in reversed(self.recent)}
-        return message_vectors(self.specialist, current_encoder(), turn_ids)
+        return self._as_typed(encoder_of(self.specialist))
+
+    def _as_typed(self, model: Encoder | None) -> Mapping[str, "Floats"]:
+        """A draft may need another model than the live skills do."""
+        if model not in self._vectors_by_model:
+            turn_ids = {each.message.text: each.turn_id for each in reversed(self.recent)}
+            self._vectors_by_model[model] = message_vectors(self.specialist, model, turn_ids)
+        return self._vectors_by_model[model]
 
     def _remembering(self, model: Encoder, as_encoded: Callable[[str], str]) -> Encoder:
+        typed = self._as_typed(model)
         # What is made of a message is still the customer's, so its vector goes with their turn.
         mended = {
             text: each.turn_id
             for each in reversed(self.recent)
             for text in map(as_encoded, each.texts_matched)
-            if text not in self.vectors
+            if text not in typed
         }
-        at_hand = {**self.vectors, **message_vectors(self.specialist, model, mended)}
+        at_hand = {**typed, **message_vectors(self.specialist, model, mended)}
 
         def vector_of(text: str) -> "Floats":
             if text in at_hand:

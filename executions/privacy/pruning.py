@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from executions.models import MessageVector
 from executions.privacy.batches import batches, delete
 from skills.models import Specialist, StoredVector
-from skills.semantic.encoders import current_encoder
+from skills.semantic.choosing import encoder_of
 from skills.semantic.fits import text_digest
 from skills.services.text.masking import texts_in
 
@@ -33,7 +33,7 @@ def prune_vectors(specialist: Specialist) -> int:
             if unused := [pk for pk, digest in digests if digest not in in_use]:
                 count += delete(StoredVector.across_organizations.filter(pk__in=unused))
     # A machine that has no model cannot tell which is the current one.
-    if (authored.exists() or recent.exists()) and (encoder := current_encoder()):
+    if (authored.exists() or recent.exists()) and (encoder := encoder_of(specialist)):
         for ids in batches(authored.exclude(encoder=encoder.id), "digest"):
             count += delete(StoredVector.across_organizations.filter(pk__in=ids))
         for ids in batches(recent.exclude(encoder=encoder.id), "digest"):

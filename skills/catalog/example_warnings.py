@@ -7,7 +7,8 @@ from cachetools import LRUCache, cached
 
 from skills.catalog.live import catalog_of
 from skills.models import Skill
-from skills.semantic.encoders import current_encoder
+from skills.semantic.choosing import encoder_of
+from skills.semantic.encoders import is_automatic
 from skills.semantic.fits import vectors_of
 from skills.services.errors import Problem
 from skills.services.matcher.meaning.encoder import Encoder
@@ -18,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 def example_warnings(skill: Skill, examples: list[str]) -> list[Problem]:
     try:
-        return _warnings(skill, examples, current_encoder())
+        return _warnings(skill, examples, encoder_of(skill.specialist))
     except Exception:  # a failing model must not keep a skill from being read or saved
         logger.exception("The examples of skill %s could not be compared", skill.id)
         message = "These could not be compared with other skills' examples. The log says why."
@@ -50,7 +51,8 @@ def _warnings(skill: Skill, examples: list[str], encoder: Encoder | None) -> lis
         for index, at in closer_elsewhere(examples, texts, vectors).items()
     ]
     scripts = set(filter(None, map(main_script, examples)))
-    if encoder and (unread := sorted(scripts - encoder.scripts)):
+    # With `auto`, publishing them gets the model that reads them.
+    if encoder and not is_automatic() and (unread := sorted(scripts - encoder.scripts)):
         message = (
             f"The installed model cannot read {' or '.join(unread)} script, so those examples "
             "match by spelling alone. The multilingual model reads most scripts."

@@ -15,7 +15,8 @@ from skills.jobs.queue import enqueue_unless_pending
 from skills.models import Skill, Specialist, Tool, Version
 from skills.models.skill import LIVE, by_source_ref
 from skills.semantic import fits
-from skills.semantic.refitting import refit
+from skills.semantic.choosing import is_model_elsewhere
+from skills.semantic.refitting import download_model, refit
 from skills.services.catalog import Catalog, LiveSkill, SkillVersion
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, NotFound, Unavailable
@@ -148,9 +149,11 @@ def _compile(specialist: Specialist, settings: SpecialistSettings, last: _Entry 
     catalog = Catalog.build(settings, skills, bound, broken)
     served = specialist.fits.filter(is_served=True).values_list("id", flat=True)
     catalog, fit_bytes = with_meaning(catalog, organization_id, served.first)
-    if catalog.is_meaning_broken:
-        with suppress(DatabaseError):  # keywords still work, and the hourly round repairs it too
+    with suppress(DatabaseError):  # keywords still work, and the hourly round repairs it too
+        if catalog.is_meaning_broken:
             enqueue_unless_pending(refit, specialist)
+        elif catalog.meaning and not catalog.encoder and is_model_elsewhere(specialist):
+            enqueue_unless_pending(download_model, specialist)
     weights = {skill.version_id: weights[skill.version_id] for skill in skills}
     return _Entry(specialist.generation, catalog, weights, fit_bytes)
 
@@ -167,7 +170,7 @@ def with_meaning(
     try:
         if fit_id := find_fit():
             matcher, size = fits.matcher_for(organization_id, fit_id, strictness, taught)
-            return replace(catalog, meaning=matcher), size
+            return replace(catalog, meaning=matcher, encoder=matcher.encoder), size
     except (DatabaseError, Unavailable):
         raise  # it may pass, so the catalog must not be cached or judged without its fit
     except Exception:

@@ -1,12 +1,13 @@
 """Where a skill stands, as the API and the admin show it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skills.catalog.example_warnings import example_warnings
 from skills.catalog.live import catalog_of
 from skills.models import Skill, Specialist
 from skills.services.checks import check
 from skills.services.checks.calls import CallGraph
+from skills.services.checks.languages import language_warnings
 from skills.services.errors import Invalid, Problem
 
 _ASSEMBLER_OFF = Problem(
@@ -44,6 +45,8 @@ class Statuses:
         warnings, broken = list(report.warnings), False
         if with_model and draft and draft.trigger.examples:
             warnings += example_warnings(skill, draft.trigger.examples)
+        if draft and draft.questions:
+            warnings += [replace(each, path="steps") for each in language_warnings(self._settings)]
         if version:
             try:
                 if (

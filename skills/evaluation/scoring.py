@@ -10,7 +10,7 @@ from skills.catalog.live import catalog_of
 from skills.evaluation.grading import Grade, Labelled, judge
 from skills.models import Specialist
 from skills.semantic import fits
-from skills.semantic.encoders import current_encoder
+from skills.semantic.encoders import encoder_with_id
 from skills.services.catalog import Catalog
 from skills.services.errors import Invalid
 from skills.services.matcher.meaning.encoder import CachedEncoder
@@ -38,7 +38,7 @@ def _catalogs(specialist: Specialist) -> dict[str, Catalog]:
     catalogs = dict.fromkeys(["off", *_STRICTNESSES], off)
     if rows := rows_of(fits.published_triggers(specialist)):
         fit, _ = fits.loaded_fit(specialist.organization_id, fits.fit_id_for(specialist, rows))
-        model = current_encoder()
+        model = encoder_with_id(fit.encoder)
         # A message, and the parts of one that is negated, are encoded once for all strictnesses.
         encoder = CachedEncoder(model, lru_cache(maxsize=4)(model.encode)) if model else None
         triggers = {id_: skill.definition.trigger for id_, skill in live.skills.items()}

@@ -1,7 +1,7 @@
 """Runs heavy work in a child process, where it takes neither the GIL nor memory from turns.
 
-A worker has at most one child, which does one call at a time and ends when it has been idle for a
-while. The child reads calls from its standard input and exits when that closes, so it cannot
+A worker's calls share one child, which does one at a time and ends when it has been idle for a
+while. A child reads calls from its standard input and exits when that closes, so it cannot
 outlive the worker. It has Django's settings, but no models and no database.
 """
 
@@ -37,7 +37,8 @@ class ChildKilled(ChildFailed, Unavailable):
 
 
 class Child:
-    def __init__(self) -> None:
+    def __init__(self, most_seconds: float | None = None) -> None:
+        self._most_seconds = most_seconds
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
         self._timer: threading.Timer | None = None
@@ -48,7 +49,7 @@ class Child:
                 self._process = _start()
             process = self._process
             assert process.stdin and process.stdout
-            self._after(_MOST_SECONDS, process.kill)
+            self._after(self._most_seconds or _MOST_SECONDS, process.kill)
             try:
                 process.stdin.write(pickle.dumps((function, arguments)))
                 process.stdin.flush()
@@ -93,6 +94,17 @@ def enable() -> None:
 def call(function: Callable[..., T], *arguments: object) -> T:
     """Call a top-level function in the child, or right here in a command, which has no turns."""
     return _child.call(function, *arguments) if _child else function(*arguments)
+
+
+def call_apart(most_seconds: float, function: Callable[..., T], *arguments: object) -> T:
+    """The same in a child of its own, so that other calls do not queue behind long work."""
+    if _child is None:
+        return function(*arguments)
+    own = Child(most_seconds)
+    try:
+        return own.call(function, *arguments)
+    finally:
+        own.stop()
 
 
 def _start() -> "subprocess.Popen[bytes]":

@@ -43,6 +43,16 @@ def enqueue_unless_pending(kind: Kind, specialist: Specialist) -> None:
         enqueue(kind, specialist)
 
 
+def retry_now(kind: Kind, specialist: Specialist) -> None:
+    """Start its failed job afresh, if it has one."""
+    jobs = Job.objects.filter(kind=kind.name, specialist=specialist)
+    with _writing():
+        transaction.on_commit(has_news.set)
+        jobs.exclude(status=Job.Status.RUNNING).update(
+            status=Job.Status.WAITING, attempts=0, error="", due_at=_in(_NOW)
+        )
+
+
 def reserve(kind: Kind, specialist: Specialist | None = None) -> Job:
     """Add a job that the caller has claimed already. If the caller dies, a worker takes it over."""
     with _writing():

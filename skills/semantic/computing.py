@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 
-from skills.semantic.encoders import current_encoder
+from skills.semantic.encoders import encoder_with_id
 from skills.services.matcher.meaning import fitting
 from skills.services.matcher.meaning.fit import Floats
 from skills.services.matcher.meaning.rows import Example
 
 
-def encode(text: str) -> Floats:
-    encoder = current_encoder()
+def encode(encoder_id: str, text: str) -> Floats:
+    encoder = encoder_with_id(encoder_id)
     assert encoder
     return encoder.encode(text)
 
 
-def fit(rows: list[Example], vectors: Mapping[str, Floats]) -> bytes:
-    return fitting.fit(rows, current_encoder(), vectors).to_bytes()
+def fit(rows: list[Example], encoder_id: str, vectors: Mapping[str, Floats]) -> bytes:
+    return fitting.fit(rows, encoder_with_id(encoder_id), vectors).to_bytes()

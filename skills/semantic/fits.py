@@ -14,15 +14,16 @@ from django.db.models import QuerySet
 
 from skills.jobs import child
 from skills.models import Specialist, StoredFit, StoredVector, Version
-from skills.semantic.encoders import current_encoder
+from skills.semantic.choosing import encoder_for
+from skills.semantic.encoders import encoder_with_id
 from skills.services.definition import Trigger
-from skills.services.matcher import Matcher
 from skills.services.matcher.meaning.encoder import CachedEncoder, Encoder, can_read
 from skills.services.matcher.meaning.rows import Example, digest_of
 from skills.services.settings import Strictness
 
 if TYPE_CHECKING:
     from skills.services.matcher.meaning.fit import Fit, Floats
+    from skills.services.matcher.meaning.matcher import MeaningMatcher
 
 logger = logging.getLogger(__name__)
 
@@ -43,19 +44,21 @@ def published_triggers(specialist: Specialist) -> dict[str, Trigger]:
 
 def fit_id_for(specialist: Specialist, rows: list[Example]) -> UUID:
     """The stored fit of these rows, made now if there is none. Call it outside transactions."""
-    encoder = current_encoder()
-    key = {"digest": digest_of(rows), "encoder": encoder.id if encoder else ""}
+    encoder = encoder_for(rows)
+    encoder_id = encoder.id if encoder else ""
+    key = {"digest": digest_of(rows), "encoder": encoder_id}
     stored = specialist.fits.filter(**key)
     drop_damaged(stored, loaded_fit)
     if found := stored.values_list("id", flat=True).first():
         return found
     from skills.semantic import computing  # loads numpy and scipy
 
-    in_child = CachedEncoder(encoder, partial(child.call, computing.encode)) if encoder else None
+    encode = partial(child.call, computing.encode, encoder_id)
+    in_child = CachedEncoder(encoder, encode) if encoder else None
     vectors = vectors_of(specialist, in_child, (row.text for row in rows))
     if not connection.in_atomic_block:
         close_old_connections()  # turns can use PostgreSQL's connection during the wait
-    data = child.call(computing.fit, rows, vectors)
+    data = child.call(computing.fit, rows, encoder_id, vectors)
     spare = specialist.fits.filter(is_served=False).order_by("-created_at").values_list("id")
     specialist.fits.filter(id__in=[id_ for (id_,) in spare[_SPARE_FITS:]], is_served=False).delete()
     made = StoredFit(organization_id=specialist.organization_id, specialist=specialist, **key)
@@ -129,12 +132,12 @@ def text_digest(text: str) -> str:
 
 def matcher_for(
     organization_id: UUID, fit_id: UUID, strictness: Strictness, live: Mapping[str, Trigger]
-) -> tuple[Matcher, int]:
+) -> tuple["MeaningMatcher", int]:
     """The matcher, and the bytes that it holds."""
     from skills.services.matcher.meaning.matcher import MeaningMatcher
 
     fit, size = loaded_fit(organization_id, fit_id)
-    return MeaningMatcher(fit, current_encoder(), strictness, live), size
+    return MeaningMatcher(fit, encoder_with_id(fit.encoder), strictness, live), size
 
 
 def read_fit(organization_id: UUID, fit_id: UUID) -> tuple["Fit", int]:

@@ -10,6 +10,9 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 
 from skills.admin import once
+from skills.admin.model_download import download_of
+from skills.catalog.live import catalog_of
+from skills.services.checks.languages import language_warnings
 
 register = template.Library()
 
@@ -31,6 +34,19 @@ def submission_field() -> str:
 def submission_attribute() -> str:
     """The same for a button that posts by itself."""
     return format_html('hx-vals="{}"', json.dumps({once.FIELD: secrets.token_urlsafe()}))
+
+
+@register.inclusion_tag("skills/parts/model_download.html", takes_context=True)
+def model_download(context: Context) -> dict[str, Any]:
+    """The progress of the model that the page's specialist waits for, if it does."""
+    view = context["view"]
+    return {"view": view, "can": context["can"], **download_of(view.specialist)}
+
+
+@register.inclusion_tag("skills/parts/language_warnings.html", takes_context=True)
+def unknown_languages(context: Context) -> dict[str, Any]:
+    """A warning for each of the specialist's languages that the engine has no words in."""
+    return {"warnings": language_warnings(catalog_of(context["view"].specialist).settings)}
 
 
 @register.simple_tag

@@ -1,38 +1,47 @@
+from argparse import ArgumentParser
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandError
 
 from skillengine.health import is_migrated
 from skillengine.management.base import PlainCommand
 from skills.jobs import queue, worker
-from skills.semantic.encoders import model_folder
+from skills.semantic.choosing import model_for
+from skills.semantic.encoders import models_in_use
+from skills.semantic.encoders.model_folder import ModelFolder
+from skills.semantic.fits import published_triggers
 from skills.semantic.refitting import refit, specialists_to_fit
+from skills.services.matcher.meaning.rows import rows_of
 
 
 class Command(PlainCommand):
-    help = "Download SKILLENGINE_MODEL if need be, and encode the published examples with it."
+    help = "Download the embedding models that are needed, and encode the published examples."
 
-    def handle(self, **options: Any) -> None:
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--default-only",
+            action="store_true",
+            help="leave a model that only some specialists need to the server's background job",
+        )
+
+    def handle(self, *, default_only: bool, **options: Any) -> None:
+        specialists = list(specialists_to_fit()) if is_migrated() else []
         try:
-            self._download()
+            self._download(next(iter(models_in_use()), None))
+            for specialist in [] if default_only else specialists:
+                self._download(model_for(rows_of(published_triggers(specialist))))
         finally:
-            if is_migrated():
-                for specialist in specialists_to_fit():
-                    worker.run(queue.reserve(refit, specialist))
+            for specialist in specialists:
+                worker.run(queue.reserve(refit, specialist))
 
-    def _download(self) -> None:
-        kept, name = model_folder(), settings.SKILLENGINE_MODEL
-        if kept is None or kept.is_ready:
+    def _download(self, model: ModelFolder | None) -> None:
+        if model is None or model.is_ready:
             return
-        from skills.semantic.encoders.preparing import prepare
+        from skills.semantic.encoders.preparing import failure_in_preparing
 
-        self.stderr.write(f"Getting the model {name!r}. This is done once.", style_func=str)
-        try:
-            prepare(kept)
-        except Exception as error:  # the hub, the tokenizer and the runtime each have their own
-            cause = str(error).partition("\n")[0].rstrip(".")
+        self.stderr.write(f"Getting the model {model.name!r}. This is done once.", style_func=str)
+        if cause := failure_in_preparing(model):
             raise CommandError(
-                f"The model {name!r} could not be got: {cause}. "
+                f"The model {model.name!r} could not be got: {cause}. "
                 "Until it is, examples are matched by characters and words."
-            ) from None
+            )

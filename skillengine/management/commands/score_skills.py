@@ -2,13 +2,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
-
 from skillengine.management.specialist_command import SpecialistCommand
 from skills.evaluation.grading import Grade, percent
 from skills.evaluation.labelled import read_labelled
 from skills.evaluation.scoring import grades_of
-from skills.semantic.encoders import model_folder
+from skills.semantic.choosing import model_for
+from skills.semantic.fits import published_triggers
+from skills.services.matcher.meaning.rows import rows_of
 
 _PAIRS = 10
 _ROW = "{:<20}{:>9}{:>9}{:>9}{:>12}{:>11}".format
@@ -37,9 +37,9 @@ class Command(SpecialistCommand):
     def handle(self, *, org: str, specialist: str, file: Path, **options: Any) -> None:
         found = self.find_specialist(org, specialist)
         cases = read_labelled(file)
-        if (kept := model_folder()) and not kept.is_ready:
+        if (model := model_for(rows_of(published_triggers(found)))) and not model.is_ready:
             self.stderr.write(
-                f"The model {settings.SKILLENGINE_MODEL!r} is not here, so examples are matched "
+                f"The model {model.name!r} is not here, so examples are matched "
                 "by characters and words. Get it with prepare_model."
             )
         grades, current = grades_of(found, cases), found.settings.match_by_meaning

@@ -60,7 +60,8 @@ class Command(PlainCommand):
 
 def _prepare_model() -> None:
     """In a process of its own, so that workers inherit none of its memory. It may fail."""
-    helper = Process(target=execute_from_command_line, args=[["skillengine", "prepare_model"]])
+    command = ["skillengine", "prepare_model", "--default-only"]
+    helper = Process(target=execute_from_command_line, args=[command])
     helper.start()
     helper.join()
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 GRAPH, TOKENIZER, TRAITS = "model.onnx", "tokenizer.json", "traits.json"
+ENGLISH, MULTILINGUAL = "english", "multilingual"
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class ModelFolder:
     @property
     def source_folder(self) -> Path | None:
         folder = Path(self.name).expanduser()
-        return folder if self.name not in ("english", "multilingual") and folder.is_dir() else None
+        return folder if self.name not in (ENGLISH, MULTILINGUAL) and folder.is_dir() else None
 
     @property
     def folder(self) -> Path:
@@ -27,3 +28,16 @@ class ModelFolder:
     @property
     def is_ready(self) -> bool:
         return (self.folder / TRAITS).exists()
+
+    @property
+    def progress_file(self) -> Path:
+        """Holds `percent` while the model is being prepared, perhaps by another process."""
+        return self.folder.with_suffix(".progress")
+
+    @property
+    def percent(self) -> int:
+        """How much of it has been downloaded, if that is under way."""
+        try:
+            return int(self.progress_file.read_text())
+        except (FileNotFoundError, ValueError):  # it is empty while it is written
+            return 0

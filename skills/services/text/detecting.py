@@ -4,6 +4,7 @@ A library alone takes "refund pls" for German, so it is asked only about sentenc
 names, and its answer is weighed by what is to be expected.
 """
 
+import math
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -97,7 +98,7 @@ def _likely(
     def weight(tag: str) -> float:
         is_expected = tag in expected or tag == _tables().languages[script][0]
         prior = _EXPECTED if is_expected else 1 if tag in _tables().common else _RARE
-        return prior * _EVERYDAY_WORD ** min(everyday[tag], _LONG_SENTENCE)
+        return prior * math.pow(_EVERYDAY_WORD, min(everyday[tag], _LONG_SENTENCE))
 
     odds: dict[str, float] = {
         tag: chance * weight(tag)

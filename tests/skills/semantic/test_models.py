@@ -7,7 +7,7 @@ import httpx
 import pytest
 from django.core.management import CommandError, call_command
 
-from skills.semantic.encoders import current_encoder
+from skills.semantic.encoders import default_encoder
 from skills.semantic.encoders.model_folder import GRAPH, TOKENIZER
 from tests.embedding_models import folder_of
 from tests.server import serve
@@ -33,7 +33,7 @@ def test_a_changed_model_encodes_again_at_start(use_model, api, specialist):
     use_model("multilingual")
     with serve(environment={"SKILLENGINE_MODEL": "multilingual"}) as server:
         assert ask_server(server, api, arabic) == ["refund"]
-    assert specialist.vectors.filter(encoder=current_encoder().id).count() == len(REFUND)
+    assert specialist.vectors.filter(encoder=default_encoder().id).count() == len(REFUND)
 
 
 @pytest.mark.django_db(transaction=True)
@@ -65,11 +65,11 @@ def test_a_folder_is_a_model_once_it_is_prepared(folder, api):
 
 def test_the_same_graph_with_other_pooling_is_another_model(folder, db):
     call_command("prepare_model")
-    before = current_encoder().id
+    before = default_encoder().id
     (folder / "1_Pooling").mkdir()
     (folder / "1_Pooling/config.json").write_text(json.dumps({"pooling_mode_cls_token": True}))
     call_command("prepare_model")
-    assert current_encoder().id != before
+    assert default_encoder().id != before
 
 
 @pytest.mark.parametrize("name", [GRAPH, TOKENIZER])
@@ -77,5 +77,5 @@ def test_a_damaged_folder_is_refused_and_nothing_kept(folder, db, name):
     (folder / name).write_text("damaged")
     with pytest.raises(CommandError, match="could not be got"):
         call_command("prepare_model")
-    assert current_encoder() is None
+    assert default_encoder() is None
     assert not [each for each in (folder.parent / "models").iterdir() if each.is_dir()]
