@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks.matching.vectors import Vectors
 from skills.services.matcher.meaning.encoder import Encoder
-from skills.services.moves import find_move
+from skills.services.moves import find_move, guess_move
 from skills.services.moves.grammar import PRECEDENCE
 
 _ROW = "{:<12}{:>22}{:>22}{:>26}"
@@ -42,7 +42,7 @@ def load(path: Path) -> list[Case]:
 
 
 def found_in(case: Case, encoder: Encoder | None) -> str | None:
-    move = find_move(case.text, encoder)
+    move = find_move(case.text) or guess_move(case.text, encoder)
     return move.name if move else None
 
 

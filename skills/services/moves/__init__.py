@@ -11,6 +11,7 @@ from skills.services.moves.by_words import (
     asks_for_a_person,
     asks_to_undo,
     declines,
+    nearly_said,
     said,
 )
 from skills.services.moves.sentence import Sentence
@@ -25,19 +26,27 @@ class Move:
 
 
 def find_move(text: str, encoder: Encoder | None = None) -> Move | None:
-    """By words; and if they find none, by meaning where the encoder can read the text."""
+    """The move that a message's words make."""
+    if encoder:
+        return find_move(text) or guess_move(text, encoder)
     sentence = Sentence.of(text)
-    if sentence.has_known_words:
-        if asks_for_a_person(sentence):
-            return Move("human")
-        if name := said(sentence):
-            return None if declines(name, sentence) else Move(name)
-        if rest := after_cancelling(sentence, text):
-            return Move("cancel", rest)
+    if not sentence.has_known_words:
+        return None
+    if asks_for_a_person(sentence):
+        return Move("human")
+    if name := said(sentence):
+        return None if declines(name, sentence) else Move(name)
+    rest = after_cancelling(sentence, text)
+    return Move("cancel", rest) if rest else None
+
+
+def guess_move(text: str, encoder: Encoder | None) -> Move | None:
+    """The move that a message is close to. Only for one that no question or skill has a use for."""
+    sentence = Sentence.of(text)
     try:
-        name = meant(text, sentence, encoder) if encoder else None
+        name = nearly_said(sentence) or (meant(text, sentence, encoder) if encoder else None)
     except Exception:  # as in matching, a model's fault must not fail the turn
-        logger.exception("Finding a move by meaning failed")
+        logger.exception("Guessing a move failed")
         return None
     return Move(name) if name and not declines(name, sentence) else None
 

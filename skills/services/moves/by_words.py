@@ -14,6 +14,8 @@ _LONGEST_MOVE = 40  # words
 _LONGEST_LEAVING = 12
 _MOST_UNKNOWN = 2  # as in "I don't know my frequent flyer number"
 _OPENING_CHARS = 60
+_GUESSED_LENGTHS = range(3, 16)
+_HARMLESS = ("repeat", "wait", "dont_know", "greeting", "thanks", "goodbye")
 
 
 def said(sentence: Sentence) -> MoveName | None:
@@ -23,6 +25,18 @@ def said(sentence: Sentence) -> MoveName | None:
         len(words) > _LONGEST_MOVE or words.count(UNKNOWN) + words.count(NUMBER) > _MOST_UNKNOWN
     )
     return None if is_too_much else _move_of(words)
+
+
+def nearly_said(sentence: Sentence) -> MoveName | None:
+    """The move that a sentence would be without one stray word, such as a name or a bad typo."""
+    words = sentence.words
+    if len(words) not in _GUESSED_LENGTHS or NUMBER in words or words.count(UNKNOWN) > 1:
+        return None
+    for at in range(len(words)):
+        is_thing = at > 0 and grammar().determiner.match(words[at - 1])
+        if not is_thing and (name := _move_of(words[:at] + words[at + 1 :])) in _HARMLESS:
+            return name
+    return None
 
 
 @lru_cache(maxsize=1_024)  # "yes" comes again and again

@@ -32,6 +32,7 @@ _MEMORY = 32 * 2**20  # a ceiling. Under RE2's own, the largest pattern would ru
 class Grammar:
     vocabulary: Vocabulary
     moves: Any  # a whole message, with a group for each move in `PRECEDENCE`
+    determiner: Any
     person: Any  # a request for one in its group, or else a mention that is none
     undo: Any  # likewise
     staying: Any  # what refuses to cancel
@@ -48,7 +49,7 @@ class _Language:
         self._named: dict[str, str] = {}
         for name, phrases in table["words"].items():
             self._named[name] = self._translated(phrases)
-        self.filler = self._named["filler"]
+        self.filler, self.determiner = self._named["filler"], self._named["determiner"]
 
     def phrases(self, section: str, key: str) -> str:
         return self._translated(self._table[section][key])
@@ -98,6 +99,7 @@ def grammar() -> Grammar:
     return Grammar(
         vocabulary,
         moves=_compiled(f"{courtesies}|{request}"),
+        determiner=_compiled(_either(each.determiner for each in languages)),
         person=mentions("human"),
         undo=mentions("undo"),
         staying=_compiled(phrases("cancel", "unless")),

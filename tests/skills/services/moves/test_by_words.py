@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skills.services.moves import Move, find_move, wants_to_undo
+from skills.services.moves import Move, find_move, guess_move, wants_to_undo
 from skills.services.text.normalising import normalise
 
 MOVES = {
@@ -103,6 +103,20 @@ def test_every_phrase_of_the_first_default_rule_asks_for_a_person():
 )
 def test_what_follows_a_cancel_is_kept_as_typed(text, rest):
     assert find_move(text) == Move("cancel", rest)
+
+
+@pytest.mark.parametrize(
+    ("text", "guess"),
+    [
+        ("thanks a lot Maria", Move("thanks")),
+        ("could you sau that again", Move("repeat")),
+        ("I forgot my password", None),
+        ("please cancel subscription now", None),
+        ("hi, it is 12345678", None),
+    ],
+)
+def test_a_guess_passes_over_one_stray_word_but_ends_no_run(text, guess):
+    assert (find_move(text), guess_move(text, None)) == (None, guess)
 
 
 def test_taking_back_what_was_just_done():
