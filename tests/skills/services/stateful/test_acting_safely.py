@@ -9,7 +9,7 @@ For a longer run:  EXAMPLES=2000 pytest -s tests/skills/services/stateful
 import os
 from collections import Counter
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 from itertools import count, pairwise
 from uuid import UUID
 
@@ -66,7 +66,10 @@ def _steps(kind, id, asked, callee):
     if kind == "confirm":
         fork = {"id": f"{id}-fork", "type": "condition"}
         branch = {"conditions": [when(id, "eq", True)]}
-        return [ask(id, validation={"type": "yes_no"}, max_attempts=9), fork | {"branches": [branch]}]
+        return [
+            ask(id, validation={"type": "yes_no"}, max_attempts=9),
+            fork | {"branches": [branch]},
+        ]
     if kind == "call":
         step = {"id": id, "type": "call_flow", "skill": callee, "result_key": id}
         return [step | {"input": {"given": asked[0]}}] if callee else []
@@ -93,9 +96,8 @@ class Conversation(RuleBasedStateMachine):
         self.catalog = catalog.build(catalog.settings, live, tools)
         self.state, self.last, self.numbers = ThreadState(), None, count(21)
         self.calls = set()
-        self.words = {}  # by value, how a reply would show it
-        self.agreed = set()  # values that were asked for, or were shown before a yes
-        self.replies = ""
+        self.asked = set()  # values that were given in reply to their own question
+        self.replies = self.agreed_to = ""  # all that was said, and all that came before a yes
         self._say("alpha")
 
     @invariant()
@@ -154,9 +156,8 @@ class Conversation(RuleBasedStateMachine):
         day = NOW.date() + timedelta(number)
         value = {"day": day.isoformat(), "order": f"{number:08}", "email": f"a{number}@example.com"}
         value = value.get(key, number)
-        self.words[value] = f"{day:%B} {day.day}, {day.year}" if key == "day" else f": {value}"
         if is_asked:
-            self.agreed.add(value)
+            self.asked.add(value)
         return str(value)
 
     def _sentence(self, key):
@@ -171,7 +172,7 @@ class Conversation(RuleBasedStateMachine):
     def _say(self, text, **button):
         note(f"> {text[:80]}")
         if text.lower() == "yes":
-            self.agreed |= {value for value, words in self.words.items() if words in self.replies}
+            self.agreed_to = self.replies
         message, id = Message(text=text, **button), UUID(int=next(self.numbers))
         outcome = turn.decide(self.catalog, self.state, message, NOW, id)
         while made := outcome.wait:
@@ -196,9 +197,12 @@ class Conversation(RuleBasedStateMachine):
         once = (caller.id, caller.step_id) if caller else run.id, arguments["step"]
         assert once not in self.calls, "it ran twice"
         self.calls.add(once)
-        values = {value for key, value in arguments.items() if key != "step"}
-        assert values <= self.agreed, "the customer has not agreed to it"
-        seen.update(["acted"])
+        for key, value in arguments.items():
+            if key != "step" and value not in self.asked:
+                day = date.fromisoformat(value) if key == "day" else None
+                words = f"{day:%B} {day.day}, {day.year}" if day else f"{key}: {value}"
+                assert words in self.agreed_to, "the customer has not agreed to it"
+                seen.update(["acted on an unasked value"])
 
 
 def test_a_tool_that_changes_something_runs_once_on_values_that_the_customer_saw():
@@ -207,5 +211,12 @@ def test_a_tool_that_changes_something_runs_once_on_values_that_the_customer_saw
     )
     run_state_machine_as_test(Conversation, settings=limits)
     print(dict(seen))
-    wanted = {"acted", "went_back", "correction_refused", "confirm", "which", "run_resumed"}
+    wanted = {
+        "acted on an unasked value",
+        "went_back",
+        "correction_refused",
+        "confirm",
+        "which",
+        "run_resumed",
+    }
     assert wanted <= set(seen), "the generated conversations are too alike"
