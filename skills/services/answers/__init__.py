@@ -10,6 +10,7 @@ from skills.services.answers.dates.times import in_part_of_day, read_times
 from skills.services.answers.extracting import extracted, whole_matches, whole_spans
 from skills.services.answers.lexicon import table_language
 from skills.services.answers.locale import Locale
+from skills.services.answers.name import read_name
 from skills.services.answers.number import read_number
 from skills.services.answers.prompt import Prompt
 from skills.services.answers.remainder import CHOICE, EMAIL, NUMBER, PATTERN, PHONE, Remainder
@@ -98,6 +99,8 @@ def _read_one(validation: Validation, text: str, locale: Locale, prompt: Prompt)
     match validation.type:
         case "text":
             return text
+        case "name":
+            return read_name(text, locale, prompt)
         case "email":
             return read_email(text, prompt)
         case "phone":

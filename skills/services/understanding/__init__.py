@@ -1,30 +1,83 @@
-"""Reads a message against all of a flow's questions."""
+"""Reads a message against all of a flow's questions. What could be misread is not taken."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from skills.services.answers import Locale, find_answer
-from skills.services.text.normalising import bare
+from skills.services.answers import Locale
+from skills.services.answers.sentences.clauses import Clause
+from skills.services.answers.sentences.tags import Tag
+from skills.services.answers.sentences.words import Text
+from skills.services.understanding import replies
+from skills.services.understanding.assigning import Assignment, assign
+from skills.services.understanding.mentions import find_mentions
+from skills.services.understanding.message import Message
+from skills.services.understanding.objections import called_wrong, objects
+from skills.services.understanding.questions import Question
 from skills.services.understanding.reading import Ambiguity, Reading, Slot
 
 __all__ = ["Ambiguity", "Reading", "Slot", "means_the_same", "understand"]
 
+# A longer message is a letter, whose values are too easily misread.
+LONGEST_MESSAGE = 1000
+
 
 def understand(text: str, slots: Sequence[Slot], open_id: str | None, locale: Locale) -> Reading:
     """`open_id` is None for an opening message."""
-    text = bare(text).removeprefix("no, ").removeprefix("yes, but ")
-    fits = {
-        slot.id: value
-        for slot in slots
-        if slot.validation.type not in ("yes_no", "name")
-        and (value := find_answer(slot.validation, text, locale, slot.prompt)) is not None
+    if len(text) > LONGEST_MESSAGE:
+        return Reading()
+    message = Message(text, slots, open_id, locale)
+    find_mentions(message)
+    assignment = assign(message)
+    values = {
+        key: value
+        for key, value in assignment.values.items()
+        if not message.questions[key].is_restated(value)
     }
-    if len(fits) > 1:
-        return Reading(ambiguous=[Ambiguity(text, fits)])
-    changed = {
-        slot.id: fits[slot.id] for slot in slots if fits.get(slot.id, slot.value) != slot.value
-    }
-    return Reading(changed)
+    ambiguous = [
+        Ambiguity(message.text.cut(mention.span), {key: mention.values[key] for key in keys})
+        for mention, keys in assignment.tied.items()
+    ]
+    if message.open is None:
+        return Reading(values, ambiguous)
+
+    to_change = called_wrong(message, assignment)
+    touched = [*values, *to_change, *(key for each in ambiguous for key in each.values)]
+    is_objection = objects(message, assignment) or any(
+        message.questions[key].is_answered for key in touched
+    )
+    aside = replies.side_question(message, assignment.used)
+    values.pop(message.open.id, None)
+    answer = _answer(message, message.open, assignment, aside)
+    if answer is not None and not (is_objection and message.open.type == "yes_no"):
+        values[message.open.id] = answer
+    has_answer = bool(values or ambiguous or to_change)
+    asked = replies.as_typed(message, aside) if aside and has_answer else ""
+    return Reading(values, ambiguous, to_change, is_objection, asked)
 
 
 def means_the_same(text: str, locale: Locale) -> bool:
-    return "same" in bare(text).split()
+    """Whether the message points to an earlier answer: "the same order", "as before"."""
+    if len(text) > LONGEST_MESSAGE:
+        return False
+    said = Text(text, locale.language)
+    words = range(len(said))
+    is_other = said.has(
+        words, Tag.NO, Tag.NEGATION, Tag.OTHER, Tag.WRONG, Tag.ALTERNATIVE, Tag.DOUBT
+    )
+    has_value = any(word.is_numeral or word.text == "@" for word in said.words)
+    return said.has(words, Tag.SAME) and not is_other and not has_value
+
+
+def _answer(
+    message: Message, question: Question, assignment: Assignment, aside: list[Clause]
+) -> Any:
+    """The open question's."""
+    answer = assignment.values.get(question.id)
+    is_mentioned = any(question.id in mention.values for mention in message.mentions)
+    if answer is None and not is_mentioned and question.type != "name":
+        answer = replies.answer_in_rest(message, question, assignment.used, aside)
+    if question.type != "yes_no":
+        return answer
+    if answer is None and replies.declines(message):
+        return False
+    return None if answer and replies.is_hedged(message, aside) else answer

@@ -1,0 +1,1 @@
+"""A message as tagged words and clauses, for reading values out of free sentences."""

@@ -1,0 +1,105 @@
+"""A message's clauses, and whether each one states, asks or tells a story."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import pairwise
+
+from skills.services.answers.sentences.tags import Tag
+from skills.services.answers.sentences.words import Text
+from skills.services.answers.tokens import is_question
+
+_PRELUDE = (Tag.YES, Tag.NO, Tag.COURTESY, Tag.CONJUNCTION, Tag.REPAIR)
+
+
+class Mood(Enum):
+    STATEMENT = auto()
+    REQUEST = auto()  # "can you make it 3?"
+    TENTATIVE = auto()  # a statement with a question mark: "Friday?"
+    AVAILABILITY = auto()  # "do you have a table for 3?"
+    CHECK = auto()  # "is it for Friday?"
+    QUESTION = auto()
+    CONDITION = auto()
+    STORY = auto()
+
+
+ASKS = (Mood.REQUEST, Mood.TENTATIVE, Mood.AVAILABILITY, Mood.CHECK, Mood.QUESTION)
+
+
+@dataclass(frozen=True)
+class Clause:
+    span: range
+    mood: Mood
+
+
+def clauses_of(text: Text) -> list[Clause]:
+    clauses: list[Clause] = []
+    for span in _spans(text):
+        before = clauses[-1] if clauses else None
+        if before and text[before.span.start].sentence != text[span.start].sentence:
+            before = None
+        clauses.append(Clause(span, _mood(text, span, before)))
+    return clauses
+
+
+def _spans(text: Text) -> list[range]:
+    starts = [0]
+    is_prelude = True
+    for index in range(1, len(text)):
+        word, before = text[index], text[index - 1]
+        is_prelude = is_prelude and before.has(*_PRELUDE)
+        is_joined = before.has(Tag.NUMBER_WORD) and text[index + 1].has(Tag.NUMBER_WORD)
+        opens = word.phrase.start == index and (
+            (word.has(Tag.CONJUNCTION) and not is_joined)
+            or (_asks(text, index, is_prelude) and not before.has(Tag.CONJUNCTION, Tag.PREPOSITION))
+            or (word.has(Tag.CONDITION) and not before.has(Tag.CONJUNCTION))
+        )
+        if word.pause != before.pause or opens:
+            starts.append(index)
+            is_prelude = True
+    return [range(start, stop) for start, stop in pairwise([*starts, len(text)]) if start < stop]
+
+
+def _asks(text: Text, index: int, is_first: bool) -> Mood | None:
+    """The mood that the phrase at this word opens."""
+    word = text[index]
+    if word.has(Tag.REQUEST):
+        return Mood.REQUEST
+    if word.has(Tag.AVAILABILITY):
+        return Mood.AVAILABILITY
+    if word.has(Tag.CHECK):
+        return Mood.CHECK
+    # "That's what I wanted" asks nothing.
+    is_relative = len(word.phrase) == 1 and text[index + 1].has(Tag.SUBJECT) and not is_first
+    if (word.has(Tag.QUESTION) and not is_relative) or (word.has(Tag.QUESTION_START) and is_first):
+        return Mood.QUESTION
+    return None
+
+
+def _mood(text: Text, span: range, before: Clause | None) -> Mood:
+    first = next((index for index in span if not text[index].has(*_PRELUDE)), span.start)
+    opened = (_asks(text, index, index <= first) for index in span)
+    if mood := next(filter(None, opened), None):
+        return mood
+    is_also_asked = text[span.start].has(Tag.AND) and text[span.start + 1].has(Tag.CONDITION)
+    if before and before.mood is Mood.QUESTION and is_also_asked:
+        return Mood.QUESTION  # "tell me when it opens and if it is free"
+    if text.has(span, Tag.CONDITION):
+        return Mood.CONDITION
+    is_marked = is_question(text.typed[text[span.stop - 1].end : text[span.stop].start or None])
+    if text.has(span, Tag.CHANGE) and not text.has(span, Tag.QUESTION_MARK):
+        return Mood.REQUEST if is_marked else Mood.STATEMENT
+    if text.has(span, Tag.QUESTION_MARK):
+        return Mood.QUESTION
+    goes_on = text[span.start].has(Tag.AND) and not text.has(
+        span, Tag.SUBJECT, Tag.WISH, Tag.COPULA
+    )
+    if before and before.mood is not Mood.STATEMENT and goes_on:
+        return before.mood
+    if is_marked:
+        return before.mood if before and before.mood in ASKS else Mood.TENTATIVE
+    is_story = any(
+        text[index].has(Tag.PAST, Tag.THIRD_PERSON, Tag.REMARK, Tag.DOUBT)
+        and not text[index].is_capitalised
+        for index in span
+    )
+    return Mood.STORY if is_story else Mood.STATEMENT

@@ -1,0 +1,45 @@
+"""A yes/no question answered by its subject: "a shared ride is fine", "no breakfast"."""
+
+from collections.abc import Iterator
+
+from skills.services.answers.sentences.tags import Tag
+from skills.services.answers.sentences.words import Text
+from skills.services.understanding.message import Mention, Message
+
+
+def find_subjects(message: Message) -> Iterator[Mention]:
+    """A confirmation has no subject, and is answered only when it is asked."""
+    text = message.text
+    for question in message.of_type("yes_no"):
+        if Tag.CONFIRMATION in question.wording.tags or "{{" in question.slot.prompt:
+            continue
+        for clause in filter(message.is_plain, message.clauses):
+            terms = text.terms(clause.span)
+            if name := next((name for name in question.wording.names if name <= terms), None):
+                span = _span_of(text, clause.span, name)
+                value = _stand(text, clause.span, span) if message.is_free(span) else None
+                if value is not None:
+                    yield Mention("yes_no", span, {question.id: value})
+
+
+def _span_of(text: Text, clause: range, terms: frozenset[str]) -> range:
+    size = 2 if any(text[index].is_unspaced for index in clause) else 1
+    starts = [index for index in clause if text.terms(range(index, index + size)) & terms]
+    return range(starts[0], min(starts[-1] + size, clause.stop))
+
+
+def _stand(text: Text, clause: range, subject: range) -> bool | None:
+    """For the subject or against it."""
+    before = range(clause.start, subject.start)
+    lead = [index for index in before if not text[index].has(Tag.DETERMINER, Tag.ARTICLE)]
+    if negations := {text[index].phrase for index in clause if text[index].has(Tag.NEGATION)}:
+        return False if len(negations) == 1 and text.has(before, Tag.NEGATION) else None
+    if text.has(lead[-1:], Tag.NO):
+        return False
+    if text.has(clause, Tag.WRONG, Tag.HEDGE, Tag.OTHER, Tag.TROUBLE):
+        return None
+    is_included = text.has(lead[-1:], Tag.WITH) and not text.has(lead[-2:-1], Tag.PLAIN)
+    is_wanted = is_included or text.has(lead[-1:], Tag.WISH, Tag.COURTESY)
+    is_remark = text.has(range(subject.stop, clause.stop), Tag.COPULA)
+    is_bare = all(text[index].has(Tag.CONJUNCTION) for index in lead) and not is_remark
+    return True if is_wanted or is_bare or text.has(clause, Tag.YES) else None
