@@ -7,7 +7,7 @@ from dataclasses import replace
 from skills.import_export.skill_set import PortableSkill, SkillSet
 from skills.services.definition.draft_language import with_explicit_language
 from skills.services.errors import Problem
-from skills.services.text.language import base_language, detect, language_name
+from skills.services.text.language import base_language, language_name, language_of
 
 _PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}")
 _UNNAMED = "\0"  # a language that no file can hold, since reading drops NUL
@@ -20,7 +20,7 @@ def for_language(skill_set: SkillSet, default_language: str) -> SkillSet:
         Problem(
             skill.source,
             f'The plain texts of "{skill.slug}" are taken as {language_name(default_language)}, '
-            "the specialist's default language, but are in another script. Name their language "
+            "the specialist's default language, but seem to be in another. Name their language "
             "in the file.",
         )
         for skill in skills
@@ -40,8 +40,8 @@ def _spelt_out(skill: PortableSkill, default_language: str) -> PortableSkill:
 
 def _looks_foreign(skill: PortableSkill, default_language: str) -> bool:
     words = " ".join(_unnamed_texts(with_explicit_language(skill.definition, _UNNAMED)))
-    found = detect(_PLACEHOLDER.sub(" ", words), default_language)
-    return found is not None and base_language(found) != base_language(default_language)
+    found = language_of(_PLACEHOLDER.sub(" ", words), None, default_language, [], is_in_flow=False)
+    return base_language(found) != base_language(default_language)
 
 
 def _unnamed_texts(value: object) -> Iterator[str]:

@@ -173,7 +173,9 @@ class _Tables:
         self.known = self.borrowed.union(*self.everyday.values())
 
 
-_tables = cache(_Tables)
+@cache
+def _tables() -> _Tables:
+    return _Tables()
 
 
 @cached({}, condition=Condition())  # one thread loads it, and the others wait

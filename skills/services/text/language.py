@@ -53,14 +53,6 @@ def language_of(
     return found if found and not spoken else expected[0]
 
 
-def detect(text: str, default_language: str) -> str | None:
-    return detect_language(text, [base_language(default_language)], is_first=True)
-
-
-def after_rejected_answer(text: str, current: str, default_language: str) -> str:
-    return language_of(text, current, default_language, [], is_in_flow=True)
-
-
 def main_script(text: str) -> str | None:
     """The script with most letters, leaving out addresses and codes."""
     scripts = filter(None, map(script_of, filter(str.isalpha, "".join(prose(text)))))
