@@ -13,6 +13,7 @@ from skills.services.moves.by_words import (
     declines,
     nearly_said,
     said,
+    said_last,
 )
 from skills.services.moves.sentence import Sentence
 
@@ -43,11 +44,12 @@ def find_move(text: str, encoder: Encoder | None = None) -> Move | None:
 def guess_move(text: str, encoder: Encoder | None) -> Move | None:
     """The move that a message is close to. Only for one that no question or skill has a use for."""
     sentence = Sentence.of(text)
-    try:
-        name = nearly_said(sentence) or (meant(text, sentence, encoder) if encoder else None)
-    except Exception:  # as in matching, a model's fault must not fail the turn
-        logger.exception("Guessing a move failed")
-        return None
+    name = nearly_said(sentence) or said_last(sentence)
+    if encoder and not name:
+        try:
+            name = meant(text, sentence, encoder)
+        except Exception:  # as in matching, a model's fault must not fail the turn
+            logger.exception("Finding a move by meaning failed")
     return Move(name) if name and not declines(name, sentence) else None
 
 

@@ -39,6 +39,18 @@ def nearly_said(sentence: Sentence) -> MoveName | None:
     return None
 
 
+def said_last(sentence: Sentence) -> MoveName | None:
+    """The move that closes a sentence: "this takes too long, forget it"."""
+    clause = sentence.symbols.rstrip(BREAK).rpartition(BREAK)[2]
+    if NUMBER in sentence.symbols or len(sentence.words) not in _GUESSED_LENGTHS:
+        return None
+    if grammar().giving_up.fullmatch(clause):
+        return "cancel"
+    name = _move_of(clause)
+    # Requests end in "thanks" and "again" too.
+    return name if name == "goodbye" or (name in ("repeat", "wait") and len(clause) > 1) else None
+
+
 @lru_cache(maxsize=1_024)  # "yes" comes again and again
 def _move_of(words: str) -> MoveName | None:
     found = grammar().moves.fullmatch(words)

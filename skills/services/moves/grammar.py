@@ -37,6 +37,7 @@ class Grammar:
     undo: Any  # likewise
     staying: Any  # what refuses to cancel
     leaving: Any  # a whole `cancel` that another request may follow
+    giving_up: Any  # a whole `cancel` that may follow a complaint
     run_on: Any  # where the two meet, if no punctuation parts them
     carrying_on: Any  # the start of what is no other request
 
@@ -104,6 +105,7 @@ def grammar() -> Grammar:
         undo=mentions("undo"),
         staying=_compiled(phrases("cancel", "unless")),
         leaving=_compiled(f"{aside}*{leaving}"),
+        giving_up=_compiled(_either(each.padded("cancel", "after_more") for each in languages)),
         run_on=_compiled(phrases("cancel", "run_on")),
         carrying_on=_compiled(phrases("cancel", "carrying_on")),
     )

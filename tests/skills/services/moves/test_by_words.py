@@ -110,12 +110,15 @@ def test_what_follows_a_cancel_is_kept_as_typed(text, rest):
     [
         ("thanks a lot Maria", Move("thanks")),
         ("could you sau that again", Move("repeat")),
+        ("this takes forever, forget it", Move("cancel")),
+        ("my parcel is late, cancel it", None),
+        ("block my card, thanks", None),
         ("I forgot my password", None),
         ("please cancel subscription now", None),
         ("hi, it is 12345678", None),
     ],
 )
-def test_a_guess_passes_over_one_stray_word_but_ends_no_run(text, guess):
+def test_a_guess_passes_over_a_stray_word_or_an_earlier_clause(text, guess):
     assert (find_move(text), guess_move(text, None)) == (None, guess)
 
 
