@@ -8,7 +8,9 @@ import json
 import sys
 import time
 from collections import defaultdict
+from datetime import date, timedelta
 from io import BytesIO
+from itertools import count, cycle, permutations
 from typing import Any
 from unittest.mock import patch
 from uuid import uuid4
@@ -19,17 +21,19 @@ from django.core.wsgi import get_wsgi_application
 from benchmarks.installing import in_this_process, installed
 
 _SIZES = {"type": "choice", "options": ["small", "medium", "large"]}
-# By kind: the question's validation, the customer's message, and the value that is stored.
-ANSWERS: dict[str, tuple[dict[str, Any], dict[str, Any], Any]] = {
-    "pattern": ({"regex": "[0-9]{8}"}, {"text": "10045822"}, "10045822"),
-    "email": ({"type": "email"}, {"text": "sam@example.com"}, "sam@example.com"),
-    "number": ({"type": "number"}, {"text": "3"}, 3),
-    "date": ({"type": "date"}, {"text": "2031-03-02"}, "2031-03-02"),
-    "choice": (_SIZES, {"text": "large"}, "large"),
-    "button": (_SIZES, {"text": "small", "choice": "small"}, "small"),
-    "text": ({}, {"text": "The lid is cracked"}, "The lid is cracked"),
-    "yes": ({"type": "yes_no"}, {"text": "yes"}, True),
+VALIDATIONS: dict[str, dict[str, Any]] = {
+    "pattern": {"regex": "[0-9]{8}"},
+    "email": {"type": "email"},
+    "number": {"type": "number"},
+    "date": {"type": "date"},
+    "choice": _SIZES,
+    "button": _SIZES,
+    "text": {},
+    "yes": {"type": "yes_no"},
 }
+_WORDS = ("lid", "base", "handle", "lamp", "door", "cord", "shelf", "dial", "tray", "hinge", "leg")
+_STORIES = cycle("The {}, {} and {} are cracked".format(*each) for each in permutations(_WORDS, 3))
+_NUMBERS = count(1)
 _EXAMPLES = {
     "hours": ["When do you open?", "What time do you close?", "Are you open on Sundays?"],
     "refunds": ["I want my money back", "Where is my refund?", "Can I get a refund?"],
@@ -65,8 +69,8 @@ def set_up(host: Host) -> None:
     host.post("", slug="shop", region="US", time_zone="UTC")
     steps: list[dict[str, Any]] = [
         {"id": kind, "type": "collect_input", "input_key": kind, "input_prompt": f"Your {kind}?"}
-        | {"input_validation": ANSWERS[kind][0], "next_step_id": then}
-        for kind, then in zip(ANSWERS, [*list(ANSWERS)[1:], None], strict=True)
+        | {"input_validation": VALIDATIONS[kind], "next_step_id": then}
+        for kind, then in zip(VALIDATIONS, [*list(VALIDATIONS)[1:], None], strict=True)
     ]
     definitions: dict[str, Any] = {
         slug: {"trigger": {"examples": examples}, "instructions": "Be brief."}
@@ -76,6 +80,21 @@ def set_up(host: Host) -> None:
         host.post("shop/skills/", slug=slug, definition=definition | {"name": slug}, publish=True)
 
 
+def new_answers() -> dict[str, Any]:
+    """By kind. Those that differ between customers do so here, or caches would hide their cost."""
+    number = next(_NUMBERS)
+    return {
+        "pattern": str(10_000_000 + number),
+        "email": f"sam{number}@example.com",
+        "number": number,
+        "date": (date(2031, 1, 1) + timedelta(number)).isoformat(),
+        "choice": "large",
+        "button": "small",
+        "text": next(_STORIES),
+        "yes": True,
+    }
+
+
 def play(host: Host, conversations: int) -> dict[str, dict[str, float]]:
     from skills.semantic.encoders.onnx_encoder import OnnxEncoder
 
@@ -83,7 +102,9 @@ def play(host: Host, conversations: int) -> dict[str, dict[str, float]]:
     with patch.object(OnnxEncoder, "encode", autospec=True, side_effect=OnnxEncoder.encode) as spy:
         for thread in (uuid4().hex for _ in range(conversations)):
             host.post("shop/start/", thread=thread, skill="form")
-            for kind, (_, message, value) in ANSWERS.items():
+            for kind, value in new_answers().items():
+                message = {"text": "yes" if value is True else str(value)}
+                message |= {"choice": value} if kind == "button" else {}
                 spy.reset_mock()
                 turn = host.post("shop/messages/", thread=thread, message_id=kind, **message)
                 assert turn["execution"]["collected_data"][kind] == value, turn
