@@ -21,6 +21,7 @@ from skills.services.message import Message
 from skills.services.moves import find_move
 from skills.services.outcome import Outcome
 from skills.services.text.language import language_of
+from skills.services.text.masking import mask
 
 Lapse = Literal["expired", "stopped"]
 
@@ -71,7 +72,8 @@ def hand_over(
 ) -> Outcome:
     """Record that the host has handed the customer over, and end the thread's runs."""
     outcome, run = _begin(catalog, state, message, now, turn_id)
-    reason = outcome.turn_context.mask(reason, run)
+    quoted = secrets_in(message.model_copy(update={"text": reason}), state).known
+    reason = outcome.turn_context.mask(mask(reason, quoted), run)
     return conclude(offers.hand_over(outcome, run, events.Transfer(code="host", reason=reason)))
 
 
@@ -97,7 +99,7 @@ def end_runs(
         for run in chain
     ]
     ids = {run.id for run in ended}
-    if state.run and state.run.id in ids:
+    if ended and (state.run is None or state.run.id in ids):
         state = replace(state, run=None, memory=without_run(state).lasting)
     return ended, replace(state, paused=tuple(run for run in state.paused if run.id not in ids))
 

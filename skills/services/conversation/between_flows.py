@@ -12,7 +12,7 @@ from skills.services.flow.inputs import Answer
 from skills.services.flow.places import is_free_text, places_of
 from skills.services.flow.questions import Question
 from skills.services.flow.run import Run
-from skills.services.moves import Move, find_move, wants_to_undo
+from skills.services.moves import Move, find_move, guess_move, wants_to_undo
 from skills.services.outcome import Outcome
 from skills.services.routing import Route
 from skills.services.rules.escalation import escalate
@@ -42,12 +42,12 @@ def take(catalog: Catalog, outcome: Outcome) -> Outcome:
 
 
 def route(catalog: Catalog, outcome: Outcome) -> Route:
-    """A move is looked for by meaning last, so that it takes no message from a skill."""
+    """A move is guessed last, so that it takes no message from a skill."""
     routed = routing.route(catalog, outcome)
     is_unclaimed = routed.destination == "clarify" or not routed.outcome.matches
-    if outcome.move or not (is_unclaimed and catalog.encoder):
+    if outcome.move or not is_unclaimed:
         return routed
-    move = find_move(outcome.turn_context.message.text, catalog.encoder)
+    move = guess_move(outcome.turn_context.message.text, catalog.encoder)
     return routing.route(catalog, with_move(outcome, move)) if move else routed
 
 

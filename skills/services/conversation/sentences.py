@@ -13,7 +13,7 @@ from skills.services.flow.inputs import Answer, Stop
 from skills.services.flow.places import Place, is_free_text, places_of
 from skills.services.flow.questions import Question
 from skills.services.flow.run import Run
-from skills.services.moves import find_move, wants_to_undo
+from skills.services.moves import guess_move, wants_to_undo
 from skills.services.outcome import Outcome
 from skills.services.routing import Route
 from skills.services.rules.escalation import escalate
@@ -21,7 +21,8 @@ from skills.services.text.language import language_of
 from skills.services.text.normalising import bare, trim
 from skills.services.understanding import Reading
 
-_SHARE_IN_KEYWORDS = 0.6  # of a statement, from which it is a request and no answer
+# A short statement that is mostly keywords, such as "track my order", is a request and no answer.
+_WORDS_OF_A_COMMAND, _SHARE_IN_KEYWORDS = 4, 0.6
 _WHEN = {"date", "time"}
 
 
@@ -77,7 +78,7 @@ def take(catalog: Catalog, outcome: Outcome, run: Run, question: Question | None
         return values.refuse(outcome, run, "too_late")
     if reading.is_objection and any(place.value is not None for place in places):
         return follow_up_replies.ask_what_to_change(outcome, run)
-    if move := find_move(text, catalog.encoder):
+    if move := guess_move(text, catalog.encoder):
         outcome = with_move(outcome, move)
         return escalating(outcome, run) or flow_moves.make(catalog, outcome, run, move)
     if run.awaits_follow_up:
@@ -168,6 +169,8 @@ def _clear_request(catalog: Catalog, outcome: Outcome, run: Run) -> Route | None
     """A statement is matched by keywords alone, so that an answer encodes nothing."""
     message = outcome.turn_context.message
     is_request = bool(message.intent) or opens_a_request(message.text)
+    if not is_request and len(message.text.split()) > _WORDS_OF_A_COMMAND:
+        return None
     route = _route(catalog if is_request else replace(catalog, meaning=None), outcome, run)
     if not (route.skills and route.is_clear):
         return None

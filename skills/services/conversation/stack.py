@@ -87,4 +87,4 @@ def awake(run: Run, turn_context: TurnContext) -> Run:
     has_grown = bool(sent) or run.step_id is None
     if has_grown and replace(run, context=run.context | sent).is_too_large:
         raise TooLarge("A run's data and context may together take at most 1 MB.")
-    return turn_context.with_context(replace(run, last_active=turn_context.now))
+    return turn_context.with_context(run)

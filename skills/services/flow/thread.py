@@ -53,7 +53,7 @@ class Memory:
     @property
     def lasting(self) -> "Memory":
         """Without what holds for one message only."""
-        return replace(self, **_PASSING)
+        return replace(self, **_PASSING) if self.left_at or self.guidance else self
 
 
 _PASSING: dict[str, Any] = {

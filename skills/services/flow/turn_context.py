@@ -141,10 +141,11 @@ class TurnContext:
         return run.question if run and is_new else None
 
     def with_context(self, run: Run) -> Run:
-        """The run with the message's context, whose unchanged keys stay as they are shown."""
+        """The run in this turn, with its context, whose unchanged keys stay as they are shown."""
         sent = self.message.context
         new = [key for key in sent if key not in run.context or sent[key] != run.context[key]]
-        return self.mask_new_context(replace(run, context=run.context | sent, new_context=new))
+        awake = replace(run, context=run.context | sent, new_context=new, last_active=self.now)
+        return self.mask_new_context(awake)
 
     def mask_new_context(self, run: Run) -> Run:
         """Done again whenever the turn learns a secret, which the host may have copied."""

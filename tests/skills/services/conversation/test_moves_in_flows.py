@@ -149,3 +149,9 @@ def test_a_cancel_says_that_what_was_done_stands():
     desk = Desk({"table": booking(then=ask("email", validation=EMAIL))})
     turn = desk.says("table", "tomorrow", "3", "yes", "cancel")
     assert turn.messages[-1].text == "What has already gone through is not undone."
+
+
+@pytest.mark.parametrize(("text", "value"), [("ja", True), ("Nein.", False)])
+def test_a_language_without_readers_has_its_yes_and_no(text, value):
+    desk = Desk({"f": flow("go", ask("ok", validation={"type": "yes_no"}))}, default_language="de")
+    assert desk.says("go", text).execution.collected_data == {"ok": value}
