@@ -147,7 +147,8 @@ def _given(turn: ScriptTurn) -> list[Facts]:
         *turn.tool_results.items(),
         *((c.tool, c.error or c.result) for c in turn.tool_calls),
     ]
-    given = [("About the customer", turn.context), ("Classification", turn.classification)]
+    about = ({"Time zone": turn.time_zone} if turn.time_zone else {}) | turn.context
+    given = [("About the customer", about), ("Classification", turn.classification)]
     given += [
         (f"From the tool {tool}", answer if isinstance(answer, dict) else {"Answer": answer})
         for tool, answer in answers

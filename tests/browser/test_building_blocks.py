@@ -125,3 +125,16 @@ def test_two_peoples_hours_for_one_day_are_not_added_up(tab, api, failed_request
     hours = api.ok("get", "")["opening_hours"]
     assert (hours["mon"], hours["tue"]) == ([["10:00", "22:00"]], [["09:00", "17:00"]])
     assert hours["closed"] == ["2027-01-01"]
+
+
+def test_a_clarifying_question_is_answered_by_its_button(tab, owner, specialist):
+    title = {"en": "Cancel an order", "ar": "إلغاء طلب"}
+    edit(tab, owner, specialist, flow("cancel my order", ask("number"), title=title))
+    press(tab, "Test chat")
+    tab.get_by_label("Customer’s message").fill("do not cancel my order")
+    press(tab, "Send")
+    log = tab.get_by_role("log")
+    expect(log.locator(".choices button")).to_have_text(["Cancel an order", "None of these"])
+    press(log, "Cancel an order")
+    expect(log.locator(".bubble.bot").last).to_have_text("number?")
+    expect(log).to_contain_text("The customer chose “draft”")

@@ -40,8 +40,8 @@ SPECIALIST = [
         "region": Label("Country", "Decides how phone numbers and dates are read.", "region",
                         half=True),
         "time_zone": Label("Time zone", "Decides what day “today” is.", "time_zone", half=True),
-        "languages": Label("Languages that it speaks", "A customer who writes in another is "
-                           "answered in the default language.", "languages", item="language",
+        "languages": Label("Languages that it speaks", "It does not follow a customer into any "
+                           "other language.", "languages", item="language",
                            empty="Any language", names=LANGUAGE_NAMES),
     }),
     Section("Guidance", "How guidance reaches your bot's model.", {

@@ -30,8 +30,8 @@ STEP_TYPES = {
         "input_prompt": Label("Question", summary=True),
         "input_key": Label("Save the answer as", "Later steps use the answer by this name.",
                            half=True, identifies=True, stores="An answer", new_key="answer"),
-        "label": Label("What the answer is called", "The bot tells answers apart by this, and "
-                       "calls this one so to the customer.", half=True,
+        "label": Label("What the answer is called", "Customers see this, and the bot tells answers "
+                       "apart by it.", half=True,
                        empty="Such as “number of people”"),
         "input_validation": Label(""),
         "optional": Label("The customer may skip this question"),

@@ -22,6 +22,7 @@ def narrate(
     `step_names` are by run, then by step id. A step with no name goes by its id.
     """
     lines: list[Line] = []
+    move = next((event.move for event in happened if isinstance(event, events.MoveMade)), None)
     followers = [*happened[1:], None]
     for event, following, run_id in zip(
         happened, followers, run_ids(happened, last_run_id), strict=False
@@ -29,7 +30,7 @@ def narrate(
         if not _goes_without_saying(event, following):
             step_id = getattr(event, "step_id", "")
             step = quoted((step_names or {}).get(run_id, {}).get(step_id) or step_id)
-            lines += routing.lines(event) + runs.lines(event)
+            lines += routing.lines(event, move) + runs.lines(event)
             lines += steps.lines(event, step) + conversation.lines(event, step)
     return lines
 

@@ -2,8 +2,10 @@
 
 from django.utils.html import format_html, format_html_join
 
+from skills.editor.labels import MOVES
 from skills.editor.narration.line import Line, quoted, quoted_value, told
 from skills.services import events
+from skills.services.definition import MoveName
 from skills.services.events import Event
 from skills.services.ranker import Match
 
@@ -14,14 +16,14 @@ _DOUBTS = {
 }
 
 
-def lines(event: Event) -> list[Line]:
+def lines(event: Event, move: MoveName | None) -> list[Line]:
     match event:
         case events.Matched():
             found = [_match(each, is_best=each is event.matches[0]) for each in event.matches]
             return (found or [told("search", "No skill matched this message.")]) + misses(event)
         case events.RuleFired():
             owner = quoted(event.skill) if event.skill else "the specialist"
-            cause = format_html(", because of {}", quoted(*event.hits)) if event.hits else ""
+            cause = _cause_of_rule(event.hits, move)
             words = "Escalation rule {} of {} applied{}."
             return [told("alert", words, event.rule + 1, owner, cause, tone="warn")]
         case events.Clarifying():
@@ -48,6 +50,12 @@ def lines(event: Event) -> list[Line]:
     return []
 
 
+def _cause_of_rule(hits: list[str], move: MoveName | None) -> str:
+    if move and move in hits:
+        return f", because the customer {MOVES[move]}"
+    return format_html(", because of {}", quoted(*hits)) if hits else ""
+
+
 def _match(match: Match, *, is_best: bool) -> Line:
     causes = [
         format_html("on {}", quoted(*match.hits)) if match.hits else "",
@@ -63,6 +71,7 @@ def misses(event: events.Matched) -> list[Line]:
     near = [(quoted(miss.skill), _percent(miss.score or 0)) for miss in event.near_misses]
     findings = [
         ("A counter-example stopped {}.", event.countered and quoted(*event.countered)),
+        ("The message says not to use {}.", event.negated and quoted(*event.negated)),
         ("Not close enough in meaning: {}.", format_html_join(", ", "{} ({})", near)),
     ]
     return [told("search", words, what) for words, what in findings if what]

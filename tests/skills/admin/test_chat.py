@@ -188,6 +188,20 @@ def test_an_offer_to_resume_is_pressed_and_the_early_value_is_kept(chat_on, api)
     assert chat.send("tomorrow")[-1] == "To sam@example.com"
 
 
+def test_a_chat_with_a_clarifying_question_and_a_call_passes_as_a_saved_test(chat_on, api):
+    api.publish("identity", flow("identify", ask("email", validation=EMAIL)))
+    steps = runs("who", "identity", "bye"), end("bye", "{{who.email}} in {{thread}}")
+    chat = chat_on(flow("cancel my order", *steps, title="Cancel an order"))
+    api.ok("post", "skills/mine/publish/")
+    chat.send("do not cancel my order", time_zone="Asia/Dubai")
+    chat.press("Cancel an order")
+    assert chat.send("sam@example.com") == ["sam@example.com in test"]
+    saved = chat.client.post(f"{SUPPORT}skills/mine/chat/save/", {"token": chat.token})
+    page = chat.client.get(f"{SUPPORT}tests/{saved.context['test'].id}/")
+    assert page.context["result"].passed
+    assert "Asia/Dubai" in page.text
+
+
 def test_the_customers_time_zone_decides_their_today(chat_on):
     chat = chat_on(flow("go", ask("day", validation={"type": "date"})))
     days = set()

@@ -115,6 +115,10 @@ TOLD = [
         e.OfferAnswered(offer="person", is_accepted=False),
         "The customer declined the offer to hand over to a person.",
     ),
+    (
+        e.Matched(matches=[], negated=[X]),
+        "No skill matched this message. The message says not to use “X”.",
+    ),
     (e.GuidanceCarried(skills=[X]), "Kept the guidance of “X” from an earlier message."),
     (e.Abstained(), "No skill matched, so the assistant was told not to improvise."),
     (e.AssemblerOff(), "Guidance is switched off, so the assistant got none."),
@@ -159,6 +163,12 @@ def test_steps_with_one_id_go_by_the_names_of_their_own_flows():
     told = words(*happened, names={"caller": {"start": "Outer"}, "r": {"start": "Inner"}})
     assert told.startswith("Went to “Outer”.")
     assert told.endswith("Went to “Inner”.")
+
+
+def test_a_rule_that_a_move_fired_says_so_in_words():
+    fired = e.RuleFired(skill=None, skill_id=None, rule=0, hits=["dont_know"])
+    told = words(e.MoveMade(move="dont_know"), fired)
+    assert told.endswith("applied, because the customer does not know the answer.")
 
 
 def test_data_becomes_rows_up_to_a_limit():
