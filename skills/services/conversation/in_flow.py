@@ -38,7 +38,8 @@ def take(catalog: Catalog, outcome: Outcome, run: Run) -> Outcome:
     choice = _choice(run, turn_context) if is_current else None
     value = _value(question, run, turn_context) if is_current and question and not choice else None
     move = _move(turn_context) if message.choice is None else None
-    if move and _beats(move, question, value, choice):
+    is_label = move and question and value is not None and question.is_option(message.text)
+    if move and (is_label or _beats(move, question, value, choice)):
         move = None
     if move and move.rest and (taken := sentences.take_rest(catalog, outcome, run, move.rest)):
         return taken

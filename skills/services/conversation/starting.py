@@ -5,13 +5,11 @@ from typing import Any
 
 from skills.services import events, routing
 from skills.services.catalog import Catalog, SkillVersion
-from skills.services.conversation import stack, values
-from skills.services.flow import follow_ups
+from skills.services.conversation import clarifying, stack, values
 from skills.services.flow.inputs import AskAgain, Start, Stop
 from skills.services.flow.places import places_of
 from skills.services.flow.run import Run
 from skills.services.flow.run_secrets import with_known_secrets
-from skills.services.flow.thread import UnclearMessage
 from skills.services.outcome import Outcome
 from skills.services.routing import Route
 
@@ -33,7 +31,7 @@ def follow(catalog: Catalog, route: Route, run: Run | None = None) -> Outcome:
         case "transfer":
             return stack.advance(outcome, run, Stop("escalated")) if run else outcome
         case "clarify":
-            return _clarify(route)
+            return clarifying.ask(outcome, route.skills)
         case "flow":
             return _enter(stack.pausing(outcome, run) if run else outcome, route.skills[0])
     outcome = routing.guide(catalog, route)
@@ -90,19 +88,3 @@ def _with_opening_values(outcome: Outcome, run: Run, text: str) -> tuple[Outcome
     )
     outcome, [run] = values.noting(outcome, [run], places, changes)
     return outcome, values.with_wish(run, text, turn_context)
-
-
-def _clarify(route: Route) -> Outcome:
-    outcome, turn_context = route.outcome, route.outcome.turn_context
-    slugs, message = [skill.slug for skill in route.skills], turn_context.message
-    titles = {skill.slug: turn_context.translate(skill.definition.title) for skill in route.skills}
-    choices = follow_ups.or_none(titles, turn_context)
-    unclear = UnclearMessage(
-        text=turn_context.shown_text(None),
-        context=message.context,
-        classification=message.classification,
-    )
-    outcome = outcome.with_events(follow_ups.question(turn_context.phrase("clarify"), choices))
-    return outcome.remembering(
-        clarifying=slugs, unclear_message=unclear, question_id=turn_context.new_id("clarifying")
-    )

@@ -69,13 +69,16 @@ class Question:
             strays = [each for each in strays if len(each) > SHORT]
         return bool(strays) and kind in ("text", "number") and not self.step.sensitive
 
+    def is_option(self, text: str) -> bool:
+        return self._named(text, bare) is not None
+
     def is_skip(self, text: str, button: Any) -> bool:
         if not self.step.optional:
             return False
         words = [self._turn_context.phrase("skip"), *PHRASES["skip"].values()]
         if button is not None:
             return button == SKIP and self.read_button(SKIP) is None
-        return bare(text) in map(bare, words) and self._named(text, bare) is None
+        return bare(text) in map(bare, words) and not self.is_option(text)
 
     def why_rejected(self, text: str) -> str | None:
         why: str | None = self._read(answers.why_rejected, text)

@@ -37,3 +37,10 @@ def test_anything_else_is_routed_afresh_and_closes_the_question():
     desk = asked()
     assert desk.say("a table please").execution.skill == "table"
     assert desk.press(desk.turn, "cancel").execution.skill == "table"
+
+
+@pytest.mark.parametrize("text", ["one sec", "say that again", " "])
+def test_a_message_that_says_nothing_new_leaves_the_question_open(text):
+    desk = asked()
+    assert desk.say(text).clarifying == ["cancel"]
+    assert desk.press(desk.turn, "cancel").reply == "12345678 for gold"

@@ -102,16 +102,16 @@ class Conversation(RuleBasedStateMachine):
 
     @invariant()
     def keep_a_flow_going(self):
-        if self.last.abstain:
+        if self.last.abstain or self.last.transfer:
             self._say("alpha")
 
-    @rule(times=st.integers(1, 3))
+    @rule(times=st.integers(1, 6))
     def answer(self, times):
         for _ in range(times):
             if key := self._open_key():
                 self._say(self._value(key, is_asked=True))
-            else:
-                self._say("yes")
+            elif choices := self.last.messages and self.last.messages[-1].choices:
+                self._say(choices[0].label)
 
     @rule(key=KEYS, other=KEYS)
     def say_more_than_was_asked(self, key, other):

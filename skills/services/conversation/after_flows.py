@@ -1,0 +1,51 @@
+"""A message that still concerns the flow which has just finished."""
+
+from dataclasses import replace
+
+from skills.services.catalog import Catalog, LiveSkill
+from skills.services.conversation import clarifying, starting, values
+from skills.services.flow.places import is_free_text, places_of
+from skills.services.flow.run import Run
+from skills.services.moves import Move, find_move, wants_to_undo
+from skills.services.outcome import Outcome
+from skills.services.routing import Route
+
+
+def take(catalog: Catalog, route: Route) -> Outcome | None:
+    """The turn, for a message such as "wait, cancel that", or "and the other one, 10045822?"."""
+    outcome, last = route.outcome, route.outcome.earlier.last_flow
+    if last is None or (flow := catalog.skills.get(last["skill_id"])) is None:
+        return None
+    text, is_cancel = outcome.turn_context.message.text, outcome.move == "cancel"
+    if not last["has_acted"]:
+        is_unmatched = route.destination == "clarify" or not outcome.matches
+        if is_unmatched and not outcome.move and _gives_values(outcome, flow):
+            return starting.start(clarifying.dropped(outcome), flow, {})
+        return None
+    is_for_another = route.is_clear and route.skills[0].id != flow.id
+    if is_for_another and not (is_cancel and find_move(text) == Move("cancel")):
+        return None
+    if is_cancel or wants_to_undo(text) or _corrects(outcome, flow):
+        return values.refuse(
+            clarifying.dropped(outcome).remembering(last_flow=last), None, "too_late"
+        )
+    return None
+
+
+def _gives_values(outcome: Outcome, flow: LiveSkill) -> bool:
+    turn_context = outcome.turn_context
+    places = places_of([Run("", flow, turn_context.now)], turn_context)
+    reading = values.read(turn_context.message.text, places, turn_context, is_opening=True)
+    if not places or is_free_text(places[0].question.step):
+        return False
+    return places[0].id in reading.values or places[0].question.prefill([]) is not None
+
+
+def _corrects(outcome: Outcome, flow: LiveSkill) -> bool:
+    turn_context = outcome.turn_context
+    places = [
+        replace(place, value=turn_context.remembered.get(place.question.step.input_key))
+        for place in places_of([Run("", flow, turn_context.now)], turn_context)
+    ]
+    reading = values.read(turn_context.message.text, places, turn_context)
+    return reading.is_objection
