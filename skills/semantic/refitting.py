@@ -11,7 +11,7 @@ from skills.jobs.kinds import job
 from skills.models import Job, Skill, Specialist, StoredFit
 from skills.semantic import fits
 from skills.semantic.choosing import encoder_for, model_for
-from skills.semantic.encoders import is_automatic
+from skills.semantic.encoders import encoder_in, is_automatic
 from skills.services.matcher.meaning.rows import Example, digest_of, rows_of
 
 logger = logging.getLogger(__name__)
@@ -48,7 +48,9 @@ def download_model(specialist: Specialist) -> None:
 
         if cause := child.call_apart(_DOWNLOAD_SECONDS, failure_in_preparing, model):
             logger.error("The model %r could not be got: %s", model.name, cause)
-            raise child.ChildFailed("The model could not be downloaded.")
+            raise child.ChildFailed("It could not be downloaded from Hugging Face.")
+    if model and (encoder := encoder_in(model)):
+        encoder.encode("Loading it takes seconds, which no turn should wait for.")
     _serve_current_fit(specialist)
     # Another machine may have made the fit, and this one's workers have loaded it with no model.
     specialists = Specialist.objects.of(specialist.organization_id).filter(pk=specialist.pk)

@@ -98,7 +98,7 @@ def test_a_failed_download_is_shown_and_can_be_tried_again(downloads, api, opera
     assert "could not be downloaded" in operator.get(PAGE).text
     assert matched(api, "can I get a refund please") == ["refund"]
     assert logged_in(teammate).post(PAGE).status_code == 403
-    assert "Downloading" in operator.post(PAGE).text
+    assert "Getting the model" in operator.post(PAGE).text
     worker.run_due()
     assert matched(api, PARAPHRASE) == ["refund"]
 
