@@ -8,6 +8,7 @@ import json
 import sys
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from datetime import date, timedelta
 from io import BytesIO
 from itertools import count, cycle, permutations
@@ -17,6 +18,7 @@ from uuid import uuid4
 from wsgiref.util import setup_testing_defaults
 
 from django.core.wsgi import get_wsgi_application
+from django.http import HttpResponse
 
 from benchmarks.installing import in_this_process, installed
 
@@ -43,7 +45,8 @@ _EXAMPLES = {
 
 class Host:
     def __init__(self, key: str) -> None:
-        self._application, self._key = get_wsgi_application(), key
+        self._application: Callable[..., HttpResponse] = get_wsgi_application()  # type: ignore[assignment]
+        self._key = key
         self.seconds = 0.0  # of CPU, for the last request
 
     def post(self, path: str, **body: Any) -> Any:
@@ -58,11 +61,11 @@ class Host:
         }
         setup_testing_defaults(environ)
         started = time.process_time()
-        response = self._application(environ, lambda *_: sys.stderr.write)  # type: ignore[arg-type, return-value]
+        response = self._application(environ, lambda status, headers: None)
         response.close()
         self.seconds = time.process_time() - started
-        assert response.status_code < 300, b"".join(response)  # type: ignore[call-overload]
-        return json.loads(b"".join(response))  # type: ignore[call-overload]
+        assert response.status_code < 300, response.content
+        return json.loads(response.content)
 
 
 def set_up(host: Host) -> None:

@@ -45,6 +45,9 @@ def test_an_upgraded_database_is_whole(installation, facts):
         MockTool() as tool,
         upgraded(installation, facts, SKILLENGINE_TOOL_ALLOW=tool.address) as (server, caller),
     ):
+        # The untouched default rule follows the default.
+        [rule] = facts["reads"]["specialists/"]["results"][0]["escalation_rules"]
+        rule |= {"keywords": [], "moves": ["human"]}
         for path, old in facts["reads"].items():
             assert as_far_as(old, caller.ok("GET", path)) == old, path
         assert audit_log(server) == facts["audit"] != []
@@ -77,12 +80,12 @@ def test_a_specialist_that_chose_nothing_keeps_the_defaults_of_its_release(insta
 
 @each_release
 def test_a_turn_that_left_a_run_stays_among_its_turns(installation, facts):
-    finished = "(SELECT id FROM executions_execution WHERE status = 'completed')"
     installation.execute(
-        f"UPDATE executions_turn SET left_execution_id = {finished} WHERE message_id = 'm-2'"
+        "UPDATE executions_turn SET left_execution_id = execution_id, execution_id = NULL"
+        " WHERE message_id = 'm-2'"
     )
     with upgraded(installation, facts) as (_, caller):
-        [run] = caller.ok("GET", "executions/?status=completed")["results"]
+        [run] = caller.ok("GET", "executions/?status=in_progress")["results"]
         turns = caller.ok("GET", f"executions/{run['id']}/")["turns"]
     assert "m-2" in [turn["message_id"] for turn in turns]
 

@@ -91,7 +91,7 @@ def test_a_turn_that_switches_flows_is_a_rejected_answer_of_neither(api):
     api.publish("dye", flow("dye", ask("colour", validation=COLOURS, prefill_from=["message"])))
     talk(api, ["paint", "teal", "dye it", "mauve"])
     left, started = funnel_of().stages["colour"], funnel_of("dye").stages["colour"]
-    assert (left.endings, rejected(left)) == ({"switched": 1}, [("teal", 1)])
+    assert (left.waiting, rejected(left)) == (1, [("teal", 1)])
     assert rejected(started) == [("mauve", 1)]
 
 
