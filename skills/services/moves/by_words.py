@@ -15,6 +15,7 @@ _LONGEST_LEAVING = 12
 _MOST_UNKNOWN = 2  # as in "I don't know my frequent flyer number"
 _OPENING_CHARS = 60
 _GUESSED_LENGTHS = range(3, 16)
+# A stray word may be what is to be cancelled, or sent back.
 _HARMLESS = ("repeat", "wait", "dont_know", "greeting", "thanks", "goodbye")
 
 
