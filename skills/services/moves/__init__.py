@@ -26,10 +26,8 @@ class Move:
     rest: str = ""  # for `cancel`: what else the message asks for, as typed
 
 
-def find_move(text: str, encoder: Encoder | None = None) -> Move | None:
+def find_move(text: str) -> Move | None:
     """The move that a message's words make."""
-    if encoder:
-        return find_move(text) or guess_move(text, encoder)
     sentence = Sentence.of(text)
     if not sentence.has_known_words:
         return None
