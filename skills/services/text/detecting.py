@@ -164,7 +164,9 @@ class _Tables:
     def __init__(self) -> None:
         data = tomllib.loads((files(__package__) / "detecting.toml").read_text(encoding="utf-8"))
         self.languages: dict[str, list[str]] = data["scripts"]
-        self.scripts = {tag: script for script, tags in self.languages.items() for tag in tags}
+        self.scripts: dict[str, str] = {
+            tag: script for script, tags in self.languages.items() for tag in tags
+        }
         self.common = frozenset(data["common"])
         self.borrowed = frozenset(data["borrowed"].split())
         self.in_names = frozenset(data["in_names"].split())

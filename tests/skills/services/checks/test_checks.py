@@ -96,7 +96,7 @@ def question(**validation):
         (question(type="number", min=2, max=1), "steps.0.input_validation.min", "above"),
         (question(type="choice"), "steps.0.input_validation.options", "needs options"),
         (
-            question(type="choice", options=["Café", "cafe"]),
+            question(type="choice", options=["Café", "CAFÉ"]),
             "steps.0.input_validation.options.1",
             "also",
         ),
