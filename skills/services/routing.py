@@ -38,7 +38,7 @@ class Route:
 def route(catalog: Catalog, outcome: Outcome, run: Run | None = None) -> Route:
     """The only routing, for live turns and previews alike. `run` has no use for the message.
 
-    Nothing is asked inside a run or about small talk, and a flow in doubt is then not started.
+    Inside a run nothing is asked, and a flow that would be asked about is not started.
     """
     outcome, found = _find(catalog, outcome, run)
     if found is None:
@@ -46,13 +46,12 @@ def route(catalog: Catalog, outcome: Outcome, run: Run | None = None) -> Route:
     if not (run or outcome.move):
         found = without_needless_question(found)
     unsure = doubt_about(found)
-    may_ask = run is None and outcome.move in (None, "cancel")
-    if unsure and not may_ask:
+    if run and unsure:
         found = found.without_flows()
     outcome = outcome.with_events(found.event)
     skills = [each.skill for each in found.matches]
     carried = [] if skills else _carried_skills(catalog, outcome, found)
-    is_asked = unsure and may_ask and _is_worth_asking(unsure, found, carried, outcome)
+    is_asked = unsure and not run and _is_worth_asking(unsure, found, carried, outcome)
     if carried and not is_asked:
         skills = carried
         outcome = outcome.with_events(events.GuidanceCarried(skills=[each.slug for each in skills]))
@@ -108,7 +107,9 @@ def _destination(skills: list[LiveSkill]) -> Destination:
 def _is_worth_asking(
     unsure: Unsure, found: Candidates, carried: list[LiveSkill], outcome: Outcome
 ) -> bool:
-    """Follow-ups, "ok" and "never mind" are faintly like some skill, and seldom for it."""
+    """Small talk and follow-ups are often faintly like some skill, and seldom for it."""
+    if outcome.move not in (None, "cancel"):
+        return bool(found.matches)
     is_slight = len(bare(outcome.turn_context.message.text)) <= _SLIGHT_CHARS
     if unsure.because != "weak" or not (carried or outcome.move or is_slight):
         return True

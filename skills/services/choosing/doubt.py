@@ -12,7 +12,7 @@ from skills.services.events import Doubt
 from skills.services.ranker import Candidate
 from skills.services.text.normalising import bare
 
-_LEAD = 0.135  # over the runner-up's score, and a share of the third's
+_LEAD = 0.133  # over the runner-up's score, and a share of the third's
 _SHARE_OF_THE_THIRD = 0.3
 _WORTH_OFFERING = 0.2  # the least share of the best score
 _CLEAR_REQUEST, _CLEAR_STATEMENT = 0.08, 0.25  # above the threshold
