@@ -93,7 +93,7 @@ class MeaningMatcher:
         self._model = self.encoder = model if model and model.id == self._fit.encoder else None
         if reader := self._model:
             # Moves are looked for in the same message, which is to be encoded once.
-            vector_of = lru_cache(maxsize=8)(lambda text: reader.encode(self.as_encoded(text)))
+            vector_of = lru_cache(maxsize=32)(lambda text: reader.encode(self.as_encoded(text)))
             self.encoder = CachedEncoder(reader, vector_of)
 
     def _has_a_counter_example(self, text: str, at: int) -> bool:
