@@ -1,5 +1,7 @@
 """A short name of a person, place or thing, from a reply that says nothing else."""
 
+from functools import lru_cache
+
 from skills.services.answers.locale import Locale
 from skills.services.answers.prompt import NO_PROMPT, Prompt
 from skills.services.answers.sentences.clauses import Mood, clauses_of
@@ -10,9 +12,10 @@ from skills.services.answers.sentences.names import (
     is_subject,
     with_its_number,
 )
-from skills.services.answers.sentences.roles import asked_roles, is_for_another, suits_name
+from skills.services.answers.sentences.roles import asked_roles, is_for_another
 from skills.services.answers.sentences.tags import PLACE_ROLES, Tag, Tags
-from skills.services.answers.sentences.words import Text, Word
+from skills.services.answers.sentences.text import Text
+from skills.services.answers.sentences.word import Word
 
 _LONGEST_ANSWER = 200
 _SAYS_MORE = (
@@ -34,16 +37,22 @@ _SAYS_MORE = (
 def read_name(text: str, locale: Locale, prompt: Prompt = NO_PROMPT) -> str | None:
     if len(text) > _LONGEST_ANSWER or not prompt.was_asked or "@" in text:
         return None
-    reply, question = Text(text, locale.language), Text(prompt.question, locale.language)
+    reply = Text(text, locale.language)
     names = find_names(reply)
     if len(names) != 1 or any(clause.mood is not Mood.STATEMENT for clause in clauses_of(reply)):
         return None
-    roles, asked = asked_roles(question), question.terms(range(len(question)))
+    roles, asked = _asked_by(prompt.question[-_LONGEST_ANSWER:], locale.language)
     name = with_its_number(reply, names[0], roles)
     rest = [index for index in range(len(reply)) if index not in name.span]
     if any(_says_more(reply[index]) and not reply.terms([index]) & asked for index in rest):
         return None
     return as_typed(reply, name, asked) if _answers(reply, name, roles) else None
+
+
+@lru_cache(maxsize=1024)
+def _asked_by(question: str, language: str) -> tuple[Tags, set[str]]:
+    text = Text(question, language)
+    return asked_roles(text), text.terms(range(len(text)))
 
 
 def _says_more(word: Word) -> bool:
@@ -59,4 +68,4 @@ def _answers(reply: Text, name: Name, asked: Tags) -> bool:
         return False
     if name.is_introduced and not name.is_marked and asked & PLACE_ROLES:
         return Tag.SELF in asked
-    return suits_name(name.roles, asked) and not is_for_another(name.roles, asked)
+    return name.suits(asked) and not is_for_another(name.roles, asked)

@@ -6,7 +6,6 @@ from typing import Any
 from skills.services.answers import Locale
 from skills.services.answers.sentences.clauses import Clause
 from skills.services.answers.sentences.tags import Tag
-from skills.services.answers.sentences.words import Text
 from skills.services.understanding import replies
 from skills.services.understanding.assigning import Assignment, assign
 from skills.services.understanding.mentions import find_mentions
@@ -14,18 +13,22 @@ from skills.services.understanding.message import Message
 from skills.services.understanding.objections import called_wrong, objects
 from skills.services.understanding.questions import Question
 from skills.services.understanding.reading import Ambiguity, Reading, Slot
+from skills.services.understanding.same import means_the_same
 
 __all__ = ["Ambiguity", "Reading", "Slot", "means_the_same", "understand"]
 
-# A longer message is a letter, whose values are too easily misread.
-LONGEST_MESSAGE = 1000
+# Beyond these a message is a letter or a list, whose values are too easily misread.
+_LONGEST_MESSAGE = 1000
+_MOST_NUMBERS = 30
 
 
 def understand(text: str, slots: Sequence[Slot], open_id: str | None, locale: Locale) -> Reading:
     """`open_id` is None for an opening message."""
-    if len(text) > LONGEST_MESSAGE:
+    if len(text) > _LONGEST_MESSAGE:
         return Reading()
     message = Message(text, slots, open_id, locale)
+    if sum(word.is_number or word.has(Tag.DAY) for word in message.text.words) > _MOST_NUMBERS:
+        return Reading()
     find_mentions(message)
     assignment = assign(message)
     values = {
@@ -53,19 +56,6 @@ def understand(text: str, slots: Sequence[Slot], open_id: str | None, locale: Lo
     has_answer = bool(values or ambiguous or to_change)
     asked = replies.as_typed(message, aside) if aside and has_answer else ""
     return Reading(values, ambiguous, to_change, is_objection, asked)
-
-
-def means_the_same(text: str, locale: Locale) -> bool:
-    """Whether the message points to an earlier answer: "the same order", "as before"."""
-    if len(text) > LONGEST_MESSAGE:
-        return False
-    said = Text(text, locale.language)
-    words = range(len(said))
-    is_other = said.has(
-        words, Tag.NO, Tag.NEGATION, Tag.OTHER, Tag.WRONG, Tag.ALTERNATIVE, Tag.DOUBT
-    )
-    has_value = any(word.is_numeral or word.text == "@" for word in said.words)
-    return said.has(words, Tag.SAME) and not is_other and not has_value
 
 
 def _answer(

@@ -6,9 +6,10 @@ from typing import Any
 
 from skills.services.answers.sentences.tags import Tag
 from skills.services.understanding.cues import score
+from skills.services.understanding.intent import is_given
 from skills.services.understanding.message import Mention, Message, Weight
 from skills.services.understanding.questions import Question
-from skills.services.understanding.stance import Stance, is_given, stances
+from skills.services.understanding.stance import Stance, stances
 
 Scores = dict[str, float]  # by question
 
@@ -25,12 +26,7 @@ class Assignment:
 def assign(message: Message) -> Assignment:
     stance = stances(message)
     denied = [each for each in message.mentions if stance[each] is Stance.DENIED]
-    disowned = {
-        key
-        for mention in denied
-        for key, value in mention.values.items()
-        if message.questions[key].holds(value)
-    }
+    disowned = {key for mention in denied for key in message.holders(mention)}
     scores = {m: _scores(message, m, disowned) for m in message.mentions if m not in denied}
     given, tied = _match(message, {mention: each for mention, each in scores.items() if each})
     result = Assignment()
@@ -57,16 +53,16 @@ def _scores(message: Message, mention: Mention, disowned: set[str]) -> Scores:
     is_correction = message.says(Tag.NO, Tag.WRONG, Tag.CHANGE) and any(
         each.is_answered and mention.values[each.id] is not None for each in questions
     )
-    scores = {
-        # In "not 2, 3" the 3 is for whichever question has a 2.
-        each.id: found
-        + Weight.NAME * (each.id in disowned)
-        + Weight.OPEN * (each.is_open and not is_correction)
-        for each in questions
-        if (found := score(message, mention, each)) is not None
-    }
+    scores: Scores = {}
+    for each in questions:
+        if (found := score(message, mention, each)) is not None:
+            # In "not 2, 3" the 3 is for whichever question has a 2.
+            found += Weight.NAME * (each.id in disowned)
+            scores[each.id] = found + Weight.OPEN * (each.is_open and not is_correction)
     given = {
-        key: scores[key] for key in scores if is_given(message, mention, message.questions[key])
+        each.id: scores[each.id]
+        for each in questions
+        if each.id in scores and is_given(message, mention, each)
     }
     is_second_best = max(given.values(), default=0) < max(scores.values(), default=0)
     return {} if is_second_best else given
@@ -106,7 +102,7 @@ def _best(message: Message, mention: Mention, scores: Scores) -> list[str]:
     top = max(scores.values())
     keys = [key for key, each in scores.items() if each == top]
     keys = [key for key in keys if mention.values[key] is not None] or keys
-    held = [key for key in keys if message.questions[key].holds(mention.values[key])]
+    held = [key for key in keys if key in message.holders(mention)]
     changed = [key for key in keys if key not in held]
     return held[:1] if held and not (changed and message.signals_change) else changed
 

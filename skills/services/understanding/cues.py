@@ -2,6 +2,7 @@
 
 from skills.services.answers.sentences.roles import are_opposed, lead_in, preposition_before
 from skills.services.answers.sentences.tags import GRAMMAR, TIME_ROLES, WAYS, Tag, Tags
+from skills.services.answers.sentences.text import Text
 from skills.services.understanding.message import Mention, Message, Weight
 from skills.services.understanding.questions import Question
 
@@ -20,14 +21,12 @@ def score(message: Message, mention: Mention, question: Question) -> float | Non
         return None
     if are_opposed(said & _OWNERS, asked) and not said & asked:
         total -= Weight.PROMPT
-    lead = message.text.terms(lead_in(message.text, mention.span.start, message.taken))
-    return (
-        total
-        + Weight.NAME * is_named(message, mention.span, question)
-        + Weight.ROLE * bool(said & asked)
-        + Weight.PROMPT
-        * bool(mention.kind != "number" and lead & (question.wording.terms | question.names))
-    )
+    text = message.text
+    lead = lead_in(text, mention.span.start, message.taken)
+    terms = text.terms(index for index in lead if not text[index].has(Tag.DATE, Tag.TIME))
+    is_echo = mention.kind != "number" and not terms.isdisjoint(question.words)
+    total += Weight.NAME * is_named(message, mention.span, question)
+    return total + Weight.ROLE * bool(said & asked) + Weight.PROMPT * is_echo
 
 
 def is_named(message: Message, span: range, question: Question) -> bool:
@@ -97,14 +96,13 @@ def _by_verb(message: Message, mention: Mention, lead: range) -> Tags:
 
 
 def _by_order(message: Message, mention: Mention) -> Tags:
-    """The ends of "Friday to Monday" and "Friday - Monday"."""
-    text = message.text
-    alike = [each for each in message.mentions if each.kind == mention.kind]
-    if len(alike) != 2 or message.says(Tag.CHANGE):
+    alike = [each.span for each in message.mentions if each.kind == mention.kind]
+    if len(alike) != 2 or message.says(Tag.CHANGE) or not is_range(message.text, *alike):
         return frozenset()
-    first, second = (each.span for each in alike)
+    return frozenset({Tag.START if mention.span == alike[0] else Tag.END})
+
+
+def is_range(text: Text, first: range, second: range) -> bool:
+    """As "Friday to Monday" and "Friday - Monday" are."""
     is_dash = text.typed[text[first.stop - 1].end : text[second.start].start].strip() in _DASHES
-    is_led = text[first.stop].has(Tag.END) and text[first.stop].has(Tag.PREPOSITION)
-    if not (is_dash or is_led):
-        return frozenset()
-    return frozenset({Tag.START if mention is alike[0] else Tag.END})
+    return is_dash or text[first.stop].tags >= {Tag.END, Tag.PREPOSITION}

@@ -8,7 +8,7 @@ from typing import Any
 from skills.services.answers import Locale, read_answer
 from skills.services.answers.sentences.clauses import Clause, clauses_of
 from skills.services.answers.sentences.tags import Tag
-from skills.services.answers.sentences.words import Text
+from skills.services.answers.sentences.text import Text
 from skills.services.answers.tokens import words_of
 from skills.services.understanding.questions import Question
 from skills.services.understanding.reading import Slot
@@ -36,6 +36,11 @@ class Mention:
     values: dict[str, Any]
     # What the words themselves say of which question they are for.
     evidence: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def is_evident(self) -> bool:
+        """Whether its shape says what it is, so that a story or a question may give it too."""
+        return self.kind in ("text", "email", "phone")
 
 
 class Message:
@@ -70,6 +75,10 @@ class Message:
             self.mentions.append(mention)
             self.taken.update(mention.span)
         self.mentions.sort(key=lambda mention: mention.span.start)
+
+    def holders(self, mention: Mention) -> list[str]:
+        """The questions whose present answer it is."""
+        return [key for key, value in mention.values.items() if self.questions[key].holds(value)]
 
     def says(self, *tags: Tag) -> bool:
         return self.text.has(range(len(self.text)), *tags)

@@ -15,10 +15,7 @@ def called_wrong(message: Message, assignment: Assignment) -> list[str]:
     """The answered questions that are to be asked again, in the flow's order."""
     keys = set(assignment.unsettled)
     for clause in _objecting(message, assignment):
-        scores = {key: _naming(message, clause, each) for key, each in message.questions.items()}
-        best = {key for key in scores if 0 < scores[key] == max(scores.values())}
-        if not (message.open and message.open.id in best):
-            keys |= best
+        keys |= _named(message, clause)
     keys -= {*assignment.values, *(key for tied in assignment.tied.values() for key in tied)}
     return [key for key, each in message.questions.items() if key in keys and each.is_answered]
 
@@ -35,26 +32,43 @@ def objects(message: Message, assignment: Assignment) -> bool:
 
 
 def _objecting(message: Message, assignment: Assignment) -> list[Clause]:
-    clauses = (each for each in message.clauses if assignment.used.isdisjoint(each.span))
-    return [each for each in clauses if each.mood in _MAY_OBJECT and _is_objection(message, each)]
+    """Not those about the open question: "let me find the other address"."""
+    return [
+        clause
+        for clause in message.clauses
+        if clause.mood in _MAY_OBJECT
+        and assignment.used.isdisjoint(clause.span)
+        and _is_objection(message, clause)
+        and not (message.open and message.open.id in _named(message, clause))
+    ]
 
 
 def _is_objection(message: Message, clause: Clause) -> bool:
     """As "wrong day" and "no, the day" are. "Don't change the day" is none."""
     text = message.text
     words = [index for index in clause.span if index not in message.taken]
-    if objections := [index for index in words if text[index].has(*_OBJECTIONS)]:
-        before = range(clause.span.start, objections[0])
-        return not text.has(before, Tag.NEGATION, Tag.ERRAND, Tag.PAST) or (
-            text.has(words, Tag.WRONG) and not text.has(before, Tag.NEGATION)
-        )
-    is_denial = text.has(words, Tag.NO, Tag.NEGATION) or text[clause.span.start - 1].has(Tag.NO)
-    is_short = sum(not text[index].has(*_AROUND_A_NOUN) for index in words) <= 2
-    return (
-        is_denial
-        and is_short
-        and any(_naming(message, clause, each) > 1 for each in message.questions.values())
-    )
+    first = next((index for index in words if text[index].has(*_OBJECTIONS)), None)
+    if first is None:
+        is_denial = text.has(words, Tag.NO, Tag.NEGATION) or text[clause.span.start - 1].has(Tag.NO)
+        is_short = sum(not text[index].has(*_AROUND_A_NOUN) for index in words) <= 2
+        return is_denial and is_short and bool(_named(message, clause, at_least=2))
+    before = range(clause.span.start, first)
+    if text.has(before, Tag.NEGATION):
+        return False
+    if text.has(words, Tag.WRONG):
+        return True
+    if text.has(before, Tag.ERRAND, Tag.PAST):
+        return False
+    # "Later" and "someone else" say too little by themselves.
+    is_pointed = text[first + 1].has(Tag.PRONOUN_ONE) or bool(_named(message, clause))
+    return is_pointed or message.says(Tag.CHANGE, Tag.NO, Tag.REPAIR)
+
+
+def _named(message: Message, clause: Clause, at_least: int = 1) -> set[str]:
+    """The questions that the clause names best."""
+    scores = {key: _naming(message, clause, each) for key, each in message.questions.items()}
+    best = max([at_least, *scores.values()])
+    return {key for key, score in scores.items() if score == best}
 
 
 def _naming(message: Message, clause: Clause, question: Question) -> int:

@@ -10,7 +10,7 @@ import regex
 from skills.services.answers.prompt import Prompt
 from skills.services.answers.sentences.roles import asked_roles, settled
 from skills.services.answers.sentences.tags import PLACE_ROLES, TIME_ROLES, Tag, Tags
-from skills.services.answers.sentences.words import Text
+from skills.services.answers.sentences.text import Text
 from skills.services.answers.things import Family, Thing
 from skills.services.understanding.reading import Slot
 
@@ -30,7 +30,7 @@ class Wording:
     tags: Tags  # of the key, the label and the cues
     things: frozenset[Thing]  # that it counts or measures
     references: frozenset[str]  # that it identifies
-    is_about_the_past: bool
+    is_in_past_tense: bool
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,10 @@ class Question:
     @property
     def is_answered(self) -> bool:
         return self.slot.value is not None and not self.is_open
+
+    @property
+    def is_about_the_past(self) -> bool:
+        return self.wording.is_in_past_tense or self.slot.validation.prefer == "past"
 
     @property
     def names(self) -> frozenset[str]:
@@ -104,7 +108,8 @@ class Question:
 @lru_cache(maxsize=2048)
 def _wording(key: str, labels: Sequence[str], prompt: str, language: str) -> Wording:
     names = [Text(_KEY_BREAK.sub(" ", key), "en"), *(Text(each, language) for each in labels)]
-    asking = Text(_PLACEHOLDER.sub("…", Prompt(prompt).question)[-_LONGEST_PROMPT:], language)
+    # A digit says nothing, but keeps the "to" of "travel to {{city}}" from ending the question.
+    asking = Text(Prompt(_PLACEHOLDER.sub("0", prompt)).question[-_LONGEST_PROMPT:], language)
     tags = frozenset(tag for name in names for word in name.words for tag in word.tags)
     roles = settled(
         tags & (PLACE_ROLES | TIME_ROLES | {Tag.PERSON, Tag.THEIRS}), asked_roles(asking)
@@ -120,5 +125,5 @@ def _wording(key: str, labels: Sequence[str], prompt: str, language: str) -> Wor
         tags=tags,
         things=frozenset(thing for thing in things if thing.family is not Family.REFERENCE),
         references=frozenset(thing.name for thing in things if thing.family is Family.REFERENCE),
-        is_about_the_past=asking.has(range(len(asking)), Tag.PAST),
+        is_in_past_tense=asking.has(range(len(asking)), Tag.PAST),
     )

@@ -32,9 +32,9 @@ class Ambiguity:
 class Reading:
     # By slot id: the open question's answer, unasked values and changed answers.
     values: Mapping[str, Any] = field(default_factory=dict)
-    ambiguous: Sequence[Ambiguity] = ()
+    ambiguous: Sequence[Ambiguity] = field(default_factory=list)
     # Answers that the customer calls wrong, with no new value: "can I change the time".
-    to_change: Sequence[str] = ()
+    to_change: Sequence[str] = field(default_factory=list)
     # They want something changed, even if nothing could be read. A plain no is no objection.
     is_objection: bool = False
     # A question that came with an answer: "Sounds good. How much is it?"

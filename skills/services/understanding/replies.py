@@ -21,6 +21,7 @@ def side_question(message: Message, used: Collection[int]) -> list[Clause]:
         if clause.mood not in ASKS or any(index in used for index in clause.span):
             return False
         is_empty = all(message.text[index].tags & (GRAMMAR | {Tag.WISH}) for index in clause.span)
+        is_empty = is_empty and not message.text.has(clause.span, Tag.QUESTION)
         is_change = message.text.has(clause.span, Tag.CHANGE)
         return clause.mood not in _PROPOSALS or not (is_empty or is_change)
 
@@ -92,6 +93,8 @@ def _only_refuses(message: Message, clause: Clause) -> bool:
     negations = {text[index].phrase for index in clause.span if text[index].has(Tag.NEGATION)}
     if negations:
         return len(negations) == 1
+    if not message.is_free(clause.span):
+        return False  # "no, 3pm"
     return message.is_plain(clause) and not text.has(
         clause.span, Tag.WISH, Tag.YES, Tag.RELATION, Tag.FAMILY
     )

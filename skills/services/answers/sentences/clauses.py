@@ -5,7 +5,7 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from skills.services.answers.sentences.tags import Tag
-from skills.services.answers.sentences.words import Text
+from skills.services.answers.sentences.text import Text
 from skills.services.answers.tokens import is_question
 
 _PRELUDE = (Tag.YES, Tag.NO, Tag.COURTESY, Tag.CONJUNCTION, Tag.REPAIR)
@@ -43,20 +43,26 @@ def clauses_of(text: Text) -> list[Clause]:
 
 def _spans(text: Text) -> list[range]:
     starts = [0]
-    is_prelude = True
+    is_first = True  # but for a yes, a no or a greeting
     for index in range(1, len(text)):
-        word, before = text[index], text[index - 1]
-        is_prelude = is_prelude and before.has(*_PRELUDE)
-        is_joined = before.has(Tag.NUMBER_WORD) and text[index + 1].has(Tag.NUMBER_WORD)
-        opens = word.phrase.start == index and (
-            (word.has(Tag.CONJUNCTION) and not is_joined)
-            or (_asks(text, index, is_prelude) and not before.has(Tag.CONJUNCTION, Tag.PREPOSITION))
-            or (word.has(Tag.CONDITION) and not before.has(Tag.CONJUNCTION))
-        )
-        if word.pause != before.pause or opens:
+        is_first = is_first and text[index - 1].has(*_PRELUDE)
+        if text[index].pause != text[index - 1].pause or _opens_a_clause(text, index, is_first):
             starts.append(index)
-            is_prelude = True
+            is_first = True
     return [range(start, stop) for start, stop in pairwise([*starts, len(text)]) if start < stop]
+
+
+def _opens_a_clause(text: Text, index: int, is_first: bool) -> bool:
+    word, before = text[index], text[index - 1]
+    if word.phrase.start != index:
+        return False
+    if word.has(Tag.CONJUNCTION):
+        return not (before.has(Tag.NUMBER_WORD) and text[index + 1].has(Tag.NUMBER_WORD))
+    # Chinese asks in the middle of a clause or at its end.
+    if before.has(Tag.CONJUNCTION, Tag.REQUEST) or (word.is_unspaced and not is_first):
+        return False
+    asks = _asks(text, index, is_first) is not None and not before.has(Tag.PREPOSITION)
+    return asks or word.has(Tag.CONDITION)
 
 
 def _asks(text: Text, index: int, is_first: bool) -> Mood | None:
@@ -70,9 +76,10 @@ def _asks(text: Text, index: int, is_first: bool) -> Mood | None:
         return Mood.CHECK
     # "That's what I wanted" asks nothing.
     is_relative = len(word.phrase) == 1 and text[index + 1].has(Tag.SUBJECT) and not is_first
-    if (word.has(Tag.QUESTION) and not is_relative) or (word.has(Tag.QUESTION_START) and is_first):
-        return Mood.QUESTION
-    return None
+    # Nor does "yes is fine", unlike "is the room free".
+    is_inverted = not word.has(Tag.COPULA) or text[index + 1].has(Tag.ARTICLE, Tag.DETERMINER)
+    opens = word.has(Tag.QUESTION_START) and is_first and is_inverted
+    return Mood.QUESTION if opens or (word.has(Tag.QUESTION) and not is_relative) else None
 
 
 def _mood(text: Text, span: range, before: Clause | None) -> Mood:
@@ -85,7 +92,8 @@ def _mood(text: Text, span: range, before: Clause | None) -> Mood:
         return Mood.QUESTION  # "tell me when it opens and if it is free"
     if text.has(span, Tag.CONDITION):
         return Mood.CONDITION
-    is_marked = is_question(text.typed[text[span.stop - 1].end : text[span.stop].start or None])
+    marks = text.typed[text[span.stop - 1].end : text[span.stop].start or None]
+    is_marked = is_question(marks.replace("¿", ""))
     if text.has(span, Tag.CHANGE) and not text.has(span, Tag.QUESTION_MARK):
         return Mood.REQUEST if is_marked else Mood.STATEMENT
     if text.has(span, Tag.QUESTION_MARK):

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator
 
 from skills.services.answers.sentences.tags import GRAMMAR, Tag
-from skills.services.answers.sentences.words import Text, Word
+from skills.services.answers.sentences.text import Text
+from skills.services.answers.sentences.word import Word
 
 _KINDS_OF_PLACE = frozenset({Tag.IN, Tag.AT, Tag.WITH, Tag.EVENT, Tag.STREET, Tag.NUMBERED})
 # A word with no other tags than these may be part of a name without a capital.
@@ -98,18 +99,20 @@ def _continuation(text: Text, span: range) -> int:
         is_decade = last.is_capitalised and following.glued and following.text == "s"
         is_numbered = last.has(Tag.NUMBERED) or text.has(span, Tag.STREET)
         return int(is_inside or is_decade or (is_numbered and not following.has(Tag.THING)))
-    is_joiner = word.has(Tag.JOINER, Tag.AND) and not word.is_unspaced
-    return len(word.phrase) + 1 if is_joiner and _joins(text, span) else 0
+    if word.has(Tag.JOINER, Tag.AND) and not word.is_unspaced:
+        size = 3 if following.has(Tag.ARTICLE, Tag.JOINER) else 2  # "de la Cruz"
+        return size if _joins(text, span, span.stop + size - 1) else 0
+    return 0
 
 
-def _joins(text: Text, span: range) -> bool:
-    """Whether the "of" or "and" after a name leads to more of it."""
-    last, joiner = text[span.stop - 1], text[span.stop]
-    after = text.beside(joiner.phrase.stop - 1, 1)
-    if joiner.has(Tag.AND) and text.beside(joiner.phrase.stop, 1).has(Tag.COPULA, Tag.PLAIN):
+def _joins(text: Text, span: range, index: int) -> bool:
+    """Whether the "of" or "and" after a name leads to more of it, at this word."""
+    last, joiner, after = text[span.stop - 1], text[span.stop], text.beside(index - 1, 1)
+    if joiner.has(Tag.AND) and text.beside(index, 1).has(Tag.COPULA, Tag.PLAIN):
         return False  # "Sam and Tom is coming too"
-    if last.typed != last.typed.lower():
+    if last.has_capital:
         return after.is_capitalised and _is_part(after)
     # Without capitals, "a sevilla de madrid" is two names, and so may any with "and" be.
     is_route = joiner.has(Tag.FROM) and text[span.start - 1].has(Tag.TO)
-    return after.is_unknown and not is_route and (after.text.isascii() or not joiner.has(Tag.AND))
+    is_pair = joiner.has(Tag.AND) and (not after.text.isascii() or index > span.stop + 1)
+    return after.is_unknown and not is_route and not is_pair

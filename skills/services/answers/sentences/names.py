@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 import regex
 
 from skills.services.answers.sentences.extent import NOUNS, is_state, runs
-from skills.services.answers.sentences.roles import lead_in, preposition_before
-from skills.services.answers.sentences.tags import PLACE_ROLES, Tag, Tags
-from skills.services.answers.sentences.words import Text
+from skills.services.answers.sentences.roles import are_opposed, lead_in, preposition_before
+from skills.services.answers.sentences.tags import PEOPLE, PLACE_ROLES, WAYS, Tag, Tags
+from skills.services.answers.sentences.text import Text
 
 _MOST_WORDS = 10
 _MOST_SMALL_WORDS = 5
+_LONGEST_FIRST_NAME = 6  # of those that end as verbs do: "Omar", "Javier"
+_PLACES = frozenset({Tag.FROM, Tag.IN, Tag.AT})
 _QUOTED = regex.compile(r'["“«「《]([^"“”«»「」《》]{1,80})["”»」》]')
 _NAMES_ALONE = frozenset({Tag.MONTH, Tag.JOINER, Tag.FAMILY})
 _MOVED = frozenset({Tag.JOURNEY, Tag.THING, Tag.NUMBER_WORD, Tag.OBJECT, Tag.DAY})
@@ -25,10 +27,20 @@ class Name:
     preposition: Tags  # that governs it
     nouns: Tags  # the roles of what it is called: "the hotel is Ibis", "Ibis hotel"
     is_introduced: bool  # "I'm Sam"
+    is_family: bool  # "my dad"
 
     @property
     def roles(self) -> Tags:
         return (self.nouns | self.preposition) & PLACE_ROLES
+
+    def suits(self, asked: Tags) -> bool:
+        """Unlike "from Boston" for "Where to?", or "my name is Sam" for "Which city?"."""
+        is_place = not asked.isdisjoint(_PLACES)
+        if are_opposed(self.roles, asked) or (self.is_family and is_place):
+            return False
+        if Tag.SELF in self.roles:
+            return Tag.SELF in asked or asked.isdisjoint(PLACE_ROLES)
+        return asked.isdisjoint(PEOPLE) or not self.roles & _PLACES or bool(self.roles & asked)
 
 
 def find_names(text: Text, taken: Collection[int] = ()) -> list[Name]:
@@ -56,13 +68,15 @@ def as_typed(text: Text, name: Name, asked: Collection[str]) -> str:
     start, stop = name.span.start, name.span.stop
 
     def is_asked(index: int) -> bool:
-        is_noun = text[index].tags & NOUNS and text[index].typed == text[index].typed.lower()
+        is_noun = text[index].tags & NOUNS and not text[index].has_capital
         return bool(is_noun and stop - start > 1) and not text.terms([index]).isdisjoint(asked)
 
     if is_asked(start) and text[start].has(Tag.IN, Tag.AT, Tag.EVENT):
         start += 2 if text[start + 1].has(Tag.JOINER) and stop - start > 2 else 1
     elif is_asked(stop - 1) and text[stop - 1].has(Tag.AT, Tag.EVENT):
         stop -= 1
+    elif not name.is_marked and text.beside(start, -1).tags >= {Tag.ARTICLE, Tag.NAME_PART}:
+        start -= 1  # "le havre"
     return text.cut(range(start, stop))
 
 
@@ -72,7 +86,7 @@ def is_subject(text: Text, name: Name) -> bool:
     rest = [word for word in text.words[name.span.stop :] if word.pause == last.pause]
     if name.is_marked or not rest or not rest[0].has(Tag.COPULA):
         return False
-    return not any(word.has(Tag.YES, Tag.NAMING, *PLACE_ROLES) for word in rest)
+    return not any(word.has(Tag.YES, Tag.NAMING, Tag.MINE, *PLACE_ROLES) for word in rest)
 
 
 def _across_commas(text: Text, spans: list[range]) -> list[range]:
@@ -100,6 +114,9 @@ def _has_comma(text: Text, index: int) -> bool:
 
 def _is_a_name(text: Text, span: range, blocked: Collection[int]) -> bool:
     words = [text[index] for index in span]
+    is_kind = words[-1].has(Tag.AT, Tag.EVENT) and not words[-1].has_capital
+    if is_kind and text.beside(span.start, -1).has(Tag.DETERMINER):
+        return False  # "an Italian restaurant"
     if _is_marked(text, span):
         can_stand_alone = words[0].tags <= (NOUNS | _NAMES_ALONE) - PLACE_ROLES
         return len(span) <= _MOST_WORDS and (len(span) > 1 or can_stand_alone)
@@ -123,12 +140,17 @@ def _is_a_verb(text: Text, span: range, blocked: Collection[int]) -> bool:
         return True
     if before.has(Tag.COPULA) and text[span.start].text.endswith(text.vocabulary.verb_endings):
         return True
+    is_infinitive = text[span.start].text.endswith(text.vocabulary.infinitive_endings)
+    is_long = len(text[span.start].text) > _LONGEST_FIRST_NAME
+    if before.tags == {Tag.PLAIN} or (before.has(*WAYS) and is_infinitive and is_long):
+        return True
     if before.has(Tag.INFINITIVE) and span.start - 2 not in blocked:
         # "Go to" and "50 to" lead to a name, "want to" and "time to" do not.
         is_name = earlier.tags <= {Tag.JOINER, Tag.NAME_PART, Tag.COURTESY}
         if not is_name and earlier.tags.isdisjoint(_MOVED | _OPENERS | PLACE_ROLES):
             return True
-    if span.stop in blocked or not after.has(Tag.OBJECT, Tag.ARTICLE, Tag.DETERMINER):
+    is_value = span.stop in blocked or (after.has(Tag.ARTICLE) and span.stop + 1 in blocked)
+    if is_value or not after.has(Tag.OBJECT, Tag.ARTICLE, Tag.DETERMINER):
         return False
     return not before.has(Tag.PREPOSITION) or (before.has(Tag.TO) and not after.has(Tag.ARTICLE))
 
@@ -148,13 +170,21 @@ def _described(text: Text, span: range, blocked: Collection[int], is_quoted: boo
         near += lead  # "the city is Lyon"
     elif not lead and text.beside(span.stop - 1, 1).has(Tag.COPULA):
         near += range(span.stop, span.stop + 4)  # "Lyon is the city"
-    nouns = [text[index].tags for index in near if not text[index].has(Tag.PREPOSITION)]
-    if text.has(lead[-3:], Tag.TICKET) and preposition & {Tag.FOR, Tag.TO}:
+    is_marked = is_quoted or _is_marked(text, span)
+    nouns = [
+        # A verb such as "see" vouches only for a name with a capital.
+        word.tags if is_marked or not word.has(Tag.PLAIN) else word.tags & WAYS
+        for word in map(text.__getitem__, near)
+        if not word.has(Tag.PREPOSITION)
+    ]
+    if text.has(range(span.start - 3, span.start), Tag.TICKET) and preposition & {Tag.FOR, Tag.TO}:
         preposition |= {Tag.EVENT}
     return Name(
         span,
-        is_quoted or _is_marked(text, span),
+        is_marked,
         preposition,
         frozenset().union(*nouns) & PLACE_ROLES,
-        text.has(lead[-1:], Tag.INTRODUCTION),
+        is_introduced=text.has(lead[-1:], Tag.INTRODUCTION),
+        is_family=text.has([span.start, *lead[-1:]], Tag.FAMILY)
+        and not text[span.start].is_capitalised,
     )

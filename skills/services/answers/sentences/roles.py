@@ -3,11 +3,10 @@
 from collections.abc import Collection
 
 from skills.services.answers.sentences.tags import ASKING, PLACE_ROLES, TIME_ROLES, Tag, Tags
-from skills.services.answers.sentences.words import Text
+from skills.services.answers.sentences.text import Text
 
 _ROLES = PLACE_ROLES | TIME_ROLES | {Tag.PERSON, Tag.THEIRS}
 _OPPOSITES = ({Tag.FROM, Tag.TO}, {Tag.START, Tag.END}, {Tag.MINE, Tag.THEIRS})
-_PLACES = {Tag.FROM, Tag.IN, Tag.AT}
 _REACH = 8  # words
 
 
@@ -37,16 +36,6 @@ def settled(surer: Tags, others: Tags) -> Tags:
 
 def are_opposed(said: Tags, asked: Tags) -> bool:
     return any(said & pair and asked & pair and not said & asked & pair for pair in _OPPOSITES)
-
-
-def suits_name(said: Tags, asked: Tags) -> bool:
-    """Unlike "from Boston" for "Where to?", or "my name is Sam" for "Which city?"."""
-    if are_opposed(said, asked):
-        return False
-    if Tag.SELF in said:
-        return Tag.SELF in asked or asked.isdisjoint(PLACE_ROLES)
-    is_person = not asked.isdisjoint({Tag.SELF, Tag.PERSON})
-    return not (is_person and said & _PLACES and not said & asked)
 
 
 def is_for_another(said: Tags, asked: Tags) -> bool:

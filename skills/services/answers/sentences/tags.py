@@ -35,6 +35,7 @@ class Tag(StrEnum):
 
     NO = "no"
     NEGATION = "negations"
+    EXCEPTION = "exceptions"
     TROUBLE = "troubles"
     WRONG = "wrong"
     CHANGE = "changes"

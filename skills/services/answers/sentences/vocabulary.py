@@ -1,7 +1,7 @@
 """`sentences.toml`, compiled."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
@@ -20,7 +20,7 @@ _LETTERS = rf"[\p{{L}}--[{UNSPACED_CLASS}]][\p{{L}}\p{{M}}--[{UNSPACED_CLASS}]]*
 PIECE = regex.compile(
     rf"""
       (?P<word> (?:(?<![\w-])-)? \d++ (?:[.,:/٫٬-]\d++)*+
-              | (?i:[cdjlmnst]|qu|jusqu)['’](?=\p{{L}})
+              | (?i:[cdjlmnst]|qu|jusqu)['’](?=[\p{{L}}\s]|$)
               | {_LETTERS} (?:['’]{_LETTERS})*+
               | [\p{{L}}\p{{Sc}}\p{{Sm}}\#&%/@] )
     | (?P<stop> [.!?\n؟。] )
@@ -51,16 +51,24 @@ class Vocabulary:
         tables = [word_table(each, "sentences") for each in self.languages]
         listed = (each for table in tables for each in table["tags"].get(Tag.NAME, []))
         self.names = {spelling for each in listed for spelling in spellings(each)}
+        self.words_in_phrases = {word for phrase in tags for word in phrase}
         self.words = {phrase[0] for phrase in [*tags, *things] if len(phrase) == 1}
         self.tags: Lexicon[Tags] = Lexicon({key: frozenset(value) for key, value in tags.items()})
         self.things = Lexicon(things)
-        self._things = things
+        self._tags, self._things = tags, things
         tables = [table.get("spelling", {}) for table in tables]
         self.endings = _listed(tables, "endings")
         self.verb_endings = _listed(tables, "verb_endings")
+        self.infinitive_endings = _listed(tables, "infinitive_endings")
         self.abbreviations = _listed(tables, "abbreviations")
         self.prefixes = _paired(tables, "prefixes")
         self._duals = _paired(tables, "duals")
+
+    def tags_of(self, word: str) -> Collection[Tag]:
+        return self._tags.get((word,), ())
+
+    def is_thing(self, word: str) -> bool:
+        return (word,) in self._things or self.dual_of(word) is not None
 
     def dual_of(self, word: str) -> Thing | None:
         """The thing of which the word names two."""
@@ -103,7 +111,8 @@ def folded(word: str) -> str:
 
 @cache
 def _words_in(language: str) -> set[str]:
-    return {word for phrase in _tags_in(language) for word in phrase}
+    phrases = (key for key, tags in _tags_in(language).items() if tags != {Tag.JOINER})
+    return {word for phrase in phrases for word in phrase}
 
 
 @cache

@@ -4,7 +4,12 @@ from skills.services.understanding.mentions.calendar import find_dates_and_times
 from skills.services.understanding.mentions.names import find_named
 from skills.services.understanding.mentions.numbers import find_numbers
 from skills.services.understanding.mentions.options import add_options
-from skills.services.understanding.mentions.shapes import find_emails, find_patterns, find_phones
+from skills.services.understanding.mentions.shapes import (
+    add_short_patterns,
+    find_emails,
+    find_patterns,
+    find_phones,
+)
 from skills.services.understanding.mentions.subjects import find_subjects
 from skills.services.understanding.message import Message
 
@@ -19,4 +24,5 @@ def find_mentions(message: Message) -> None:
     message.add(find_subjects(message))
     message.add(find_named(message, with_digits=True))
     message.add(find_numbers(message))
+    add_short_patterns(message)
     message.add(find_named(message, with_digits=False))

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from skills.services.answers.number import classify
 from skills.services.answers.number_words import VALUED, Kind
 from skills.services.answers.sentences.tags import GRAMMAR, PLACE_ROLES, WAYS, Tag
-from skills.services.answers.sentences.words import Text, Word
+from skills.services.answers.sentences.text import Text
+from skills.services.answers.sentences.word import Word
 from skills.services.answers.things import Family, Thing
 from skills.services.understanding.message import Message
 from skills.services.understanding.questions import PEOPLE
@@ -57,7 +58,7 @@ def _numbers(message: Message) -> Iterator[Count]:
 
 def _is_numeric(word: Word, kind: Kind | None) -> bool:
     """Not in a set phrase such as "one moment", nor as another language's word: "once"."""
-    if word.is_numeral or word.has(Tag.NUMBER_WORD):
+    if word.is_number:
         return True
     is_known = word.tags - {Tag.NAME_PART, Tag.THING, Tag.OTHER} or len(word.phrase) > 1
     return kind in (*VALUED, Kind.ORDINAL_PREFIX) and not is_known
@@ -150,6 +151,7 @@ def _is_no_count(message: Message, count: Count) -> bool:
         return True  # "Four Seasons"
     if len(digits) == 1 and first.has(Tag.DETERMINER):
         is_exact = count.thing and (count.thing == PEOPLE or count.thing.family is Family.MEASURE)
+        is_exact = is_exact and not after.has(Tag.TICKET)
         return not (is_exact or (count.thing and not message.is_opening))
     if len(digits) == 1 and first.has(Tag.PRONOUN_ONE, Tag.PLAIN) and not count.thing:
         leads = (Tag.CONJUNCTION, Tag.FOR, Tag.CHANGE, Tag.WISH, Tag.TO, Tag.COPULA)
@@ -162,4 +164,4 @@ def _duals(message: Message) -> Iterator[Count]:
     for index, word in enumerate(message.text.words):
         thing, span = message.text.vocabulary.dual_of(word.text), range(index, index + 1)
         if thing and message.is_free(span) and not word.has(Tag.NUMBER_WORD):
-            yield Count(span, "2", span, thing)
+            yield Count(span, "2", span, PEOPLE if thing.name == "ticket" else thing)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from skills.services.answers.sentences import names
 from skills.services.answers.sentences.clauses import Mood
 from skills.services.answers.sentences.names import Name
-from skills.services.answers.sentences.roles import is_for_another, lead_in, suits_name
+from skills.services.answers.sentences.roles import is_for_another, lead_in
 from skills.services.answers.sentences.tags import PEOPLE, PLACE_ROLES, WAYS, Tag, Tags
 from skills.services.understanding.cues import is_named
 from skills.services.understanding.message import Mention, Message, Weight
@@ -84,11 +84,11 @@ def _evidence(message: Message, question: Question, name: Name, is_clear: bool) 
     """None if the name cannot be for this question."""
     text, asked = message.text, question.wording.roles
     is_month = len(name.span) == 1 and text[name.span.start].has(Tag.MONTH)
-    if not suits_name(name.roles, asked) or (is_month and asked.isdisjoint(PEOPLE)):
+    if not name.suits(asked) or (is_month and asked.isdisjoint(PEOPLE)):
         return None
     is_common = text.beside(name.span.start, -1).has(Tag.DETERMINER) and not name.is_marked
     by_noun = 0 if is_common else _by_noun(message, question, name, is_clear)
-    is_thing = is_common and not text.has(name.span, Tag.FAMILY)  # "a view", "my knee"
+    is_thing = is_common and not name.is_family  # "a view", "my knee"
     if evidence := by_noun + (0 if is_thing else _by_role(message, question, name, is_clear)):
         return evidence
     is_state = name.is_introduced and not name.is_marked and Tag.SELF not in asked  # "I'm broke"
@@ -113,9 +113,18 @@ def _replaces(message: Message, question: Question, name: Name) -> bool:
 
 def _by_noun(message: Message, question: Question, name: Name, is_clear: bool) -> float:
     """As in "the city is Lyon" and "Hotel Ibis"."""
-    asked = question.wording.roles
-    if name.nouns & asked - WAYS or (not name.roles and is_named(message, name.span, question)):
-        return Weight.UNIT
+    text, asked = message.text, question.wording.roles
+    lead = lead_in(text, name.span.start, message.taken)
+    is_linked = text.has(lead[-1:], Tag.LINK, Tag.FOR) and not text.has(lead[-1:], Tag.JOINER)
+    is_label = not name.roles and not is_linked and is_named(message, name.span, question)
+    if name.nouns & asked - WAYS or is_label:
+        # Without a capital, "hotel suggestions" has the same shape as "hotel ibis".
+        is_pointed_at = name.preposition or text.has(
+            lead, Tag.COPULA, Tag.NAMING, Tag.CHANGE, Tag.SELF
+        )
+        is_titled = text[name.span.start].text in text.vocabulary.abbreviations
+        is_sure = name.is_marked or is_pointed_at or is_titled or message.signals_change
+        return Weight.UNIT if is_sure else 0
     is_overruled = name.preposition & (PLACE_ROLES - asked)
     return Weight.NAME if name.nouns & asked and is_clear and not is_overruled else 0
 
@@ -135,7 +144,8 @@ def _by_role(message: Message, question: Question, name: Name, is_clear: bool) -
     if said & asked:
         return Weight.ROLE
     is_echo = not text.terms(lead[-2:]).isdisjoint(question.wording.terms)
-    return Weight.PROMPT if name.is_marked and is_echo and not said else 0
+    is_next = not said and not text.has(lead[-1:], Tag.LINK)
+    return Weight.PROMPT if name.is_marked and is_echo and is_next else 0
 
 
 def _is_led_to(message: Message, question: Question, name: Name, is_clear: bool) -> bool:
@@ -146,5 +156,10 @@ def _is_led_to(message: Message, question: Question, name: Name, is_clear: bool)
         return False
     if name.roles == {Tag.WITH} and first.text.isascii():
         return False  # "with insurance"
+    if Tag.LINK in name.preposition and name.span.start - 1 > clause.span.start:
+        # "De" and "من" mostly mean "of": "un billet de train".
+        is_route = text.beside(name.span.stop - 1, 1).has(Tag.TO)
+        return is_route or text[name.span.start - 2].has(Tag.JOURNEY, Tag.FROM)
     is_wish = text.has(clause.span, Tag.WISH, Tag.JOURNEY) or clause.mood is Mood.REQUEST
-    return is_clear or is_wish or (Tag.FROM in name.roles and Tag.TO in _asked(message))
+    is_route = bool(name.roles & WAYS) and message.says(Tag.FROM) and message.says(Tag.TO)
+    return is_clear or is_wish or is_route

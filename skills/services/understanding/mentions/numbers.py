@@ -40,6 +40,11 @@ def _mention(message: Message, count: Count) -> Mention:
         is_for_it = evidence > Weight.ROLE or is_named(message, count.span, question)
         if value is not None or is_for_it or (is_only and question.type == "number"):
             mention.values[question.id], mention.evidence[question.id] = value, evidence
+    best = max(mention.evidence.values(), default=0)
+    if best >= Weight.UNIT:  # "2 kids" are no adults, even when those were asked for
+        mention.values = {
+            k: v for k, v in mention.values.items() if mention.evidence.get(k) == best
+        }
     return mention
 
 

@@ -74,7 +74,8 @@ def _is_meant(message: Message, question: Question, span: range, is_whole: bool)
     is_in_phrase = words[0].phrase.start < span.start or words[-1].phrase.stop > span.stop
     if is_in_phrase and text.has(span, Tag.COURTESY, Tag.REPAIR, Tag.QUESTION):
         return False
-    if all(word.is_numeral or word.has(Tag.NUMBER_WORD) for word in words):
+    is_number = all(word.is_number for word in words)
+    if is_number and (question.has_numbered_options or not is_whole):
         return False  # left to the numbers
     if not is_whole:
         return _is_telling_part(message, question, span)

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from skills.services.answers.sentences.tags import Tag
-from skills.services.answers.sentences.words import Text
+from skills.services.answers.sentences.text import Text
 from skills.services.understanding.message import Mention, Message
+from skills.services.understanding.questions import Question
 
 
 def find_subjects(message: Message) -> Iterator[Mention]:
-    """A confirmation has no subject, and is answered only when it is asked."""
     text = message.text
     for question in message.of_type("yes_no"):
-        if Tag.CONFIRMATION in question.wording.tags or "{{" in question.slot.prompt:
+        if _may_confirm(message, question):
             continue
         for clause in filter(message.is_plain, message.clauses):
             terms = text.terms(clause.span)
@@ -20,6 +20,13 @@ def find_subjects(message: Message) -> Iterator[Mention]:
                 value = _stand(text, clause.span, span) if message.is_free(span) else None
                 if value is not None:
                     yield Mention("yes_no", span, {question.id: value})
+
+
+def _may_confirm(message: Message, question: Question) -> bool:
+    """A confirmation is answered only when it is asked, and only with a yes or a no."""
+    last = [each for each in message.questions.values() if each.slot.prompt][-1:]
+    is_summary = "{{" in question.slot.prompt or question in last
+    return is_summary or Tag.CONFIRMATION in question.wording.tags
 
 
 def _span_of(text: Text, clause: range, terms: frozenset[str]) -> range:

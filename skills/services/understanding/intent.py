@@ -1,0 +1,50 @@
+"""Whether a value is given to a question, or only comes up in a story or a side question."""
+
+from skills.services.answers.sentences.clauses import Mood
+from skills.services.answers.sentences.tags import Tag
+from skills.services.understanding.message import Mention, Message
+from skills.services.understanding.questions import Question
+
+
+def is_given(message: Message, mention: Mention, question: Question) -> bool:
+    """It takes more to change an answer than to give one."""
+    text, clause = message.text, message.clause_at(mention.span.start)
+    if question.holds(mention.values[question.id]):
+        return clause.mood is Mood.STATEMENT
+    if mention.is_evident and not question.is_answered:
+        return clause.mood is not Mood.CONDITION or message.is_opening
+    is_settled = question.is_answered and not message.signals_change
+    match clause.mood:
+        case Mood.STATEMENT:
+            return question.is_open or _is_to_the_point(message, mention, question)
+        case Mood.REQUEST:
+            is_change = text.has(clause.span, Tag.CHANGE)
+            return is_change or message.is_plain(clause) or not question.is_answered
+        case Mood.TENTATIVE:
+            has_subject = text.has(clause.span, Tag.SUBJECT)
+            is_proposal = not has_subject or text.has(clause.span, Tag.WISH, Tag.COPULA)
+            return is_proposal and message.is_plain(clause) and not is_settled
+        case Mood.AVAILABILITY:
+            return message.is_opening
+        case Mood.STORY if mention.kind == "choice" and not question.is_answered:
+            # "I bought the lamp" names it, and "a small problem" names no size.
+            return not text.beside(mention.span.stop - 1, 1).has(Tag.REMARK)
+        case Mood.STORY:
+            return question.is_about_the_past and not is_settled
+        case _:
+            return False
+
+
+def _is_to_the_point(message: Message, mention: Mention, question: Question) -> bool:
+    """Unlike the days of "it is snowing today" and "yes, see you Friday"."""
+    text, clause = message.text, message.clause_at(mention.span.start)
+    if mention.evidence.get(question.id) or text.has(clause.span, Tag.CHANGE):
+        return True
+    is_wish, is_plain = text.has(clause.span, Tag.WISH, Tag.JOURNEY), message.is_plain(clause)
+    if not question.is_answered:
+        is_named = mention.kind == "choice" or question.is_about_the_past
+        return is_wish or is_plain or (is_named and message.is_opening)
+    if message.signals_change:
+        return is_wish or is_plain or mention.kind not in ("date", "time", "number")
+    is_chat = text[0].has(Tag.YES) and text.has(clause.span, Tag.PLAIN) and not is_wish
+    return is_plain and not is_chat
