@@ -7,10 +7,10 @@ from typing import NamedTuple
 from skills.services import limits
 from skills.services.catalog import LiveSkill
 from skills.services.choosing.candidates import Candidates
-from skills.services.conversation.openers import opens_a_request
 from skills.services.events import Doubt
 from skills.services.ranker import Candidate
 from skills.services.text.normalising import bare
+from skills.services.understanding.openers import opens_a_request
 
 _LEAD = 0.133  # over the runner-up's score, and a share of the third's
 _SHARE_OF_THE_THIRD = 0.3

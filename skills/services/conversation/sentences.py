@@ -7,7 +7,6 @@ from skills.services import routing
 from skills.services.catalog import Catalog
 from skills.services.conversation import flow_moves, follow_up_replies, stack, starting, values
 from skills.services.conversation.between_flows import with_move
-from skills.services.conversation.openers import opens_a_correction, opens_a_request
 from skills.services.definition import CallStep, QuestionStep
 from skills.services.flow.inputs import Answer, Stop
 from skills.services.flow.places import Place, is_free_text, places_of
@@ -20,6 +19,7 @@ from skills.services.rules.escalation import escalate
 from skills.services.text.language import language_of
 from skills.services.text.normalising import bare, trim
 from skills.services.understanding import Reading
+from skills.services.understanding.openers import opens_a_correction, opens_a_request
 
 # A short statement that is mostly keywords, such as "track my order", is a request and no answer.
 _WORDS_OF_A_COMMAND, _SHARE_IN_KEYWORDS = 4, 0.6

@@ -23,7 +23,8 @@ def test_every_skill_is_published_with_no_warning_but_of_its_arabic(model, shop)
     for skill in skills:
         assert (skill["published_version"], skill["errors"]) == (1, [])
         of_arabic = ["cannot read Arabic" in each["message"] for each in skill["warnings"]]
-        assert of_arabic == ([True] if model == "english" else []), skill["warnings"]
+        is_unread = model == "english" and "trigger" in skill["definition"]
+        assert of_arabic == ([True] if is_unread else []), skill["warnings"]
         assert len(skill["definition"].get("steps", [])) <= 12
 
 
