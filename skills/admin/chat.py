@@ -1,5 +1,6 @@
 """The test chat: the draft among the other live skills. It stores nothing."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
@@ -21,7 +22,7 @@ from skills.services import events
 from skills.services.catalog import Catalog
 from skills.services.checks import check
 from skills.services.checks.calls import CallGraph
-from skills.services.definition import Definition, ToolStep
+from skills.services.definition import CallStep, Definition, ToolStep
 from skills.services.errors import Invalid, Problem
 from skills.services.flow.run import Run
 from skills.services.outcome import Outcome
@@ -151,5 +152,12 @@ def _waiting_call(outcome: Outcome) -> dict[str, Any] | None:
     return {
         "tool": masked.tool,
         "arguments": Facts.of("Sent", masked.arguments),
-        "names": names_read(run.skill.definition, run.step) or [""],
+        "names": names_read(run.skill.definition, run.step, _callers(run, outcome)) or [""],
     }
+
+
+def _callers(run: Run, outcome: Outcome) -> Iterator[tuple[Definition, CallStep]]:
+    for below in reversed(outcome.paused):
+        if below.id == run.caller_id and isinstance(below.step, CallStep):
+            yield below.skill.definition, below.step
+            run = below

@@ -4,6 +4,7 @@ from zoneinfo import available_timezones
 import babel
 import phonenumbers
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
 from skills.actions.specialists import create_specialist
@@ -11,6 +12,7 @@ from skills.admin.base import Page, page
 from skills.admin.forms import NamedForm, free_slug
 from skills.models import Specialist
 from skills.roles import Ability
+from skills.services.checks.languages import language_warnings
 from skills.services.text.language import LANGUAGE_NAMES
 
 _UNDECIDED = ("", "Choose…")
@@ -61,6 +63,8 @@ class NewSpecialistPage(Page):
     def post(self, request: HttpRequest) -> HttpResponse:
         form = SpecialistForm(request.POST)
         if specialist := form.attempt(self._create):
+            for warning in language_warnings(specialist.settings):
+                messages.warning(request, warning.message)
             return self.go_to(self.url("new_skill", specialist=specialist.slug))
         return self.render(form=form)
 

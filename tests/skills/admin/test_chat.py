@@ -156,6 +156,15 @@ def test_a_call_pauses_the_draft_and_comes_back_to_it(chat_on, api):
     assert chat.trail == {"path": ["who", "bye"], "current": None, "finished": True}
 
 
+@with_tool
+def test_a_called_flows_tool_is_asked_for_what_the_draft_reads_too(chat_on, api):
+    api.publish("find", flow("find", call("order", "lookup", "ok"), end("ok", "{{order.id}}")))
+    chat = chat_on(flow("go", runs("found", "find", "bye"), end("bye", "{{found.order.status}}")))
+    chat.send("go")
+    assert chat.shown["call"]["names"] == ["id", "status"]
+    assert chat.answer(id="A7", status="lost") == ["A7", "lost"]
+
+
 def test_a_live_flow_calls_the_draft(chat_on, api):
     chat = chat_on(flow("go", ask("a")))
     api.ok("post", "skills/mine/publish/")

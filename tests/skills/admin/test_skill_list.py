@@ -93,3 +93,11 @@ def test_taking_down_a_called_flow_is_refused_with_its_callers(api, operator, ac
     assert (response.status_code, response.json()["code"]) == (409, "skill_in_use")
     assert 'called by the live flow "returns"' in response.json()["detail"]
     assert api.say("who")["action"] == "ask"
+
+
+def test_a_language_that_the_engine_cannot_read_is_warned_of(operator):
+    form = {"name": "Hilfe", "default_language": "de"}
+    created = operator.post("/admin/orgs/acme/new-specialist/", form, follow=True)
+    (warning,) = (str(message) for message in created.context["messages"])
+    assert "German" in warning
+    assert operator.get("/admin/orgs/acme/specialists/hilfe/settings/").context["warnings"]
