@@ -63,6 +63,23 @@ def test_a_flow_is_built_with_a_call_and_a_set_step(tab, owner, specialist, api)
     assert saved(tab)["steps"][2]["assignments"] == [fee]
 
 
+def test_two_people_edit_one_subtraction(tab, owner, specialist, api, failed_requests):
+    def draft(*operands):
+        left = {"key": "left", "operation": "subtract", "of": list(operands)}
+        return flow("x", {"id": "sums", "type": "set", "assignments": [left]})
+
+    edit(tab, owner, specialist, draft("price", "discount"))
+    first = box(item(card(tab, 1), "Operand 1"), "Data to use")
+    api.ok("put", "skills/draft/", {"definition": draft("price", {"value": 5})})
+    first.fill("total")
+    assert saved(tab) == draft("total", {"value": 5})
+    api.ok("put", "skills/draft/", {"definition": draft("theirs", {"value": 5})})
+    first.fill("mine")
+    tab.get_by_role("radio", name="Yours").check()
+    press(tab, "Keep these and save")
+    assert saved(tab) == draft("mine", {"value": 5})
+
+
 def test_a_question_keeps_the_bounds_of_each_kind_apart(tab, owner, specialist):
     edit(tab, owner, specialist, flow("x", ask("a", "b", validation={"type": "number"}), end("b")))
     unfold_all(tab)

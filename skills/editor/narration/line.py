@@ -7,6 +7,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from skills.editor.narration.facts import Facts, in_words
+from skills.services.flow.formats import Style, format_value
 
 _VALUE_CHARS = 200
 
@@ -28,5 +29,11 @@ def quoted(*texts: str) -> SafeString:
 
 
 def quoted_value(value: Any) -> SafeString:
-    text = in_words(value)
+    """An object, such as a chosen item, goes by its name."""
+    items = value if isinstance(value, list) else [value]
+    text = in_words([_name_of(item) if isinstance(item, dict) else item for item in items])
     return quoted(text if len(text) <= _VALUE_CHARS else f"{text[:_VALUE_CHARS]}…")
+
+
+def _name_of(item: dict[str, Any]) -> str:
+    return format_value(item, None, Style("en")) or in_words(item)

@@ -119,6 +119,10 @@ TOLD = [
         e.Matched(matches=[], negated=[X]),
         "No skill matched this message. The message says not to use “X”.",
     ),
+    (
+        e.AnswerAccepted(**STEP, key="k", value=[{"sku": "A", "name": {"en": X, "ar": "كوب"}}, 2]),
+        "Took “X, 2” as the answer to “X”.",
+    ),
     (e.GuidanceCarried(skills=[X]), "Kept the guidance of “X” from an earlier message."),
     (e.Abstained(), "No skill matched, so the assistant was told not to improvise."),
     (e.AssemblerOff(), "Guidance is switched off, so the assistant got none."),
