@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.admin_client import SUPPORT
 from tests.browser.conftest import serious_accessibility_faults
-from tests.browser.editing import box, card, edit, item, press, saved, unfold_all
+from tests.browser.editing import EDITOR, box, card, edit, item, press, saved, unfold_all
 from tests.definitions import EMAIL, ask, end, flow, say
 
 IDENTITY = flow(
@@ -63,21 +63,22 @@ def test_a_flow_is_built_with_a_call_and_a_set_step(tab, owner, specialist, api)
     assert saved(tab)["steps"][2]["assignments"] == [fee]
 
 
-def test_two_people_edit_one_subtraction(tab, owner, specialist, api, failed_requests):
+def test_two_people_edit_one_subtraction(tab, new_tab, owner, specialist, failed_requests):
     def draft(*operands):
         left = {"key": "left", "operation": "subtract", "of": list(operands)}
         return flow("x", {"id": "sums", "type": "set", "assignments": [left]})
 
     edit(tab, owner, specialist, draft("price", "discount"))
-    first = box(item(card(tab, 1), "Operand 1"), "Data to use")
-    api.ok("put", "skills/draft/", {"definition": draft("price", {"value": 5})})
-    first.fill("total")
-    assert saved(tab) == draft("total", {"value": 5})
-    api.ok("put", "skills/draft/", {"definition": draft("theirs", {"value": 5})})
-    first.fill("mine")
-    tab.get_by_role("radio", name="Yours").check()
-    press(tab, "Keep these and save")
-    assert saved(tab) == draft("mine", {"value": 5})
+    other = new_tab(owner)
+    other.goto(EDITOR)
+    box(card(other, 1), "Data to use").last.fill("voucher")
+    saved(other)
+    box(card(tab, 1), "Data to use").first.fill("total")
+    assert saved(tab) == draft("total", "voucher")
+    box(other, "Data to use").first.fill("sum")
+    other.get_by_role("radio", name="Yours").check()
+    press(other, "Keep these and save")
+    assert saved(other) == draft("sum", "voucher")
 
 
 def test_a_question_keeps_the_bounds_of_each_kind_apart(tab, owner, specialist):
