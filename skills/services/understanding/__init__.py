@@ -70,4 +70,4 @@ def _answer(
         return answer
     if answer is None and replies.declines(message):
         return False
-    return None if answer and replies.is_hedged(message, aside) else answer
+    return None if answer is None or replies.is_hedged(message, answer, aside) else answer

@@ -25,7 +25,7 @@ def is_given(message: Message, mention: Mention, question: Question) -> bool:
             is_proposal = not has_subject or text.has(clause.span, Tag.WISH, Tag.COPULA)
             return is_proposal and message.is_plain(clause) and not is_settled
         case Mood.AVAILABILITY:
-            return message.is_opening
+            return message.is_opening or (message.signals_change and message.is_plain(clause))
         case Mood.STORY if mention.kind == "choice" and not question.is_answered:
             # "I bought the lamp" names it, and "a small problem" names no size.
             return not text.beside(mention.span.stop - 1, 1).has(Tag.REMARK)

@@ -61,7 +61,8 @@ def _is_objection(message: Message, clause: Clause) -> bool:
         return False
     # "Later" and "someone else" say too little by themselves.
     is_pointed = text[first + 1].has(Tag.PRONOUN_ONE) or bool(_named(message, clause))
-    return is_pointed or message.says(Tag.CHANGE, Tag.NO, Tag.REPAIR)
+    is_no = text[0].has(Tag.NO) and not text[1].has(Tag.COURTESY)  # unlike "no thanks"
+    return is_pointed or is_no or message.says(Tag.CHANGE, Tag.REPAIR)
 
 
 def _named(message: Message, clause: Clause, at_least: int = 1) -> set[str]:

@@ -7,10 +7,11 @@ from typing import Any
 from skills.services.answers import read_answer
 from skills.services.answers.sentences.clauses import ASKS, Clause, Mood
 from skills.services.answers.sentences.tags import GRAMMAR, Tag
+from skills.services.answers.sentences.text import Text
 from skills.services.understanding.message import Message
 from skills.services.understanding.questions import Question
 
-_TAKES_BACK = (Tag.HEDGE, Tag.NO, Tag.WRONG, Tag.CHANGE, Tag.REPAIR, Tag.OTHER, Tag.DOUBT)
+_TAKES_BACK = (Tag.HEDGE, Tag.NO, Tag.WRONG, Tag.CHANGE, Tag.REPAIR, Tag.DOUBT)
 _PROPOSALS = (Mood.REQUEST, Mood.TENTATIVE)
 
 
@@ -58,19 +59,28 @@ def answer_in_rest(
     return read_answer(slot.validation, ", ".join(kept), message.locale, slot.prompt)
 
 
-def is_hedged(message: Message, aside: Sequence[Clause]) -> bool:
-    """Whether the side question holds a yes back: "Yes. Wait, is it free?"."""
-    checking = {
-        index for clause in aside if clause.mood is not Mood.QUESTION for index in clause.span
-    }
-    # "Yes. Is it for Friday?", when it is not.
+def is_hedged(message: Message, answer: bool, aside: Sequence[Clause]) -> bool:
+    """Whether the side question holds the answer back: "Yes. Wait, is it free?"."""
+    # "Yes. Is it for Friday?", when it is not. After a no, any other value may be a wish.
+    doubting = [each for each in aside if each.mood is not Mood.QUESTION or not answer]
     is_mistaken = any(
-        message.questions[key].is_answered and not message.questions[key].holds(value)
+        message.clause_at(mention.span.start) in doubting and not message.holders(mention)
         for mention in message.mentions
-        if mention.span.start in checking
-        for key, value in mention.values.items()
+        if any(message.questions[key].is_answered for key in mention.values)
     )
-    return is_mistaken or any(message.text.has(clause.span, *_TAKES_BACK) for clause in aside)
+    takes_back = (_takes_back(message.text, each, index) for each in aside for index in each.span)
+    return is_mistaken or (answer and any(takes_back))
+
+
+def _takes_back(text: Text, clause: Clause, index: int) -> bool:
+    """Unlike "wait" in "is there a wait?", or "other" in "what other cards do you take?"."""
+    if text[index].has(Tag.OTHER):
+        is_of_answer = text[index + 1].has(Tag.DATE, Tag.TIME, Tag.PRONOUN_ONE)
+        return is_of_answer or clause.mood is not Mood.QUESTION
+    is_noun = (
+        text.beside(index, -1).has(Tag.ARTICLE, Tag.DETERMINER) and len(text[index].phrase) == 1
+    )
+    return text[index].has(*_TAKES_BACK) and not (is_noun and text[index].has(Tag.HEDGE))
 
 
 def declines(message: Message) -> bool:

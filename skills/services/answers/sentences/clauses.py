@@ -57,7 +57,13 @@ def _opens_a_clause(text: Text, index: int, is_first: bool) -> bool:
     if word.phrase.start != index:
         return False
     if word.has(Tag.CONJUNCTION):
-        return not (before.has(Tag.NUMBER_WORD) and text[index + 1].has(Tag.NUMBER_WORD))
+        is_in_number = before.has(Tag.NUMBER_WORD) and text[index + 1].has(Tag.NUMBER_WORD)
+        is_adverb = word.has(Tag.ADDITION) and before.has(Tag.SUBJECT, Tag.REQUEST)  # "I'd also"
+        return not is_in_number and not is_adverb
+    if word.has(Tag.SUBJECT) and before.has(Tag.YES) and is_first:
+        return True
+    if before.has(Tag.SUBJECT) and word.has(Tag.QUESTION) and not before.has(Tag.DETERMINER):
+        return False  # "I want to know"
     # Chinese asks in the middle of a clause or at its end.
     if before.has(Tag.CONJUNCTION, Tag.REQUEST) or (word.is_unspaced and not is_first):
         return False

@@ -8,7 +8,7 @@ from skills.services.answers.sentences.word import Word
 
 _KINDS_OF_PLACE = frozenset({Tag.IN, Tag.AT, Tag.WITH, Tag.EVENT, Tag.STREET, Tag.NUMBERED})
 # A word with no other tags than these may be part of a name without a capital.
-NOUNS = _KINDS_OF_PLACE | {Tag.NAME_PART, Tag.MONTH, Tag.FAMILY}
+NOUNS = _KINDS_OF_PLACE | {Tag.NAME_PART, Tag.SURROUNDINGS, Tag.MONTH, Tag.FAMILY}
 _NEVER = GRAMMAR | {Tag.NEGATION, Tag.DAY, Tag.CHANGE, Tag.REPAIR, Tag.WRONG, Tag.DOUBT}
 _MOST_WORDS_IN_A_STREET = 5
 _SHORTEST_BRAND = 3  # "7up", but not "5th"

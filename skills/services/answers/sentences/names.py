@@ -71,10 +71,12 @@ def as_typed(text: Text, name: Name, asked: Collection[str]) -> str:
         is_noun = text[index].tags & NOUNS and not text[index].has_capital
         return bool(is_noun and stop - start > 1) and not text.terms([index]).isdisjoint(asked)
 
-    if is_asked(start) and text[start].has(Tag.IN, Tag.AT, Tag.EVENT):
+    last, is_kind = text[stop - 1], text[start].has(Tag.IN, Tag.AT, Tag.EVENT)
+    is_added = last.has(Tag.EVENT, Tag.SURROUNDINGS) and name.is_marked and not last.has_capital
+    if is_asked(start) and (is_kind or text[start - 1].has(Tag.ARTICLE)):
         start += 2 if text[start + 1].has(Tag.JOINER) and stop - start > 2 else 1
-    elif is_asked(stop - 1) and text[stop - 1].has(Tag.AT, Tag.EVENT):
-        stop -= 1
+    elif is_added or (is_asked(stop - 1) and last.has(Tag.AT, Tag.EVENT)):
+        stop -= stop - start > 1
     elif not name.is_marked and text.beside(start, -1).tags >= {Tag.ARTICLE, Tag.NAME_PART}:
         start -= 1  # "le havre"
     return text.cut(range(start, stop))
@@ -86,7 +88,8 @@ def is_subject(text: Text, name: Name) -> bool:
     rest = [word for word in text.words[name.span.stop :] if word.pause == last.pause]
     if name.is_marked or not rest or not rest[0].has(Tag.COPULA):
         return False
-    return not any(word.has(Tag.YES, Tag.NAMING, Tag.MINE, *PLACE_ROLES) for word in rest)
+    chosen = (Tag.YES, Tag.NAMING, Tag.MINE, Tag.PRONOUN_ONE, *PLACE_ROLES)
+    return not any(word.has(*chosen) for word in rest)
 
 
 def _across_commas(text: Text, spans: list[range]) -> list[range]:

@@ -25,6 +25,7 @@ class Tag(StrEnum):
     RELATION = "relations"
     FAMILY = "family"
     ERRAND = "errands"
+    SURROUNDINGS = "surroundings"
     STREET = "streets"
     NUMBERED = "numbered"
     NAMING = "naming"

@@ -37,7 +37,7 @@ class Vocabulary:
     """The words of one language in Latin letters, and of all that have other scripts."""
 
     def __init__(self, language: str) -> None:
-        self.languages = [language, *(each for each in known_languages() if not is_latin(each))]
+        self.languages = [language, *_languages(in_latin=False)]
         tags: dict[Phrase, set[Tag]] = defaultdict(set)
         things: dict[Phrase, Thing] = {}
         for each in self.languages:
@@ -88,7 +88,7 @@ vocabulary_of = cache(Vocabulary)
 
 def latin_language_of(words: list[str], expected: str) -> str:
     """The expected one, unless another knows clearly more of the words."""
-    latin = [each for each in known_languages() if is_latin(each)]
+    latin = _languages(in_latin=True)
     expected = expected if expected in latin else "en"
 
     def known(language: str) -> float:
@@ -100,8 +100,13 @@ def latin_language_of(words: list[str], expected: str) -> str:
 
 
 @cache
-def is_latin(language: str) -> bool:
-    return script_of(word_table(language, "sentences")["tags"]["no"][0][0]) == "Latin"
+def _languages(in_latin: bool) -> list[str]:
+    """Those that have the table, by the script of their word for no."""
+    tables = {each: word_table(each, "sentences") for each in known_languages()}
+    scripts = {
+        each: script_of(table["tags"]["no"][0][0]) for each, table in tables.items() if table
+    }
+    return [each for each, script in scripts.items() if (script == "Latin") == in_latin]
 
 
 @lru_cache(maxsize=4096)
@@ -129,14 +134,15 @@ def _tags_in(language: str) -> dict[Phrase, set[Tag]]:
 def _entries(language: str) -> Iterator[tuple[Tag, str]]:
     for name, shorthands in word_table(language, "sentences").get("tags", {}).items():
         yield from ((Tag(name), shorthand) for shorthand in shorthands)
-    dates = word_table(language, "dates")["words"]
-    yield from ((Tag.DAY, each) for each in [*dates["weekday"], *dates["days"].values()])
-    yield from ((Tag.MONTH, each) for each in dates.get("month", []))
-    halves = word_table(language, "times")["words"].get("meridiem", {})
+    words = word_table(language, "dates").get("words", {})
+    days = [*words.get("weekday", []), *words.get("days", {}).values()]
+    yield from ((Tag.DAY, each) for each in days)
+    yield from ((Tag.MONTH, each) for each in words.get("month", []))
+    halves = word_table(language, "times").get("words", {}).get("meridiem", {})
     yield from ((Tag.MERIDIEM, each) for each in halves.values())
     numbers = word_table(language, "number")
     for table in ("cardinals", "scales"):
-        yield from ((Tag.NUMBER_WORD, "|".join(each)) for each in numbers[table].values())
+        yield from ((Tag.NUMBER_WORD, "|".join(each)) for each in numbers.get(table, {}).values())
 
 
 def _listed(tables: list[dict[str, Any]], key: str) -> tuple[str, ...]:

@@ -138,8 +138,10 @@ def _by_role(message: Message, question: Question, name: Name, is_clear: bool) -
     said, lead = name.preposition & PLACE_ROLES, lead_in(text, name.span.start, message.taken)
     if Tag.IN in said and text.has(lead[-1:], Tag.ARTICLE):
         said |= {Tag.AT}  # "in the Marriott"
-    is_trip = name.is_marked and text.has(lead[-2:-1], Tag.JOURNEY, Tag.TO)
-    if Tag.TO in said and is_trip and Tag.TO not in _asked(message):
+    is_trip = name.is_marked and (
+        Tag.TO in name.nouns or text.has(lead[-2:-1], Tag.JOURNEY, Tag.TO)
+    )
+    if Tag.TO in name.roles and is_trip and Tag.TO not in _asked(message):
         said |= {Tag.IN}  # "I'm going to Lyon"
     if said & asked:
         return Weight.ROLE

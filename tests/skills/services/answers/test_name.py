@@ -31,6 +31,7 @@ def test_a_name_alone_is_stored_as_typed(name):
     [
         ("en", CITY, "I'm going to San Diego.", "San Diego"),
         ("en", CITY, "im in denver pls", "denver"),
+        ("en", CITY, "the Leeds area", "Leeds"),
         ("en", CITY, "DENVER PLEASE", "DENVER"),
         ("en", PERSON, "my name is ahmed", "ahmed"),
         ("en", PERSON, "It's for my son, Tom", "Tom"),
