@@ -8,11 +8,12 @@ import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from importlib.resources import files
+from threading import Condition
 from typing import Any
 
 import re2
+from cachetools import cached
 
 from skills.services.definition.fields import MoveName
 from skills.services.moves.vocabulary import BREAK, NUMBER, Vocabulary
@@ -74,7 +75,7 @@ class _Language:
         return self._named[name] if name else _SIGNS.get(sign, sign)
 
 
-@cache
+@cached({}, condition=Condition())  # one thread builds it, and the others wait
 def grammar() -> Grammar:
     folder = sorted((files(__package__) / "languages").iterdir(), key=lambda file: file.name)
     tables = [tomllib.loads(file.read_text(encoding="utf-8")) for file in folder]

@@ -1,14 +1,16 @@
 """Traditional Chinese characters and their simplified forms."""
 
-from functools import cache
 from itertools import chain
+from threading import Condition
+
+from cachetools import cached
 
 _BLOCKS = (range(0x3400, 0x4DC0), range(0x4E00, 0xA000))
 # OpenCC keeps these apart, but Taiwan writes the first where the mainland writes the second.
 _REGIONAL = str.maketrans("帐著妳", "账着你")
 
 
-@cache
+@cached({}, condition=Condition())  # one thread builds it, and the others wait
 def simplified_forms() -> dict[int, str]:
     """For `str.translate`. By character, so that a word is the same alone and in a sentence."""
     from opencc import OpenCC
