@@ -9,6 +9,8 @@ from skills.services.flow.run import Run
 from skills.services.moves import Move, find_move, wants_to_undo
 from skills.services.outcome import Outcome
 from skills.services.routing import Route
+from skills.services.understanding import means_the_same
+from skills.services.understanding.openers import sounds_like_a_change, sounds_like_undoing
 
 
 def take(catalog: Catalog, route: Route) -> Outcome | None:
@@ -25,11 +27,20 @@ def take(catalog: Catalog, route: Route) -> Outcome | None:
     is_for_another = route.is_clear and route.skills[0].id != flow.id
     if is_for_another and not (is_cancel and find_move(text) == Move("cancel")):
         return None
-    if is_cancel or wants_to_undo(text) or _corrects(outcome, flow):
+    if is_cancel or wants_to_undo(text) or _undoes(route, flow) or _corrects(outcome, flow):
         return values.refuse(
             clarifying.dropped(outcome).remembering(last_flow=last), None, "too_late"
         )
     return None
+
+
+def _undoes(route: Route, flow: LiveSkill) -> bool:
+    """For "cancel the transfer", unless cancelling is what the flow itself does."""
+    definition = flow.definition
+    own_words = [definition.name, *definition.trigger.terms]
+    text = route.outcome.turn_context.message.text
+    is_named = any(skill.id == flow.id for skill in route.skills[:1])
+    return is_named and sounds_like_undoing(text) and not any(map(sounds_like_undoing, own_words))
 
 
 def _gives_values(outcome: Outcome, flow: LiveSkill) -> bool:
@@ -38,11 +49,17 @@ def _gives_values(outcome: Outcome, flow: LiveSkill) -> bool:
     reading = values.read(turn_context.message.text, places, turn_context, is_opening=True)
     if not places or is_free_text(places[0].question.step):
         return False
-    return places[0].id in reading.values or places[0].question.prefill([]) is not None
+    first = places[0]
+    is_same = first.question.step.remember and means_the_same(
+        turn_context.message.text, turn_context.locale
+    )
+    return is_same or first.id in reading.values or first.question.prefill([]) is not None
 
 
 def _corrects(outcome: Outcome, flow: LiveSkill) -> bool:
     turn_context = outcome.turn_context
+    if not sounds_like_a_change(turn_context.message.text):  # another value is another request
+        return False
     places = [
         replace(place, value=turn_context.remembered.get(place.question.step.input_key))
         for place in places_of([Run("", flow, turn_context.now)], turn_context)

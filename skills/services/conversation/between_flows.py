@@ -87,7 +87,12 @@ def _to_chosen_skill(catalog: Catalog, outcome: Outcome, chosen: events.SkillCho
     first = outcome.earlier.unclear_message
     assert first
     context = first["context"] | outcome.turn_context.message.context
-    asked_about = starting.reading(outcome.with_events(chosen), **{**first, "context": context})
+    asked_about = starting.reading(
+        outcome.with_events(chosen),
+        text=first["text"],
+        context=context,
+        classification=first["classification"],
+    )
     if chosen.skill_id:
         routed = routing.chosen(catalog, asked_about, catalog.skills[chosen.skill_id])
     else:

@@ -19,6 +19,7 @@ def ask(outcome: Outcome, skills: Sequence[LiveSkill]) -> Outcome:
         text=turn_context.shown_text(None),
         context=message.context,
         classification=message.classification,
+        is_negated=any(each.because == "negated" for each in outcome.all(events.Clarifying)),
     )
     return _putting(outcome, skills).remembering(
         unclear_message=unclear, question_id=turn_context.new_id("clarifying")
@@ -30,7 +31,11 @@ def choice_in(catalog: Catalog, outcome: Outcome) -> events.SkillChosen | None:
     skills, first = _offered(catalog, outcome), outcome.earlier.unclear_message
     if not (skills and first):
         return None
-    if (choice := picked(_choices(outcome, skills), outcome.turn_context)) is None:
+    turn_context = outcome.turn_context
+    # After "do not cancel it", an "ok" is no wish to cancel.
+    if first["is_negated"] and turn_context.message.choice is None and _is_yes(outcome):
+        return None
+    if (choice := picked(_choices(outcome, skills), turn_context)) is None:
         return None
     skill = next((each for each in skills if each.slug == choice), None)
     return events.SkillChosen(
@@ -40,14 +45,10 @@ def choice_in(catalog: Catalog, outcome: Outcome) -> events.SkillChosen | None:
 
 def asked_again(catalog: Catalog, outcome: Outcome) -> Outcome | None:
     """The turn, if the message neither chooses nor says anything new: "one sec", "yes"."""
-    earlier, turn_context, text = (
-        outcome.earlier,
-        outcome.turn_context,
-        outcome.turn_context.message.text,
-    )
+    earlier = outcome.earlier
     if not (skills := _offered(catalog, outcome)):
         return None
-    says_nothing = not trim(text) or read_answer(YES_NO, text, turn_context.locale)
+    says_nothing = not trim(outcome.turn_context.message.text) or _is_yes(outcome)
     if not (says_nothing or outcome.move in ("wait", "repeat")):
         return None
     outcome = outcome.saying("wait") if outcome.move == "wait" else outcome
@@ -60,6 +61,11 @@ def dropped(outcome: Outcome) -> Outcome:
     """Without routing's plan to ask, for a message that something else has taken."""
     kept: list[events.Event] = [e for e in outcome.events if not isinstance(e, events.Clarifying)]
     return replace(outcome, events=kept)
+
+
+def _is_yes(outcome: Outcome) -> bool:
+    turn_context = outcome.turn_context
+    return bool(read_answer(YES_NO, turn_context.message.text, turn_context.locale))
 
 
 def _putting(outcome: Outcome, skills: Sequence[LiveSkill]) -> Outcome:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from skills.services import events
 from skills.services.conversation import flow_moves, stack, values
 from skills.services.flow import follow_ups
-from skills.services.flow.inputs import Answer, AskAgain
+from skills.services.flow.inputs import Answer, AskAgain, Stop
 from skills.services.flow.places import places_of
 from skills.services.flow.questions import Question
 from skills.services.flow.run import Run
@@ -33,6 +33,8 @@ def take(outcome: Outcome, run: Run, choice: str) -> Outcome:
         case "which", _:
             unplaced, run = run.unplaced[0], replace(run, unplaced=run.unplaced[1:])
             changes = values.Changes({choice: unplaced["values"].get(choice)})
+        case "change", follow_ups.NONE if not run.question:  # neither agreed to, nor to be changed
+            return stack.advance(outcome, run, Stop("cancelled"))
         case "change", _:
             changes, run = values.Changes(to_ask=[choice]), replace(run, wishes=[])
     if changes and choice != follow_ups.NONE:

@@ -3,26 +3,35 @@
 from dataclasses import replace
 from typing import Any
 
-from skills.services import routing
 from skills.services.catalog import Catalog
-from skills.services.conversation import flow_moves, follow_up_replies, stack, starting, values
+from skills.services.conversation import (
+    flow_moves,
+    follow_up_replies,
+    interruptions,
+    stack,
+    starting,
+    values,
+)
 from skills.services.conversation.between_flows import with_move
 from skills.services.definition import CallStep, QuestionStep
 from skills.services.flow.inputs import Answer, Stop
 from skills.services.flow.places import Place, is_free_text, places_of
 from skills.services.flow.questions import Question
 from skills.services.flow.run import Run
+from skills.services.flow.secret_memory import private
 from skills.services.moves import guess_move, wants_to_undo
 from skills.services.outcome import Outcome
-from skills.services.routing import Route
 from skills.services.rules.escalation import escalate
 from skills.services.text.language import language_of
-from skills.services.text.normalising import bare, trim
+from skills.services.text.normalising import trim
 from skills.services.understanding import Reading
-from skills.services.understanding.openers import opens_a_correction, opens_a_request
+from skills.services.understanding.openers import (
+    opens_a_correction,
+    opens_a_request,
+    sounds_like_a_change,
+)
 
-# A short statement that is mostly keywords, such as "track my order", is a request and no answer.
-_WORDS_OF_A_COMMAND, _SHARE_IN_KEYWORDS = 4, 0.6
+_WORDS_OF_AN_OBJECTION = 8
 _WHEN = {"date", "time"}
 
 
@@ -32,34 +41,66 @@ def take_answer(
     """The open question would take the message. A word or two is no more than that."""
     step, text = question.step, outcome.turn_context.message.text
     run = replace(run, unplaced=[]) if run.unplaced else run
-    if step.sensitive or not _is_several_words(text):
+    if not _is_several_words(text):
         return stack.advance(outcome, run, Answer(value))
-    takes_anything = is_free_text(step) or step.input_validation.type == "name"
-    if opens_a_correction(text) or _may_hold_another_value(step, run):
-        places, reading, changes = _read(outcome, run)
-        own = {place.id for place in places if place.is_open}
-        is_for_another = bool(changes.values.keys() - own or changes.unplaced)
-        # Any text may name a day or call something wrong, and still be the answer.
-        if is_free_text(step):
-            is_for_another = is_for_another and reading.is_objection
-        if is_for_another or (changes.to_ask and not is_free_text(step)):
-            return _apply(catalog, outcome, run, places, changes, reading)
+    may_correct = opens_a_correction(text) if step.sensitive else sounds_like_a_change(text)
+    # A number, a day or a name could be part of any request. A code or an address is this one's.
+    is_general = step.input_validation.type in ("number", "name", *_WHEN) and not step.sensitive
+    named = (
+        is_general and not may_correct and interruptions.flow_named(catalog, outcome, run, question)
+    )
+    if named:
+        return interruptions.follow(catalog, named, run)
+    if may_correct or (not step.sensitive and _may_hold_another_value(step, run)):
+        if taken := _for_other_questions(catalog, outcome, run, step):
+            return taken
         run = values.with_wish(run, text, outcome.turn_context)
-    if takes_anything and step.interruptible and (route := _clear_request(catalog, outcome, run)):
-        return _interrupt(catalog, route, run)
+    takes_anything = is_free_text(step) or step.input_validation.type == "name"
+    may_leave = takes_anything and step.interruptible and not step.sensitive
+    if may_leave and (route := interruptions.clear_request(catalog, outcome, run)):
+        return interruptions.follow(catalog, route, run)
     return stack.advance(outcome, run, Answer(value))
+
+
+def _for_other_questions(
+    catalog: Catalog, outcome: Outcome, run: Run, step: QuestionStep
+) -> Outcome | None:
+    """The turn, if a message that the open question would take concerns another one."""
+    outcome, places, reading, changes = _read(outcome, run)
+    own = {place.id for place in places if place.is_open}
+    gives_a_value = bool(changes.values.keys() - own or changes.unplaced)
+    if is_free_text(step) and not gives_a_value:
+        # "Wrong day" may also be the answer, so it is taken for that if it is said again.
+        is_brief = len(outcome.turn_context.message.text.split()) <= _WORDS_OF_AN_OBJECTION
+        if not outcome.turn_context.is_private and (run.doubted_at == step.id or not is_brief):
+            return None
+        run = replace(run, doubted_at=step.id)
+    if is_free_text(step) and not reading.is_objection:  # any text may name a day
+        return None
+    if gives_a_value or changes.to_ask:
+        return _apply(catalog, outcome, run, places, changes, reading)
+    return follow_up_replies.ask_what_to_change(outcome, run) if reading.ambiguous else None
 
 
 def take(catalog: Catalog, outcome: Outcome, run: Run, question: Question | None) -> Outcome:
     """The open question does not take the message as it stands."""
     text = outcome.turn_context.message.text
-    places, reading, changes = _read(outcome, run)
+    outcome, places, reading, changes = _read(outcome, run)
     is_correction = reading.is_objection or bool(changes.to_ask)
+    may_be_request = question and changes and not (is_correction or reading.aside)
+    if (
+        question
+        and may_be_request
+        and (named := interruptions.flow_named(catalog, outcome, run, question))
+    ):
+        return interruptions.follow(catalog, named, run)
     if changes and (is_correction or reading.aside or not opens_a_request(text)):
         return _apply(catalog, outcome, run, places, changes, reading)
     is_confirming = run.follow_up is not None and run.follow_up["kind"] == "confirm"
     if is_confirming and not changes and reading.values.get(values.STAND_IN.id):
-        return follow_up_replies.take(_with_aside(catalog, outcome, run, reading), run, "yes")
+        return follow_up_replies.take(
+            interruptions.with_aside(catalog, outcome, run, reading), run, "yes"
+        )
     is_public = question and not (changes or question.step.sensitive)
     if question and is_public and question.why_rejected(text) == "half_of_day":
         vague = outcome.turn_context.mask(text, run)
@@ -67,10 +108,10 @@ def take(catalog: Catalog, outcome: Outcome, run: Run, question: Question | None
 
     original, outcome = outcome, _in_its_language(outcome)
     if question is None or question.step.interruptible:
-        route = _route(catalog, outcome, run)
+        route = interruptions.route(catalog, outcome, run)
         is_doubtful = bool(changes) or reading.is_objection
         if route.skills and (route.is_clear or not is_doubtful):
-            return _interrupt(catalog, route, run)
+            return interruptions.follow(catalog, route, run)
         outcome = route.outcome
     if changes:
         return _apply(catalog, starting.as_sent(outcome, original), run, places, changes, reading)
@@ -89,8 +130,12 @@ def take(catalog: Catalog, outcome: Outcome, run: Run, question: Question | None
 def take_rest(catalog: Catalog, outcome: Outcome, run: Run, rest: str) -> Outcome | None:
     """What follows "never mind" may be a correction, or the answer after all."""
     shortened = starting.reading(outcome, text=rest)
-    places, reading, changes = _read(shortened, run)
-    if not changes.values or (opens_a_request(rest) and not reading.is_objection):
+    shortened, places, reading, changes = _read(shortened, run)
+    if (
+        shortened.turn_context.is_private
+        or not changes.values
+        or (opens_a_request(rest) and not reading.is_objection)
+    ):
         return None
     taken = escalating(outcome, run) or _apply(catalog, shortened, run, places, changes, reading)
     return starting.as_sent(taken, outcome)
@@ -119,10 +164,21 @@ def _may_hold_another_value(step: QuestionStep, run: Run) -> bool:
     return kind in kinds or (kind in _WHEN and bool(has_calls or kinds & {*_WHEN, "choice"}))
 
 
-def _read(outcome: Outcome, run: Run) -> tuple[list[Place], Reading, values.Changes]:
+def _read(outcome: Outcome, run: Run) -> tuple[Outcome, list[Place], Reading, values.Changes]:
+    """A message that gives a secret anew is as private as one that was asked for it."""
     turn_context = outcome.turn_context
     places = places_of(stack.chain_of(outcome, run), turn_context)
     reading = values.read(turn_context.message.text, places, turn_context)
+    secret = {
+        place.id for place in places if place.question.step.sensitive and place.value is not None
+    }
+    if not secret.isdisjoint(
+        [*reading.values, *(id_ for a in reading.ambiguous for id_ in a.values)]
+    ):
+        turn_context = replace(
+            turn_context, secrets=private(turn_context.secrets, turn_context.message.text)
+        )
+        outcome = replace(outcome, turn_context=turn_context)
     changes = values.changes_in(reading, places, run, turn_context)
     if run.awaits_follow_up:  # a yes would be to the follow-up
         open_ids = {place.id for place in places if place.is_open}
@@ -130,7 +186,7 @@ def _read(outcome: Outcome, run: Run) -> tuple[list[Place], Reading, values.Chan
             k: v for k, v in changes.values.items() if not (k in open_ids and isinstance(v, bool))
         }
         changes = replace(changes, values=kept)
-    return places, reading, changes
+    return outcome, places, reading, changes
 
 
 def _apply(
@@ -144,49 +200,9 @@ def _apply(
     turn_context = outcome.turn_context
     run = replace(run, unplaced=[], wishes=[] if reading.is_objection else run.wishes)
     run = run if changes.to_ask else values.with_wish(run, turn_context.message.text, turn_context)
-    return values.apply(_with_aside(catalog, outcome, run, reading), run, places, changes)
-
-
-def _with_aside(catalog: Catalog, outcome: Outcome, run: Run, reading: Reading) -> Outcome:
-    """A question that came with an answer goes to guidance, while the flow moves on."""
-    if not reading.aside:
-        return outcome
-    route = _route(catalog, starting.reading(outcome, text=reading.aside), run)
-    if route.destination == "generate" and route.skills:
-        return starting.as_sent(routing.guide(catalog, route), outcome)
-    return outcome.saying("unanswered")
-
-
-def _route(catalog: Catalog, outcome: Outcome, run: Run) -> Route:
-    """Naming the flow that called this one asks for nothing else."""
-    route = routing.route(catalog, outcome, run)
-    callers = {each.skill.id for each in stack.chain_of(outcome, run)}
-    is_own = route.destination == "flow" and route.skills[0].id in callers
-    return Route("generate", [], route.outcome) if is_own else route
-
-
-def _clear_request(catalog: Catalog, outcome: Outcome, run: Run) -> Route | None:
-    """A statement is matched by keywords alone, so that an answer encodes nothing."""
-    message = outcome.turn_context.message
-    is_request = bool(message.intent) or opens_a_request(message.text)
-    if not is_request and len(message.text.split()) > _WORDS_OF_A_COMMAND:
-        return None
-    route = _route(catalog if is_request else replace(catalog, meaning=None), outcome, run)
-    if not (route.skills and route.is_clear):
-        return None
-    in_keywords = sum(map(len, route.outcome.matches[0].hits)) / max(len(bare(message.text)), 1)
-    return route if is_request or in_keywords >= _SHARE_IN_KEYWORDS else None
-
-
-def _interrupt(catalog: Catalog, route: Route, run: Run) -> Outcome:
-    if route.destination != "generate":
-        return starting.follow(catalog, route, run)
-    outcome, turn_context = route.outcome, route.outcome.turn_context
-    if not flow_moves.is_stuck(outcome, run):
-        prompt = turn_context.fill(run.question.input_prompt, run) if run.question else ""
-        asked = run.follow_up["text"] if run.follow_up else prompt
-        outcome = routing.guide(catalog, route, asked)
-    return flow_moves.detour(outcome, run, "side_question")
+    return values.apply(
+        interruptions.with_aside(catalog, outcome, run, reading), run, places, changes
+    )
 
 
 def _in_its_language(outcome: Outcome) -> Outcome:

@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
@@ -88,14 +89,14 @@ class Definition(Strict):
                 writers.setdefault(key, []).append(step)
         return writers
 
-    def reachable_from(self, step_id: str) -> set[str]:
+    def reachable_from(self, step_id: str, *, avoiding: Collection[str] = ()) -> set[str]:
         """The ids of this step and of all that it can lead to."""
-        reached, waiting = set(), [step_id]
+        reached, waiting = set(avoiding), [step_id]
         while waiting:
             if (step := self.steps_by_id.get(waiting.pop())) and step.id not in reached:
                 reached.add(step.id)
                 waiting += filter(None, step.exits.values())
-        return reached
+        return reached.difference(avoiding)
 
     @cached_property
     def questions(self) -> list[QuestionStep]:

@@ -1,6 +1,6 @@
 """A tool step's arguments. Dotted names nest: `items.0.sku` makes a list of objects."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from skills.services import limits
@@ -22,8 +22,13 @@ class BadArguments(Exception):
     """The call must not be made. The message quotes no data."""
 
 
-def arguments_of(step: ToolStep, scope: Scope, tool: BoundTool | None) -> dict[str, Any]:
-    """By dotted name, what to send. An optional argument that has no value is left out."""
+def arguments_of(
+    step: ToolStep, scope: Scope, tool: BoundTool | None, skipped: Collection[str]
+) -> dict[str, Any]:
+    """By dotted name, what to send. `skipped` are the keys of questions that were skipped.
+
+    Those are left out, and so is an optional argument that has no value.
+    """
     schema = tool.parameters if tool else None
     in_query = tool is not None and tool.takes_query
     arguments = {}
@@ -32,7 +37,7 @@ def arguments_of(step: ToolStep, scope: Scope, tool: BoundTool | None) -> dict[s
             arguments[name] = source.value
         elif (value := scope.lookup(source)) is not None and not (in_query and _is_blank(value)):
             arguments[name] = value
-        elif not is_optional(schema, name):
+        elif not (is_optional(schema, name) or source.removeprefix("collected_data.") in skipped):
             raise BadArguments(f'The argument "{name}" needs "{source}", which has no value.')
     try:
         fault = arguments_fault(schema, nest(arguments))

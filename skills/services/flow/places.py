@@ -10,8 +10,10 @@ from typing import Any, Literal
 from skills.services.definition import CallStep, QuestionStep
 from skills.services.flow.paths import dig
 from skills.services.flow.questions import Question
+from skills.services.flow.rounds import coming_round
 from skills.services.flow.run import Run
 from skills.services.flow.turn_context import TurnContext
+from skills.services.text.masking import MASK
 from skills.services.understanding import Slot
 
 Refusal = Literal["too_late", "not_correctable"]
@@ -38,7 +40,7 @@ class Place:
         question, step = self.question, self.question.step
         if is_free_text(step) or question.has_nothing_to_offer:
             return None
-        value = None if step.sensitive else self.value
+        value = MASK if step.sensitive and self.value is not None else self.value
         words = question.prompt, question.label, step.cues
         return Slot(self.id, step.input_key, question.validation, *words, value)
 
@@ -76,10 +78,13 @@ def _places_in(
     definition = run.skill.definition
     ahead = definition.reachable_from(run.step_id or definition.steps[0].id)
     passed = {footprint["step_id"]: at for at, footprint in enumerate(run.trail)}
+    coming = coming_round(run, turn_context)
     for step_id, path, step, reader in _questions_in(run, turn_context):
         question, is_passed = Question(step, reader, turn_context), bool(run.visits.get(step_id))
         if step_id == run.step_id:
             yield Place("", depth, path, question, None, is_open=True)
+        elif is_passed and step_id in coming:
+            yield Place("", depth, path, question, run.pending.get(path))
         elif is_passed and (is_settled or step_id not in passed):
             yield Place(
                 "", depth, path, question, dig(run.data, path.split(".")), refusal="too_late"

@@ -116,6 +116,7 @@ class Run:
     wishes: list[str] = field(default_factory=list)  # masked messages that may name a later option
     follow_up: FollowUp | None = None
     detours: int = 0  # messages in a row that were neither an answer nor an attempt
+    doubted_at: str | None = None  # a text question whose reply was taken for an objection
     has_given_help: bool = False
     vague_time: str | None = None  # an answer that lacked only its half of the day
 
@@ -160,6 +161,12 @@ class Run:
     @property
     def awaits_secret(self) -> bool:
         return self.question is not None and self.question.sensitive
+
+    @property
+    def skipped(self) -> list[str]:
+        """The keys of the optional questions that the customer has skipped."""
+        keys = (step.input_key for step in self.skill.definition.questions if step.optional)
+        return [key for key in keys if key in self.data and self.data[key] is None]
 
     @property
     def is_too_large(self) -> bool:

@@ -54,6 +54,11 @@ def secrets_in(message: Message, state: ThreadState) -> MessageSecrets:
     return MessageSecrets(state.awaits_secret, known, suspected, strays)
 
 
+def private(secrets: MessageSecrets, text: str) -> MessageSecrets:
+    """For a message that turns out to give a secret which was not being asked for."""
+    return replace(secrets, is_private=True, suspected=[*secrets.suspected, *codes_in(text)])
+
+
 def found_by(patterns: Iterable[str], text: str) -> list[str]:
     text = fold_digits(text)
     forms = {text, _GAP_IN_DIGITS.sub("", text)}

@@ -19,6 +19,7 @@ class UnclearMessage(TypedDict):
     text: str
     context: dict[str, Any]
     classification: dict[str, Any]
+    is_negated: bool
 
 
 class LastFlow(TypedDict):

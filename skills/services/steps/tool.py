@@ -29,7 +29,7 @@ class ToolHandler(StepHandler[ToolStep]):
         step, turn_context = self.step, active.turn_context
         tool = turn_context.tools.get(step.tool_name)
         try:
-            sent = arguments_of(step, turn_context.scope(active.run), tool)
+            sent = arguments_of(step, turn_context.scope(active.run), tool, active.run.skipped)
         except BadArguments as fault:
             failure = ToolResult(error=active.run.mask(str(fault)))
             if step.tool_result_key and active.store(step.tool_result_key, failure.value):

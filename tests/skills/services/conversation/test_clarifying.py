@@ -21,7 +21,7 @@ def test_the_question_offers_titles_and_none():
     assert turn.messages[-1].choices[0].label == "Cancel an order"
 
 
-@pytest.mark.parametrize("text", [None, "cancel an order", "1", "the first one", "yes"])
+@pytest.mark.parametrize("text", [None, "cancel an order", "1", "the first one"])
 def test_the_chosen_skill_gets_the_first_message(text):
     desk = asked()
     turn = desk.say(text) if text else desk.press(desk.turn, "cancel")
@@ -39,7 +39,7 @@ def test_anything_else_is_routed_afresh_and_closes_the_question():
     assert desk.press(desk.turn, "cancel").execution.skill == "table"
 
 
-@pytest.mark.parametrize("text", ["one sec", "say that again", " "])
+@pytest.mark.parametrize("text", ["one sec", "say that again", " ", "ok"])
 def test_a_message_that_says_nothing_new_leaves_the_question_open(text):
     desk = asked()
     assert desk.say(text).clarifying == ["cancel"]

@@ -1,7 +1,7 @@
 import pytest
 
 from skills.services.text.masking import MASK
-from tests.definitions import EMAIL, ask, call, end, flow
+from tests.definitions import EMAIL, ask, call, end, flow, when
 from tests.skills.services.conversation.bookings import (
     DATE,
     FRIDAY,
@@ -104,7 +104,8 @@ def test_a_correction_is_not_stored_as_a_text_answer():
     desk = returning()
     turn = desk.says("return", "11111111", "blender", "sorry, I meant the headphones")
     assert turn.reply == "Noted: item: Headphones.\n\nwhy?"
-    assert desk.say("wrong item, too big").execution.collected_data["why"] == "wrong item, too big"
+    assert desk.says("wrong item", "headphones").reply == "why?"
+    assert desk.say("wrong item").execution.collected_data["why"] == "wrong item"
 
 
 def test_an_option_may_be_named_before_a_tool_has_listed_it():
@@ -216,3 +217,72 @@ def test_several_options_are_stored_as_a_list_however_they_come():
     }
     desk = Desk(skills)
     assert desk.press(desk.say("go"), "olives").execution.collected_data == {"on": ["olives"]}
+
+
+def paying():
+    pin = {"regex": "[0-9]{4}", "extract": True}
+    steps = [
+        ask("amount", "pin", prompt="How much?", validation={"type": "number"}),
+        ask("pin", "note", validation=pin, sensitive=True, label="PIN"),
+        ask("note", "pay", optional=True),
+        call("pay", "book", arguments={key: key for key in ("amount", "pin", "note")}),
+    ]
+    return Desk({"pay": flow("transfer", *steps)})
+
+
+@pytest.mark.parametrize("text", ["sorry, the pin is 4821", "no, 4821"])
+def test_a_secret_that_is_corrected_is_masked_and_asked_for(text):
+    desk = paying()
+    turn = desk.says("transfer", "20", "1111", text)
+    assert (turn.action, desk.outcome.shown_text, desk.calls["book"]) == ("ask", MASK, [])
+    assert "4821" not in str([turn.reply, turn.execution.collected_data, desk.state.run])
+
+
+def test_a_correction_is_not_taken_for_the_secret():
+    desk = paying()
+    assert "pin" not in desk.says("transfer", "20", "sorry, make it 1500").execution.collected_data
+
+
+def test_a_skipped_answer_is_left_out_of_a_call():
+    desk = paying()
+    desk.says("transfer", "20", "1111", "skip")
+    assert desk.calls["book"] == [{"amount": 20, "pin": "1111"}]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_too_late"),
+    [("cancel the transfer", True), ("transfer 30", False), ("another transfer of 30", False)],
+)
+def test_after_a_flow_its_name_asks_for_another_unless_it_is_undone(text, is_too_late):
+    turn = paying().says("transfer", "20", "1111", "rent", text)
+    assert ("too late" in turn.reply, turn.execution is None) == (is_too_late, is_too_late)
+
+
+@pytest.mark.parametrize("text", ["track order 12345678", "table for 2", "I want a table for 2"])
+def test_a_request_for_another_flow_gives_this_one_no_value(text):
+    desk = paying()
+    desk.says("transfer", text)
+    assert all("amount" not in run.data for run in desk.outcome.runs)
+
+
+@pytest.mark.parametrize("acts_each_round", [True, False])
+@pytest.mark.parametrize("texts", [["yes", "3 coffees"], ["yes, coffee", "3"]])
+def test_in_a_loop_values_are_for_the_coming_round(acts_each_round, texts):
+    again = {"conditions": [when("more", "eq", True)], "next_step_id": "drink"}
+    steps = [
+        ask("drink", "cups", validation={"type": "choice", "options": ["tea", "coffee"]}),
+        ask("cups", "add", prompt="How many?", validation=NUMBER),
+        call("add", "book" if acts_each_round else "look", "more", arguments={"of": "drink"}),
+        ask("more", "fork", prompt="Another?", validation=YES_NO),
+        {"id": "fork", "type": "condition", "branches": [again]},
+    ]
+    desk = Desk({"f": flow("go", *steps)})
+    turn = desk.says("go", "tea", "2", *texts)
+    assert turn.execution.collected_data["drink"] == "coffee"
+    assert (turn.offer, desk.state.run.visits["drink"]) == (None, 2)
+
+
+def test_two_noes_end_the_engines_own_confirmation():
+    desk = Desk({"table": booking(confirms=False)})
+    turn = desk.says("a table for 4 guests tomorrow", "no", "no thanks")
+    assert (turn.execution.end_reason, desk.calls["book"]) == ("cancelled", [])
