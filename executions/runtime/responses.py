@@ -11,6 +11,7 @@ from skills.services.events import Choice, Transfer
 from skills.services.flow.run import EndReason, Run, Status
 from skills.services.flow.thread import Offer
 from skills.services.flow.tool_calls import ToolOffer
+from skills.services.knowledge import Source
 from skills.services.outcome import Action, Outcome
 from skills.services.ranker import Match
 from skills.services.routing import Destination
@@ -60,6 +61,7 @@ class _Decision(BaseModel):
     source_refs: list[str]
     tools: list[ToolOffer]
     prompt: Prompt | None
+    sources: list[Source]
     degraded: bool
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from skills.services import renderer
 from skills.services.catalog import SkillVersion
 from skills.services.flow.tool_calls import ToolOffer
+from skills.services.knowledge import Source
 from skills.services.message import HostLayer, HostLayers
 from skills.services.renderer import SEPARATOR
 from skills.services.settings import SpecialistSettings
@@ -35,6 +36,7 @@ class Guidance:
     source_refs: list[str] = field(default_factory=list)
     tools: list[ToolOffer] = field(default_factory=list)
     prompt: Prompt | None = None
+    sources: list[Source] = field(default_factory=list)  # the articles in the prompt
 
 
 def assemble(

@@ -9,6 +9,7 @@ from functools import cached_property
 from skills.services.definition import Definition
 from skills.services.errors import Unavailable
 from skills.services.flow.tool_calls import BoundTool
+from skills.services.knowledge import Knowledge
 from skills.services.matcher import Matcher
 from skills.services.matcher.keywords import KeywordMatcher
 from skills.services.matcher.meaning.encoder import Encoder
@@ -42,6 +43,7 @@ class Catalog:
     broken: frozenset[str] = frozenset()  # ids of live skills whose version no longer parses
     meaning: Matcher | None = None  # if any skill has examples
     encoder: Encoder | None = None  # the model that it matches with
+    knowledge: Knowledge | None = None  # if it has articles
     is_meaning_broken: bool = False  # they have, but their fit could not be loaded
     failed: bool = False  # the skills could not be loaded, so nothing is known of them
 

@@ -4,9 +4,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Discriminator, TypeAdapter
 
+from skills.services.brain.calls import Attempt, Purpose
 from skills.services.definition import MoveName, Priority
 from skills.services.flow.run import EndReason, FollowUpKind
 from skills.services.flow.thread import Offer
+from skills.services.knowledge import Passage, Source
 from skills.services.ranker import Match
 
 Repetition = Literal[
@@ -248,6 +250,71 @@ class GuidanceCarried(_Record):
     skills: list[str]
 
 
+class Classified(_Record):
+    type: Literal["classified"] = "classified"
+    found: dict[str, str]  # the keys that the engine added to the host's
+    by: Literal["local", "model"]
+
+
+class ArticlesSearched(_Record):
+    type: Literal["articles_searched"] = "articles_searched"
+    results: list[Passage]
+    near_misses: list[Source] = []
+
+
+class ModelCalled(_Record):
+    type: Literal["model_called"] = "model_called"
+    purpose: Purpose
+    attempts: list[Attempt]  # a second one is the fallback's
+    error: str | None = None  # why there was no answer
+    system: str | None = None  # the prompt, unless an earlier call of the turn had the same
+
+
+class ModelDecided(_Record):
+    """What the model said that the message meant. A saved test can hold it."""
+
+    type: Literal["model_decided"] = "model_decided"
+    decision: dict[str, Any]
+
+
+class ModelToolCalled(_Record):
+    type: Literal["model_tool_called"] = "model_tool_called"
+    tool: str
+    call_id: str
+    arguments: dict[str, Any]
+    error: str | None
+    status: int | None
+    milliseconds: int
+    body: Any
+
+
+class ModelToolRefused(_Record):
+    type: Literal["model_tool_refused"] = "model_tool_refused"
+    tool: str
+    because: str  # a sentence, which the model is told too
+
+
+class ModelToolProposed(_Record):
+    """The model asked for a tool that is not read-only, so the customer was asked."""
+
+    type: Literal["model_tool_proposed"] = "model_tool_proposed"
+    tool: str
+    arguments: dict[str, Any]
+
+
+class DraftRefused(_Record):
+    type: Literal["draft_refused"] = "draft_refused"
+    draft: str
+    reasons: list[str]
+
+
+class Replied(_Record):
+    """The engine wrote the reply, which is the next `Said`."""
+
+    type: Literal["replied"] = "replied"
+    by: Literal["model", "answer", "article", "phrase", "not_sure"]
+
+
 class Abstained(_Record):
     type: Literal["abstained"] = "abstained"
 
@@ -292,6 +359,15 @@ Event = Annotated[
     | SkillChosen
     | GuidanceGiven
     | GuidanceCarried
+    | Classified
+    | ArticlesSearched
+    | ModelCalled
+    | ModelDecided
+    | ModelToolCalled
+    | ModelToolRefused
+    | ModelToolProposed
+    | DraftRefused
+    | Replied
     | Abstained
     | AssemblerOff
     | Degraded,

@@ -5,6 +5,8 @@ from typing import Any, Literal, TypeVar
 
 from skills.services import events, limits
 from skills.services.assembler import Guidance
+from skills.services.brain.calls import ModelCall
+from skills.services.brain.writing import Writing
 from skills.services.definition import MoveName
 from skills.services.events import Event, Transfer
 from skills.services.flow.phrases import PhraseName
@@ -15,8 +17,8 @@ from skills.services.flow.turn_context import TurnContext
 from skills.services.flow.turn_secrets import secrets_after_turn
 from skills.services.ranker import Match
 
-Action = Literal["ask", "end", "transfer", "generate"]
-Wait = ToolCall  # the union of all that a turn can wait for, with or without a run
+Action = Literal["ask", "end", "transfer", "generate", "reply"]
+Wait = ToolCall | ModelCall  # the union of all that a turn can wait for, with or without a run
 E = TypeVar("E")
 
 
@@ -30,6 +32,7 @@ class Outcome:
     earlier: Memory = field(default_factory=Memory)  # as the last turn left it
     memory: Memory = field(default_factory=Memory)  # as this one leaves it, secrets aside
     paused: tuple[Run, ...] = ()  # all of the thread's, from the bottom of the stack up
+    writing: Writing | None = None  # while a model writes the reply
 
     @classmethod
     def begin(cls, turn_context: TurnContext, state: ThreadState) -> "Outcome":
@@ -111,6 +114,12 @@ class Outcome:
     def shown_text(self) -> str:
         """The customer's message, as it may be kept."""
         return self.turn_context.shown_text(self.run)
+
+    @property
+    def classification(self) -> dict[str, Any]:
+        """As it was used, and may be kept."""
+        shown: dict[str, Any] = self.shown_details.get("classification", {})
+        return shown
 
     @property
     def shown_details(self) -> dict[str, Any]:

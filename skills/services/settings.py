@@ -6,7 +6,15 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from skills.services import limits
-from skills.services.definition.fields import Language, Minutes, Region, Text, TimeZone, ToolName
+from skills.services.definition.fields import (
+    Language,
+    Minutes,
+    ModelName,
+    Region,
+    Text,
+    TimeZone,
+    ToolName,
+)
 from skills.services.definition.rules import EscalationRule, Terms
 from skills.services.flow.opening_hours import OpeningHours
 from skills.services.flow.phrases import PhraseName
@@ -27,6 +35,11 @@ class SpecialistSettings(Strict):
     persona: Annotated[str, Field(max_length=limits.INSTRUCTIONS_CHARS)] = ""
     prompt_assembler_enabled: bool = True
     prompt_budget_chars: Annotated[int, Field(ge=1, le=10_000_000)] = 64_000
+    answered_by: Literal["host", "engine"] = "host"
+    model: ModelName | None = None
+    fallback_model: ModelName | None = None
+    daily_model_calls: Annotated[int, Field(ge=0, le=10**9)] = 10_000
+    classify: Literal["local", "model", "off"] = "local"
     default_language: Language = "en"
     languages: Annotated[list[Language], Field(max_length=100)] = []  # none means any
     region: Region | None = None

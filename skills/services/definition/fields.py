@@ -66,6 +66,7 @@ def _scalar(value: object) -> object:
 
 Slug = Annotated[str, _described(_SLUG), AfterValidator(_slug)]
 ToolName = Annotated[str, _described(_TOOL_NAME), AfterValidator(_tool_name)]
+ModelName = ToolName  # of a connection to a language model
 Name = Annotated[str, Field(max_length=limits.NAME_CHARS)]
 Term = Annotated[str, Field(max_length=limits.TERM_CHARS)]
 Path = Annotated[str, Field(max_length=500)]  # into a run's data, such as `order.items.0.sku`

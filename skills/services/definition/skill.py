@@ -65,6 +65,7 @@ class Definition(Strict):
     priority: Annotated[int, Field(ge=-(10**9), le=10**9)] = 0
     trigger: Trigger = Trigger()
     instructions: Annotated[str, Field(max_length=limits.INSTRUCTIONS_CHARS)] = ""
+    answer: Text | None = None  # what customers are sent when no model writes the reply
     response_templates: list[ResponseTemplate] = []
     red_lines: list[RedLine] = []
     escalation_rules: list[EscalationRule] = []

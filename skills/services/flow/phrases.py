@@ -14,6 +14,8 @@ PhraseName = Literal[
     "noted", "confirm", "which_question", "what_to_change",
     "too_late", "already_done", "cannot_change", "remembered", "unanswered",
     "half_of_day", "between", "from", "up_to",
+    "welcome", "farewell", "not_sure", "near_skills", "source",
+    "confirm_tool", "tool_done", "tool_declined",
 ]  # fmt: skip
 
 PHRASES = cast(
