@@ -38,6 +38,12 @@ SENTENCES = {
     "test.accept": "accepted the new behaviour in the test @",
     "test.delete": "deleted the test @",
     "test.override": "published to @ although that broke saved tests: {tests}",
+    "article.create": "wrote the article @",
+    "article.update": "changed the article @",
+    "article.delete": "deleted the article @",
+    "specialist.import_articles": (
+        "imported articles into @: {created} new, {updated} changed, {deleted} removed"
+    ),
     "tool.create": "created the tool @",
     "tool.update": "changed the tool @: {changed}",
     "tool.delete": "deleted the tool @",

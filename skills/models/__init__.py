@@ -1,3 +1,4 @@
+from skills.models.article import Article, StoredIndex
 from skills.models.audit import AuditEntry
 from skills.models.evidence import LivePeriod, SavedTest
 from skills.models.installation import Installation
@@ -12,6 +13,7 @@ from skills.models.tool import Tool
 
 __all__ = [
     "ApiKey",
+    "Article",
     "AuditEntry",
     "Installation",
     "ItemIds",
@@ -23,6 +25,7 @@ __all__ = [
     "Skill",
     "Specialist",
     "StoredFit",
+    "StoredIndex",
     "StoredVector",
     "Submission",
     "Tool",
