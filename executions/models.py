@@ -19,8 +19,8 @@ class Thread(TenantModel):
     token = models.BigIntegerField(default=0)
     language = models.CharField(max_length=35, blank=True)
     memory = JSONTextField(default=dict)  # what the last turn left for the next
-    # While a tool is being called: the unfinished turn, sealed, and when its lease ends,
-    # in seconds since 1970 on the database's clock.
+    # While a tool or a model is being called: the unfinished turn, sealed, if it has decided
+    # anything yet, and when its lease ends, in seconds since 1970 on the database's clock.
     sealed_turn = models.TextField(blank=True)
     lease_until = models.FloatField(null=True, blank=True)
     created_at = models.DateTimeField()
@@ -126,6 +126,7 @@ class Turn(TenantModel):
         END = "end"
         TRANSFER = "transfer"
         GENERATE = "generate"
+        REPLY = "reply"
 
     class Routing(models.TextChoices):
         """Of a message that was matched on its own, and not as an answer inside a flow."""
@@ -133,6 +134,7 @@ class Turn(TenantModel):
         MATCHED = "matched"
         MISSED = "missed"
         ASKED = "asked"  # the customer was asked which skill they meant
+        ARTICLE = "article"  # no skill matched, but an article did
 
     specialist = models.ForeignKey(Specialist, models.CASCADE, related_name="+", db_index=False)
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="turns", db_index=False)
@@ -156,6 +158,7 @@ class Turn(TenantModel):
         Skill, models.CASCADE, null=True, blank=True, related_name="+", db_index=False
     )
     source_refs = models.TextField(blank=True)  # separated by spaces
+    source_ids = models.TextField(blank=True, db_default="")  # of its articles, likewise
     execution = models.ForeignKey(
         Execution, models.SET_NULL, null=True, blank=True, related_name="+"
     )
@@ -187,6 +190,11 @@ class Turn(TenantModel):
                 fields=["specialist", "-created_at"],
                 condition=models.Q(routing="asked"),
                 name="asked_turns",
+            ),
+            models.Index(
+                fields=["specialist", "-created_at"],
+                condition=~models.Q(source_ids=""),
+                name="turns_with_sources",
             ),
             models.Index(fields=["thread", "number"]),
         ]

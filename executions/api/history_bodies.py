@@ -11,6 +11,7 @@ from executions.runtime.responses import ExecutionSummary, ReplyMessage, with_cu
 from skills.services.definition import MoveName
 from skills.services.events import Transfer
 from skills.services.flow.thread import Offer
+from skills.services.knowledge import Source
 from skills.services.outcome import Action
 from skills.services.ranker import Match
 
@@ -40,6 +41,8 @@ class TurnRecord(BaseModel):
     execution_ids: list[str] = Field(description="Of every run that the turn touched.")
     matches: list[Match]
     source_refs: list[str]
+    sources: list[Source]
+    classification: dict[str, Any]
     abstain: bool
     degraded: bool
     trace: list[dict[str, Any]] = Field(
@@ -57,6 +60,7 @@ class TurnRecord(BaseModel):
             "created_at": turn.created_at,
             "text": turn.text,
             "choice": turn.request.get("choice"),
+            "classification": turn.request.get("classification", {}),
             "skill": turn.skill.slug if turn.skill else None,
             "execution_id": str(turn.execution_id) if turn.execution_id else None,
             "execution_ids": [run["id"] for run in response["executions"]],

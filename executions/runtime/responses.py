@@ -61,7 +61,8 @@ class _Decision(BaseModel):
     source_refs: list[str]
     tools: list[ToolOffer]
     prompt: Prompt | None
-    sources: list[Source]
+    sources: list[Source] = Field(description="The articles that the prompt or the reply draws on.")
+    classification: dict[str, Any] = Field(description="The host's keys, and the engine's.")
     degraded: bool
 
 
@@ -73,6 +74,7 @@ def _decision(outcome: Outcome) -> dict[str, Any]:
         "transfer": outcome.transfer,
         "matches": outcome.matches,
         "near_misses": outcome.near_misses,
+        "classification": outcome.classification,
         "degraded": outcome.degraded,
         **vars(outcome.guidance or Guidance()),
     }
@@ -111,6 +113,7 @@ class TurnResponse(_Decision, _Reply):
 
 def with_current_fields(stored: dict[str, Any]) -> dict[str, Any]:
     """A stored `TurnResponse`, with those that it lacks if an earlier release gave it."""
+    stored = {"sources": [], "classification": {}} | stored
     if "executions" in stored:
         return stored
     run, transfer = stored.get("execution"), stored.get("transfer")

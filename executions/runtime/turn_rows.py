@@ -24,6 +24,7 @@ def turn_rows(outcome: Outcome, thread: str, idempotency_key: IdempotencyKey) ->
         "abstain": response.abstain,
         "skill_id": hex_id(outcome.leading_skill_id),
         "source_refs": " ".join(response.source_refs),
+        "source_ids": " ".join(source.id for source in response.sources),
         "execution_id": hex_id(run.id if run else None),
         "response": response.model_dump(mode="json"),
         "trace": events.TRACE.dump_json(outcome.events).decode(),
@@ -45,4 +46,6 @@ def _routing(outcome: Outcome) -> str:
         return ""
     if outcome.all(events.Clarifying):
         return "asked"
-    return "matched" if outcome.matches else "missed"
+    if outcome.matches:
+        return "matched"
+    return "article" if outcome.guidance and outcome.guidance.sources else "missed"

@@ -86,7 +86,7 @@ BREAKING = {
     "200.reply may now be null": lambda e: e.fields("TurnResponse")["reply"].update(type="null"),
     '200.action is no longer "generate"': lambda e: e.fields("TurnResponse")["action"][
         "enum"
-    ].pop(),
+    ].remove("generate"),
 }
 
 

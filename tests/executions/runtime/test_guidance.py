@@ -42,7 +42,8 @@ def test_a_keyword_brings_the_skills_instructions_and_its_ref(api):
     assert set(turn) == {
         "id", "thread", "action", "language", "question_id", "messages", "reply", "execution",
         "transfer", "matches", "near_misses", "abstain", "skill_layer", "source_refs", "tools",
-        "prompt", "degraded", "move", "offer", "clarifying", "executions",
+        "prompt", "degraded", "move", "offer", "clarifying", "executions", "sources",
+        "classification",
     }  # fmt: skip
 
 
