@@ -9,11 +9,13 @@ from functools import cache
 from itertools import product
 from typing import Literal, get_args
 
+from skills.services.brain.calls import Attempt
 from skills.services.outcome import Action
 
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"  # read by prometheus_client as it is imported
 MEDIA_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 ToolOutcome = Literal["ok", "failed", "timed_out", "crashed"]
+ModelOutcome = Literal["ok", "failed", "timed_out", "crashed", "over_daily_limit"]
 JobOutcome = Literal["ok", "failed", "interrupted", "given_up"]
 
 _BUCKETS = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
@@ -47,6 +49,11 @@ class _Instruments:
         self.tool_calls = {outcome: calls.labels(outcome) for outcome in get_args(ToolOutcome)}
         self.degraded = counter("degraded_turns", "New turns answered in spite of a fault.")
         self.tool_seconds = histogram("tool_seconds", "Time that a tool call took.")
+        models = counter("model_calls", "Requests to language models.", "outcome")
+        tokens = counter("model_tokens", "Tokens that language models reported.", "direction")
+        self.model_calls = {outcome: models.labels(outcome) for outcome in get_args(ModelOutcome)}
+        self.input_tokens, self.output_tokens = tokens.labels("input"), tokens.labels("output")
+        self.model_seconds = histogram("model_seconds", "Time that a request to a model took.")
         self.jobs = counter("jobs", "Attempts at background jobs.", "kind", "outcome")
         self.request_seconds = cache(requests.labels)
 
@@ -75,6 +82,15 @@ def count_tool_call(outcome: ToolOutcome, seconds: float) -> None:
     if _instruments:
         _instruments.tool_calls[outcome].inc()
         _instruments.tool_seconds.observe(seconds)
+
+
+def count_model_call(outcome: ModelOutcome, attempt: Attempt | None = None) -> None:
+    if _instruments:
+        _instruments.model_calls[outcome].inc()
+        if attempt:
+            _instruments.model_seconds.observe(attempt.milliseconds / 1000)
+            _instruments.input_tokens.inc(attempt.input_tokens or 0)
+            _instruments.output_tokens.inc(attempt.output_tokens or 0)
 
 
 def declare_jobs(kinds: Iterable[str]) -> None:

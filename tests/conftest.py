@@ -11,6 +11,7 @@ from tests import embedding_models
 from tests.admin_client import logged_in
 from tests.api_client import Api
 from tests.factories import MembershipFactory, OrganizationFactory, SpecialistFactory
+from tests.mock_model import MockModel
 from tests.mock_tool import MockTool
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -92,6 +93,15 @@ def tool(api, settings):
     with MockTool({"status": "shipped"}) as mock:
         settings.SKILLENGINE_TOOL_ALLOW = [mock.address]
         api.add_tool("lookup", url=f"{mock.url}/orders")
+        yield mock
+
+
+@pytest.fixture
+def language_model(specialist, settings):
+    """A provider's mock, allowed, with which the specialist answers. Name it after `tool`."""
+    with MockModel() as mock:
+        settings.SKILLENGINE_TOOL_ALLOW = [*settings.SKILLENGINE_TOOL_ALLOW, mock.address]
+        mock.connect(specialist)
         yield mock
 
 

@@ -5,13 +5,14 @@ from django.core.management.base import CommandError
 
 from executions.models import Execution, Thread
 from skills.encryption import WrongSecretKey, seal, unseal
-from skills.models import Installation, Tool
+from skills.models import Installation, ModelConnection, Tool
 from skills.models.tenancy import TenantModel
 
 _PROOF = "skillengine"
 _SEALED_COLUMNS: list[tuple[type[TenantModel], str]] = [
     (Tool, "sealed_headers"),
     (Tool, "sealed_signing_secret"),
+    (ModelConnection, "sealed_api_key"),
     (Thread, "sealed_turn"),
     (Execution, "sealed"),
 ]
@@ -43,7 +44,7 @@ def _reseal() -> None:
             try:
                 resealed = seal(unseal(token))
             except WrongSecretKey:
-                if model is Tool:
+                if model in (Tool, ModelConnection):
                     raise
                 continue  # that one run fails at its next message
             # Conditional, so that an edit through a running server is not overwritten.

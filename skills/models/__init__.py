@@ -5,6 +5,7 @@ from skills.models.installation import Installation
 from skills.models.item_ids import ItemIds
 from skills.models.job import Job
 from skills.models.meaning import StoredFit, StoredVector
+from skills.models.model_connection import ModelConnection, ModelUsage
 from skills.models.organization import ApiKey, Membership, Organization
 from skills.models.skill import Skill, Version
 from skills.models.specialist import Specialist
@@ -20,6 +21,8 @@ __all__ = [
     "Job",
     "LivePeriod",
     "Membership",
+    "ModelConnection",
+    "ModelUsage",
     "Organization",
     "SavedTest",
     "Skill",

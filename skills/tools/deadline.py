@@ -9,9 +9,11 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
+from typing import TypeVar
 
-from skills.services.flow.tool_calls import ToolResult
-from skills.tools.errors import TIMED_OUT, CallFailed
+from skills.tools.errors import TIMED_OUT, TOO_MANY, CallFailed
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,11 @@ class Threads:
     def __init__(self, size: int) -> None:
         self._free = threading.BoundedSemaphore(size)
 
-    def run(self, work: Callable[[], ToolResult], deadline: Deadline) -> ToolResult:
+    def run(self, work: Callable[[], T], deadline: Deadline) -> T:
         seconds = deadline.seconds_left()
         if not self._free.acquire(blocking=False):
-            raise CallFailed("The tool was not called: too many earlier calls are still running.")
-        outcome: Future[ToolResult] = Future()
+            raise CallFailed(TOO_MANY)
+        outcome: Future[T] = Future()
         thread = threading.Thread(target=self._work, args=(work, outcome), name="tool", daemon=True)
         try:
             thread.start()
@@ -46,7 +48,7 @@ class Threads:
             raise CallFailed(TIMED_OUT, outcome_unknown=True)
         return outcome.result()
 
-    def _work(self, work: Callable[[], ToolResult], outcome: Future[ToolResult]) -> None:
+    def _work(self, work: Callable[[], T], outcome: Future[T]) -> None:
         try:
             try:
                 result = work()

@@ -1,11 +1,7 @@
 """Calls a tool over HTTP."""
 
-import socket
-import ssl
-import threading
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
-from typing import Any
 
 import httpx
 from ssrfguard import SSRFGuardError
@@ -13,6 +9,7 @@ from ssrfguard import SSRFGuardError
 from skills.models import Tool
 from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.services.text.masking import mask
+from skills.tools.connecting import Connection, is_about_certificate
 from skills.tools.deadline import Deadline, Threads
 from skills.tools.errors import TIMED_OUT, CallFailed
 from skills.tools.guard import transport_for
@@ -25,7 +22,7 @@ _threads = Threads(128)
 
 def call_endpoint(tool: Tool, call: ToolCall, deadline: Deadline) -> ToolResult:
     request = build_request(tool, call)
-    connection = _Connection()
+    connection = Connection()
     request.extensions = {
         "timeout": httpx.Timeout(deadline.seconds_left()).as_dict(),
         "trace": connection.watch,
@@ -56,46 +53,9 @@ def _exchange(request: httpx.Request) -> ToolResult:
     except httpx.TimeoutException:
         raise CallFailed(TIMED_OUT, outcome_unknown=True) from None
     except httpx.ConnectError as error:
-        if _is_about_certificate(error):
+        if is_about_certificate(error):
             raise CallFailed("The tool's TLS certificate could not be verified.") from None
         raise CallFailed("The tool could not be reached.") from None
     except httpx.TransportError:
         broken = "The tool's answer broke off or was not valid HTTP."
         return ToolResult(status=status, error=broken, outcome_unknown=True)
-
-
-def _is_about_certificate(error: BaseException | None) -> bool:
-    while error and not isinstance(error, ssl.SSLCertVerificationError):
-        error = error.__cause__ or error.__context__
-    return error is not None
-
-
-class _Connection:
-    """Lets the caller hang up, which frees the socket and wakes the thread that waits on it."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._socket: socket.socket | None = None
-        self._closed = False
-
-    @property
-    def was_connected(self) -> bool:
-        return self._socket is not None
-
-    def watch(self, event: str, details: dict[str, Any]) -> None:
-        if event != "connection.connect_tcp.complete":
-            return
-        stream = details["return_value"]
-        with self._lock:
-            if self._closed:  # a call already reported as failed must not be sent late
-                stream.close()
-                raise CallFailed(TIMED_OUT)
-            # A duplicate, because starting TLS detaches the original.
-            self._socket = stream.get_extra_info("socket").dup()
-
-    def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            if self._socket:
-                with self._socket, suppress(OSError):
-                    self._socket.shutdown(socket.SHUT_RDWR)

@@ -4,6 +4,7 @@ from skills.services import limits
 from skills.services.errors import Invalid
 
 TIMED_OUT = "The tool did not answer in time."
+TOO_MANY = "The tool was not called: too many earlier calls are still running."
 TOO_LARGE = f"The tool's answer is larger than the limit of {limits.TOOL_ANSWER_BYTES // 1024} KB."
 
 

@@ -30,32 +30,36 @@ def read_response(response: httpx.Response) -> ToolResult:
         error = f"The tool answered with status {status}."
     is_doubtful = response.is_success or status in _DOUBTFUL
     try:
-        content = _unpack(_receive(response), response.headers.get("Content-Encoding", ""))
+        content = read_content(response, limits.TOOL_ANSWER_BYTES)
         body = _parse(_decode(content, response.charset_encoding), response)
     except CallFailed as failure:
         return ToolResult(status=status, error=error or str(failure), outcome_unknown=is_doubtful)
     return ToolResult(body, status, error, outcome_unknown=is_doubtful and error is not None)
 
 
-def _receive(response: httpx.Response) -> bytes:
+def read_content(response: httpx.Response, limit: int) -> bytes:
+    return _unpack(_receive(response, limit), response.headers.get("Content-Encoding", ""), limit)
+
+
+def _receive(response: httpx.Response, limit: int) -> bytes:
     content = bytearray()
     for chunk in response.iter_raw():  # raw: httpx would unpack without a bound
         content += chunk
-        if len(content) > limits.TOOL_ANSWER_BYTES:
+        if len(content) > limit:
             raise CallFailed(TOO_LARGE)
     return bytes(content)
 
 
-def _unpack(content: bytes, encoding: str) -> bytes:
+def _unpack(content: bytes, encoding: str, limit: int) -> bytes:
     """We ask for no compression, but some servers compress regardless."""
     if not content or encoding.lower() in ("", "identity"):
         return content
     unpacker = zlib.decompressobj(_GZIP_OR_ZLIB)
     try:
-        content = unpacker.decompress(content, limits.TOOL_ANSWER_BYTES + 1)
+        content = unpacker.decompress(content, limit + 1)
     except zlib.error:
         raise CallFailed(_UNREADABLE) from None
-    if len(content) > limits.TOOL_ANSWER_BYTES:
+    if len(content) > limit:
         raise CallFailed(TOO_LARGE)
     if not unpacker.eof or unpacker.unused_data:
         raise CallFailed(_UNREADABLE)

@@ -1,0 +1,46 @@
+"""One call's connection, to a tool or to a language model."""
+
+import socket
+import ssl
+import threading
+from contextlib import suppress
+from typing import Any
+
+from skills.tools.errors import TIMED_OUT, CallFailed
+
+
+def is_about_certificate(error: BaseException | None) -> bool:
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
+class Connection:
+    """Lets the caller hang up, which frees the socket and wakes the thread that waits on it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._socket: socket.socket | None = None
+        self._closed = False
+
+    @property
+    def was_connected(self) -> bool:
+        return self._socket is not None
+
+    def watch(self, event: str, details: dict[str, Any]) -> None:
+        if event != "connection.connect_tcp.complete":
+            return
+        stream = details["return_value"]
+        with self._lock:
+            if self._closed:  # a call already reported as failed must not be sent late
+                stream.close()
+                raise CallFailed(TIMED_OUT)
+            # A duplicate, because starting TLS detaches the original.
+            self._socket = stream.get_extra_info("socket").dup()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            if self._socket:
+                with self._socket, suppress(OSError):
+                    self._socket.shutdown(socket.SHUT_RDWR)
