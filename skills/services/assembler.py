@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from skills.services import renderer
 from skills.services.catalog import SkillVersion
 from skills.services.flow.tool_calls import ToolOffer
-from skills.services.knowledge import Source
+from skills.services.knowledge import Passage, Source
 from skills.services.message import HostLayer, HostLayers
 from skills.services.renderer import SEPARATOR
 from skills.services.settings import SpecialistSettings
@@ -49,6 +49,7 @@ def assemble(
     settings: SpecialistSettings,
     tools: Mapping[str, ToolOffer],
     open_question: str | None = None,
+    passages: Sequence[Passage] = (),
 ) -> Guidance:
     """Give out the budget in order of precedence, which cuts from the last layer backwards.
 
@@ -82,6 +83,13 @@ def assemble(
     if skills or posture:
         layers["skill"] = _Layer(skill_layer, source_refs, len(rendered) < len(skills))
 
+    # Passages go whole too, as half of one could say the opposite.
+    lines = [renderer.ARTICLES, *map(renderer.render_passage, passages)] if passages else []
+    lines = [line for line in lines if budget.takes(line)]
+    sources = [passage.source for passage in passages[: max(len(lines) - 1, 0)]]
+    if passages:
+        text, is_cut = _join(lines) if sources else "", len(sources) < len(passages)
+        layers["kb"] = _Layer(text, [source.id for source in sources], is_cut)
     layers |= {name: budget.start_of(sent[name]) for name in ("kb", "corrections") if name in sent}
     manifest = [
         ManifestEntry(name, len(layer.text), layer.truncated, layer.source_refs)
@@ -94,6 +102,7 @@ def assemble(
         source_refs=source_refs,
         tools=[tools[name] for name in offered if name in tools],
         prompt=Prompt(_join([layer.text for layer in layers.values()]), manifest),
+        sources=sources,
     )
 
 

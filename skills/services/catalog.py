@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
+from skills.services.classifying import reads_classification
 from skills.services.definition import Definition
 from skills.services.errors import Unavailable
 from skills.services.flow.tool_calls import BoundTool
@@ -75,6 +76,20 @@ class Catalog:
     def owners_of(self, term: str) -> list[str]:
         """The slugs of the live skills that have a normalised term."""
         return self._owners.get(term, [])
+
+    @cached_property
+    def reads_classification(self) -> bool:
+        return reads_classification(self.settings, [s.definition for s in self.skills.values()])
+
+    @cached_property
+    def intents(self) -> list[str]:
+        """Those that live skills and rules name."""
+        definitions = [skill.definition for skill in self.skills.values()]
+        rules = self.settings.escalation_rules + [
+            r for d in definitions for r in d.escalation_rules
+        ]
+        named = [each.trigger.intents for each in definitions] + [rule.intents for rule in rules]
+        return sorted({intent for intents in named for intent in intents})
 
     @cached_property
     def _owners(self) -> dict[str, list[str]]:

@@ -302,6 +302,12 @@ class ModelToolProposed(_Record):
     arguments: dict[str, Any]
 
 
+class ProposalAnswered(_Record):
+    type: Literal["proposal_answered"] = "proposal_answered"
+    tool: str
+    is_accepted: bool
+
+
 class DraftRefused(_Record):
     type: Literal["draft_refused"] = "draft_refused"
     draft: str
@@ -366,6 +372,7 @@ Event = Annotated[
     | ModelToolCalled
     | ModelToolRefused
     | ModelToolProposed
+    | ProposalAnswered
     | DraftRefused
     | Replied
     | Abstained

@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeVar
 
 from skills.services import events, limits
 from skills.services.assembler import Guidance
+from skills.services.brain.advice import Advice, Undecided
 from skills.services.brain.calls import ModelCall
 from skills.services.brain.writing import Writing
 from skills.services.definition import MoveName
@@ -15,6 +16,7 @@ from skills.services.flow.thread import Memory, Offer, ThreadState
 from skills.services.flow.tool_calls import ToolCall
 from skills.services.flow.turn_context import TurnContext
 from skills.services.flow.turn_secrets import secrets_after_turn
+from skills.services.knowledge import Passage
 from skills.services.ranker import Match
 
 Action = Literal["ask", "end", "transfer", "generate", "reply"]
@@ -33,6 +35,8 @@ class Outcome:
     memory: Memory = field(default_factory=Memory)  # as this one leaves it, secrets aside
     paused: tuple[Run, ...] = ()  # all of the thread's, from the bottom of the stack up
     writing: Writing | None = None  # while a model writes the reply
+    advice: Advice = field(default_factory=Advice)
+    undecided: "Undecided[Outcome] | None" = None  # while a model is asked for advice
 
     @classmethod
     def begin(cls, turn_context: TurnContext, state: ThreadState) -> "Outcome":
@@ -42,6 +46,8 @@ class Outcome:
     @property
     def state(self) -> ThreadState:
         """The thread after this turn. A run in progress that it did not touch is not in it."""
+        if self.undecided:
+            return self.undecided.state
         turn_context = self.turn_context
         memory = secrets_after_turn(self.memory, turn_context, self.runs, self.events)
         return ThreadState(
@@ -60,9 +66,25 @@ class Outcome:
     def action(self) -> Action:
         if self.transfer:
             return "transfer"
-        if self.guidance:
+        has_replied = bool(self.all(events.Replied))
+        if self.guidance and not has_replied:
             return "generate"
-        return "ask" if self.open_run or self.clarifying or self.offer == "person" else "end"
+        if self.open_run or self.clarifying or self.offer == "person" or self.memory.proposal:
+            return "ask"
+        return "reply" if has_replied else "end"
+
+    @property
+    def passages(self) -> list[Passage]:
+        """Those that are good enough to answer from."""
+        return next((each.results for each in reversed(self.all(events.ArticlesSearched))), [])
+
+    @property
+    def can_call_model(self) -> bool:
+        """Not with a message that may be a secret, nor again once it has failed."""
+        turn_context = self.turn_context
+        is_secret = turn_context.is_private or turn_context.secrets.strays
+        has_failed = any(called.error for called in self.all(events.ModelCalled))
+        return turn_context.settings.model is not None and not (is_secret or has_failed)
 
     @property
     def move(self) -> MoveName | None:
@@ -107,7 +129,8 @@ class Outcome:
 
     @property
     def tool_seconds_left(self) -> float:
-        spent = sum(answered.milliseconds for answered in self.all(events.ToolAnswered))
+        spent = sum(each.milliseconds for each in self.all(events.ToolAnswered))
+        spent += sum(each.milliseconds for each in self.all(events.ModelToolCalled))
         return limits.TURN_TOOL_SECONDS - spent / 1000
 
     @property

@@ -24,6 +24,7 @@ Destination = Literal["flow", "transfer", "generate", "clarify"]
 OVER_BUDGET = events.Degraded(cause="The prompt had no room for every skill.")
 _NARROW_MISS = 0.08  # below the threshold
 _SLIGHT_CHARS = 4
+_PASSAGES = 3
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,10 @@ def route(catalog: Catalog, outcome: Outcome, run: Run | None = None) -> Route:
     skills = [each.skill for each in found.matches]
     carried = [] if skills else _carried_skills(catalog, outcome, found)
     is_asked = unsure and not run and _is_worth_asking(unsure, found, carried, outcome)
+    is_faint = unsure is None or (unsure.because == "weak" and not skills)
+    if (is_faint or not is_asked) and _destination(skills) == "generate":
+        outcome = _with_passages(catalog, outcome)
+        is_asked = is_asked and not outcome.passages  # an answer beats a question about a guess
     if carried and not is_asked:
         skills = carried
         outcome = outcome.with_events(events.GuidanceCarried(skills=[each.slug for each in skills]))
@@ -69,12 +74,13 @@ def route(catalog: Catalog, outcome: Outcome, run: Run | None = None) -> Route:
 
 def chosen(catalog: Catalog, outcome: Outcome, skill: LiveSkill) -> Route:
     """To a skill that the customer picked. The outcome's message is the one asked about."""
+    outcome = outcome if skill.definition.kind == "flow" else _with_passages(catalog, outcome)
     return replace(_to([skill], outcome), is_clear=True)
 
 
 def none_chosen(catalog: Catalog, outcome: Outcome) -> Route:
     """For "none of these": no skill fits the message that was asked about."""
-    return _to([], outcome.with_events(events.Matched(matches=[])))
+    return _to([], _with_passages(catalog, outcome.with_events(events.Matched(matches=[]))))
 
 
 def _find(catalog: Catalog, outcome: Outcome, run: Run | None) -> tuple[Outcome, Candidates | None]:
@@ -89,6 +95,24 @@ def _find(catalog: Catalog, outcome: Outcome, run: Run | None) -> tuple[Outcome,
     if found.is_meaning_broken:
         outcome = outcome.with_events(events.Degraded(cause="Matching by meaning failed."))
     return outcome, found
+
+
+def _with_passages(catalog: Catalog, outcome: Outcome) -> Outcome:
+    """A host that sends a `kb` layer has done its own search."""
+    turn_context, message = outcome.turn_context, outcome.turn_context.message
+    is_given = message.layers and message.layers.kb and message.layers.kb.text.strip()
+    is_wanted = turn_context.settings.prompt_assembler_enabled and not (is_given or outcome.move)
+    if not (catalog.knowledge and is_wanted and bare(message.text)):
+        return outcome
+    if outcome.all(events.ArticlesSearched):
+        return outcome
+    try:
+        found = catalog.knowledge.search(message.text, turn_context.language)
+    except Exception:
+        logger.exception("Searching the articles failed")
+        return outcome.with_events(events.Degraded(cause="Searching the articles failed."))
+    results, near_misses = found.results[:_PASSAGES], [each.source for each in found.near_misses]
+    return outcome.with_events(events.ArticlesSearched(results=results, near_misses=near_misses))
 
 
 def _to(skills: list[LiveSkill], outcome: Outcome, run: Run | None = None) -> Route:
@@ -144,13 +168,15 @@ def guide(catalog: Catalog, route: Route, open_question: str | None = None) -> O
     taken = [] if route.destination == "clarify" else route.skills
     skills = [skill for skill in taken if skill.definition.kind == "guidance"]
     # Abstaining says that no skill fits, which is not known if matching failed.
-    abstain = route.destination == "generate" and not skills and bool(outcome.all(events.Matched))
+    is_unanswered = route.destination == "generate" and not (skills or outcome.passages)
+    abstain = is_unanswered and bool(outcome.all(events.Matched))
     try:
         guidance = assemble(
             skills,
             abstain=abstain,
             carried=bool(outcome.all(events.GuidanceCarried)),
             open_question=open_question,
+            passages=outcome.passages,
             host=turn_context.message.layers or HostLayers(),
             language=turn_context.language,
             settings=turn_context.settings,

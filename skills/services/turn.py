@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any, Literal
 from uuid import UUID
 
 from skills.services import events, routing
+from skills.services.brain import classifying
+from skills.services.brain.advice import Advice, Undecided
+from skills.services.brain.calls import ModelCall
 from skills.services.catalog import Catalog
 from skills.services.conversation import between_flows, in_flow, offers, stack, starting
 from skills.services.conversation.concluding import conclude
@@ -24,16 +28,34 @@ from skills.services.text.language import language_of
 from skills.services.text.masking import mask
 
 Lapse = Literal["expired", "stopped"]
+_NO_ADVICE = Advice()
 
 
 def decide(
-    catalog: Catalog, state: ThreadState, message: Message, now: datetime, turn_id: UUID
+    catalog: Catalog,
+    state: ThreadState,
+    message: Message,
+    now: datetime,
+    turn_id: UUID,
+    advice: Advice = _NO_ADVICE,
 ) -> Outcome:
     """`turn_id` must be random: the ids of runs, questions and tool calls come from it."""
+    if catalog.settings.answered_by == "engine" and not catalog.settings.prompt_assembler_enabled:
+        catalog = catalog.with_guidance_on()
     outcome, run = _begin(catalog, state, message, now, turn_id)
-    if run:
-        return conclude(in_flow.take(catalog, outcome, stack.awake(run, outcome.turn_context)))
-    return conclude(between_flows.take(catalog, outcome))
+    if advice.happened:
+        outcome = replace(outcome, advice=advice).with_events(*advice.happened)
+    if classifying.is_needed(catalog):
+        outcome = classifying.classified(catalog, outcome, is_in_flow=run is not None)
+    if run and not outcome.wait:
+        outcome = in_flow.take(catalog, outcome, stack.awake(run, outcome.turn_context))
+    elif not outcome.wait:
+        outcome = between_flows.take(catalog, outcome)
+    if not isinstance(call := outcome.wait, ModelCall):
+        return conclude(outcome)
+    again = Undecided(state, partial(decide, catalog, state, message, now, turn_id))
+    asking = Outcome.begin(replace(outcome.turn_context, message=message), state)
+    return replace(asking, wait=call, advice=advice, undecided=again)
 
 
 def start(
@@ -78,10 +100,15 @@ def hand_over(
 
 
 def evaluate(
-    catalog: Catalog, message: Message, now: datetime, turn_id: UUID
+    catalog: Catalog, message: Message, now: datetime, turn_id: UUID, *, classify: bool = False
 ) -> tuple[routing.Destination, Outcome]:
-    """Route a message as on a new thread, but run no flow, and render guidance in any case."""
+    """Route a message as on a new thread, but run no flow, and render guidance in any case.
+
+    It calls no model. With `classify`, the message is classified even if nothing reads that.
+    """
     outcome, _ = _begin(catalog, ThreadState(), message, now, turn_id)
+    if classify or catalog.reads_classification:
+        outcome = classifying.locally(catalog, outcome)
     outcome = between_flows.with_move(outcome, find_move(message.text))
     route = between_flows.route(catalog, outcome)
     asked = [skill.slug for skill in route.skills] if route.destination == "clarify" else []

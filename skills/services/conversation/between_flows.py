@@ -1,7 +1,10 @@
 """A message that comes while no flow is in progress."""
 
+from dataclasses import replace
+
 from skills.services import events, routing
 from skills.services.answers import read_answer
+from skills.services.brain import deciding, proposals
 from skills.services.catalog import Catalog
 from skills.services.conversation import after_flows, clarifying, offers, stack, starting
 from skills.services.conversation.replies import YES_NO
@@ -34,6 +37,8 @@ def take(catalog: Catalog, outcome: Outcome) -> Outcome:
         return routed.outcome
     if taken := _to_paused_flow(routed) or after_flows.take(catalog, routed):
         return taken
+    if decided := _as_the_model_reads_it(catalog, routed):
+        return decided
     outcome = starting.follow(catalog, routed)
     # "Thanks" does not change the subject.
     return outcome.remembering(last_flow=outcome.earlier.last_flow) if outcome.move else outcome
@@ -51,6 +56,25 @@ def route(catalog: Catalog, outcome: Outcome) -> Route:
 
 def with_move(outcome: Outcome, move: Move | None) -> Outcome:
     return outcome.with_events(events.MoveMade(move=move.name)) if move else outcome
+
+
+def _as_the_model_reads_it(catalog: Catalog, routed: Route) -> Outcome | None:
+    """For a message that the rules are unsure of, or have nothing for. A negation stands."""
+    outcome = routed.outcome
+    is_negated = any(each.negated for each in outcome.all(events.Matched))
+    is_unsure = routed.destination == "clarify" or not (outcome.matches or outcome.passages)
+    if is_negated or not (is_unsure and deciding.is_open(outcome)):
+        return None
+    if not (near := deciding.nearest(catalog, outcome.turn_context)):
+        return None
+    if outcome.advice.decision is None:
+        return replace(outcome, wait=deciding.call_between_flows(outcome, near))
+    outcome, decision = deciding.decided(outcome, [], near)
+    if decision.skill is None:
+        return None
+    return starting.follow(
+        catalog, routing.chosen(catalog, clarifying.dropped(outcome), decision.skill)
+    )
 
 
 def _may_resume(outcome: Outcome) -> bool:
@@ -73,6 +97,8 @@ def _as_reply(catalog: Catalog, outcome: Outcome) -> Outcome | None:
         if outcome.paused:
             return offers.answer_resume(outcome, is_accepted=is_accepted)
         return outcome.with_events(events.ButtonIgnored()).saying("old_button")
+    if answered := proposals.take_reply(catalog, outcome):
+        return answered
     if chosen := clarifying.choice_in(catalog, outcome):
         return _to_chosen_skill(catalog, outcome, chosen)
     is_typed = (message.choice, message.in_reply_to) == (None, None)

@@ -5,15 +5,18 @@ from dataclasses import replace
 
 from skills.services import events
 from skills.services.answers import read_answer
-from skills.services.catalog import Catalog, LiveSkill
+from skills.services.catalog import Catalog, LiveSkill, SkillVersion
 from skills.services.conversation.replies import YES_NO, picked
 from skills.services.flow import follow_ups
+from skills.services.flow.phrases import PhraseName
 from skills.services.flow.thread import UnclearMessage
 from skills.services.outcome import Outcome
 from skills.services.text.normalising import trim
 
 
-def ask(outcome: Outcome, skills: Sequence[LiveSkill]) -> Outcome:
+def ask(
+    outcome: Outcome, skills: Sequence[SkillVersion], phrase: PhraseName = "clarify"
+) -> Outcome:
     turn_context, message = outcome.turn_context, outcome.turn_context.message
     unclear = UnclearMessage(
         text=turn_context.shown_text(None),
@@ -21,7 +24,7 @@ def ask(outcome: Outcome, skills: Sequence[LiveSkill]) -> Outcome:
         classification=message.classification,
         is_negated=any(each.because == "negated" for each in outcome.all(events.Clarifying)),
     )
-    return _putting(outcome, skills).remembering(
+    return _putting(outcome, skills, phrase).remembering(
         unclear_message=unclear, question_id=turn_context.new_id("clarifying")
     )
 
@@ -68,14 +71,14 @@ def _is_yes(outcome: Outcome) -> bool:
     return bool(read_answer(YES_NO, turn_context.message.text, turn_context.locale))
 
 
-def _putting(outcome: Outcome, skills: Sequence[LiveSkill]) -> Outcome:
-    question = follow_ups.question(
-        outcome.turn_context.phrase("clarify"), _choices(outcome, skills)
-    )
+def _putting(
+    outcome: Outcome, skills: Sequence[SkillVersion], phrase: PhraseName = "clarify"
+) -> Outcome:
+    question = follow_ups.question(outcome.turn_context.phrase(phrase), _choices(outcome, skills))
     return outcome.with_events(question).remembering(clarifying=[skill.slug for skill in skills])
 
 
-def _choices(outcome: Outcome, skills: Sequence[LiveSkill]) -> dict[str, str]:
+def _choices(outcome: Outcome, skills: Sequence[SkillVersion]) -> dict[str, str]:
     titles = {each.slug: outcome.turn_context.translate(each.definition.title) for each in skills}
     return follow_ups.or_none(titles, outcome.turn_context)
 

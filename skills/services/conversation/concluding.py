@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from skills.services import events
+from skills.services.brain import replying
 from skills.services.conversation import offers, stack
 from skills.services.flow.thread import LastFlow
 from skills.services.outcome import Outcome
@@ -14,6 +15,8 @@ _MOST_REMEMBERED, _REMEMBERED_CHARS = 30, 500
 
 
 def conclude(outcome: Outcome) -> Outcome:
+    if not outcome.wait:
+        outcome = replying.reply(outcome)
     if outcome.wait:
         return outcome
     outcome, run = _naming_values(outcome), outcome.run
@@ -34,7 +37,7 @@ def conclude(outcome: Outcome) -> Outcome:
         if outcome.paused and not outcome.question_id:
             outcome = offers.offer_resume(outcome)
     memory = outcome.memory
-    if memory.question_id or memory.has_abstained or memory.last_flow:
+    if memory.question_id or memory.has_abstained or memory.was_not_sure or memory.last_flow:
         return outcome.remembering(left_at=outcome.turn_context.now.timestamp())
     return outcome
 

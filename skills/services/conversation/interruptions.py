@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from skills.services import routing
-from skills.services.answers.tokens import words_of
+from skills.services.answers.tokens import is_question, words_of
 from skills.services.catalog import Catalog
 from skills.services.conversation import flow_moves, stack, starting
 from skills.services.flow.questions import Question
@@ -23,7 +23,7 @@ def with_aside(catalog: Catalog, outcome: Outcome, run: Run, reading: Reading) -
     if not reading.aside:
         return outcome
     found = route(catalog, starting.reading(outcome, text=reading.aside), run)
-    if found.destination == "generate" and found.skills:
+    if found.destination == "generate" and (found.skills or found.outcome.passages):
         return starting.as_sent(routing.guide(catalog, found), outcome)
     return outcome.saying("unanswered")
 
@@ -44,7 +44,7 @@ def flow_named(catalog: Catalog, outcome: Outcome, run: Run, question: Question)
     text = outcome.turn_context.message.text
     if not (question.step.interruptible and catalog.matcher.match(text, None)):
         return None
-    found = route(replace(catalog, meaning=None), outcome, run)
+    found = route(_by_keywords(catalog), outcome, run)
     if not (found.destination == "flow" and found.is_clear):
         return None
     asked = set(words_of(f"{question.prompt} {question.label} {question.step.input_key}"))
@@ -58,13 +58,21 @@ def clear_request(catalog: Catalog, outcome: Outcome, run: Run) -> Route | None:
     is_request = bool(message.intent) or opens_a_request(message.text)
     if not is_request and len(message.text.split()) > _WORDS_OF_A_COMMAND:
         return None
-    found = route(catalog if is_request else replace(catalog, meaning=None), outcome, run)
+    found = route(catalog if is_request else _by_keywords(catalog), outcome, run)
+    if is_question(message.text) and is_for_an_article(found):
+        return found
     if not (found.skills and found.is_clear):
         return None
     hits = found.outcome.matches[0].hits
     is_keywords = sum(map(len, hits)) >= _SHARE_IN_KEYWORDS * len(bare(message.text))
     is_order = is_keywords or any(is_command(message.text, hit) for hit in hits)
     return found if is_request or is_order else None
+
+
+def is_for_an_article(found: Route) -> bool:
+    """Whether it is a side question that no skill takes, and an article answers."""
+    text = found.outcome.turn_context.message.text
+    return not found.skills and bool(found.outcome.passages) and opens_a_request(text)
 
 
 def follow(catalog: Catalog, found: Route, run: Run) -> Outcome:
@@ -76,3 +84,7 @@ def follow(catalog: Catalog, found: Route, run: Run) -> Outcome:
         asked = run.follow_up["text"] if run.follow_up else prompt
         outcome = routing.guide(catalog, found, asked)
     return flow_moves.detour(outcome, run, "side_question")
+
+
+def _by_keywords(catalog: Catalog) -> Catalog:
+    return replace(catalog, meaning=None, knowledge=None)

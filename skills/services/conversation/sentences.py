@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+from skills.services import routing
+from skills.services.brain import deciding
 from skills.services.catalog import Catalog
 from skills.services.conversation import (
     flow_moves,
@@ -19,7 +21,7 @@ from skills.services.flow.places import Place, is_free_text, places_of
 from skills.services.flow.questions import Question
 from skills.services.flow.run import Run
 from skills.services.flow.secret_memory import private
-from skills.services.moves import guess_move, wants_to_undo
+from skills.services.moves import Move, guess_move, wants_to_undo
 from skills.services.outcome import Outcome
 from skills.services.rules.escalation import escalate
 from skills.services.text.language import language_of
@@ -110,7 +112,8 @@ def take(catalog: Catalog, outcome: Outcome, run: Run, question: Question | None
     if question is None or question.step.interruptible:
         route = interruptions.route(catalog, outcome, run)
         is_doubtful = bool(changes) or reading.is_objection
-        if route.skills and (route.is_clear or not is_doubtful):
+        is_side_question = interruptions.is_for_an_article(route) and not is_doubtful
+        if is_side_question or (route.skills and (route.is_clear or not is_doubtful)):
             return interruptions.follow(catalog, route, run)
         outcome = route.outcome
     if changes:
@@ -122,9 +125,35 @@ def take(catalog: Catalog, outcome: Outcome, run: Run, question: Question | None
     if move := guess_move(text, catalog.encoder):
         outcome = with_move(outcome, move)
         return escalating(outcome, run) or flow_moves.make(catalog, outcome, run, move)
+    if decided := _as_the_model_reads_it(catalog, outcome, run, places):
+        return decided
     if run.awaits_follow_up:
         return flow_moves.detour(outcome, run, "other_values", "invalid_answer")
     return stack.advance(outcome, run, Answer(None))
+
+
+def _as_the_model_reads_it(
+    catalog: Catalog, outcome: Outcome, run: Run, places: list[Place]
+) -> Outcome | None:
+    """The model only points. What it points at is taken like any unasked value or move."""
+    turn_context = outcome.turn_context
+    if not deciding.is_open(outcome) or run.question is None:
+        return None
+    own = {each.skill.id for each in stack.chain_of(outcome, run)}
+    near = deciding.nearest(catalog, turn_context, own) if run.question.interruptible else []
+    if outcome.advice.decision is None:
+        return replace(outcome, wait=deciding.call_in_flow(outcome, places, near))
+    outcome, decision = deciding.decided(outcome, places, near)
+    if changes := values.changes_in(Reading(decision.values), places, run, turn_context):
+        return values.apply(outcome, run, values.none_open(places, run), changes)
+    if decision.move:
+        outcome = with_move(outcome, Move(decision.move))
+        return escalating(outcome, run) or flow_moves.make(
+            catalog, outcome, run, Move(decision.move)
+        )
+    if decision.skill:
+        return interruptions.follow(catalog, routing.chosen(catalog, outcome, decision.skill), run)
+    return None
 
 
 def take_rest(catalog: Catalog, outcome: Outcome, run: Run, rest: str) -> Outcome | None:

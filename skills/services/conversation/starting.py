@@ -64,11 +64,7 @@ def _enter(outcome: Outcome, flow: SkillVersion) -> Outcome:
     places = places_of(stack.chain_of(outcome, run), turn_context)
     found = values.read(text, places, turn_context, is_opening=True)
     changes = values.changes_in(found, places, run, turn_context)
-    # The open question was not what this message replied to, so its value counts as unasked.
-    places = [
-        replace(each, is_open=False, at=len(run.trail) - 1) if each.is_open else each
-        for each in places
-    ]
+    places = values.none_open(places, run)
     if changes and run.trail:
         return values.apply(outcome, values.with_wish(run, text, turn_context), places, changes)
     return stack.advance(outcome, run, AskAgain("resumed"))

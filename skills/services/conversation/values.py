@@ -75,6 +75,12 @@ def changes_in(
     return Changes(safe, [id_ for id_ in to_ask if not by_id[id_].is_open], unplaced)
 
 
+def none_open(places: Sequence[Place], run: Run) -> list[Place]:
+    """For a message that was no reply to the open question, whose value then counts as unasked."""
+    at = len(run.trail) - 1
+    return [replace(each, is_open=False, at=at) if each.is_open else each for each in places]
+
+
 def with_wish(run: Run, text: str, turn_context: TurnContext) -> Run:
     """Keep the message for a question whose options a tool has yet to give."""
     waits = any(step.input_validation.options_from for step in run.skill.definition.questions)

@@ -10,7 +10,7 @@ from skills.services.flow.run import Run
 Offer = Literal["person", "resume"]
 
 # The fields of the memory that may give a secret away.
-SEALED = ("secret_digests", "unclear_message")
+SEALED = ("secret_digests", "unclear_message", "proposal")
 
 
 class UnclearMessage(TypedDict):
@@ -20,6 +20,15 @@ class UnclearMessage(TypedDict):
     context: dict[str, Any]
     classification: dict[str, Any]
     is_negated: bool
+
+
+class Proposal(TypedDict):
+    """A call that a model has asked for, and that waits for the customer's yes."""
+
+    id: str
+    tool: str
+    arguments: dict[str, Any]
+    skill_ids: list[str]  # of the guidance that offered the tool
 
 
 class LastFlow(TypedDict):
@@ -40,7 +49,9 @@ class Memory:
     offer: Offer | None = None
     clarifying: list[str] = field(default_factory=list)  # slugs
     unclear_message: UnclearMessage | None = None
+    proposal: Proposal | None = None
     has_abstained: bool = False
+    was_not_sure: bool = False  # the engine said that it did not know
     left_at: float | None = None  # when these and `last_flow` were set, in seconds since 1970
     # A secret may come late, come twice, or be quoted by the host. `secret_memory` keeps the rest.
     awaits_secret: bool = False  # a run was ended while it waited for a sensitive answer
@@ -65,7 +76,9 @@ _PASSING: dict[str, Any] = {
     "offer": None,
     "clarifying": [],
     "unclear_message": None,
+    "proposal": None,
     "has_abstained": False,
+    "was_not_sure": False,
     "left_at": None,
 }
 

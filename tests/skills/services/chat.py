@@ -37,11 +37,14 @@ class Chat:
         self.now = NOW
         self.tool = tool  # a function from ToolCall to ToolResult
 
+    def perform(self, wait):
+        return self.tool(wait)
+
     def say(self, text, **fields):
         message = parse(Message, {"text": text, **fields})
         outcome = turn.decide(self.catalog, self.state, message, self.now, uuid4())
         while outcome.wait:
-            outcome = waits.take_result(outcome, self.tool(outcome.wait))
+            outcome = waits.take_result(outcome, self.perform(outcome.wait))
         self.outcome = outcome
         self.state = outcome.state
         return TurnResponse.of(outcome, "t")
