@@ -12,14 +12,13 @@ from skills.actions.exporting import export_skills
 from skills.actions.importing.applying import import_skills
 from skills.actions.importing.plan import OUTCOMES
 from skills.api.base import SpecialistView
-from skills.import_export.file_transfer import download, uploaded_files
+from skills.import_export.file_transfer import download, refuse_other_fields, uploaded_files
 from skills.import_export.formats import EXPORTS
 from skills.import_export.reading import read
 from skills.services.errors import Invalid, Problem
 from skills.services.saved_tests.spec import NamedScript
-from skills.services.validation.cleaning import clean_text
 
-_FORM = {
+FILE_FORM = {
     "type": "object",
     "properties": {"file": {"type": "string", "format": "binary"}},
     "required": ["file"],
@@ -62,7 +61,7 @@ class ImportView(SpecialistView):
             OpenApiParameter("force", bool, description=_FORCE),
             OpenApiParameter("dry_run", bool, description="Answer the same, and change nothing."),
         ],
-        request={"multipart/form-data": _FORM},
+        request={"multipart/form-data": FILE_FORM},
         responses=ImportReport,
     )
     def post(self, request: Request, **path: str) -> Response:
@@ -70,9 +69,7 @@ class ImportView(SpecialistView):
         publish, dry_run = _flag(request, "publish"), _flag(request, "dry_run")
         form = request._request
         files = uploaded_files(form)
-        if unknown := {*form.POST, *form.FILES} - {"file", "csrfmiddlewaretoken"}:
-            message = 'Unknown field. The form takes "file"; options go in the query.'
-            raise Invalid.at(clean_text(min(unknown)), message)
+        refuse_other_fields(form)
         plan = import_skills(
             self.actor,
             self.specialist,

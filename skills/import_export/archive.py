@@ -11,6 +11,8 @@ from skills.import_export.skill_set import File
 from skills.services import limits
 from skills.services.errors import Invalid, TooLarge
 
+NESTED_ZIPS = 2
+
 _JUNK = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"}
 _ENCRYPTED = 0x1
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)

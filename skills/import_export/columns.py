@@ -33,7 +33,7 @@ class Columns(NamedTuple):
 
 def columns_of(names: dict[int, str]) -> Columns | None:
     """The columns to read, if these names are a header."""
-    index = {_key(name): column for column, name in names.items()}
+    index = {column_key(name): column for column, name in names.items()}
     text, label = (next((index[n] for n in kind if n in index), None) for kind in (TEXT, LABEL))
     if text is None or label is None:
         return None
@@ -48,7 +48,16 @@ def examples_under(
     warnings: list[Problem],
 ) -> Iterator[Example]:
     _check_distinct(header, columns, source)
-    noted = set(columns)
+    for place, cells in cells_under(header, set(columns), rows, source, warnings):
+        if any(values := [cells.get(column, "") for column in columns]):
+            yield Example(place, *values)
+
+
+def cells_under(
+    header: TableRow, read: set[int], rows: Iterable[TableRow], source: str, warnings: list[Problem]
+) -> Iterator[tuple[str, dict[int, str]]]:
+    """Each row's place and cells. Warns once of each column that is not to be `read`."""
+    noted = set(read)
     for row in rows:
         if row.cells == header.cells:  # tables pasted one under another
             continue
@@ -57,23 +66,21 @@ def examples_under(
             noted.add(column)
             name = f'"{header.cells[column]}"' if column in header.cells else column + 1
             warnings.append(Problem(source, f"Column {name} was not imported."))
-        for column in columns:
+        for column in sorted(read):
             if column in row.errors:
                 raise Invalid.at(place, row.errors[column])
             if column in row.warnings:
                 warnings.append(Problem(place, row.warnings[column]))
-        text, label, instructions = (row.cells.get(column, "") for column in columns)
-        if text or label or instructions:
-            yield Example(place, text, label, instructions)
+        yield place, row.cells
 
 
 def _check_distinct(header: TableRow, columns: Columns, source: str) -> None:
-    used = {_key(header.cells[column]) for column in columns if column in header.cells}
+    used = {column_key(header.cells[column]) for column in columns if column in header.cells}
     for column, name in header.cells.items():
-        if column not in columns and _key(name) in used:
+        if column not in columns and column_key(name) in used:
             message = f'Two columns are named "{name}". Rename or remove one.'
             raise Invalid.at(f"{source}, row {header.number}", message)
 
 
-def _key(name: str) -> str:
+def column_key(name: str) -> str:
     return re.sub(r"[:*]$", "", tidy(name)).strip().casefold()

@@ -1,18 +1,18 @@
-"""Examples in CSV and TSV."""
+"""The rows of a CSV or TSV file, and the examples in them."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import TypeVar
 
 import regex
 
 from skills.import_export.columns import (
     HEADER_WITHIN,
     NO_HEADER,
-    Columns,
     TableRow,
     columns_of,
     examples_under,
@@ -21,6 +21,8 @@ from skills.import_export.decoding import decode_csv
 from skills.import_export.examples import Example, tidy
 from skills.import_export.skill_set import File
 from skills.services.errors import Invalid, Problem
+
+C = TypeVar("C")
 
 _DELIMITERS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^\r\n" ])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
@@ -36,29 +38,50 @@ def protected(text: str) -> str:
 
 
 def delimited_examples(file: File, warnings: list[Problem]) -> list[Example]:
-    text = decode_csv(file, warnings)
-    declared = _DECLARED.match(text)
-    text = text[declared.end() :] if declared else text
-    delimiter, header, columns = _header(text, declared[1] if declared else _DELIMITERS, file.name)
-    records = list(_records(text, delimiter, header.number, file.name))
-    (_, names), body = records[0], records[1:]
-    _check_widths(body, len(names), header, delimiter, file.name)
-    rows = (_row(*record) for record in body)
+    text, delimiters = delimited_text(file, warnings)
+    if not (found := find_header(text, delimiters, columns_of)):
+        raise Invalid.at(file.name, NO_HEADER)
+    delimiter, header, columns = found
+    rows = rows_under(header, text, delimiter, file.name)
     examples = list(examples_under(header, columns, rows, file.name, warnings))
     warnings += _swallowed_rows(examples, delimiter)
     return examples
 
 
-def _header(text: str, delimiters: str, name: str) -> tuple[str, TableRow, Columns]:
+def delimited_text(file: File, warnings: list[Problem]) -> tuple[str, str]:
+    """The table, and the delimiters that it may have."""
+    text = decode_csv(file, warnings)
+    declared = _DECLARED.match(text)
+    return (text[declared.end() :], declared[1]) if declared else (text, _DELIMITERS)
+
+
+def find_header(
+    text: str, delimiters: str, as_header: Callable[[dict[int, str]], C | None]
+) -> tuple[str, TableRow, C] | None:
     """The delimiter is the one that reveals a header."""
     for delimiter in delimiters:
-        reader = csv.reader(io.StringIO(text, ""), delimiter=delimiter, skipinitialspace=True)
-        rows = (_row(number, cells) for number, cells in enumerate(reader, 1) if any(cells))
-        with suppress(csv.Error):
-            for row in islice(rows, HEADER_WITHIN):
-                if columns := columns_of(row.cells):
-                    return delimiter, row, columns
-    raise Invalid.at(name, NO_HEADER)
+        for row in first_rows(text, delimiter):
+            if columns := as_header(row.cells):
+                return delimiter, row, columns
+    return None
+
+
+def first_rows(text: str, delimiter: str) -> Iterator[TableRow]:
+    """Read leniently, since the delimiter may be the wrong one."""
+    reader = csv.reader(io.StringIO(text, ""), delimiter=delimiter, skipinitialspace=True)
+    rows = (_row(number, cells) for number, cells in enumerate(reader, 1) if any(cells))
+    with suppress(csv.Error):
+        yield from islice(rows, HEADER_WITHIN)
+
+
+def rows_under(header: TableRow, text: str, delimiter: str, name: str) -> list[TableRow]:
+    (_, names), *body = _records(text, delimiter, header.number, name)
+    _check_widths(body, len(names), header, delimiter, name)
+    return [_row(*record) for record in body]
+
+
+def all_rows(text: str, delimiter: str, name: str) -> list[TableRow]:
+    return [_row(*record) for record in _records(text, delimiter, 1, name)]
 
 
 def _records(text: str, delimiter: str, first: int, name: str) -> Iterator[tuple[int, list[str]]]:

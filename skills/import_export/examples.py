@@ -46,7 +46,7 @@ def gather(examples: Iterable[Example], warnings: list[Problem]) -> SkillSet:
                 break
     if errors:
         raise Invalid(errors)
-    return SkillSet([skill.portable(slug) for slug, skill in skills.items()], _capped(warnings))
+    return SkillSet([skill.portable(slug) for slug, skill in skills.items()], capped(warnings))
 
 
 @dataclass
@@ -105,7 +105,7 @@ def _check_lengths(example: Example) -> None:
             raise Invalid.at(example.place, message)
 
 
-def _capped(warnings: list[Problem]) -> list[Problem]:
+def capped(warnings: list[Problem]) -> list[Problem]:
     """A file of unlabelled rows should not answer with a warning for each."""
     if len(warnings) <= MOST_PROBLEMS:
         return warnings

@@ -1,4 +1,4 @@
-"""Skills' files over HTTP, for the API and the admin alike."""
+"""Files over HTTP, for the API and the admin alike."""
 
 from django.core.exceptions import TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +10,7 @@ from skills.import_export.formats import EXPORTS, write
 from skills.import_export.skill_set import File, SkillSet
 from skills.services import limits
 from skills.services.errors import Invalid, TooLarge
+from skills.services.validation.cleaning import clean_text
 
 
 def import_too_large() -> TooLarge:
@@ -28,6 +29,12 @@ def uploaded_files(request: HttpRequest) -> list[File]:
     if sum(upload.size or 0 for upload in uploads) > limits.IMPORT_BYTES:
         raise import_too_large()
     return [File(upload.name or "", upload.read()) for upload in uploads]
+
+
+def refuse_other_fields(request: HttpRequest) -> None:
+    if unknown := {*request.POST, *request.FILES} - {"file", "csrfmiddlewaretoken"}:
+        message = 'Unknown field. The form takes only "file"; any options go in the query.'
+        raise Invalid.at(clean_text(min(unknown)), message)
 
 
 def download(skill_set: SkillSet, format_: str, name: str) -> HttpResponse:

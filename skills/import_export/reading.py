@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import PurePosixPath
 
 from skills.import_export import agent_skills
-from skills.import_export.archive import SizeBudget, is_workbook, unzipped
+from skills.import_export.archive import NESTED_ZIPS, SizeBudget, is_workbook, unzipped
 from skills.import_export.decoding import decode, decode_csv
 from skills.import_export.documents import read_json, read_yaml
 from skills.import_export.formats import READERS
@@ -24,7 +24,6 @@ from skills.services.errors import Invalid, Problem
 from skills.services.validation.cleaning import clean_text
 
 _ZIPS = (".zip", ".skill")
-_NESTED_ZIPS = 2
 _YAML_START = re.compile(r"^(skills|slug|nlu):", re.MULTILINE)
 _NO_SKILLS = (
     "No skills were found. Import reads a bundle or skills in JSON or YAML, SKILL.md, Rasa's "
@@ -60,7 +59,7 @@ def _read_all(files: list[File], budget: SizeBudget, depth: int) -> Iterator[Ski
             yield read_table(file)
         elif path.suffix.lower() not in _ZIPS and not (alone and _is_unnamed_zip(file)):
             yield from _read_one(file, alone) or [left_out(file.name)]
-        elif depth >= _NESTED_ZIPS:
+        elif depth >= NESTED_ZIPS:
             yield left_out(file.name, "this zip is inside too many others")
         elif members := unzipped(file, budget):
             yield from _read_all(members, budget, depth + 1)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from skills.services.errors import Invalid, Problem
+from skills.services.knowledge.article import ArticleSpec
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,21 @@ class PortableTest:
     source: str = ""
 
 
+@dataclass(frozen=True)
+class PortableArticle:
+    key: str  # by which a later import finds it again
+    spec: ArticleSpec
+    source: str = ""
+    # A bundle holds all of an article. Another file leaves alone what operators have set.
+    is_whole: bool = False
+
+
 @dataclass
 class SkillSet:
     skills: list[PortableSkill] = field(default_factory=list)  # `read` gives one for each slug
     warnings: list[Problem] = field(default_factory=list)  # what could not be kept, and where
     tests: list[PortableTest] = field(default_factory=list)
+    articles: list[PortableArticle] = field(default_factory=list)
 
     def calls_outside(self) -> list[tuple[PortableSkill, str]]:
         """Each flow with the slug of one that it calls and that is not in the set."""

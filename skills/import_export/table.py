@@ -34,11 +34,14 @@ def write_table(skill_set: SkillSet) -> list[File]:
     return [File("examples.csv", b"".join(spreadsheet.chunks(("text", "skill"), rows)))]
 
 
+def seems_workbook(file: File) -> bool:
+    return file.data.startswith(_WORKBOOK_MARKS) or file.name.lower().endswith(".xlsx")
+
+
 def table_rows(file: File, warnings: list[Problem]) -> Iterable[Example]:
     """Every row, repeats included, with its label as typed."""
-    name = file.name.lower()
-    if file.data.startswith(_WORKBOOK_MARKS) or name.endswith(".xlsx"):
+    if seems_workbook(file):
         return workbook_examples(file, warnings)
-    if name.endswith((".jsonl", ".ndjson")):
+    if file.name.lower().endswith((".jsonl", ".ndjson")):
         return json_examples(file, warnings)
     return delimited_examples(file, warnings)

@@ -1,11 +1,11 @@
-"""Examples in an xlsx workbook."""
+"""The sheets of an xlsx workbook, and the examples in them."""
 
 import datetime
 import io
 import re
 import zipfile
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,7 +21,6 @@ from openpyxl.worksheet.cell_range import CellRange
 from skills.import_export.columns import (
     HEADER_WITHIN,
     NO_HEADER,
-    Columns,
     TableRow,
     columns_of,
     examples_under,
@@ -33,7 +32,7 @@ from skills.services.errors import Invalid, Problem, TooLarge
 
 
 @dataclass(frozen=True)
-class _Sheet:
+class Sheet:
     title: str
     hidden: bool
     rows: list[TableRow]
@@ -43,7 +42,7 @@ class _Sheet:
 def workbook_examples(file: File, warnings: list[Problem]) -> Iterator[Example]:
     """From every visible sheet that has a header."""
     found = False
-    for sheet in _sheets(file):
+    for sheet in sheets_of(file):
         source = f'{file.name}, sheet "{sheet.title}"'
         headers = (
             (index, columns)
@@ -53,7 +52,7 @@ def workbook_examples(file: File, warnings: list[Problem]) -> Iterator[Example]:
         index, columns = next(headers, (0, None))
         if columns and not sheet.hidden:
             found, body = True, sheet.rows[index + 1 :]
-            _fill_merged(body, sheet.merged, columns, source)
+            fill_merged(body, sheet.merged, (columns.label, columns.instructions), source)
             yield from examples_under(sheet.rows[index], columns, body, source, warnings)
         elif sheet.rows:
             why = "is hidden" if sheet.hidden else "has no text and skill columns"
@@ -62,7 +61,7 @@ def workbook_examples(file: File, warnings: list[Problem]) -> Iterator[Example]:
         raise Invalid.at(file.name, NO_HEADER)
 
 
-def _sheets(file: File) -> list[_Sheet]:
+def sheets_of(file: File) -> list[Sheet]:
     try:
         with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             # zipfile never gives more of a member than the size it declares.
@@ -97,7 +96,7 @@ class _Parser(WorkSheetParser):
         return cell
 
 
-def _sheet(sheet: Any) -> _Sheet:
+def _sheet(sheet: Any) -> Sheet:
     book = sheet.parent
     with sheet._get_source() as source:
         parser = _Parser(
@@ -112,7 +111,7 @@ def _sheet(sheet: Any) -> _Sheet:
             row for number, cells in parser.parse() if (row := _row(sheet, number, cells)).cells
         ]
     merged: list[CellRange] = list(parser.merged_cells.mergeCell) if parser.merged_cells else []
-    return _Sheet(sheet.title, sheet.sheet_state != "visible", rows, merged)
+    return Sheet(sheet.title, sheet.sheet_state != "visible", rows, merged)
 
 
 def _row(sheet: Any, number: int, cells: list[dict[str, Any]]) -> TableRow:
@@ -152,12 +151,12 @@ def _shown(value: object, number_format: str) -> tuple[str, bool]:
     return str(value), False
 
 
-def _fill_merged(
-    rows: list[TableRow], merged: list[CellRange], columns: Columns, source: str
+def fill_merged(
+    rows: list[TableRow], merged: list[CellRange], columns: Iterable[int], source: str
 ) -> None:
-    """A label or instructions merged down several rows belong to each of them."""
+    """In these columns, a cell that is merged down several rows belongs to each of them."""
     numbers = [row.number for row in rows]
-    for column in (columns.label, columns.instructions):
+    for column in columns:
         spans = sorted((r.min_row, r.max_row) for r in merged if r.min_col == column + 1)
         last = 0
         for top, bottom in spans:

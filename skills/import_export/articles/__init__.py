@@ -1,0 +1,1 @@
+"""Articles from the files that people keep them in: one module for each kind of file."""
