@@ -1,6 +1,14 @@
 """The authoring routes, below an organization's address."""
 
-from skills.api import import_export, saved_tests, skills, specialists, tools, versions
+from skills.api import (
+    article_imports,
+    import_export,
+    saved_tests,
+    skills,
+    specialists,
+    tools,
+    versions,
+)
 from skills.api.base import route
 
 _SPECIALIST = "specialists/<slug:specialist>/"
@@ -20,6 +28,9 @@ urlpatterns = [
     *route(f"{_SKILL}versions/<int:number>/", versions.OneVersionView, "api-version"),
     *route(f"{_SPECIALIST}import/", import_export.ImportView, "api-import"),
     *route(f"{_SPECIALIST}export/", import_export.ExportView, "api-export"),
+    *route(
+        f"{_SPECIALIST}articles/import/", article_imports.ImportArticlesView, "api-import-articles"
+    ),
     *route(f"{_SPECIALIST}tests/", saved_tests.TestsView, "api-tests"),
     *route(f"{_SPECIALIST}tests/run/", saved_tests.RunTestsView, "api-run-tests"),
     *route(f"{_SPECIALIST}tests/<uuid:test>/", saved_tests.OneTestView, "api-test"),

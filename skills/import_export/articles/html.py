@@ -89,7 +89,7 @@ def _content(page: BeautifulSoup) -> Tag:
         )
     _remove([tag for tag in content.find_all(True) if _is_named_furniture(tag)])
     # The answers of an FAQ are often folded away under their questions, which say so.
-    panels = {tag["aria-controls"] for tag in content.select("[aria-controls]")}
+    panels = {str(tag["aria-controls"]) for tag in content.select("[aria-controls]")}
     _remove([tag for tag in content.find_all(_is_hidden) if not _unfolds(tag, panels)])
     for question in content.select("summary, dt, button[aria-controls], button[aria-expanded]"):
         is_heading = question.find(_HEADINGS) or question.find_parent(_HEADINGS)
@@ -120,7 +120,7 @@ def _is_hidden(tag: Tag) -> bool:
     return tag.has_attr("hidden") or bool(_HIDDEN.search(str(tag.get("style", ""))))
 
 
-def _unfolds(tag: Tag, panels: set[object]) -> bool:
+def _unfolds(tag: Tag, panels: set[str]) -> bool:
     is_panel = tag.get("id") in panels or tag.get("role") in ("region", "tabpanel")
     names = " ".join(tag.get_attribute_list("class")).lower()
     is_named = any(word in names for word in ("answer", "accordion", "collapse", "panel"))

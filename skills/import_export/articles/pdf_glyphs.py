@@ -48,7 +48,7 @@ class _Device(PDFTextDevice):
         self.page, self._area = page, area or 1
         self._spans: list[tuple[int, object]] = []
 
-    def render_char(  # type: ignore[override]
+    def render_char(
         self,
         matrix: Matrix,
         font: PDFFont,

@@ -24,6 +24,8 @@ ORG = "api/v1/orgs/<slug:org>/"
 SPECIALIST = "specialists/<slug:specialist>/"
 SKILL = f"{SPECIALIST}skills/<slug:slug>/"
 IMPORT = f"{SPECIALIST}import/"  # takes a file; the tests of importing send it bad ones
+IMPORT_ARTICLES = f"{SPECIALIST}articles/import/"
+FILE_NAMES = {IMPORT: "skills.json", IMPORT_ARTICLES: "hours.txt"}
 TEST_TURN = {"text": "hi", "at": "2026-03-01T09:30:00Z", "expect": {"reply_contains": []}}
 PUBLIC = {"api/schema/", "api/schema", "api/docs/", "api/docs"}
 
@@ -47,6 +49,7 @@ WRITES = {
     ("post", f"{SKILL}unpublish/"): (AUTHORS, {}),
     ("put", f"{SKILL}toggle/"): (AUTHORS, {"enabled": False}),
     ("post", IMPORT): (AUTHORS, {"format": 1, "skills": [{"slug": "a", "definition": guidance()}]}),
+    ("post", IMPORT_ARTICLES): (AUTHORS, "We open at nine."),
     ("post", f"{SPECIALIST}tests/"): (AUTHORS, {"name": "New", "turns": [TEST_TURN]}),
     ("put", f"{SPECIALIST}tests/<uuid:test>/"): (AUTHORS, {"name": "Other", "turns": [TEST_TURN]}),
     ("delete", f"{SPECIALIST}tests/<uuid:test>/"): (AUTHORS, None),
@@ -112,13 +115,13 @@ class Route:
             body = body.replace("<advice>", values["advice"])
         kind = "application/json"
         if self.takes_a_file:
-            form = {"file": ContentFile(body, "skills.json")}
+            form = {"file": ContentFile(body, FILE_NAMES[self.pattern.removeprefix(ORG)])}
             kind, body = MULTIPART_CONTENT, encode_multipart(BOUNDARY, form)
         return client.generic(self.method.upper(), url or self.url(values), body, kind)
 
     @property
     def takes_a_file(self):
-        return self.pattern == ORG + IMPORT
+        return self.pattern.removeprefix(ORG) in FILE_NAMES
 
     def __str__(self):
         return f"{self.method} {self.pattern.removeprefix(ORG)}"
