@@ -4,7 +4,8 @@ from typing import Any
 from skills.actions.audit import record
 from skills.actions.locks import lock, locked_organization, raise_generation
 from skills.actions.publishing.live import require_locale_unneeded, require_uncalled
-from skills.models import Specialist, Tool
+from skills.models import ModelConnection, Specialist, Tool
+from skills.models.specialist import MODEL_SETTINGS
 from skills.roles import Ability, Actor
 from skills.services.checks import check_settings
 from skills.services.definition.draft_language import with_explicit_language
@@ -69,7 +70,8 @@ def _as_written(specialist: Specialist) -> dict[str, Any]:
 
 def _fill(specialist: Specialist, data: Mapping[str, Any]) -> None:
     spec = _parse(clean(dict(data)))
-    if problems := [*check_settings(spec), *_missing_tools(specialist, spec.tools)]:
+    missing = [*_missing_tools(specialist, spec.tools), *_missing_models(specialist, spec)]
+    if problems := [*check_settings(spec), *missing]:
         raise Invalid(problems)
     others = Specialist.objects.of(specialist.organization_id).exclude(pk=specialist.pk)
     if others.filter(slug=spec.slug).exists():
@@ -92,4 +94,13 @@ def _missing_tools(specialist: Specialist, names: list[str]) -> list[Problem]:
         Problem(f"tools.{index}", f'There is no tool "{name}". Create it first.')
         for index, name in enumerate(names)
         if name not in existing
+    ]
+
+
+def _missing_models(specialist: Specialist, settings: SpecialistSettings) -> list[Problem]:
+    connections = ModelConnection.objects.of(specialist.organization_id)
+    return [
+        Problem(key, f'There is no model connection "{name}". Create it first.')
+        for key in MODEL_SETTINGS
+        if (name := getattr(settings, key)) and not connections.filter(name=name).exists()
     ]

@@ -3,6 +3,7 @@
 from skills.api import (
     article_imports,
     import_export,
+    model_connections,
     saved_tests,
     skills,
     specialists,
@@ -19,6 +20,8 @@ urlpatterns = [
     *route(_SPECIALIST, specialists.OneSpecialistView, "api-specialist"),
     *route("tools/", tools.ToolsView, "api-tools"),
     *route("tools/<slug:name>/", tools.OneToolView, "api-tool"),
+    *route("models/", model_connections.ModelsView, "api-models"),
+    *route("models/<slug:name>/", model_connections.OneModelView, "api-model"),
     *route(f"{_SPECIALIST}skills/", skills.SkillsView, "api-skills"),
     *route(_SKILL, skills.OneSkillView, "api-skill"),
     *route(f"{_SKILL}publish/", skills.PublishView, "api-publish"),

@@ -38,7 +38,6 @@ _BY_WORDS = {
     r"does not support tools": "The model cannot use tools.",
     r"api key not valid": _BY_STATUS[401],
 }
-_DETAIL_CHARS = 500
 
 
 class ModelFailed(Exception):
@@ -64,7 +63,7 @@ def refusal(status: int, body: Any) -> ModelFailed:
     fields = error if isinstance(error, dict) else {"message": error}
     if status < 300 and isinstance(code := fields.get("code"), int) and 400 <= code < 600:
         status = code
-    said = str(fields.get("message") or "")[:_DETAIL_CHARS]
+    said = str(fields.get("message") or "")
     words = f"{fields.get('code')} {fields.get('type')} {said}".lower()
     cause = next((text for pattern, text in _BY_WORDS.items() if re.search(pattern, words)), None)
     # A refusal of the key tends to quote a part of it.

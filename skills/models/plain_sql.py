@@ -62,6 +62,13 @@ class PlainSql:
         return value
 
 
+def release_connection() -> None:
+    """Hand the database connection back to the pool before a long wait."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.vendor == "postgresql" and not database.in_atomic_block:
+        database.close()
+
+
 def as_uuid(stored: UUID | str) -> UUID:
     return stored if isinstance(stored, UUID) else UUID(stored)
 

@@ -6,6 +6,8 @@ from skills.services import limits
 from skills.services.settings import SpecialistSettings
 from skills.services.validation.parsing import parse
 
+MODEL_SETTINGS = ("model", "fallback_model")
+
 
 class Specialist(TenantModel):
     slug = models.CharField(max_length=limits.SLUG_CHARS)
@@ -32,3 +34,9 @@ class Specialist(TenantModel):
         """The bound tools, even if another stored setting no longer parses."""
         stored = self.stored_settings
         return list(stored.get("tools", [])) if isinstance(stored, dict) else []
+
+    @property
+    def model_names(self) -> set[str]:
+        """Its model and its fallback, even if another stored setting no longer parses."""
+        stored = self.stored_settings if isinstance(self.stored_settings, dict) else {}
+        return {name for key in MODEL_SETTINGS if (name := stored.get(key))}

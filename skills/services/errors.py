@@ -90,6 +90,10 @@ class ToolInUse(Conflict):
     code = "tool_in_use"
 
 
+class ModelInUse(Conflict):
+    code = "model_in_use"
+
+
 class SkillInUse(Conflict):
     code = "skill_in_use"
 

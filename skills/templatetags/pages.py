@@ -12,6 +12,8 @@ from django.utils.html import format_html
 from skills.admin import once
 from skills.admin.model_download import download_of
 from skills.catalog.live import catalog_of
+from skills.language_models.troubles import troubles_of
+from skills.models import Specialist
 from skills.services.checks.languages import language_warnings
 
 register = template.Library()
@@ -41,6 +43,12 @@ def model_download(context: Context) -> dict[str, Any]:
     """The progress of the model that the page's specialist waits for, if it does."""
     view = context["view"]
     return {"view": view, "can": context["can"], **download_of(view.specialist)}
+
+
+@register.inclusion_tag("skills/parts/model_troubles.html", takes_context=True)
+def model_troubles(context: Context, specialist: Specialist) -> dict[str, Any]:
+    """A notice if its language model keeps failing, or the day's calls are used up."""
+    return {"view": context["view"], "specialist": specialist, "troubles": troubles_of(specialist)}
 
 
 @register.inclusion_tag("skills/parts/language_warnings.html", takes_context=True)

@@ -33,13 +33,19 @@ def origin_of(url: str) -> tuple[str, str, int]:
     return parsed.scheme, parsed.host, _port(parsed)
 
 
+def allow_entry(url: httpx.URL | str) -> str:
+    """As SKILLENGINE_TOOL_ALLOW would list it."""
+    url = httpx.URL(url)
+    host = f"[{url.host}]" if ":" in url.host else url.host
+    return f"{host}:{_port(url)}".lower()
+
+
 def _port(url: httpx.URL) -> int:
     return url.port or (443 if url.scheme == "https" else 80)
 
 
 def _is_listed(url: httpx.URL) -> bool:
-    host = f"[{url.host}]" if ":" in url.host else url.host
-    return f"{host}:{_port(url)}".lower() in map(str.lower, settings.SKILLENGINE_TOOL_ALLOW)
+    return allow_entry(url) in map(str.lower, settings.SKILLENGINE_TOOL_ALLOW)
 
 
 def _is_plainly_private(host: str) -> bool:

@@ -34,7 +34,7 @@ def _registered(name: str) -> str:
     return name
 
 
-def _url(url: str) -> str:
+def valid_url(url: str) -> str:
     if not url:
         return url
     if " " in url or not url.isprintable():
@@ -87,7 +87,9 @@ class ToolSpec(Strict):
     parameters: Schema | None = None
     # The validators below read `function`, so it comes before `url` and `headers`.
     function: Annotated[Name, AfterValidator(_registered)] = ""
-    url: Annotated[str, Field(max_length=2_000, validate_default=True), AfterValidator(_url)] = ""
+    url: Annotated[
+        str, Field(max_length=2_000, validate_default=True), AfterValidator(valid_url)
+    ] = ""
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "POST"
     headers: dict[HeaderName, HeaderValue] = Field(default={}, max_length=50, repr=False)
     timeout_seconds: float = Field(default=10, gt=0, le=limits.TOOL_CALL_SECONDS)

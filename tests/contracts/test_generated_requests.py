@@ -65,6 +65,7 @@ def shop(db, nothing_calls_out):
 @pytest.fixture
 def source_ref(shop):
     shop.add_tool("spare", function="example_shop.order_lookup")
+    shop.ok("post", "../../models/", {"name": "spare", "provider": "openai", "model": "small"})
     return f"{shop.publish('advice', ADVICE)['id']}:1"
 
 
@@ -164,6 +165,7 @@ def sound_case(operation, source_ref):
         "abandon": {"thread": "waiting"},
         "call_tool": {"name": "spare", "source_refs": [source_ref]},
         "check_reply": {"text": "It costs 0.", "source_refs": [source_ref]},
+        "create_model": {"name": "new", "provider": "anthropic", "model": "small"},
         "create_skill": skill,
         "create_specialist": {"slug": "new"},
         "create_test": test,

@@ -1,6 +1,7 @@
 """One module for each protocol. Each imports its maker's SDK, so it is loaded at its first use."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
 from typing import Any, Literal, Protocol, cast
 
@@ -9,6 +10,7 @@ from skills.language_models.answers import Completion
 from skills.language_models.errors import ModelFailed
 from skills.language_models.prompts import Prompt
 from skills.models import ModelConnection
+from skills.models.plain_sql import release_connection
 
 Provider = Literal["openai", "anthropic", "openai_compatible"]
 
@@ -29,7 +31,9 @@ class _Module(Protocol):
     def read(self, body: Any) -> Completion: ...
 
 
+@cache
 def load(provider: str) -> _Module:
+    release_connection()  # every first call waits seconds for the import, and would empty the pool
     return cast(_Module, import_module(f"{__name__}.{_MODULES[provider]}"))
 
 

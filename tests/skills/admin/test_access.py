@@ -17,21 +17,24 @@ from tests.factories import MembershipFactory, SpecialistFactory
 
 TENANT_MODELS = [model for model in apps.get_models() if issubclass(model, TenantModel)]
 OWNERS_ONLY = {"members", "keys", "change_role", "remove_member", "revoke_key"}
-AUTHORS_ONLY = {"new_skill", "new_specialist", "new_tool", "publish"}
+AUTHORS_ONLY = {"new_model", "new_skill", "new_specialist", "new_tool", "publish"}
 POST_ONLY = {
     "abandon_run", "accept_test", "archive_skill", "copy_to_draft", "delete_test", "delete_tool",
     "duplicate_skill", "erase_conversation", "restore_skill", "roll_back", "save_chat",
     "save_conversation", "test_chat", "test_tool", "toggle_skill", "unpublish", "use_guidance",
+    "delete_model", "test_model",
 }  # fmt: skip
 MEMBERS_MAY_POST = {"test_chat"}
 ANY_FORM = {"name": "new", "slug": "new", "role": "admin", "enabled": "false", "revision": 1}
 
 
 @pytest.fixture
-def addresses(api, owner, organization):
+def addresses(api, owner, mock, organization):
     """Gives (page name, address) for every page; one with an id comes once for each row."""
     api.configure(name="private specialist")
     api.add_tool("private_tool", url="https://tool.example/private")
+    model = {"name": "private_model", "provider": "openai", "model": "m", "base_url": mock.url}
+    api.ok("post", "../../models/", model)
     api.publish("private-flow", flow("order", ask("private_question"), name="private flow"))
     api.say("my private order", thread="private-thread")
     api.ok("post", "tests/", {"name": "private test", "turns": [{"text": "private"}]})
@@ -43,7 +46,7 @@ def addresses(api, owner, organization):
         for page in site.pages:
             names = page.pattern.converters
             for id_ in ids if "id" in names else [None]:
-                known = {**parts, "org": org, "id": id_}
+                known = {**parts, "org": org, "model": "private_model", "id": id_}
                 yield page.name, reverse(f"admin:{page.name}", kwargs={n: known[n] for n in names})
 
     return of
@@ -122,7 +125,8 @@ def test_no_page_breaks_on_junk(addresses, operator, junk):
     fields = dict.fromkeys([*ANY_FORM, "q", "page", "cursor", "skill", "specialist", "text"], junk)
     # Last what would take the skill or the tool away from under the other pages.
     for _, address in sorted(
-        addresses("acme"), key=lambda page: page[0] in ("archive_skill", "delete_tool")
+        addresses("acme"),
+        key=lambda page: page[0] in ("archive_skill", "delete_tool", "delete_model"),
     ):
         assert operator.get(address, fields).status_code < 500, address
         assert operator.post(address, fields).status_code < 500, address

@@ -27,6 +27,7 @@ IMPORT = f"{SPECIALIST}import/"  # takes a file; the tests of importing send it 
 IMPORT_ARTICLES = f"{SPECIALIST}articles/import/"
 FILE_NAMES = {IMPORT: "skills.json", IMPORT_ARTICLES: "hours.txt"}
 TEST_TURN = {"text": "hi", "at": "2026-03-01T09:30:00Z", "expect": {"reply_contains": []}}
+MODEL = {"name": "lookup", "provider": "openai", "model": "small"}
 PUBLIC = {"api/schema/", "api/schema", "api/docs/", "api/docs"}
 
 # Stated here, not read from the views, so that a view that asks for too little is caught.
@@ -42,6 +43,9 @@ WRITES = {
     ("post", "tools/"): (AUTHORS, {"name": "new", "url": URL, "description": "New"}),
     ("patch", "tools/<slug:name>/"): (AUTHORS, {"description": "Changed"}),
     ("delete", "tools/<slug:name>/"): (AUTHORS, None),
+    ("post", "models/"): (AUTHORS, {**MODEL, "name": "new", "base_url": URL, "api_key": "k"}),
+    ("patch", "models/<slug:name>/"): (AUTHORS, {"provider": "anthropic", "base_url": URL}),
+    ("delete", "models/<slug:name>/"): (AUTHORS, None),
     ("post", f"{SPECIALIST}skills/"): (AUTHORS, {"slug": "new", "definition": guidance()}),
     ("put", SKILL): (AUTHORS, {"definition": guidance(), "revision": 1}),
     ("delete", SKILL): (AUTHORS, None),
@@ -155,6 +159,7 @@ def organization(world):
 def _make_world():
     api = Api(SpecialistFactory(organization__slug="acme", slug="support"))
     api.add_tool("lookup", url=URL)
+    api.ok("post", "../../models/", MODEL)
     skill = api.publish("orders", flow())
     api.add_tool("sample", function="example_shop.order_lookup")
     advice = api.publish("advice", {**guidance(), "tools": ["sample"]})
