@@ -25,7 +25,7 @@ MISSED = "kills that missed their moment, and were tried again"
 CRASHES = "database crashes"
 HANGS = "crowds sent to a hanging tool"
 
-_CROWD = 100  # more than a worker has threads
+_CROWD = 170  # more than a worker has threads
 _TRIES_TO_AIM = 5
 _SECONDS_TO_ARRIVE = 10
 

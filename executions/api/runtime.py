@@ -16,6 +16,7 @@ from executions.api.requests import (
     TurnRequest,
 )
 from executions.runtime import runner
+from executions.runtime.finishing import Reply
 from executions.runtime.idempotency import IdempotencyKey
 from executions.runtime.responses import Abandoned, Evaluation, ExecutionSummary, TurnResponse
 from executions.runtime.store import ThreadKey
@@ -34,7 +35,7 @@ class RuntimeView(SpecialistView):
         return ThreadKey(self.actor.organization_id, self.specialist_id, thread)
 
 
-def _respond(reply: runner.Reply) -> Response:
+def _respond(reply: Reply) -> Response:
     body = reply.body
     metrics.count_turn(body["action"], is_replay=reply.is_replay, is_degraded=body["degraded"])
     return Response(body, headers={"Idempotent-Replay": "true"} if reply.is_replay else {})
@@ -88,13 +89,14 @@ class EvaluateView(RuntimeView):
 
     @extend_schema(operation_id="evaluate", request=EvaluateRequest, responses=Evaluation)
     def post(self, request: Request, **path: str) -> Response:
-        """Match, render and assemble. Stores nothing and runs no flow."""
+        """Match, render and assemble. Stores nothing, runs no flow and calls no model."""
         body = self.body(EvaluateRequest)
         catalog = catalog_of(self.specialist)
         if body.preview:
             catalog = catalog.with_guidance_on()
         message = Message(**{name: getattr(body, name) for name in Utterance.model_fields})
-        return Response(Evaluation.of(*turn.evaluate(catalog, message, timezone.now(), uuid4())))
+        evaluated = turn.evaluate(catalog, message, timezone.now(), uuid4(), classify=True)
+        return Response(Evaluation.of(*evaluated))
 
 
 @extend_schema(tags=["runtime"])

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from executions.insights.dismissing import drop_unheard, missed_digests
@@ -61,12 +61,14 @@ def _delete_runs(specialist: Specialist, cutoff: datetime) -> int:
     count = 0
     for ids in found:
         threads = _THREADS.filter(pk__in=_RUNS.filter(pk__in=ids).values("thread"))
-        busy = [each.pk for each in threads.only("memory", "token") if not _forget(each, ids)]
+        busy = [
+            each.pk for each in threads.only("memory", "token") if not _forget(each, ids, cutoff)
+        ]
         count += delete(over.filter(pk__in=ids).exclude(thread__in=busy))
     return count
 
 
-def _forget(thread: Thread, run_ids: list[UUID]) -> bool:
+def _forget(thread: Thread, run_ids: list[UUID], cutoff: datetime) -> bool:
     """A thread remembers an answer only while a run holds it. False if a turn is in the way."""
     if not (answers := thread.memory.get("answers")):
         return True
@@ -75,7 +77,7 @@ def _forget(thread: Thread, run_ids: list[UUID]) -> bool:
     if kept == answers:
         return True
     # The new token makes a turn that has read the old memory decide again.
-    unchanged = _THREADS.filter(pk=thread.pk, token=thread.token, lease_until=None)
+    unchanged = _THREADS.filter(_unleased(cutoff), pk=thread.pk, token=thread.token)
     return bool(unchanged.update(memory=thread.memory | {"answers": kept}, token=thread.token + 1))
 
 
@@ -84,8 +86,13 @@ def _delete_threads(specialist: Specialist, cutoff: datetime) -> int:
     empty = _THREADS.filter(
         ~Exists(_TURNS.filter(thread=OuterRef("pk"))),
         ~Exists(_RUNS.filter(thread=OuterRef("pk"))),
+        _unleased(cutoff),
         updated_at__lt=cutoff,
-        lease_until=None,
     )
     found = batches(empty.filter(specialist=specialist), "name")
     return sum(delete(empty.filter(pk__in=ids)) for ids in found)
+
+
+def _unleased(cutoff: datetime) -> Q:
+    """A worker that dies leaves its lease, and with no run on the thread no expiry clears it."""
+    return Q(lease_until=None) | Q(lease_until__lt=cutoff.timestamp())

@@ -1,4 +1,4 @@
-"""Shares out a worker's threads, so that waiting and slow tools never take them all."""
+"""Shares out a worker's threads, so that waiting and slow calls never take them all."""
 
 import threading
 from collections import Counter
@@ -9,10 +9,12 @@ from django.db import connection
 
 from skills.services.errors import Refusal, ThreadBusy, Unavailable
 
-THREADS_PER_WORKER = 80
+THREADS_PER_WORKER = 160
 MOST_WAITING = 24
 MOST_CALLING = 40
 MOST_CALLING_ONE_TOOL = 24  # so that one hanging tool leaves room for the others
+MOST_CALLING_MODELS = 80
+MOST_CALLING_ONE_MODEL = 64
 
 _lock = threading.Lock()
 _taken: Counter[Hashable] = Counter()
@@ -26,6 +28,11 @@ def waiting() -> AbstractContextManager[None]:
 def calling(tool: Hashable) -> AbstractContextManager[None]:
     refusal = Unavailable("Too many tool calls are under way. Nothing was done; try again.")
     return _share({"calling": MOST_CALLING, ("calling", tool): MOST_CALLING_ONE_TOOL}, refusal)
+
+
+def calling_model(model: Hashable) -> AbstractContextManager[None]:
+    refusal = Unavailable("Too many model calls are under way, so this one was not made.")
+    return _share({"models": MOST_CALLING_MODELS, model: MOST_CALLING_ONE_MODEL}, refusal)
 
 
 def release_connection() -> None:

@@ -12,11 +12,12 @@ from executions.runtime.idempotency import IdempotencyKey
 from skills.catalog.live import pinned_version
 from skills.encryption import WrongSecretKey, seal, unseal
 from skills.services.assembler import Guidance
+from skills.services.brain.writing import Writing
 from skills.services.catalog import Catalog
 from skills.services.events import Event
 from skills.services.flow.run import Run
 from skills.services.flow.secret_memory import MessageSecrets
-from skills.services.flow.thread import ThreadState
+from skills.services.flow.thread import Memory, ThreadState
 from skills.services.flow.turn_context import TurnContext
 from skills.services.message import Message
 from skills.services.outcome import Outcome, Wait
@@ -58,6 +59,8 @@ class Checkpoint(BaseModel):
     earlier_runs: list[EarlierRun] = []
     wait: Wait = Field(validation_alias="call")
     guidance: Guidance | None = None
+    writing: Writing | None = None
+    earlier: Memory | None = None  # as the turn found it, which a plain reply goes by
     resumes: int  # how often this wait has been taken over
 
     @classmethod
@@ -77,6 +80,8 @@ class Checkpoint(BaseModel):
             ],
             wait=outcome.wait,
             guidance=outcome.guidance,
+            writing=outcome.writing,
+            earlier=outcome.earlier if outcome.writing else None,
             resumes=resumes,
         )
 
@@ -104,5 +109,7 @@ class Checkpoint(BaseModel):
             runs=(*earlier, state.run) if state.run else tuple(earlier),
             wait=self.wait,
             guidance=self.guidance,
+            writing=self.writing,
+            earlier=self.earlier or state.memory,
             memory=state.memory,
         )

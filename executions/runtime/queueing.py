@@ -8,23 +8,28 @@ from typing import TypeVar
 from django.db import DatabaseError
 
 from executions.runtime import capacity, store
+from executions.runtime.checkpoint import Checkpoint
 from executions.runtime.store import ThreadKey, ThreadSnapshot, WriteConflict
 from skills.services.errors import ThreadBusy
 
 WAIT_SECONDS = 10.0
+MOST_SECONDS_BEHIND_A_MODEL = 300.0
 _POLL_SECONDS = 0.05
+_SLOW_POLL_SECONDS = 0.25  # once it is clear that a model is slow
 
 T = TypeVar("T")
 
 
 def when_free(
-    thread_key: ThreadKey, message_id: str | None, attempt: Callable[[ThreadSnapshot], T]
+    thread_key: ThreadKey, message_id: str | None, attempt: Callable[[ThreadSnapshot, bool], T]
 ) -> T:
     """Give `attempt` the thread once it is this request's turn, and again after a write conflict.
 
+    It is also told whether the thread has been written since the request came.
     If the thread is erased meanwhile, the request is refused, so that it cannot bring it back.
     """
-    deadline = time.monotonic() + WAIT_SECONDS
+    began = time.monotonic()
+    deadline, pause = began + WAIT_SECONDS, _POLL_SECONDS
     first = ticket = None
     with ExitStack() as place:
         while (patience := deadline - time.monotonic()) > 0:
@@ -33,14 +38,24 @@ def when_free(
             first.require_not_erased(thread.last_erasure)
             if thread.repeat or not (thread.is_leased or _is_anyone_ahead(thread, ticket)):
                 with suppress(WriteConflict):
-                    return attempt(thread)
+                    return attempt(thread, thread.token != first.token)
                 continue
             if ticket is None:
                 with suppress(WriteConflict):
                     ticket = place.enter_context(_in_queue(thread, patience))
+            elif patience < WAIT_SECONDS / 2 and _is_with_a_model(thread):
+                deadline = min(time.monotonic() + WAIT_SECONDS, began + MOST_SECONDS_BEHIND_A_MODEL)
+                store.stay_in_queue(ticket, WAIT_SECONDS)
+                pause = _SLOW_POLL_SECONDS
             capacity.release_connection()
-            time.sleep(_POLL_SECONDS)
+            time.sleep(pause)
     raise ThreadBusy("Another message on this thread is still being handled.")
+
+
+def _is_with_a_model(thread: ThreadSnapshot) -> bool:
+    """Whether the turn that holds the thread has a model decide or write."""
+    checkpoint = Checkpoint.unsealed(thread.sealed_turn)
+    return thread.is_leased and (checkpoint is None or checkpoint.writing is not None)
 
 
 def _is_anyone_ahead(thread: ThreadSnapshot, ticket: int | None) -> bool:

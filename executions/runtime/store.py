@@ -57,6 +57,7 @@ _JOIN_QUEUE = """
     INSERT INTO executions_waiter (thread_id, until) VALUES (:thread_id, {clock} + :seconds)
     RETURNING id
 """
+_STAY_IN_QUEUE = "UPDATE executions_waiter SET until = {clock} + :seconds WHERE id = :ticket"
 _LEAVE_QUEUE = """
     DELETE FROM executions_waiter WHERE thread_id = :thread_id AND (id = :ticket OR until < {clock})
 """
@@ -141,7 +142,7 @@ class ThreadSnapshot:
 
 @dataclass(frozen=True)
 class Lease:
-    sealed_turn: str
+    sealed_turn: str  # blank if the turn has decided nothing yet
     seconds: float
 
 
@@ -207,7 +208,17 @@ def write(
             _insert(database, thread, "executions_turn", owners | place | rows.turn)
             for run_id in rows.other_run_ids:
                 database.run(_ADD_OTHER_RUN, {"turn_id": rows.turn["id"], "run_id": hex_id(run_id)})
+        if not (thread.token or runs or turns):  # no insert has asked
+            [found] = database.run(
+                f"SELECT {_LAST_ERASURE}", {"fingerprint": thread.key.fingerprints[0]}
+            )
+            thread.require_not_erased(found["last_erasure"])
     return replace(thread, token=token)
+
+
+def set_lease(thread: ThreadSnapshot, lease: Lease | None) -> ThreadSnapshot:
+    """Take the thread or give it back, and leave it as it was read."""
+    return write(thread, thread.language or "", thread.memory, [], lease=lease)
 
 
 def join_queue(thread: ThreadSnapshot, seconds: float) -> int:
@@ -218,6 +229,11 @@ def join_queue(thread: ThreadSnapshot, seconds: float) -> int:
     except IntegrityError:  # the thread has been deleted
         raise WriteConflict from None
     return int(ticket["id"])
+
+
+def stay_in_queue(ticket: int, seconds: float) -> None:
+    with PlainSql().transaction() as database:
+        database.run(_STAY_IN_QUEUE, {"ticket": ticket, "seconds": seconds})
 
 
 def leave_queue(thread: ThreadSnapshot, ticket: int) -> None:

@@ -11,14 +11,14 @@ from skills.services.text.normalising import trim
 def turn_rows(outcome: Outcome, thread: str, idempotency_key: IdempotencyKey) -> TurnRows:
     turn_context, run = outcome.turn_context, outcome.run
     response = TurnResponse.of(outcome, thread)
-    text = outcome.shown_text
+    text, settings = outcome.shown_text, turn_context.settings
     row: Row = {
         "id": turn_context.turn_id,
         "message_id": idempotency_key.message_id,
         "text": text,
         **idempotency_key.checksums(text),
         "request": outcome.shown_details,
-        "guidance_was_on": turn_context.settings.prompt_assembler_enabled,
+        "guidance_was_on": settings.prompt_assembler_enabled or settings.answered_by == "engine",
         "routing": _routing(outcome),
         "action": response.action,
         "abstain": response.abstain,

@@ -1,4 +1,4 @@
-"""Performs what a turn waits for. A new kind of wait gets a performer here."""
+"""Performs the tool call that a turn waits for."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ from uuid import UUID
 
 from skills.models import Tool
 from skills.services.catalog import Catalog
-from skills.services.flow.tool_calls import ToolResult
-from skills.services.outcome import Outcome, Wait
+from skills.services.flow.tool_calls import ToolCall, ToolResult
+from skills.services.outcome import Outcome
 from skills.tools.calling import call_tool
 
 
@@ -19,22 +19,22 @@ class Performer:
 
 
 def performer_of(
-    wait: Wait, outcome: Outcome, catalog: Catalog, organization_id: UUID
+    call: ToolCall, outcome: Outcome, catalog: Catalog, organization_id: UUID
 ) -> Performer:
     tools = Tool.objects.of(organization_id)
-    if wait.name not in catalog.tools or not (tool := tools.filter(name=wait.name).first()):
+    if call.name not in catalog.tools or not (tool := tools.filter(name=call.name).first()):
         return Performer(partial(ToolResult, error="The tool is not bound to this specialist."))
     if (seconds := min(tool.timeout_seconds, outcome.tool_seconds_left)) <= 0:
         return Performer(partial(ToolResult, error="This turn has used its 60 seconds for tools."))
-    return Performer(partial(call_tool, tool, wait, seconds=seconds), seconds)
+    return Performer(partial(call_tool, tool, call, seconds=seconds), seconds)
 
 
-def is_repeatable(wait: Wait, catalog: Catalog) -> bool:
+def is_repeatable(call: ToolCall, catalog: Catalog) -> bool:
     """Whether it may be performed again when nobody knows what the first attempt did."""
-    tool = catalog.tools.get(wait.name)
+    tool = catalog.tools.get(call.name)
     return tool is not None and tool.is_repeatable
 
 
-def resource_of(wait: Wait, organization_id: UUID) -> Hashable:
-    """What it occupies. Waits for one resource share a part of the worker's threads."""
-    return organization_id, wait.name
+def resource_of(call: ToolCall, organization_id: UUID) -> Hashable:
+    """What it occupies. Calls for one resource share a part of the worker's threads."""
+    return organization_id, call.name

@@ -1,0 +1,142 @@
+"""Takes a decided turn to its end: performs what it waits for, under a lease, and stores it."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import datetime
+
+from executions.runtime import capacity, state_rows, store
+from executions.runtime.checkpoint import Checkpoint
+from executions.runtime.history import history_of
+from executions.runtime.idempotency import IdempotencyKey
+from executions.runtime.responses import with_current_fields
+from executions.runtime.store import Lease, Row, ThreadSnapshot, TurnRows, WriteConflict
+from executions.runtime.turn_rows import turn_rows
+from skills import language_models
+from skills.catalog.live import catalog_at
+from skills.services import turn
+from skills.services.brain.calls import ModelCall, ModelResult
+from skills.services.catalog import Catalog
+from skills.services.errors import ThreadBusy, Unavailable
+from skills.services.flow import waits
+from skills.services.flow.thread import ThreadState
+from skills.services.flow.tool_calls import ToolCall, ToolResult
+from skills.services.outcome import Outcome
+from skills.tools.performing import performer_of, resource_of
+
+LEASE_MARGIN_SECONDS = 10
+_TOOLS_ARE_BUSY = "Too many tool calls are under way, so this one was not made."
+
+
+@dataclass(frozen=True)
+class Reply:
+    body: Row
+    is_replay: bool = False
+
+
+@dataclass
+class Finisher:
+    thread: ThreadSnapshot
+    catalog: Catalog
+    stored: ThreadState  # what the database holds of the thread
+    key: IdempotencyKey
+    resumes: int = 0  # how often the wait at hand has been taken over
+    has_lease: bool = False
+    has_checkpoint: bool = False
+
+    def finish(self, outcome: Outcome) -> Reply:
+        try:
+            while wait := outcome.wait:
+                if isinstance(wait, ModelCall):
+                    outcome = self._go_on(outcome, self._call_model(outcome, wait))
+                else:
+                    outcome = self._call_tools(outcome, wait)
+            rows = turn_rows(outcome, self.thread.key.name, self.key)
+            write(self.thread, self.stored, outcome, [rows])
+        except WriteConflict:
+            if not self.has_lease:
+                raise
+            return self._reply_of_successor()
+        return Reply(rows.turn["response"])
+
+    def _call_model(self, outcome: Outcome, call: ModelCall) -> ModelResult:
+        where, settings = self.thread.key, self.catalog.settings
+        caller = language_models.prepare(where.organization_id, where.specialist_id, settings)
+        with ExitStack() as share:
+            try:
+                share.enter_context(capacity.calling_model(caller.resource))
+            except Unavailable as refusal:
+                return ModelResult(error=str(refusal))
+            history = history_of(self.thread, outcome.state, call.history_length)
+            self._lease(outcome, caller.seconds)
+            return caller.call(call, history)
+
+    def _call_tools(self, outcome: Outcome, first: ToolCall) -> Outcome:
+        """Calls that follow one another keep one share, so that a flow is not refused midway."""
+        organization_id = self.thread.key.organization_id
+        with ExitStack() as share:
+            try:
+                share.enter_context(capacity.calling(resource_of(first, organization_id)))
+            except Unavailable:
+                if self.has_checkpoint:
+                    return self._go_on(outcome, ToolResult(error=_TOOLS_ARE_BUSY))
+                if self.has_lease:
+                    store.set_lease(self.thread, None)
+                raise
+            while isinstance(outcome.wait, ToolCall):
+                performer = performer_of(outcome.wait, outcome, self.catalog, organization_id)
+                self._lease(outcome, performer.seconds)
+                outcome = self._go_on(outcome, performer.perform())
+        return outcome
+
+    def _lease(self, outcome: Outcome, seconds: float) -> None:
+        """Reserve the thread for a call that may take so long. One of no time does no I/O."""
+        if not seconds:
+            return
+        seconds += LEASE_MARGIN_SECONDS
+        if outcome.undecided:  # so a death here leaves nothing to recover
+            self.thread = store.set_lease(self.thread, Lease("", seconds))
+        else:
+            lease = Lease(Checkpoint.of(outcome, self.key, self.resumes).sealed(), seconds)
+            self.thread = write(self.thread, self.stored, outcome, [], lease)
+            self.stored, self.has_checkpoint = outcome.state, True
+        self.has_lease = True
+        capacity.release_connection()
+
+    def _go_on(self, outcome: Outcome, result: ToolResult | ModelResult) -> Outcome:
+        outcome, self.resumes = waits.take_result(outcome, result), 0
+        if isinstance(outcome.wait, ToolCall):  # an operator may have acted during the last call
+            self.catalog = catalog_of(store.read(self.thread.key, None))
+            now = outcome.turn_context.now
+            if not outcome.writing and has_lapsed(self.catalog, outcome.state, now):
+                return waits.withdraw(outcome)
+        return outcome
+
+    def _reply_of_successor(self) -> Reply:
+        """Another request has taken the turn over. Deciding again could double what was done."""
+        current = store.read(self.thread.key, self.key.message_id)
+        self.thread.require_not_erased(current.last_erasure)
+        if current.repeat is None:
+            raise ThreadBusy("This turn took so long that another took over its thread.")
+        return Reply(with_current_fields(current.repeat.response), is_replay=True)
+
+
+def has_lapsed(catalog: Catalog, state: ThreadState, now: datetime) -> bool:
+    """The run in progress, or one of its callers."""
+    _, left = turn.end_runs(catalog, state, now, only_if_lapsed=True)
+    return state.run is not None and left.run is None
+
+
+def write(
+    thread: ThreadSnapshot,
+    stored: ThreadState,
+    outcome: Outcome,
+    turns: list[TurnRows],
+    lease: Lease | None = None,
+) -> ThreadSnapshot:
+    runs = state_rows.run_rows(outcome.runs, outcome.paused, stored.paused)
+    memory = state_rows.memory_row(outcome.state.memory)
+    return store.write(thread, outcome.turn_context.language, memory, runs, turns, lease)
+
+
+def catalog_of(thread: ThreadSnapshot) -> Catalog:
+    return catalog_at(thread.key.organization_id, thread.key.specialist_id, thread.generation)
