@@ -11,19 +11,20 @@ from benchmarks.installing import in_this_process
 from benchmarks.speed.sites import Site, served
 
 DATABASES = ["sqlite", "postgresql"]
-PARTS = ["costs", "rasa", "thread", "skills", "history", "specialists"]
+PARTS = ["costs", "replies", "rasa", "thread", "skills", "history", "specialists"]
 
 
-def report(database: str, parts: list[str], rasa_program: Path | None) -> None:
+def report(database: str, parts: list[str], rasa_program: Path | None, encoder: str) -> None:
     print(f"\n{database}", flush=True)
-    with served(database) as site, in_this_process(site.installation):
+    with served(database, encoder) as site, in_this_process(site.installation):
         from django.db import connection
 
-        from benchmarks.speed import costs, growth, rasa  # need Django
+        from benchmarks.speed import costs, growth, rasa, replies  # need Django
 
         assert connection.vendor == database
         measures: dict[str, list[Callable[[Site], Iterator[str]]]] = {
             "costs": [costs.beside_the_baseline, costs.statements, costs.in_postgres],
+            "replies": [replies.with_a_model],
             "rasa": [partial(rasa.beside_rasa, program=rasa_program)] if rasa_program else [],
             "thread": [growth.long_thread],
             "skills": [growth.many_skills],
@@ -40,13 +41,15 @@ def main() -> None:
     parser.add_argument("--database", choices=DATABASES, help="default: both")
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     parser.add_argument("--rasa", type=Path, help="the rasa program, in an environment of its own")
+    parser.add_argument("--model", default="none", help="the embedding model, such as english")
     arguments = parser.parse_args()
     if arguments.rasa and not arguments.rasa.is_file():
         parser.error(f"--rasa: there is no file {arguments.rasa}")
     program = arguments.rasa and arguments.rasa.absolute()
     for database in [arguments.database] if arguments.database else DATABASES:
         # Django takes one database a process.
-        run = get_context("fork").Process(target=report, args=(database, arguments.only, program))
+        options = database, arguments.only, program, arguments.model
+        run = get_context("fork").Process(target=report, args=options)
         run.start()
         run.join()
         if run.exitcode:

@@ -13,6 +13,7 @@ from benchmarks.postgres import Postgres
 from benchmarks.serving import Installation, Server
 from benchmarks.speed import shop
 from benchmarks.speed.load import Target
+from benchmarks.speed.model import Model
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Site:
     postgres: Postgres | None
     target: Target
     api: httpx.Client
+    model: Model
 
     def add_specialist(self, slug: str, skills: Mapping[str, Any]) -> None:
         specialist = {"slug": slug, "prompt_assembler_enabled": True}
@@ -36,16 +38,19 @@ class Site:
 
 
 @contextmanager
-def served(database: str) -> Iterator[Site]:
+def served(database: str, encoder: str = "none") -> Iterator[Site]:
     with ExitStack() as stack:
-        installation, postgres = stack.enter_context(
-            installed(database, DJANGO_SETTINGS_MODULE="benchmarks.speed.settings")
-        )
+        model = stack.enter_context(Model())
+        variables = {
+            "DJANGO_SETTINGS_MODULE": "benchmarks.speed.settings",
+            "SKILLENGINE_TOOL_ALLOW": model.address,
+        }
+        installation, postgres = stack.enter_context(installed(database, encoder, **variables))
         key = installation.new_organization(shop.ORGANIZATION)
         server = stack.enter_context(Server(installation))
         headers = {"Authorization": f"Bearer {key}"}
         api = httpx.Client(base_url=server.url + shop.API, headers=headers, timeout=300)
         target = Target(server.port, server.process.pid, key)
-        site = Site(installation, postgres, target, stack.enter_context(api))
+        site = Site(installation, postgres, target, stack.enter_context(api), model)
         site.add_specialist("shop", {"order-status": shop.flow()})
         yield site
