@@ -17,14 +17,17 @@ from skills.editor.graph import graph_of
 from skills.editor.narration import Facts, narrate
 from skills.editor.result_names import names_read
 from skills.editor.wording import worded
+from skills.language_models import prepare
 from skills.roles import Ability
 from skills.services import events
+from skills.services.brain.calls import HistoryMessage, ModelCall, ModelResult
 from skills.services.catalog import Catalog
 from skills.services.checks import check
 from skills.services.checks.calls import CallGraph
 from skills.services.definition import CallStep, Definition, ToolStep
 from skills.services.errors import Invalid, Problem
 from skills.services.flow.run import Run
+from skills.services.flow.tool_calls import ToolCall
 from skills.services.outcome import Outcome
 from skills.services.validation.cleaning import to_json
 from skills.tools.performing import performer_of
@@ -59,15 +62,22 @@ class ChatPage(SkillPage):
         if test_chat.pause:
             raise Invalid.at("", "Give the tool's result first, or restart the test chat.")
         turn_input = TurnInput(chat_forms.message_of(request.POST), now, starts_flow=do == "start")
-        return self._show(play(test_chat, turn_input, catalog, self.skill))
+        return self._show(self._play(test_chat, turn_input, catalog))
 
     def _catalog(self, draft: Definition, now: datetime) -> Catalog:
         return as_if_published(self.specialist, {self.skill: draft}, now).with_guidance_on()
 
+    def _play(self, test_chat: TestChat, turn_input: TurnInput, catalog: Catalog) -> ChatProgress:
+        def ask_model(call: ModelCall, history: list[HistoryMessage]) -> ModelResult:
+            caller = prepare(self.organization.id, self.specialist.id, catalog.settings)
+            return caller.call(call, history)
+
+        return play(test_chat, turn_input, catalog, self.skill, ask_model)
+
     def _go_on(self, test_chat: TestChat, catalog: Catalog, do: str) -> HttpResponse:
         if (pause := test_chat.pause) is None or do not in ("answer", "fail", "call"):
             raise Invalid.at("", "No tool call is waiting for that.")
-        progress = play(test_chat, pause.turn_input, catalog, self.skill)
+        progress = self._play(test_chat, pause.turn_input, catalog)
         if progress.outcome.wait != pause.call:
             return self._show(progress, was_replayed=True)
         if do == "call":
@@ -76,7 +86,7 @@ class ChatPage(SkillPage):
         else:
             result = chat_forms.result_of(self.request.POST, has_failed=do == "fail")
         turn_input = progress.turn_input.answering(pause.call, result)
-        return self._show(play(test_chat, turn_input, catalog, self.skill))
+        return self._show(self._play(test_chat, turn_input, catalog))
 
     def _show(self, progress: ChatProgress, *, was_replayed: bool = False) -> HttpResponse:
         outcome, run = progress.outcome, progress.outcome.run
@@ -146,14 +156,14 @@ def _paused(run: Run) -> dict[str, Any]:
 
 
 def _waiting_call(outcome: Outcome) -> dict[str, Any] | None:
-    if not (outcome.wait and (run := outcome.run) and isinstance(run.step, ToolStep)):
+    if not isinstance(call := outcome.wait, ToolCall):
         return None
-    masked = outcome.all(events.ToolCalled)[-1]
-    return {
-        "tool": masked.tool,
-        "arguments": Facts.of("Sent", masked.arguments),
-        "names": names_read(run.skill.definition, run.step, _callers(run, outcome)) or [""],
-    }
+    if not outcome.writing and (run := outcome.run) and isinstance(run.step, ToolStep):
+        masked = outcome.all(events.ToolCalled)[-1].arguments
+        names = names_read(run.skill.definition, run.step, _callers(run, outcome))
+    else:  # the model's call, which reads whatever it is given
+        masked, names = outcome.turn_context.mask(call.arguments, outcome.run), []
+    return {"tool": call.name, "arguments": Facts.of("Sent", masked), "names": names or [""]}
 
 
 def _callers(run: Run, outcome: Outcome) -> Iterator[tuple[Definition, CallStep]]:

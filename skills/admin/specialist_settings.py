@@ -11,7 +11,7 @@ from skills.admin.json_body import json_body
 from skills.editor.form import specialist_form
 from skills.editor.surroundings import surroundings
 from skills.editor.wording import worded
-from skills.models import Tool
+from skills.models import ModelConnection, Tool
 from skills.services.errors import Invalid, Problem, SlugTaken, StaleRevision, ToolInUse
 from skills.services.settings import SpecialistSettings
 from skills.services.validation.parsing import Strict
@@ -34,6 +34,7 @@ class SpecialistSettingsPage(SpecialistPage):
             "saveUrl": self.url("specialist_settings", specialist=self.specialist.id),
             "readOnly": not self.actor.can(self.write),
             "toolsUrl": self.url("tools"),
+            "models": sorted(self.rows(ModelConnection).values_list("name", flat=True)),
             **surroundings(stored["value"]["default_language"], tools),
         }
         return {"data": data}

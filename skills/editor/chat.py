@@ -1,6 +1,7 @@
 """A test chat. The page holds it as an encrypted token, and nothing of it is stored."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from uuid import UUID, uuid4
 
@@ -11,6 +12,7 @@ from skills.editor.narration import run_ids
 from skills.encryption import WrongSecretKey, seal, unseal
 from skills.models import Skill
 from skills.services import events, limits, turn
+from skills.services.brain.calls import HistoryMessage, ModelCall, ModelResult
 from skills.services.catalog import Catalog
 from skills.services.errors import Invalid, TooLarge
 from skills.services.flow import waits
@@ -23,6 +25,9 @@ from skills.services.saved_tests.playing import ObservedTurn
 from skills.services.saved_tests.recording import RecordedTurn
 from skills.services.saved_tests.spec import THREAD
 from skills.services.text.masking import MASK
+from skills.services.validation.digests import digest
+
+AskModel = Callable[[ModelCall, list[HistoryMessage]], ModelResult]
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,8 @@ class TurnInput:
     now: datetime
     starts_flow: bool = False  # in place of a message, as a host can
     results: tuple[tuple[str, ToolResult], ...] = ()  # each with its tool's name, in order
+    # By the digest of each call, so that a replay asks the model only what it has not asked yet.
+    model_results: dict[str, ModelResult] = field(default_factory=dict)
     turn_id: UUID = field(default_factory=uuid4)
 
     def answering(self, call: ToolCall, result: ToolResult) -> "TurnInput":
@@ -56,6 +63,7 @@ class TestChat:
     thread: ThreadState = field(default_factory=lambda: ThreadState(name=THREAD))  # after them
     awaits_secret: bool = False
     path: tuple[str, ...] = ()  # of the skill's latest run
+    history: tuple[HistoryMessage, ...] = ()  # the last messages, masked
     pause: Pause | None = None
 
     @classmethod
@@ -92,7 +100,7 @@ class ChatProgress:
 
 
 def play(
-    test_chat: TestChat, turn_input: TurnInput, catalog: Catalog, skill: Skill
+    test_chat: TestChat, turn_input: TurnInput, catalog: Catalog, skill: Skill, ask_model: AskModel
 ) -> ChatProgress:
     """Play a turn until it ends, or calls a tool for which the input has no result."""
     thread = as_edited(test_chat.thread, catalog, skill)
@@ -105,21 +113,44 @@ def play(
         outcome = turn.start(*given, slug=skill.slug, data={}, replace_run=True)
     else:
         outcome = turn.decide(*given)
-    results, turn_input = turn_input.results, replace(turn_input, results=())
-    for tool, result in results:
-        if outcome.wait is None or outcome.wait.name != tool:
-            break  # the draft has changed since this result was given
-        turn_input = turn_input.answering(outcome.wait, result)
-        outcome = waits.take_result(outcome, result)
+    outcome, turn_input = _with_results(outcome, turn_input, list(test_chat.history), ask_model)
 
     path = _path(test_chat, outcome)
-    if outcome.wait:
+    if isinstance(outcome.wait, ToolCall):
         after = replace(test_chat, pause=Pause(turn_input, outcome.wait))
     else:
         recorded = _recorded(turn_input, outcome, catalog, skill)
         turns, state = (*test_chat.turns, recorded), outcome.state
-        after = TestChat(skill.id, turns, without_definitions(state), state.awaits_secret, path)
+        thread, history = without_definitions(state), _history(test_chat, outcome)
+        after = TestChat(skill.id, turns, thread, state.awaits_secret, path, history)
     return ChatProgress(after, turn_input, outcome, path, lost_its_step)
+
+
+def _with_results(
+    outcome: Outcome, given: TurnInput, history: list[HistoryMessage], ask_model: AskModel
+) -> tuple[Outcome, TurnInput]:
+    """The turn as far as it gets, and its input with just the results that it took."""
+    left, taken = list(given.results), replace(given, results=(), model_results={})
+    result: ModelResult | ToolResult
+    while call := outcome.wait:
+        if isinstance(call, ModelCall):
+            key = digest(asdict(call))
+            result = given.model_results.get(key) or ask_model(call, history)
+            taken = replace(taken, model_results=taken.model_results | {key: result})
+        elif left and left[0][0] == call.name:  # unless the draft has changed since it was given
+            _, result = left.pop(0)
+            taken = taken.answering(call, result)
+        else:
+            break
+        outcome = waits.take_result(outcome, result)
+    return outcome, taken
+
+
+def _history(test_chat: TestChat, outcome: Outcome) -> tuple[HistoryMessage, ...]:
+    reply = "\n\n".join(said.text for said in outcome.all(events.Said))
+    latest = HistoryMessage("customer", outcome.shown_text), HistoryMessage("assistant", reply)
+    spoken = (message for message in latest if message.text.strip())
+    return (*test_chat.history, *spoken)[-limits.HISTORY_MESSAGES :]
 
 
 def _recorded(given: TurnInput, outcome: Outcome, catalog: Catalog, skill: Skill) -> RecordedTurn:

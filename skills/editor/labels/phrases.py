@@ -38,6 +38,16 @@ PHRASES: dict[PhraseName, Label] = {
         "offer_resume_titled": Label("Offering to go back to a paused flow that has a title"),
         "offer_declined": Label("An offer is declined"),
     }),
+    **_folded("The engine's own replies", {
+        "welcome": Label("The customer says hello outside a flow"),
+        "farewell": Label("The customer says goodbye outside a flow"),
+        "not_sure": Label("No answer and no article fits"),
+        "near_skills": Label("Offering the nearest skills after that"),
+        "source": Label("Naming the article that a reply is from"),
+        "confirm_tool": Label("Asking before the model's tool changes something"),
+        "tool_done": Label("That tool has acted, and the model cannot say so"),
+        "tool_declined": Label("The customer says no to that tool"),
+    }),
     **_folded("Values and corrections", {
         "noted": Label("Values were taken without asking"),
         "confirm": Label("Confirming such values before a tool acts"),

@@ -20,8 +20,11 @@ SKILL = [
     }),
     Section("When it applies", "", {"trigger": Label("")}),
     Section("Steps", "The flow starts at the first step.", {"steps": Label("")}, "flow"),
-    Section("Guidance", "What the bot's model is told when this skill applies.", {
-        "instructions": Label("Instructions", widget="long_prose"),
+    Section("Guidance", "What the bot says, or its model is told, when this skill applies.", {
+        "instructions": Label("Instructions", "For the model. Customers never see them.",
+                              "long_prose"),
+        "answer": Label("Answer for customers", "Sent as it stands when Skill Engine replies "
+                        "without a model, or the model fails."),
         "response_templates": Label("Templates", "Wording for the model to use.", item="template"),
         "red_lines": Label("Red lines", "What the bot must never do.", item="red line"),
         "tools": Label("Tools offered to the model", widget="tools", rare=True),
@@ -44,9 +47,28 @@ SPECIALIST = [
                            "other language.", "languages", item="language",
                            empty="Any language", names=LANGUAGE_NAMES),
     }),
-    Section("Guidance", "How guidance reaches your bot's model.", {
+    Section("Replies", "What happens to a message that no flow takes.", {
+        "answered_by": Label("Who writes the reply", names={
+            "host": "Your bot, with its own model and our prompt",
+            "engine": "Skill Engine, from your guidance and articles",
+        }),
+        "model": Label("Language model", "Without one, Skill Engine sends a skill's answer or an "
+                       "article's passage as it stands.", "model", half=True, empty="None"),
+        "fallback_model": Label("Fallback model", "Asked when the first one fails.", "model",
+                                half=True, empty="None"),
+        "daily_model_calls": Label("Model calls a day, at most", "Past that, it replies as it "
+                                   "does without a model.", half=True),
+        "classify": Label("Mood and urgency are read", "Conditions and escalation rules can use "
+                          "them.", half=True, names={
+            "local": "Here, at no cost",
+            "model": "By the model, with the intent",
+            "off": "Never",
+        }),
+    }),
+    Section("Guidance", "How guidance reaches the model.", {
         "prompt_assembler_enabled": Label(
-            "Use guidance", "Turns on the prompt assembler. While it is off, only flows run."),
+            "Use guidance", "Turns on the prompt assembler. While it is off, only flows run, "
+            "unless Skill Engine writes the replies."),
         "persona": Label("Persona", "Who the bot is and how it speaks.", "long_prose"),
         "guidance_carry_turns": Label(
             "Follow-up messages", "Guidance stays for this many messages that match nothing.",

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from skills.editor.narration import conversation, routing, runs, steps
+from skills.editor.narration import brain, conversation, routing, runs, steps
 from skills.editor.narration.facts import Facts, in_words
 from skills.editor.narration.line import Line, quoted
 from skills.editor.narration.runs import END_REASONS, run_ids
@@ -23,16 +23,28 @@ def narrate(
     """
     lines: list[Line] = []
     move = next((event.move for event in happened if isinstance(event, events.MoveMade)), None)
+    unsaid = _unsaid(happened)
     followers = [*happened[1:], None]
     for event, following, run_id in zip(
         happened, followers, run_ids(happened, last_run_id), strict=False
     ):
-        if not _goes_without_saying(event, following):
+        if not (event in unsaid or _goes_without_saying(event, following)):
             step_id = getattr(event, "step_id", "")
             step = quoted((step_names or {}).get(run_id, {}).get(step_id) or step_id)
             lines += routing.lines(event, move) + runs.lines(event)
             lines += steps.lines(event, step) + conversation.lines(event, step)
+            lines += brain.lines(event)
     return lines
+
+
+def _unsaid(happened: list[Event]) -> list[Event]:
+    """A failure that its model call tells already, and a prompt that no model was given."""
+    calls = [event for event in happened if isinstance(event, events.ModelCalled)]
+    unsaid: list[Event] = [events.Degraded(cause=call.error) for call in calls if call.error]
+    has_replied = any(isinstance(event, events.Replied) for event in happened)
+    if has_replied and not any(call.purpose == "generate" for call in calls):
+        unsaid += (e for e in happened if isinstance(e, events.GuidanceGiven | events.Abstained))
+    return unsaid
 
 
 def _goes_without_saying(event: Event, following: Event | None) -> bool:

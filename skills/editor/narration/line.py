@@ -13,11 +13,20 @@ _VALUE_CHARS = 200
 
 
 @dataclass(frozen=True)
+class Quote:
+    """A long text, such as a prompt, that is shown whole."""
+
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Line:
     icon: str
     sentence: SafeString  # with users' text escaped, and set apart for its direction
     tone: str = ""  # "good", "warn" or "bad"
     folded: tuple[Facts, ...] = ()
+    quotes: tuple[Quote, ...] = ()  # folded too
 
 
 def told(icon: str, words: str, *values: object, tone: str = "") -> Line:
@@ -33,6 +42,10 @@ def quoted_value(value: Any) -> SafeString:
     items = value if isinstance(value, list) else [value]
     text = in_words([_name_of(item) if isinstance(item, dict) else item for item in items])
     return quoted(text if len(text) <= _VALUE_CHARS else f"{text[:_VALUE_CHARS]}…")
+
+
+def percent(score: float) -> str:
+    return f"{min(max(score, 0), 1):.0%}"
 
 
 def _name_of(item: dict[str, Any]) -> str:

@@ -3,7 +3,7 @@
 from django.utils.html import format_html, format_html_join
 
 from skills.editor.labels import MOVES
-from skills.editor.narration.line import Line, quoted, quoted_value, told
+from skills.editor.narration.line import Line, percent, quoted, quoted_value, told
 from skills.services import events
 from skills.services.definition import MoveName
 from skills.services.events import Event
@@ -63,22 +63,18 @@ def _match(match: Match, *, is_best: bool) -> Line:
     ]
     why = format_html_join(" and ", "{}", ((cause,) for cause in causes if cause))
     opening = "Matched" if is_best else "Also matched"
-    score = "" if match.score is None else f" (likeness {_percent(match.score)})"
+    score = "" if match.score is None else f" (likeness {percent(match.score)})"
     return told("search", "{} {} {}{}.", opening, quoted(match.skill), why or "by meaning", score)
 
 
 def misses(event: events.Matched) -> list[Line]:
-    near = [(quoted(miss.skill), _percent(miss.score or 0)) for miss in event.near_misses]
+    near = [(quoted(miss.skill), percent(miss.score or 0)) for miss in event.near_misses]
     findings = [
         ("A counter-example stopped {}.", event.countered and quoted(*event.countered)),
         ("The message says not to use {}.", event.negated and quoted(*event.negated)),
         ("Not close enough in meaning: {}.", format_html_join(", ", "{} ({})", near)),
     ]
     return [told("search", words, what) for words, what in findings if what]
-
-
-def _percent(score: float) -> str:
-    return f"{min(max(score, 0), 1):.0%}"
 
 
 def _guidance(event: events.GuidanceGiven) -> list[Line]:

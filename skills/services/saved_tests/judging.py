@@ -16,6 +16,7 @@ ACTIONS = {
     "end": "the end of a flow",
     "transfer": "a handover to a person",
     "generate": "an answer from the assistant",
+    "reply": "a reply from Skill Engine",
 }
 _DATA = {"collected_data": "collected", "pending_data": "kept for a later question"}
 _NOTHING_PENDING = "nothing kept for a later question"

@@ -8,11 +8,14 @@ from typing import Any
 from uuid import UUID, uuid5
 
 from skills.services import events, turn
+from skills.services.brain.calls import ModelCall
+from skills.services.brain.recorded import recorded_result
 from skills.services.catalog import Catalog
 from skills.services.definition import MoveName
 from skills.services.errors import Refusal
 from skills.services.flow import waits
 from skills.services.flow.thread import Offer, ThreadState
+from skills.services.flow.tool_calls import ToolCall
 from skills.services.outcome import Action, Outcome
 from skills.services.saved_tests.spec import THREAD, Script, ScriptTurn
 
@@ -82,7 +85,7 @@ def play(script: Script, catalog: Catalog, now: datetime) -> Iterator[ObservedTu
             raise PlaybackError(
                 number, "an answer", f"a refusal: {str(refusal).rstrip('.')}"
             ) from None
-        if call := outcome.wait:
+        if isinstance(call := outcome.wait, ToolCall):
             got = f"a call to “{call.name}”, for which this turn has no result"
             raise PlaybackError(number, "only calls to tools whose results the test gives", got)
         state = outcome.state
@@ -100,7 +103,12 @@ def _begin(
 
 def _with_results(outcome: Outcome, given: ScriptTurn) -> Outcome:
     made: Counter[str] = Counter()
-    while (call := outcome.wait) and (result := given.result_for(call.name, made[call.name])):
-        made[call.name] += 1
-        outcome = waits.take_result(outcome, result)
+    while call := outcome.wait:
+        if isinstance(call, ModelCall):
+            outcome = waits.take_result(outcome, recorded_result(call, given.decision))
+        elif result := given.result_for(call.name, made[call.name]):
+            made[call.name] += 1
+            outcome = waits.take_result(outcome, result)
+        else:
+            break
     return outcome

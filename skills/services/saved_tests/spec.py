@@ -80,6 +80,23 @@ class FlowStart(Strict):
     data: Data = {}
 
 
+class QuotedAnswer(Strict):
+    question: Annotated[str, Field(max_length=limits.NOTE_CHARS)]
+    quote: Annotated[str, Field(max_length=limits.MESSAGE_CHARS)]
+
+
+class ModelDecision(Strict):
+    """What a model said that the message meant. It counts only where the rules leave that open."""
+
+    skill: Slug | None = None
+    move: MoveName | None = None
+    answers: list[QuotedAnswer] = []
+    hand_over: Annotated[
+        Annotated[str, Field(max_length=limits.NOTE_CHARS)] | None,
+        Field(description="The reason for which it asked for a person."),
+    ] = None
+
+
 class ScriptTurn(Strict):
     text: Annotated[str, Field(max_length=limits.MESSAGE_CHARS)]
     choice: Scalar | None = None
@@ -105,11 +122,18 @@ class ScriptTurn(Strict):
             description="For a tool that fails, or whose answers differ. Each is used once.",
         ),
     ] = []
+    model_decision: Annotated[
+        ModelDecision | None, Field(description="Without it, the rules alone decide.")
+    ] = None
     expect: Expectation = Expectation()
 
     @property
     def message(self) -> Message:
         return Message(**self.model_dump(include=set(Message.model_fields)))
+
+    @property
+    def decision(self) -> dict[str, Any]:
+        return self.model_decision.model_dump(exclude_none=True) if self.model_decision else {}
 
     def result_for(self, tool: str, earlier_calls: int) -> ToolResult | None:
         calls = [call for call in self.tool_calls if call.tool == tool]

@@ -7,7 +7,9 @@ from django.utils.html import strip_tags
 
 from skills.editor.narration import END_REASONS, Facts, narrate
 from skills.services import events as e
+from skills.services.brain.calls import Attempt
 from skills.services.flow.run import EndReason
+from skills.services.knowledge import Passage, Source
 from skills.services.ranker import Match
 
 X = "<img src=x>{0}"
@@ -127,6 +129,56 @@ TOLD = [
     (e.Abstained(), "No skill matched, so the assistant was told not to improvise."),
     (e.AssemblerOff(), "Guidance is switched off, so the assistant got none."),
     (e.Degraded(cause=X), "Something went wrong. X"),
+    (
+        e.Classified(found={"sentiment": "negative", "intent": X}, by="local"),
+        "Classified the message: sentiment “negative”, intent “X”.",
+    ),
+    (
+        e.ArticlesSearched(results=[Passage(Source("1", X), X, 0.71)]),
+        "Found passages in “X” (71%).",
+    ),
+    (
+        e.ArticlesSearched(results=[], near_misses=[Source("1", X)]),
+        "No article was close enough. Nearest: “X”.",
+    ),
+    (
+        e.ModelCalled(
+            purpose="generate",
+            system=X,
+            attempts=[Attempt(X, 30_000, error=X), Attempt("spare", 800, 1200, 0)],
+        ),
+        "Asked “X” to write the reply (30,000 ms), but it failed. X "
+        "Asked “spare” to write the reply (800 ms; tokens: 1,200 in and 0 out).",
+    ),
+    (
+        e.ModelCalled(purpose="decide", attempts=[], error=X),
+        "Could not ask the model what the message meant. X",
+    ),
+    (
+        e.ModelDecided(decision={"skill": X, "answers": [{"question": X, "quote": X}]}),
+        "The model said that “X” answers “X”, and that the skill “X” fits.",
+    ),
+    (
+        e.ModelDecided(decision={"move": "wait"}),
+        "The model said that the customer asks for a moment.",
+    ),
+    (e.ModelDecided(decision={}), "The model found nothing that the rules had missed."),
+    (e.ModelDecided(decision={"hand_over": X}), "The model asked for a person."),
+    (
+        e.ModelToolCalled(
+            tool=X, call_id="", arguments={X: X}, error=None, status=200, milliseconds=9, body=X
+        ),
+        "The model called the tool “X”, which answered in 9 ms (status 200).",
+    ),
+    (e.ModelToolRefused(tool=X, because=X), "Refused the model's call of “X”. X"),
+    (
+        e.ModelToolProposed(tool=X, arguments={X: X}),
+        "The model asked for “X”, which changes something, so the customer was asked.",
+    ),
+    (e.ProposalAnswered(tool=X, is_accepted=True), "The customer agreed to the call of “X”."),
+    (e.ProposalAnswered(tool=X, is_accepted=False), "The call of “X” was not made."),
+    (e.DraftRefused(draft=X, reasons=[X, X]), "Refused the model's draft. X X"),
+    (e.Replied(by="article"), "Replied with the best passage."),
 ]
 
 
@@ -173,6 +225,15 @@ def test_a_rule_that_a_move_fired_says_so_in_words():
     fired = e.RuleFired(skill=None, skill_id=None, rule=0, hits=["dont_know"])
     told = words(e.MoveMade(move="dont_know"), fired)
     assert told.endswith("applied, because the customer does not know the answer.")
+
+
+def test_a_failed_call_is_told_once_and_a_prompt_only_if_a_model_got_it():
+    given, plainly = e.GuidanceGiven(rendered=["a"], over_budget=[]), e.Replied(by="answer")
+    assert words(given, plainly) == "Replied with the skill's answer."
+    failed = e.ModelCalled(purpose="generate", attempts=[], error="Down.")
+    told = words(given, failed, e.Degraded(cause="Down."), plainly)
+    assert told.startswith("Gave the assistant")
+    assert told.count("Down.") == 1
 
 
 def test_data_becomes_rows_up_to_a_limit():

@@ -66,6 +66,13 @@ export const region = (spec, slot) => selectByName(spec, slot, spec.choices, (co
 export const timeZone = (spec, slot) => selectByName(spec, slot, spec.choices, (zone) => zone.replaceAll("_", " "));
 export const language = (spec, slot) => selectByName(spec, slot, form.knownLanguages, languageName);
 
+/** One of the organization's connections to language models. */
+export function model(spec, slot) {
+  const node = select(spec, slot, form.models.map((name) => [name, name]));
+  if (form.newModelUrl && spec.key === "model") node.lastChild.append(" ", element("a", { href: form.newModelUrl }, "Add a model"));
+  return node;
+}
+
 export const noTools = () =>
   element("p", { class: "help" }, "There are no tools to choose from. ", element("a", { href: form.toolsUrl }, "Set one up"), ".");
 

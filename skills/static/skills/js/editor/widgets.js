@@ -4,7 +4,7 @@ import { chips, paths } from "./chips.js";
 import { condition } from "./conditions.js";
 import { group, list } from "./fields.js";
 import { form } from "./form.js";
-import { checkbox, code, language, line, longProse, number, path, prose, region, select, time, timeZone, tools, yesNo } from "./inputs.js";
+import { checkbox, code, language, line, longProse, model, number, path, prose, region, select, time, timeZone, tools, yesNo } from "./inputs.js";
 import { languages, picks } from "./picks.js";
 import { step, stepId } from "./step-links.js";
 import { steps } from "./steps.js";
@@ -13,7 +13,7 @@ import { scalar, value } from "./values.js";
 import { dates, day, week } from "./week.js";
 
 Object.assign(form.widgets, {
-  checkbox, chips, code, condition, dates, day, group, language, languages, line, list, number,
+  checkbox, chips, code, condition, dates, day, group, language, languages, line, list, model, number,
   operands, path, paths, picks, prose, region, scalar, select, step, steps, text, time, tool, tools,
   value, week,
   arguments: namedArguments,
