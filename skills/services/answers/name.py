@@ -15,6 +15,7 @@ from skills.services.answers.sentences.names import (
 from skills.services.answers.sentences.roles import asked_roles, is_for_another
 from skills.services.answers.sentences.tags import PLACE_ROLES, Tag, Tags
 from skills.services.answers.sentences.text import Text
+from skills.services.answers.sentences.whole_name import keep_whole_name
 from skills.services.answers.sentences.word import Word
 
 _LONGEST_ANSWER = 200
@@ -38,10 +39,11 @@ def read_name(text: str, locale: Locale, prompt: Prompt = NO_PROMPT) -> str | No
     if len(text) > _LONGEST_ANSWER or not prompt.was_asked or "@" in text:
         return None
     reply = Text(text, locale.language)
+    roles, asked = _asked_by(prompt.question[-_LONGEST_ANSWER:], locale.language)
+    keep_whole_name(reply, roles)
     names = find_names(reply)
     if len(names) != 1 or any(clause.mood is not Mood.STATEMENT for clause in clauses_of(reply)):
         return None
-    roles, asked = _asked_by(prompt.question[-_LONGEST_ANSWER:], locale.language)
     name = with_its_number(reply, names[0], roles)
     rest = [index for index in range(len(reply)) if index not in name.span]
     if any(_says_more(reply[index]) and not reply.terms([index]) & asked for index in rest):

@@ -34,7 +34,7 @@ def assign(message: Message) -> Assignment:
         is_meant = all(stance[mention] is Stance.MEANT for mention in mentions)
         value = _value(message, message.questions[key], mentions) if is_meant else None
         if value is None:
-            result.unsettled.add(key)
+            result.unsettled |= {key} if is_meant or message.signals_change else set()
         else:
             result.values[key] = value
             result.used.update(index for mention in mentions for index in mention.span)
@@ -50,7 +50,10 @@ def assign(message: Message) -> Assignment:
 def _scores(message: Message, mention: Mention, disowned: set[str]) -> Scores:
     questions = [message.questions[key] for key in mention.values]
     # After "sorry, I meant 3", being open settles nothing against a question that was answered.
-    is_correction = message.says(Tag.NO, Tag.WRONG, Tag.CHANGE) and any(
+    is_sorry = any(
+        word.tags & {Tag.REPAIR, Tag.CONJUNCTION} == {Tag.REPAIR} for word in message.text.words
+    )
+    is_correction = (is_sorry or message.says(Tag.NO, Tag.WRONG, Tag.CHANGE)) and any(
         each.is_answered and mention.values[each.id] is not None for each in questions
     )
     scores: Scores = {}

@@ -11,12 +11,15 @@ def is_given(message: Message, mention: Mention, question: Question) -> bool:
     text, clause = message.text, message.clause_at(mention.span.start)
     if question.holds(mention.values[question.id]):
         return clause.mood is Mood.STATEMENT
+    if _is_ruled_out(message, mention):
+        return False
     if mention.is_evident and not question.is_answered:
         return clause.mood is not Mood.CONDITION or message.is_opening
     is_settled = question.is_answered and not message.signals_change
     match clause.mood:
         case Mood.STATEMENT:
-            return question.is_open or _is_to_the_point(message, mention, question)
+            is_asked_name = question.is_open and mention.kind == "name"
+            return is_asked_name or _is_to_the_point(message, mention, question)
         case Mood.REQUEST:
             is_change = text.has(clause.span, Tag.CHANGE)
             return is_change or message.is_plain(clause) or not question.is_answered
@@ -35,6 +38,19 @@ def is_given(message: Message, mention: Mention, question: Question) -> bool:
             return False
 
 
+def _is_ruled_out(message: Message, mention: Mention) -> bool:
+    """As in "I'm away on Friday" and "the mugs are fine, it's something else"."""
+    text, clause = message.text, message.clause_at(mention.span.start).span
+    if text.beside(mention.span.stop - 1, 1).has(Tag.COPULA) and text.has(clause, Tag.YES):
+        return mention.kind == "choice" and text.has(range(clause.stop, len(text)), Tag.OTHER)
+    obstacles = [i for i in clause if text[i].has(Tag.OBSTACLE) and i not in message.taken]
+    is_wish = text.has(
+        range(clause.start, min(obstacles, default=0)), Tag.WISH, Tag.CHANGE, Tag.REQUEST
+    )
+    is_spared = mention.kind == "name" or is_wish or (mention.is_evident and message.is_opening)
+    return not is_spared and any(not message.is_echo(index) for index in obstacles)
+
+
 def _is_to_the_point(message: Message, mention: Mention, question: Question) -> bool:
     """Unlike the days of "it is snowing today" and "yes, see you Friday"."""
     text, clause = message.text, message.clause_at(mention.span.start)
@@ -42,9 +58,10 @@ def _is_to_the_point(message: Message, mention: Mention, question: Question) -> 
         return True
     is_wish, is_plain = text.has(clause.span, Tag.WISH, Tag.JOURNEY), message.is_plain(clause)
     if not question.is_answered:
-        is_named = mention.kind == "choice" or question.is_about_the_past
-        return is_wish or is_plain or (is_named and message.is_opening)
+        is_named = mention.kind == "choice" and message.is_opening
+        return is_wish or is_plain or is_named or question.is_about_the_past
     if message.signals_change:
         return is_wish or is_plain or mention.kind not in ("date", "time", "number")
     is_chat = text[0].has(Tag.YES) and text.has(clause.span, Tag.PLAIN) and not is_wish
-    return is_plain and not is_chat
+    is_all = all(each.mood is not Mood.STORY and message.is_plain(each) for each in message.clauses)
+    return is_plain and not is_chat and (is_wish or is_all)

@@ -6,9 +6,10 @@ from enum import IntEnum
 from typing import Any
 
 from skills.services.answers import Locale, read_answer
-from skills.services.answers.sentences.clauses import Clause, clauses_of
+from skills.services.answers.sentences.clauses import Clause, Mood, clauses_of
 from skills.services.answers.sentences.tags import Tag
 from skills.services.answers.sentences.text import Text
+from skills.services.answers.sentences.whole_name import keep_whole_name
 from skills.services.answers.tokens import words_of
 from skills.services.understanding.questions import Question
 from skills.services.understanding.reading import Slot
@@ -49,9 +50,11 @@ class Message:
     ) -> None:
         self.locale = locale
         self.text = Text(typed, locale.language)
-        self.clauses = clauses_of(self.text)
         self.questions = {slot.id: Question.of(slot, open_id, locale.language) for slot in slots}
         self.open = self.questions.get(open_id) if open_id else None
+        if self.open and self.open.type == "name":
+            keep_whole_name(self.text, self.open.wording.roles)
+        self.clauses = clauses_of(self.text)
         self.is_opening = open_id is None
         self.mentions: list[Mention] = []
         self.taken: set[int] = set()  # the words of the mentions
@@ -74,7 +77,17 @@ class Message:
         for mention in mentions:
             self.mentions.append(mention)
             self.taken.update(mention.span)
+            self._join_clauses(mention.span)
         self.mentions.sort(key=lambda mention: mention.span.start)
+
+    def _join_clauses(self, span: range) -> None:
+        """The punctuation inside a value ends no clause: "ann@example.com is not mine"."""
+        parts = list(dict.fromkeys(self._clause_at[index] for index in span))
+        if len(parts) > 1:
+            moods = (each.mood for each in parts if each.mood is not Mood.STATEMENT)
+            whole = range(parts[0].span.start, parts[-1].span.stop)
+            self._clause_at |= dict.fromkeys(whole, Clause(whole, next(moods, Mood.STATEMENT)))
+            self.clauses = list(dict.fromkeys(self._clause_at.values()))
 
     def holders(self, mention: Mention) -> list[str]:
         """The questions whose present answer it is."""
@@ -101,4 +114,4 @@ class Message:
 
     def is_plain(self, clause: Clause) -> bool:
         """Whether nothing in it is about something else."""
-        return not any(map(self.is_strange, clause.span))
+        return not any(self.is_strange(i) and not self.text[i].is_capitalised for i in clause.span)

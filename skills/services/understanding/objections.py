@@ -27,7 +27,8 @@ def objects(message: Message, assignment: Assignment) -> bool:
     is_unread = any(
         each.mood is Mood.STATEMENT and not message.is_plain(each) for each in message.clauses
     )
-    is_contradiction = message.text[0].has(Tag.NO) and not message.says(Tag.NEGATION, Tag.DOUBT)
+    is_no = message.text[0].has(Tag.NO) and not message.text.beside(0, 1).is_unknown  # "no fever"
+    is_contradiction = is_no and not message.says(Tag.NEGATION, Tag.DOUBT)
     return bool(_objecting(message, assignment)) or (is_contradiction and is_unread)
 
 

@@ -69,7 +69,15 @@ def is_hedged(message: Message, answer: bool, aside: Sequence[Clause]) -> bool:
         if any(message.questions[key].is_answered for key in mention.values)
     )
     takes_back = (_takes_back(message.text, each, index) for each in aside for index in each.span)
-    return is_mistaken or (answer and any(takes_back))
+    return is_mistaken or (answer and (any(takes_back) or _is_a_filler(message.text, aside)))
+
+
+def _is_a_filler(text: Text, aside: Sequence[Clause]) -> bool:
+    """An "ok" that runs into a question is no consent: "ok so who is Maria"."""
+    if not aside or text[0].sentence != text[aside[0].span.start].sentence:
+        return False
+    lead = text.words[: aside[0].span.start]
+    return all(word.has(Tag.FILLER, Tag.CONJUNCTION, Tag.COURTESY) for word in lead)
 
 
 def _takes_back(text: Text, clause: Clause, index: int) -> bool:

@@ -32,9 +32,16 @@ def stances(message: Message) -> dict[Mention, Stance]:
             found |= dict.fromkeys(meant, Stance.LEFT_OPEN)
         elif found[first] is not Stance.MEANT and words and all(w.has(Tag.AND) for w in words):
             found[second] = found[first]  # "between 3 and 5"
+        elif len(between) == 1 and between[0].has(Tag.AND) and _is_unplaced_number(first, second):
+            found[second] = Stance.DENIED  # "the kids are 5 and 7"
         elif found[second] is Stance.MEANT and (old := _replaced(message, first, second)):
             found |= {first: Stance.MEANT, old: Stance.DENIED}
     return found
+
+
+def _is_unplaced_number(first: Mention, second: Mention) -> bool:
+    is_bare = len(first.span) == len(second.span) == 1
+    return first.kind == second.kind == "number" and is_bare and not first.values
 
 
 def _replaced(message: Message, first: Mention, second: Mention) -> Mention | None:

@@ -9,7 +9,7 @@ from skills.services.answers.sentences.word import Word
 _KINDS_OF_PLACE = frozenset({Tag.IN, Tag.AT, Tag.WITH, Tag.EVENT, Tag.STREET, Tag.NUMBERED})
 # A word with no other tags than these may be part of a name without a capital.
 NOUNS = _KINDS_OF_PLACE | {Tag.NAME_PART, Tag.SURROUNDINGS, Tag.MONTH, Tag.FAMILY}
-_NEVER = GRAMMAR | {Tag.NEGATION, Tag.DAY, Tag.CHANGE, Tag.REPAIR, Tag.WRONG, Tag.DOUBT}
+_NEVER = GRAMMAR | {Tag.NEGATION, Tag.DAY, Tag.CHANGE, Tag.REPAIR, Tag.WRONG, Tag.DOUBT, Tag.SELF}
 _MOST_WORDS_IN_A_STREET = 5
 _SHORTEST_BRAND = 3  # "7up", but not "5th"
 
@@ -53,15 +53,20 @@ def is_state(text: Text, index: int) -> bool:
 
 
 def _is_part(word: Word) -> bool:
+    if word.is_name:
+        return True
     if word.is_unspaced:  # most characters that are numbers are in names too
         return word.tags <= NOUNS | {Tag.NUMBER_WORD}
     if word.is_capitalised:
         return word.tags.isdisjoint(_NEVER)
-    return word.text[:1].isalpha() and word.tags <= NOUNS
+    tags = word.tags - {Tag.OBSTACLE} if word.has(Tag.NAME_PART) else word.tags  # "old town"
+    return word.text[:1].isalpha() and tags <= NOUNS
 
 
 def _starts(text: Text, index: int) -> bool:
     word, following = text[index], text.beside(index, 1)
+    if word.is_name:
+        return True
     if word.glued and text[index - 1].is_numeral:
         return False  # the "rd" of "3rd"
     if word.is_numeral:

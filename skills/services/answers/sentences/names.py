@@ -55,10 +55,11 @@ def find_names(text: Text, taken: Collection[int] = ()) -> list[Name]:
 
 
 def with_its_number(text: Text, name: Name, asked: Tags) -> Name:
-    """A thing or a venue may end in one, as "Pixel 8" does. A city or a person does not."""
+    """A thing or a venue may end in one, as "Pixel 8" does. A person does not."""
     number, after = text.beside(name.span.stop - 1, 1), text.beside(name.span.stop, 1)
     is_last = not after.text or after.has(Tag.COURTESY, Tag.CONJUNCTION, Tag.PREPOSITION, Tag.FOR)
-    if number.text.isdecimal() and is_last and asked <= {Tag.AT, Tag.EVENT}:
+    is_titled = text[name.span.stop - 1].has_capital and asked.isdisjoint(PEOPLE)
+    if number.text.isdecimal() and is_last and (is_titled or asked <= {Tag.AT, Tag.EVENT}):
         return replace(name, span=range(name.span.start, name.span.stop + 1))
     return name
 
@@ -160,7 +161,7 @@ def _is_a_verb(text: Text, span: range, blocked: Collection[int]) -> bool:
 
 def _is_marked(text: Text, span: range) -> bool:
     is_address = text.has(span, Tag.STREET) and any(text[index].is_numeral for index in span)
-    return is_address or any(text[index].is_capitalised for index in span)
+    return is_address or any(text[index].is_capitalised or text[index].is_name for index in span)
 
 
 def _described(text: Text, span: range, blocked: Collection[int], is_quoted: bool) -> Name:

@@ -17,7 +17,9 @@ class Tag(StrEnum):
     JOINER = "joiners"
     COURTESY = "courtesies"
     YES = "yes"
+    FILLER = "fillers"
     WISH = "wishes"
+    NOUN_TOO = "nouns_too"
     JOURNEY = "journeys"
     PLAIN = "plain"
     NAME = "names"
@@ -37,6 +39,7 @@ class Tag(StrEnum):
     NO = "no"
     NEGATION = "negations"
     EXCEPTION = "exceptions"
+    OBSTACLE = "obstacles"
     TROUBLE = "troubles"
     WRONG = "wrong"
     CHANGE = "changes"
@@ -86,6 +89,7 @@ class Tag(StrEnum):
 
     # From the language's other tables.
     DAY = "day"  # "Friday", "tomorrow"
+    WEEKDAY = "weekday"
     MONTH = "month"
     MERIDIEM = "meridiem"
     NUMBER_WORD = "number_word"

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
+from threading import Condition
 from typing import Any
 
 import regex
+from cachetools import cached
 
 from skills.services.answers.dates.phrases import spellings
 from skills.services.answers.lexicon import Lexicon, Phrase, without_article
@@ -83,7 +85,7 @@ class Vocabulary:
         return next((stem for stem in stems if len(stem) >= _SHORTEST_STEM), word)
 
 
-vocabulary_of = cache(Vocabulary)
+vocabulary_of = cached({}, condition=Condition())(Vocabulary)
 
 
 def latin_language_of(words: list[str], expected: str) -> str:
@@ -120,7 +122,7 @@ def _words_in(language: str) -> set[str]:
     return {word for phrase in phrases for word in phrase}
 
 
-@cache
+@cached({}, condition=Condition())  # one thread builds it, and the others wait
 def _tags_in(language: str) -> dict[Phrase, set[Tag]]:
     tags: dict[Phrase, set[Tag]] = defaultdict(set)
     for tag, shorthand in _entries(language):
@@ -137,6 +139,7 @@ def _entries(language: str) -> Iterator[tuple[Tag, str]]:
     words = word_table(language, "dates").get("words", {})
     days = [*words.get("weekday", []), *words.get("days", {}).values()]
     yield from ((Tag.DAY, each) for each in days)
+    yield from ((Tag.WEEKDAY, each) for each in words.get("weekday", []))
     yield from ((Tag.MONTH, each) for each in words.get("month", []))
     halves = word_table(language, "times").get("words", {}).get("meridiem", {})
     yield from ((Tag.MERIDIEM, each) for each in halves.values())

@@ -15,6 +15,7 @@ class Word:
     sentence: int
     glued: bool = False  # written as one with the word before it: "Jean-Luc", "5pm"
     is_capitalised: bool = False  # other than for starting a sentence
+    is_name: bool = False  # for sure, whatever else it could mean
     tags: Tags = frozenset()
     phrase: range = range(0)  # the words that have its tags with it
     thing: Thing | None = None

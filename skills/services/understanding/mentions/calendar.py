@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from skills.services.answers.sentences.tags import Tag
 from skills.services.answers.sentences.text import Text
+from skills.services.answers.things import Family
 from skills.services.understanding.cues import is_range
 from skills.services.understanding.mentions.calendar_pieces import Piece, find_pieces
 from skills.services.understanding.message import Mention, Message
@@ -38,7 +39,8 @@ def _mentions(message: Message, pieces: list[Piece]) -> Iterator[tuple[Mention, 
         parts = {*group, *(each for each in vague if _narrows(message, each, span))}
         typed = " ".join(text.cut(each.span) for each in sorted(parts, key=lambda p: p.span.start))
         values = message.read(questions, typed)
-        if kind == "date" and "month" not in facts and _has_loose_month(text, pieces):
+        lacks_month = "month" not in facts and _has_loose_month(text, pieces)
+        if kind == "date" and (lacks_month or _is_counted_from(message, span)):
             values = dict.fromkeys(values)
         if kind == "time" and text[span.start].has(Tag.PREPOSITION):
             span = range(text[span.start].phrase.stop, span.stop) or span
@@ -65,6 +67,21 @@ def _narrows(message: Message, piece: Piece, span: range) -> bool:
     is_denied = message.text.has(range(clause.span.start, piece.span.start), Tag.NEGATION)
     is_near = message.text[piece.span.start].sentence == message.text[span.start].sentence
     return not is_denied and (is_near or not message.text.has(clause.span, Tag.PAST))
+
+
+def _is_counted_from(message: Message, span: range) -> bool:
+    """As in "a week from Friday" and "Friday week", but not in "3 nights from Friday"."""
+    text, start = message.text, span.start - message.text[span.start - 1].has(Tag.ARTICLE)
+    before, after = text.beside(start - 1, -1), text.beside(span.stop - 1, 1)
+    asks_length = any(each.measures(Family.MEASURE) for each in message.of_type("number"))
+    is_length = before.thing is not None and before.thing.family is Family.MEASURE
+    is_shifted = (
+        is_length and not asks_length and text[start - 1].has(Tag.START, Tag.BOUND, Tag.LINK)
+    )
+    is_week = after.thing is not None and after.thing.name == "weeks"
+    return (
+        is_shifted or is_week or (after.has(Tag.BOUND) and text[span.stop + 1].has(Tag.NAME_PART))
+    )
 
 
 def _has_loose_month(text: Text, pieces: list[Piece]) -> bool:

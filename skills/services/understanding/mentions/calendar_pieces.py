@@ -123,5 +123,5 @@ def _stands_apart(text: Text, span: range) -> bool:
         or text[span.stop].glued
         or (first.sentence != last.sentence and not is_abbreviated)
         or text.has([span.start, span.stop - 1], Tag.COURTESY, Tag.REPAIR)
-        or any(address_at(text, index) for index in span)
+        or any(text[index].is_name or address_at(text, index) for index in span)
     )

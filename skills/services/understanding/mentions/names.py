@@ -39,7 +39,9 @@ def _candidates(message: Message) -> list[Name]:
         if not name.is_marked and _is_no_answer(message, name):
             continue
         if message.open and message.open.type == "name" and name.span.stop not in message.taken:
-            name = names.with_its_number(text, name, message.open.wording.roles)
+            is_wanted = any(not each.is_answered for each in message.of_type("number"))
+            roles = message.open.wording.roles if is_wanted else frozenset()
+            name = names.with_its_number(text, name, roles)
         if found and found[-1].span.stop + 1 == name.span.start:
             if _is_rest_of(message, found[-1], name):
                 found[-1] = replace(found[-1], span=range(found[-1].span.start, name.span.stop))

@@ -14,7 +14,7 @@ from skills.services.understanding.questions import PEOPLE, Question
 _ALIKE = ({"people", "children"}, {"days", "nights"})
 _STANCES = (Tag.CHANGE, Tag.REPAIR, Tag.NO, Tag.YES, Tag.NEGATION, Tag.WRONG, Tag.HEDGE, Tag.BOUND)
 _CARRIERS = (Tag.WISH, Tag.JOURNEY, Tag.REQUEST, Tag.COPULA, Tag.OBJECT, Tag.FOR, Tag.COURTESY)
-_BEFORE_A_BARE_NUMBER = (*_STANCES, *_CARRIERS, Tag.CONJUNCTION, Tag.ALTERNATIVE)
+_BEFORE_A_BARE_NUMBER = (*_STANCES, *_CARRIERS, Tag.CONJUNCTION, Tag.ALTERNATIVE, Tag.SUBJECT)
 
 
 def find_numbers(message: Message) -> Iterator[Mention]:
@@ -75,12 +75,23 @@ def _by_unit(message: Message, question: Question, count: Count) -> float | None
 
 def _bare(message: Message, question: Question, count: Count) -> float | None:
     """The same for a number without a unit, which the word before it must vouch for."""
-    if is_named(message, count.span, question):
-        return 0
     text, start = message.text, count.span.start
     before, lead = text.beside(start, -1), lead_in(text, start, message.taken)
+    subject = text[start - 2] if before.has(Tag.COPULA) and len(lead) > len(before.phrase) else None
+    if (
+        subject
+        and subject.thing
+        and subject.thing.name in _ALIKE[0]
+        and not text.has(lead, Tag.LINK)
+    ):
+        return None  # "the kids are 5" gives an age
+    if is_named(message, count.span, question):
+        return 0
+    is_labelled = before.thing is not None or (subject and not subject.has(*_BEFORE_A_BARE_NUMBER))
+    if is_labelled:
+        return None  # "order 12", "my balance is 300"
     is_changed_to = before.has(Tag.TO, Tag.FROM) and message.says(Tag.CHANGE)
-    is_echo = bool(text.terms(lead[-1:]) & question.wording.terms) and not before.has(Tag.THING)
+    is_echo = bool(text.terms(lead[-1:]) & question.wording.terms)
     if lead and not (before.has(*_BEFORE_A_BARE_NUMBER) or is_changed_to or is_echo):
         return None  # "room 12"
     if before.has(Tag.INTRODUCTION) and not question.is_open:

@@ -22,7 +22,8 @@ _FEWEST_DIGITS_IN_A_CODE, _MOST_DIGITS_IN_A_COUNT = 4, 5
 def find_emails(message: Message) -> Iterator[Mention]:
     for found in _ADDRESS.finditer(message.text.typed):
         values = message.read(message.of_type("email"), found[0].rstrip("?؟"))
-        yield Mention("email", message.text.covering(*found.span()), values)
+        if span := message.text.covering(*found.span()):
+            yield Mention("email", span, values)
 
 
 def find_patterns(message: Message) -> list[Mention]:

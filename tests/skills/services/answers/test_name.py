@@ -19,6 +19,8 @@ def read(text, prompt, language="en"):
         *["San Diego", "new york", "st. louis", "rio de janeiro", "Nice", "Paris, TX", "la"],
         *["Will Smith", "april", "mary-jane o'brien", "Dr. Amy K. Lin", "An Nguyen"],
         *["Alice In Chains", "Beauty and the Beast", "The Who", "iPhone 15 Pro", "pixel 8"],
+        *["Flight Centre", "Book Depository", "Call of Duty", "So Yeon Kim", "7-Eleven"],
+        *["Studio 54", "Friday Harbor"],
         *["12 Mill Road #4", "holiday inn", "رأس الخيمة", "محمد علي", "لندن", "张三", "王有为"],
     ],
 )
@@ -72,3 +74,15 @@ def test_a_reply_that_says_something_else_is_rejected(text):
 def test_a_name_for_the_other_end_of_a_journey_is_rejected():
     assert read("from Boston", "Where to?") is None
     assert read("from Boston", "Where from?") == "Boston"
+
+
+@pytest.mark.parametrize(
+    "name", ["Can Yilmaz", "He Wei", "Bill", "Sunday Adeyemi", "Mr. Friday", "جمعة علي"]
+)
+def test_a_person_may_be_named_with_everyday_words(name):
+    assert read(name, PERSON) == name
+
+
+@pytest.mark.parametrize("text", ["Next Friday", "No Thanks", "Not Sure", "Cancel Order"])
+def test_capitals_alone_make_no_name(text):
+    assert read(text, PERSON) is None

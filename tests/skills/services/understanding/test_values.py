@@ -110,6 +110,9 @@ def test_an_opening_that_gives_none(flow, text):
         (TABLE, "date", "I ordered it on Monday", {}),
         (TABLE, "city", "it is snowing today", {}),
         (STAY, "adults", "3, and 2 kids", {"adults": 3, "children": 2}),
+        (STAY, "adults", "2, kids are 5 and 7", {"adults": 2}),
+        (STAY, "guest", "Sunday Adeyemi", {"guest": "Sunday Adeyemi"}),
+        (PIZZA, "toppings", "I hate olives, ham please", {"toppings": ["ham"]}),
         (STAY, "adults", "2 children", {"children": 2}),
         (COACH, "origin", "to denver", {"destination": "denver"}),
         (
@@ -139,6 +142,35 @@ def test_a_value_that_fits_two_questions_is_not_guessed(flow, text, typed, value
     assert [(each.text, each.values) for each in reading.ambiguous] == [(typed, values)]
 
 
+@pytest.mark.parametrize("text", ["no, 3", "actually 3", "oops 3"])
+def test_a_corrected_number_may_be_for_the_question_before(text):
+    assert [each.values for each in read(STAY, text, "children").ambiguous] == [
+        {"adults": 3, "children": 3}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("flow", "at", "text"),
+    [
+        (PIZZA, "toppings", "I'm allergic to olives"),
+        (PIZZA, "tip", "my balance is 300"),
+        (PIZZA, "tip", "track order 12345678"),
+        (PIZZA, "tip", "pizza for 2"),
+        (TABLE, "date", "tomorrow is bad"),
+        (TABLE, "date", "Friday is out"),
+        (TABLE, "date", "I'm away on Friday"),
+        (TABLE, "date", "a week from Friday"),
+        (TABLE, "date", "Friday, March 6 doesn't work"),
+        (STAY, "children", "my son is 5"),
+        (RETURN, "item", "the mugs are fine, it's something else"),
+        (RETURN, "email", "b@example.com is my old one"),
+        (RETURN, "email", "b@example.com is not mine"),
+    ],
+)
+def test_a_value_that_is_rejected_or_only_mentioned(flow, at, text):
+    assert read(flow, text, at).values == {}
+
+
 def test_a_cue_says_which_question_a_value_is_for():
     slots = slots_of(STAY, "confirmed")
     assert understand("no, 3 toddlers", slots, "confirmed", locale()).values == {}
@@ -161,6 +193,12 @@ def test_a_confirmation_is_never_answered_unasked():
 )
 def test_means_the_same(text, is_same):
     assert means_the_same(text, locale()) is is_same
+
+
+def test_only_an_opening_may_say_more_than_the_same():
+    assert means_the_same("where is the same order now", locale(), is_reply=False)
+    assert not means_the_same("where is the same order now", locale())
+    assert not means_the_same("my wife has the same", locale())
 
 
 PIECES = [
