@@ -14,7 +14,10 @@ def is_given(message: Message, mention: Mention, question: Question) -> bool:
     if _is_ruled_out(message, mention):
         return False
     if mention.is_evident and not question.is_answered:
-        return clause.mood is not Mood.CONDITION or message.is_opening
+        # In a reply, what follows may take it back: "ann@example.com bounces".
+        is_doubted = any(map(message.is_strange, range(mention.span.stop, clause.span.stop)))
+        is_doubted = is_doubted and mention.kind != "text"  # "10045822 got soaked"
+        return message.is_opening or not (is_doubted or clause.mood is Mood.CONDITION)
     is_settled = question.is_answered and not message.signals_change
     match clause.mood:
         case Mood.STATEMENT:

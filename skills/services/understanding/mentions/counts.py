@@ -135,7 +135,7 @@ def _is_noun(word: Word) -> bool:
 
 
 def _is_no_count(message: Message, count: Count) -> bool:
-    """The "one" of "the blue one", the article "une", or a character of the name 张三."""
+    """A code such as 0065, the "one" of "the blue one", the article "une", or the 三 of 张三."""
     text, digits = message.text, count.digits
     first, before, after = (
         text[digits.start],
@@ -143,7 +143,7 @@ def _is_no_count(message: Message, count: Count) -> bool:
         text.beside(digits[-1], 1),
     )
     if first.is_numeral or count.is_ordinal:
-        return False
+        return first.text.isdecimal() and len(first.text) > 2 and first.text.startswith("0")
     if first.is_unspaced:
         is_counted = count.thing or after.has(Tag.COUNTER)
         return not is_counted and (before.is_unknown or after.is_unknown)

@@ -165,6 +165,8 @@ def test_a_corrected_number_may_be_for_the_question_before(text):
         (RETURN, "item", "the mugs are fine, it's something else"),
         (RETURN, "email", "b@example.com is my old one"),
         (RETURN, "email", "b@example.com is not mine"),
+        (RETURN, "email", "b@example.com bounces"),
+        (STAY, "adults", "00000065"),
     ],
 )
 def test_a_value_that_is_rejected_or_only_mentioned(flow, at, text):
