@@ -10,6 +10,7 @@ from skills.services.answers.dates.times import in_part_of_day, read_times
 from skills.services.answers.extracting import extracted, whole_matches, whole_spans
 from skills.services.answers.lexicon import table_language
 from skills.services.answers.locale import Locale
+from skills.services.answers.mentioning import only_mentions
 from skills.services.answers.name import read_name
 from skills.services.answers.number import read_number
 from skills.services.answers.prompt import Prompt
@@ -25,6 +26,7 @@ __all__ = [
     "find_answer",
     "is_question",
     "names_of",
+    "only_mentions",
     "read_answer",
     "read_half_of_day",
     "whole_matches",
@@ -33,6 +35,8 @@ __all__ = [
 ]
 
 _TOPICS = {"choice": CHOICE, "email": EMAIL, "number": NUMBER, "phone": PHONE}
+# In characters. Only free text and what a `regex` searches may be longer.
+_LONGEST_ANSWER = 1000
 
 
 def read_answer(validation: Validation, text: str, locale: Locale, prompt: str = "") -> Any:
@@ -87,12 +91,22 @@ def _read(validation: Validation, text: str, locale: Locale, prompt: Prompt) -> 
     elif validation.regex:
         text = fold_digits(text)
         text = text if patterns.matches_whole(validation.regex, text) else ""
-    if not text:
+    if not text or _is_too_long(text, validation, prompt):
         return []
     if validation.type == "time":
-        return read_times(text, locale, prompt)
-    value = _read_one(validation, text, locale, prompt)
-    return [] if value is None else [value]
+        values: list[Any] = read_times(text, locale, prompt)
+    else:
+        value = _read_one(validation, text, locale, prompt)
+        values = [] if value is None else [value]
+    is_one_word = text.isascii() and " " not in text
+    is_mention = values and not is_one_word and only_mentions(validation, text, locale, prompt.text)
+    return [] if is_mention else values
+
+
+def _is_too_long(text: str, validation: Validation, prompt: Prompt) -> bool:
+    """A long opening message may well be signed with an address or a phone number."""
+    is_signature = validation.type in ("email", "phone") and not prompt.was_asked
+    return len(text) > _LONGEST_ANSWER and not (validation.type == "text" or is_signature)
 
 
 def _read_one(validation: Validation, text: str, locale: Locale, prompt: Prompt) -> Any:

@@ -24,7 +24,7 @@ from skills.services.answers.prompt import Prompt
 from skills.services.answers.roles import ACCOUNTED_FOR, Role, Said, stands_in_passing
 from skills.services.answers.things import Family, Thing, are_one, is_asked_for, named_in, things_in
 from skills.services.answers.tokens import Token, is_question, tokenise
-from skills.services.answers.words import word_table
+from skills.services.answers.words import known_languages, word_table
 
 _PLACE_OF_VALUE = "\ufffc"
 _NUMBER_SIGN = regex.compile(r"(?ri)\bn(?:o\.|[º°]\.?)[ :#]{0,3}$")
@@ -89,7 +89,8 @@ class Remainder:
         things = {each.thing for each in said if each.thing}
         roles = {each.role for each in said}
         is_asking = is_question(text) and not _proposes(said)
-        return roles <= ACCOUNTED_FOR and are_one(things) and not is_asking
+        is_known = roles <= ACCOUNTED_FOR and not self._mixes_languages(tokens, taken)
+        return is_known and are_one(things) and not is_asking
 
     def allows_spans(self, text: str, spans: Iterable[tuple[int, int]]) -> bool:
         """The same for a value that is found among characters."""
@@ -136,6 +137,18 @@ class Remainder:
                 clause_with_subject = token.clause
         return said
 
+    def _mixes_languages(self, tokens: Sequence[Token], taken: Collection[int]) -> bool:
+        """The "son" of "my son is 5" is harmless only among other Spanish words."""
+        rest = [each for at, each in enumerate(tokens) if at not in taken and each.text.isascii()]
+        if len(rest) < 2 or not self._topic.echoes:
+            return False
+        speakers: dict[int, set[str]] = {}
+        for start, end, _ in self._words.read(rest):
+            phrase, clause = tuple(token.text for token in rest[start:end]), rest[start].clause
+            if languages := _grammar_words(self._topic).get(phrase):
+                speakers[clause] = speakers.get(clause, languages) & languages
+        return not all(speakers.values())
+
 
 def without_number_sign(before: str) -> str:
     """The text before a number, whose closing "No." denies nothing."""
@@ -165,6 +178,17 @@ def _own_words(prompt: Prompt, words: Lexicon[Meaning]) -> list[str]:
         return []
     unknown = (tokens[each.start] for each in found if each.meaning is None)
     return [stem(token.text) for token in unknown if token.text.isalpha()]
+
+
+@cache
+def _grammar_words(topic: Topic) -> dict[Phrase, set[str]]:
+    """Those that build a sentence, unlike a borrowed "ok", and the languages that have each."""
+    return {
+        phrase: {each for each in known_languages() if phrase in vocabulary(topic, each)}
+        for language in known_languages()
+        for phrase, kind in common_words(language).items()
+        if kind in (Common.FILLER, Common.VERB)
+    }
 
 
 @cache

@@ -2,12 +2,8 @@
 
 from itertools import dropwhile, groupby, islice, pairwise
 
-from skills.services.answers.dates.grammar import DATE, grammar_of
-from skills.services.answers.dates.phrases import split
 from skills.services.answers.lexicon import Found, table_language
 from skills.services.answers.locale import Locale
-from skills.services.answers.number import classify
-from skills.services.answers.number_words import Kind
 from skills.services.answers.prompt import NO_PROMPT, Prompt
 from skills.services.answers.remainder import YES_NO, Remainder
 from skills.services.answers.tokens import Token, tokenise
@@ -25,14 +21,17 @@ def read_yes_no(text: str, locale: Locale, prompt: Prompt = NO_PROMPT) -> bool |
         return None
     reply = Reply(tokens, prompt, language)
     found = reply.phrases
+    if found and found[-1].meaning is Said.EXPLANATION:
+        return None  # unfinished, or "不是，我说是": "no, I said yes"
     answer = _answer(found, tokens)
+    if answer is None:  # "I said no" explains nothing
+        found = [f._replace(meaning=None) if f.meaning is Said.EXPLANATION else f for f in found]
+        answer = _answer(found, tokens)
     if answer is None:
         return None
     taken = indexes(each for each in found if each.meaning not in AROUND)
-    reason = [] if answer else _explained(found, tokens)
-    if reason and _has_value([tokens[index] for index in reason], locale):
-        return None  # "no, because it should be Friday" is a correction
-    taken.update(reason)
+    if not answer:
+        taken.update(_explained(found, tokens))
     unknown = indexes(each for each in found if each.meaning is None)
     may_repeat = answer or any(each.meaning is Said.NEGATION for each in found)  # "don't send it"
     if unknown and may_repeat and reply.repeats_question():
@@ -74,18 +73,6 @@ def _explained(found: list[Found[Said]], tokens: list[Token]) -> list[int]:
         for index in range(start, len(tokens))
         if tokens[index].clause == tokens[start].clause
     ]
-
-
-def _has_value(tokens: list[Token], locale: Locale) -> bool:
-    """Whether they hold a date or a number. One is too often an article to count."""
-    numbers = (word.part for word in classify(tokens, locale) if word.kind is Kind.CARDINAL)
-    words = split(" ".join(token.text for token in tokens))
-    forms = grammar_of(locale.language).search(words, locale.region, DATE)
-    return (
-        any(token.is_numeral for token in tokens)
-        or any(part and part.value > 1 for part in numbers)
-        or any(facts.keys() - {"tense", "unclear"} for form in forms for facts in form.readings)
-    )
 
 
 def _negated(clause: Clause) -> Clause:

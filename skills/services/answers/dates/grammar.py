@@ -8,7 +8,10 @@ import re
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
+from threading import Condition
 from typing import Any, NamedTuple
+
+from cachetools import cached
 
 from skills.services.answers.dates.phrases import Trie, Words, spellings, split
 from skills.services.answers.dates.resolve import Facts
@@ -134,7 +137,7 @@ def grammar_of(language: str) -> Grammar:
     return _compiled(language if language in known_languages() else None)
 
 
-@cache
+@cached({}, condition=Condition())  # one thread builds it, and the others wait
 def _compiled(language: str | None) -> Grammar:
     return (
         Grammar(word_table(language, "dates"), word_table(language, "times"))

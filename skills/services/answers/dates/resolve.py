@@ -15,6 +15,8 @@ _MONTHS_IN = {"month": 1, "year": 12}
 
 
 def resolve(facts: Facts, today: date, prefer: Prefer) -> date | None:
+    if "offset" in facts:
+        return _counted_from_a_day(facts, today, prefer)
     prefer = _SIDE.get(facts.get("which", "")) or facts.get("tense") or prefer
     if "short_year" in facts:
         latest = today.year + (20 if prefer == "future" else 1)
@@ -24,6 +26,15 @@ def resolve(facts: Facts, today: date, prefer: Prefer) -> date | None:
     except (ValueError, OverflowError):  # 31 February
         return None
     return day if day and day.year in _YEARS and _fits(day, facts, today) else None
+
+
+def _counted_from_a_day(facts: Facts, today: date, prefer: Prefer) -> date | None:
+    """As "a week from Friday" is. In "a week from Friday, the 13th" either may be the 13th."""
+    if "direction" in facts or len(facts.keys() & {"weekday", "day", "days"}) > 1:
+        return None
+    start = resolve({name: facts[name] for name in facts.keys() - {"offset"}}, today, prefer)
+    day = start and _shifted(facts | {"direction": facts["offset"]}, start)
+    return day if day and day.year in _YEARS else None
 
 
 def _candidate(facts: Facts, today: date, prefer: Prefer) -> date | None:

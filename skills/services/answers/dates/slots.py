@@ -26,6 +26,11 @@ _FACT_OF = {
     "fraction": "minute",
     "fraction_to": "minutes_to",
     "round_to": "minutes_to",
+    "weeks_on": "offset",
+    "week_unit": "unit",
+    "week_span": "span",
+    "loose_minutes": "unclear",
+    "time_offset": "unclear",
 }
 
 

@@ -76,7 +76,7 @@ NON_ANSWERS = {
         *["1.5", "3-4", "10:30", "1.2.3", "13/13", "2025-02-30", "0/0", "May 0", "10045678"],
         *["Monday June 13", "tomorrow, Friday", "today tomorrow", "3 days", "in 3 days ago"],
         *["the first Tuesday", "I can't come tomorrow", "sunny", "Sam", "3 May 0225"],
-        *["the 15th next year", "a week from Friday", "29 February", "in 999 years"],
+        *["the 15th next year", "a week on Friday", "29 February", "in 999 years"],
     ],
     "ar": [
         "مش بكرة",

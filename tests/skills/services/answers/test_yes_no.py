@@ -21,6 +21,7 @@ YES = [
 NO = [
     *("No.", "not ok", "no thank you", "please don't", "I do not agree", "of course not", "👎"),
     *("no, I changed my mind", "no quiero", "no está bien", "claro que no", "pas d'accord"),
+    *("no, I said the fourth of July", "No. Dije el 9 de mayo", "不是，我说是周五", "I said no"),
     *("too expensive, so no", "no, because it came late", "I do not think so"),
     *("je ne veux pas", "لا شكرا", "مش موافق", "ما أبغى", "不是", "不太好", "我不想要", "不用了"),
 ]
@@ -88,10 +89,8 @@ SENTENCES = {
         *("casi todo correcto", "c'est presque ça", "تقريبا صح", "基本正确", "no, not Friday"),
         *("I'd like to make a payment", "I want to buy tickets", "is the booking correct"),
         *(
-            "No, I said 2 people.",
-            "no, I said Paris",
-            "no, because it should be Friday",
-            "no because we are four",
+            "不是，我说是",
+            "yes, I said Friday",
             "I need the correct information",
             "I would like the details",
             "I want a nice room",
