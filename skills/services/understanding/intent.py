@@ -1,5 +1,6 @@
 """Whether a value is given to a question, or only comes up in a story or a side question."""
 
+from skills.services.answers import only_mentions
 from skills.services.answers.sentences.clauses import Mood
 from skills.services.answers.sentences.tags import Tag
 from skills.services.understanding.message import Mention, Message
@@ -11,7 +12,10 @@ def is_given(message: Message, mention: Mention, question: Question) -> bool:
     text, clause = message.text, message.clause_at(mention.span.start)
     if question.holds(mention.values[question.id]):
         return clause.mood is Mood.STATEMENT
+    slot, said = question.slot, text.cut(clause.span)
     if _is_ruled_out(message, mention):
+        return False
+    if only_mentions(slot.validation, said, message.locale, slot.prompt):
         return False
     if mention.is_evident and not question.is_answered:
         # In a reply, what follows may take it back: "ann@example.com bounces".
@@ -48,7 +52,7 @@ def _is_ruled_out(message: Message, mention: Mention) -> bool:
         return mention.kind == "choice" and text.has(range(clause.stop, len(text)), Tag.OTHER)
     obstacles = [i for i in clause if text[i].has(Tag.OBSTACLE) and i not in message.taken]
     is_wish = text.has(
-        range(clause.start, min(obstacles, default=0)), Tag.WISH, Tag.CHANGE, Tag.REQUEST
+        range(clause.start, min(obstacles, default=0) - 1), Tag.WISH, Tag.CHANGE, Tag.REQUEST
     )
     is_spared = mention.kind == "name" or is_wish or (mention.is_evident and message.is_opening)
     return not is_spared and any(not message.is_echo(index) for index in obstacles)
@@ -59,7 +63,8 @@ def _is_to_the_point(message: Message, mention: Mention, question: Question) -> 
     text, clause = message.text, message.clause_at(mention.span.start)
     if mention.evidence.get(question.id) or text.has(clause.span, Tag.CHANGE):
         return True
-    is_wish, is_plain = text.has(clause.span, Tag.WISH, Tag.JOURNEY), message.is_plain(clause)
+    is_wish = text.has(range(clause.span.start, mention.span.start), Tag.WISH, Tag.JOURNEY)
+    is_plain = message.is_plain(clause)
     if not question.is_answered:
         is_named = mention.kind == "choice" and message.is_opening
         return is_wish or is_plain or is_named or question.is_about_the_past

@@ -11,7 +11,12 @@ from skills.services.answers.sentences.capitals import (
 )
 from skills.services.answers.sentences.scanning import scan
 from skills.services.answers.sentences.tags import GRAMMAR, Tag
-from skills.services.answers.sentences.vocabulary import folded, latin_language_of, vocabulary_of
+from skills.services.answers.sentences.vocabulary import (
+    PIECE,
+    folded,
+    latin_language_of,
+    vocabulary_of,
+)
 from skills.services.answers.sentences.word import NO_WORD, Word
 from skills.services.answers.tokens import Token
 from skills.services.text.language import base_language
@@ -23,7 +28,8 @@ _SHORTEST_PLURAL = 4
 class Text:
     def __init__(self, typed: str, language: str) -> None:
         self.typed = plain(typed)
-        lower = [folded(word) for word in self.typed.split() if not word.istitle()]
+        found = (each["word"] for each in PIECE.finditer(self.typed))
+        lower = [folded(word) for word in found if word and not word.istitle()]
         self.vocabulary = vocabulary_of(latin_language_of(lower, base_language(language)))
         self.words = scan(self.typed, self.vocabulary)
         self.tokens = [Token(word.text, word.pause, word.glued) for word in self.words]

@@ -101,6 +101,8 @@ def _is_meant(message: Message, piece: Piece) -> bool:
     is_counted = is_unit or after.has(Tag.COMPANY, Tag.COUNTER, Tag.TICKET)
     if last.is_number and is_counted and not after.has(Tag.DATE):
         return False  # "the 2 rooms"
+    if _is_a_stay(message, piece):
+        return False
     if piece.type == "time" and first.is_number:
         is_stay = len(span) == 2 and last.thing is not None and "period" in piece.facts
         is_party = text[span.start - 1].has(Tag.FOR) and text[span.start + 1].has(Tag.DAY)
@@ -109,9 +111,16 @@ def _is_meant(message: Message, piece: Piece) -> bool:
         is_noun = after.is_unknown or after.has(Tag.PRONOUN_ONE, Tag.TIME, Tag.NUMBERED, Tag.THING)
         return not is_noun and (len(span) > 1 or first.is_numeral)  # "the 2nd floor", "first"
     is_short = len(span) == 1 and first.text.isascii() and len(first.text) <= _LONGEST_ABBREVIATION
-    is_in_name = after.is_capitalised and after.is_unknown
+    is_in_name = after.is_unknown or after.has(Tag.JOURNEY)
     is_verb = text[span.start - 1].has(Tag.SUBJECT) and not text[span.start - 1].has(Tag.DETERMINER)
     return not (is_short and (is_in_name or is_verb))  # "Sun Valley", "I sat"
+
+
+def _is_a_stay(message: Message, piece: Piece) -> bool:
+    """Where a length is asked for, "3 days from May 2" is that and a day, not May 5."""
+    is_asked = any(each.measures(Family.MEASURE) for each in message.of_type("number"))
+    is_offset = "direction" in piece.facts and not piece.facts.isdisjoint({"day", "weekday"})
+    return is_asked and is_offset and message.text.has(piece.span[1:-1], Tag.START)
 
 
 def _stands_apart(text: Text, span: range) -> bool:

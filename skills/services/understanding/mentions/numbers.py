@@ -10,8 +10,9 @@ from skills.services.understanding.mentions.counts import Count, find_counts
 from skills.services.understanding.message import Mention, Message, Weight
 from skills.services.understanding.questions import PEOPLE, Question
 
-# Customers count one for the other.
-_ALIKE = ({"people", "children"}, {"days", "nights"})
+# What customers count, and what a question may call it.
+_ALIKE = {("children", "people"), ("days", "nights"), ("nights", "days")}
+_AGED = ("people", "children")
 _STANCES = (Tag.CHANGE, Tag.REPAIR, Tag.NO, Tag.YES, Tag.NEGATION, Tag.WRONG, Tag.HEDGE, Tag.BOUND)
 _CARRIERS = (Tag.WISH, Tag.JOURNEY, Tag.REQUEST, Tag.COPULA, Tag.OBJECT, Tag.FOR, Tag.COURTESY)
 _BEFORE_A_BARE_NUMBER = (*_STANCES, *_CARRIERS, Tag.CONJUNCTION, Tag.ALTERNATIVE, Tag.SUBJECT)
@@ -58,7 +59,7 @@ def _by_unit(message: Message, question: Question, count: Count) -> float | None
     if is_echo:
         return Weight.UNIT if count.terms & question.names or not things else Weight.NAME
     if count.thing:
-        if any({count.thing.name, each.name} in _ALIKE for each in things):
+        if any((count.thing.name, each.name) in _ALIKE for each in things):
             return Weight.NAME
         is_count = count.thing.family is Family.COUNT and count.thing.name != "times"
         is_money = count.thing.family is Family.CURRENCY and question.is_open
@@ -78,12 +79,7 @@ def _bare(message: Message, question: Question, count: Count) -> float | None:
     text, start = message.text, count.span.start
     before, lead = text.beside(start, -1), lead_in(text, start, message.taken)
     subject = text[start - 2] if before.has(Tag.COPULA) and len(lead) > len(before.phrase) else None
-    if (
-        subject
-        and subject.thing
-        and subject.thing.name in _ALIKE[0]
-        and not text.has(lead, Tag.LINK)
-    ):
+    if subject and subject.thing and subject.thing.name in _AGED and not text.has(lead, Tag.LINK):
         return None  # "the kids are 5" gives an age
     if is_named(message, count.span, question):
         return 0
@@ -99,10 +95,13 @@ def _bare(message: Message, question: Question, count: Count) -> float | None:
     if question.type == "time":
         is_possible = question.is_open or (question.is_answered and not before.has(Tag.FOR))
         return 0 if is_possible else None
-    if before.has(Tag.FOR) and not question.is_open:
+    if before.has(Tag.FOR):
         if PEOPLE in question.wording.things:
             return Weight.ROLE
-        return None if message.is_opening else 0
+        is_party = len(lead) > 1 and not text[start - 2].has(
+            *_BEFORE_A_BARE_NUMBER
+        )  # "table for 2"
+        return None if message.is_opening or is_party else 0
     is_sent = before.has(Tag.TO, Tag.JOURNEY) and not before.has(Tag.PREPOSITION)
     if is_echo or (is_sent and question.measures(Family.CURRENCY)):
         return Weight.PROMPT

@@ -23,6 +23,7 @@ from tests.skills.services.understanding.flows import (
 )
 
 MAY = {"check_in": "2026-05-03", "check_out": "2026-05-09"}
+NIGHTS = [STAY[0], ("nights", "How many nights?", {"type": "number"}, 2)]
 TRIP = {"seats": 2, "date": FRIDAY}
 
 
@@ -37,6 +38,8 @@ TRIP = {"seats": 2, "date": FRIDAY}
         (STAY, "2 adults and 1 child", {"adults": 2, "children": 1}),
         (STAY, "from the 3rd to the 9th of May", MAY),
         (STAY, "May 3 to 9", MAY),
+        (TABLE, "a week from Friday", {"date": "2026-03-13"}),
+        (NIGHTS, "for 3 days from May 3", {"nights": 3, "check_in": "2026-05-03"}),
         (STAY, "checking out on May 9, checking in on May 3", MAY),
         (STAY, "monday to friday", {"check_in": MONDAY}),
         (STAY, "I'm Ann Cole, no breakfast", {"guest": "Ann Cole", "breakfast": False}),
@@ -159,7 +162,7 @@ def test_a_corrected_number_may_be_for_the_question_before(text):
         (TABLE, "date", "tomorrow is bad"),
         (TABLE, "date", "Friday is out"),
         (TABLE, "date", "I'm away on Friday"),
-        (TABLE, "date", "a week from Friday"),
+        (TABLE, "date", "the Friday after next"),
         (TABLE, "date", "Friday, March 6 doesn't work"),
         (STAY, "children", "my son is 5"),
         (RETURN, "item", "the mugs are fine, it's something else"),
@@ -167,6 +170,8 @@ def test_a_corrected_number_may_be_for_the_question_before(text):
         (RETURN, "email", "b@example.com is not mine"),
         (RETURN, "email", "b@example.com bounces"),
         (STAY, "adults", "00000065"),
+        (PIZZA, "toppings", "olives make me sick"),
+        (TABLE, "date", "I have plans on Friday"),
     ],
 )
 def test_a_value_that_is_rejected_or_only_mentioned(flow, at, text):
