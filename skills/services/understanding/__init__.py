@@ -6,6 +6,7 @@ from typing import Any
 from skills.services.answers import Locale
 from skills.services.answers.sentences.clauses import Clause
 from skills.services.answers.sentences.tags import Tag
+from skills.services.text.normalising import plain
 from skills.services.understanding import replies
 from skills.services.understanding.assigning import Assignment, assign
 from skills.services.understanding.mentions import find_mentions
@@ -24,7 +25,7 @@ _MOST_NUMBERS = 30
 
 def understand(text: str, slots: Sequence[Slot], open_id: str | None, locale: Locale) -> Reading:
     """`open_id` is None for an opening message."""
-    if len(text) > _LONGEST_MESSAGE:
+    if len(text) > _LONGEST_MESSAGE or len(plain(text)) > _LONGEST_MESSAGE:
         return Reading()
     message = Message(text, slots, open_id, locale)
     if sum(word.is_number or word.has(Tag.DAY) for word in message.text.words) > _MOST_NUMBERS:

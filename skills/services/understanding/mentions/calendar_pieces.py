@@ -117,10 +117,12 @@ def _is_meant(message: Message, piece: Piece) -> bool:
 
 
 def _is_a_stay(message: Message, piece: Piece) -> bool:
-    """Where a length is asked for, "3 days from May 2" is that and a day, not May 5."""
+    """As "for 3 days from May 2" is a length and a day, and not May 5."""
+    text, start = message.text, piece.span.start
+    if "offset" not in piece.facts or not text[start].is_number:
+        return False
     is_asked = any(each.measures(Family.MEASURE) for each in message.of_type("number"))
-    is_offset = "direction" in piece.facts and not piece.facts.isdisjoint({"day", "weekday"})
-    return is_asked and is_offset and message.text.has(piece.span[1:-1], Tag.START)
+    return text[start - 1].has(Tag.FOR) or (is_asked and text.has(piece.span, Tag.START))
 
 
 def _stands_apart(text: Text, span: range) -> bool:

@@ -39,6 +39,7 @@ TRIP = {"seats": 2, "date": FRIDAY}
         (STAY, "from the 3rd to the 9th of May", MAY),
         (STAY, "May 3 to 9", MAY),
         (TABLE, "a week from Friday", {"date": "2026-03-13"}),
+        (NIGHTS, "3 days from May 3", {"nights": 3, "check_in": "2026-05-03"}),
         (NIGHTS, "for 3 days from May 3", {"nights": 3, "check_in": "2026-05-03"}),
         (STAY, "checking out on May 9, checking in on May 3", MAY),
         (STAY, "monday to friday", {"check_in": MONDAY}),
