@@ -51,7 +51,7 @@ def _gives_values(outcome: Outcome, flow: LiveSkill) -> bool:
         return False
     first = places[0]
     is_same = first.question.step.remember and means_the_same(
-        turn_context.message.text, turn_context.locale
+        turn_context.message.text, turn_context.locale, is_reply=False
     )
     return is_same or first.id in reading.values or first.question.prefill([]) is not None
 

@@ -95,6 +95,8 @@ def _the_same(question: Question, active: ActiveRun) -> Known | None:
         return None
     turn_context = active.turn_context
     is_opening = any(isinstance(e, events.RunStarted) and not e.called_by for e in active.events)
-    if is_opening and means_the_same(turn_context.text_for(active.run), turn_context.locale):
+    if is_opening and means_the_same(
+        turn_context.text_for(active.run), turn_context.locale, is_reply=False
+    ):
         return Known(value, question.as_shown(value, None), source="remembered", is_news=True)
     return None
