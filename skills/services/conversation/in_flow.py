@@ -53,6 +53,8 @@ def take(catalog: Catalog, outcome: Outcome, run: Run) -> Outcome:
         return stack.advance(outcome, run, Answer(None))
     if move and (is_current or move.name == "cancel"):
         return flow_moves.make(catalog, outcome, run, move)
+    if choice == "no" and message.choice is None and sentences.says_more_than_no(message.text):
+        return sentences.take_no(catalog, outcome, run)
     if choice:
         return follow_up_replies.take(outcome, run, choice)
     if is_current and question and question.is_skip(message.text, message.choice):

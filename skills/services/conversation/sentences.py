@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from skills.services.answers.tokens import tokenise
 from skills.services.catalog import Catalog
 from skills.services.conversation import (
     flow_moves,
@@ -44,6 +45,7 @@ def take_answer(
     if not _is_several_words(text):
         return stack.advance(outcome, run, Answer(value))
     may_correct = opens_a_correction(text) if step.sensitive else sounds_like_a_change(text)
+    may_correct = may_correct or (value is False and says_more_than_no(text))
     # A number, a day or a name could be part of any request. A code or an address is this one's.
     is_general = step.input_validation.type in ("number", "name", *_WHEN) and not step.sensitive
     named = (
@@ -127,6 +129,14 @@ def take(catalog: Catalog, outcome: Outcome, run: Run, question: Question | None
     return stack.advance(outcome, run, Answer(None))
 
 
+def take_no(catalog: Catalog, outcome: Outcome, run: Run) -> Outcome:
+    """A no to the engine's own confirmation, which may say what is right instead."""
+    outcome, places, reading, changes = _read(outcome, run)
+    if changes:
+        return _apply(catalog, outcome, run, places, changes, reading)
+    return follow_up_replies.take(outcome, run, "no")
+
+
 def take_rest(catalog: Catalog, outcome: Outcome, run: Run, rest: str) -> Outcome | None:
     """What follows "never mind" may be a correction, or the answer after all."""
     shortened = starting.reading(outcome, text=rest)
@@ -146,6 +156,11 @@ def escalating(outcome: Outcome, run: Run) -> Outcome | None:
     skills = [each.skill for each in reversed(stack.chain_of(outcome, run))]
     fired = escalate([None, *skills], outcome.turn_context, run, move=outcome.move)
     return stack.advance(outcome.with_events(*fired), run, Stop("escalated")) if fired else None
+
+
+def says_more_than_no(text: str) -> bool:
+    """Whether a no could hold a correction, as "nope, I said Friday" does."""
+    return len(tokenise(text)) > 2
 
 
 def _is_several_words(text: str) -> bool:

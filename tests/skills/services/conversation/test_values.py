@@ -286,3 +286,10 @@ def test_two_noes_end_the_engines_own_confirmation():
     desk = Desk({"table": booking(confirms=False)})
     turn = desk.says("a table for 4 guests tomorrow", "no", "no thanks")
     assert (turn.execution.end_reason, desk.calls["book"]) == ("cancelled", [])
+
+
+@pytest.mark.parametrize("confirms", [True, False])
+def test_a_no_that_says_what_is_right_is_a_correction(confirms):
+    desk = Desk({"table": booking(confirms=confirms)})
+    desk.says("a table for 4 guests tomorrow", "nope, I said Friday", "yes")
+    assert desk.calls["book"] == [{"day": FRIDAY, "guests": 4}]
