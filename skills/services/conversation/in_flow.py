@@ -106,6 +106,8 @@ def _beats(move: Move, question: Question | None, value: Any, choice: str | None
     if question is None or value is None:
         return False
     kind = question.step.input_validation.type
-    if kind == "choice" or value is True:
+    if kind == "choice":
+        return move.name != "greeting"  # "good morning" chooses no time
+    if value is True:
         return True
     return move.name in _COURTESIES and kind not in ("text", "name")

@@ -15,7 +15,7 @@ from skills.services.conversation import (
 )
 from skills.services.conversation.between_flows import with_move
 from skills.services.definition import CallStep, QuestionStep
-from skills.services.flow.inputs import Answer, Stop
+from skills.services.flow.inputs import Answer, DontKnow, Stop
 from skills.services.flow.places import Place, is_free_text, places_of
 from skills.services.flow.questions import Question
 from skills.services.flow.run import Run
@@ -126,6 +126,9 @@ def take(catalog: Catalog, outcome: Outcome, run: Run, question: Question | None
         return escalating(outcome, run) or flow_moves.make(catalog, outcome, run, move)
     if run.awaits_follow_up:
         return flow_moves.detour(outcome, run, "other_values", "invalid_answer")
+    step = run.question
+    if step and step.help and not (step.optional or run.has_given_help) and opens_a_request(text):
+        return stack.advance(outcome, run, DontKnow())  # "where do I find it?" gets the help
     return stack.advance(outcome, run, Answer(None))
 
 

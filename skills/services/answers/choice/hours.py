@@ -1,4 +1,4 @@
-"""An option named by a time within its label: "6pm" for "Evening (4pm-9pm)"."""
+"""An option named by its time of day: "6pm" for "Evening (4pm-9pm)", "morning" for "10 am"."""
 
 from dataclasses import replace
 from functools import cache
@@ -8,7 +8,7 @@ import regex
 
 from skills.services.answers.choice.menu import Menu
 from skills.services.answers.choice.position import digits_in
-from skills.services.answers.dates.times import read_times
+from skills.services.answers.dates.times import in_part_of_day, read_times
 from skills.services.answers.locale import Locale
 from skills.services.answers.prompt import Prompt
 from skills.services.answers.tokens import is_question
@@ -19,6 +19,7 @@ _MOST_OPTIONS = 100
 _LONGEST_LABEL = 60
 _PIECE = regex.compile(r"\p{Han}|[0-9][0-9:.]*|[^\s\p{Han}\p{Ps}\p{Pe}0-9,]+")
 _LONGEST_TIME = 6  # pieces
+_EVERY_HOUR = [f"{hour:02}:00" for hour in range(24)]
 _NOT_BARE = Prompt(was_asked=False)
 
 
@@ -30,11 +31,25 @@ def read_hours(text: str, menu: Menu) -> int | None:
         return None
     # Read as if in passing, since a bare number may be a position.
     times = read_times(text, menu.locale, replace(menu.prompt, was_asked=False), with_date=False)
+    if not times:
+        return _in_part_of_day(text, menu)
     holders = {
         index
-        for index, captions in enumerate(menu.captions if times else ())
+        for index, captions in enumerate(menu.captions)
         for hours in (_hours_in(each, menu.locale) for each in captions)
         if hours and any(map(hours.allows, times))
+    }
+    return holders.pop() if len(holders) == 1 else None
+
+
+def _in_part_of_day(text: str, menu: Menu) -> int | None:
+    if not in_part_of_day(_EVERY_HOUR, text, menu.locale):
+        return None
+    holders = {
+        index
+        for index, captions in enumerate(menu.captions)
+        for hours in (_hours_in(each, menu.locale) for each in captions)
+        if hours and in_part_of_day([hours.min], text, menu.locale)
     }
     return holders.pop() if len(holders) == 1 else None
 

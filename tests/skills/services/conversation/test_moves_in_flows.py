@@ -155,3 +155,25 @@ def test_a_cancel_says_that_what_was_done_stands():
 def test_a_language_without_readers_has_its_yes_and_no(text, value):
     desk = Desk({"f": flow("go", ask("ok", validation={"type": "yes_no"}))}, default_language="de")
     assert desk.says("go", text).execution.collected_data == {"ok": value}
+
+
+def test_a_question_that_nothing_answers_gets_the_help():
+    turn = asking_email(help="See your receipt.").say("where do i find it")
+    assert turn.reply == "See your receipt.\n\nemail?"
+
+
+@pytest.mark.parametrize(
+    ("text", "slot"),
+    [
+        ("in the morning please", "10 am"),
+        ("الصبح", "10 am"),
+        ("afternoon", None),
+        ("good morning", None),
+        ("صباح الخير", None),
+        ("not in the morning", None),
+    ],
+)
+def test_a_part_of_the_day_names_the_one_time_in_it(text, slot):
+    times = {"type": "choice", "options": ["10 am", "2 pm", "4 pm"]}
+    turn = Desk({"f": flow("go", ask("slot", validation=times))}).says("go", text)
+    assert turn.execution.collected_data.get("slot") == slot
