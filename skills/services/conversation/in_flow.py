@@ -53,6 +53,8 @@ def take(catalog: Catalog, outcome: Outcome, run: Run) -> Outcome:
         return stack.advance(outcome, run, Answer(None))
     if move and (is_current or move.name == "cancel"):
         return flow_moves.make(catalog, outcome, run, move)
+    if choice == "no" and message.choice is None and sentences.says_more_than_no(message.text):
+        return sentences.take_no(catalog, outcome, run)
     if choice:
         return follow_up_replies.take(outcome, run, choice)
     if is_current and question and question.is_skip(message.text, message.choice):
@@ -104,6 +106,8 @@ def _beats(move: Move, question: Question | None, value: Any, choice: str | None
     if question is None or value is None:
         return False
     kind = question.step.input_validation.type
-    if kind == "choice" or value is True:
+    if kind == "choice":
+        return move.name != "greeting"  # "good morning" chooses no time
+    if value is True:
         return True
     return move.name in _COURTESIES and kind not in ("text", "name")

@@ -101,6 +101,8 @@ def _is_meant(message: Message, piece: Piece) -> bool:
     is_counted = is_unit or after.has(Tag.COMPANY, Tag.COUNTER, Tag.TICKET)
     if last.is_number and is_counted and not after.has(Tag.DATE):
         return False  # "the 2 rooms"
+    if _is_a_stay(message, piece):
+        return False
     if piece.type == "time" and first.is_number:
         is_stay = len(span) == 2 and last.thing is not None and "period" in piece.facts
         is_party = text[span.start - 1].has(Tag.FOR) and text[span.start + 1].has(Tag.DAY)
@@ -109,9 +111,18 @@ def _is_meant(message: Message, piece: Piece) -> bool:
         is_noun = after.is_unknown or after.has(Tag.PRONOUN_ONE, Tag.TIME, Tag.NUMBERED, Tag.THING)
         return not is_noun and (len(span) > 1 or first.is_numeral)  # "the 2nd floor", "first"
     is_short = len(span) == 1 and first.text.isascii() and len(first.text) <= _LONGEST_ABBREVIATION
-    is_in_name = after.is_capitalised and after.is_unknown
+    is_in_name = after.is_unknown or after.has(Tag.JOURNEY)
     is_verb = text[span.start - 1].has(Tag.SUBJECT) and not text[span.start - 1].has(Tag.DETERMINER)
     return not (is_short and (is_in_name or is_verb))  # "Sun Valley", "I sat"
+
+
+def _is_a_stay(message: Message, piece: Piece) -> bool:
+    """As "for 3 days from May 2" is a length and a day, and not May 5."""
+    text, start = message.text, piece.span.start
+    if "offset" not in piece.facts or not text[start].is_number:
+        return False
+    is_asked = any(each.measures(Family.MEASURE) for each in message.of_type("number"))
+    return text[start - 1].has(Tag.FOR) or (is_asked and text.has(piece.span, Tag.START))
 
 
 def _stands_apart(text: Text, span: range) -> bool:
@@ -123,5 +134,5 @@ def _stands_apart(text: Text, span: range) -> bool:
         or text[span.stop].glued
         or (first.sentence != last.sentence and not is_abbreviated)
         or text.has([span.start, span.stop - 1], Tag.COURTESY, Tag.REPAIR)
-        or any(address_at(text, index) for index in span)
+        or any(text[index].is_name or address_at(text, index) for index in span)
     )
