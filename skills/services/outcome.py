@@ -17,6 +17,7 @@ from skills.services.flow.tool_calls import ToolCall
 from skills.services.flow.turn_context import TurnContext
 from skills.services.flow.turn_secrets import secrets_after_turn
 from skills.services.knowledge import Passage
+from skills.services.moves import Move
 from skills.services.ranker import Match
 
 Action = Literal["ask", "end", "transfer", "generate", "reply"]
@@ -173,6 +174,9 @@ class Outcome:
         runs = (*(other for other in self.runs if other.id != run.id), run)
         stack = {other.id: other for other in self.paused} | {run.id: run}
         return replace(self, runs=runs, paused=tuple(r for r in stack.values() if r.is_paused))
+
+    def with_move(self, move: Move | None) -> "Outcome":
+        return self.with_events(events.MoveMade(move=move.name)) if move else self
 
     def saying(self, phrase: PhraseName) -> "Outcome":
         return self.with_events(events.Said(text=self.turn_context.phrase(phrase)))

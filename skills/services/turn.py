@@ -109,7 +109,7 @@ def evaluate(
     outcome, _ = _begin(catalog, ThreadState(), message, now, turn_id)
     if classify or catalog.reads_classification:
         outcome = classifying.locally(catalog, outcome)
-    outcome = between_flows.with_move(outcome, find_move(message.text))
+    outcome = outcome.with_move(find_move(message.text))
     route = between_flows.route(catalog, outcome)
     asked = [skill.slug for skill in route.skills] if route.destination == "clarify" else []
     return route.destination, routing.guide(catalog, route).remembering(clarifying=asked)

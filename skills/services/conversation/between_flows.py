@@ -1,12 +1,17 @@
 """A message that comes while no flow is in progress."""
 
-from dataclasses import replace
-
 from skills.services import events, routing
 from skills.services.answers import read_answer
-from skills.services.brain import deciding, proposals
+from skills.services.brain import proposals
 from skills.services.catalog import Catalog
-from skills.services.conversation import after_flows, clarifying, offers, stack, starting
+from skills.services.conversation import (
+    after_flows,
+    as_the_model_reads,
+    clarifying,
+    offers,
+    stack,
+    starting,
+)
 from skills.services.conversation.replies import YES_NO
 from skills.services.flow.inputs import Answer
 from skills.services.flow.places import is_free_text
@@ -22,7 +27,7 @@ def take(catalog: Catalog, outcome: Outcome) -> Outcome:
     if answered := _as_reply(catalog, outcome):
         return answered
     move = find_move(message.text) if message.choice is None else None
-    outcome = with_move(outcome, move)
+    outcome = outcome.with_move(move)
     if fired := escalate([None], turn_context, move=outcome.move):
         return outcome.with_events(*fired)
     if _may_resume(outcome) and move in (Move("cancel"), Move("back")):
@@ -37,7 +42,7 @@ def take(catalog: Catalog, outcome: Outcome) -> Outcome:
         return routed.outcome
     if taken := _to_paused_flow(routed) or after_flows.take(catalog, routed):
         return taken
-    if decided := _as_the_model_reads_it(catalog, routed):
+    if decided := as_the_model_reads.between_flows(catalog, routed):
         return decided
     outcome = starting.follow(catalog, routed)
     # "Thanks" does not change the subject.
@@ -51,30 +56,7 @@ def route(catalog: Catalog, outcome: Outcome) -> Route:
     if outcome.move or not is_unclaimed:
         return routed
     move = guess_move(outcome.turn_context.message.text, catalog.encoder)
-    return routing.route(catalog, with_move(outcome, move)) if move else routed
-
-
-def with_move(outcome: Outcome, move: Move | None) -> Outcome:
-    return outcome.with_events(events.MoveMade(move=move.name)) if move else outcome
-
-
-def _as_the_model_reads_it(catalog: Catalog, routed: Route) -> Outcome | None:
-    """For a message that the rules are unsure of, or have nothing for. A negation stands."""
-    outcome = routed.outcome
-    is_negated = any(each.negated for each in outcome.all(events.Matched))
-    is_unsure = routed.destination == "clarify" or not (outcome.matches or outcome.passages)
-    if is_negated or not (is_unsure and deciding.is_open(outcome)):
-        return None
-    if not (near := deciding.nearest(catalog, outcome.turn_context)):
-        return None
-    if outcome.advice.decision is None:
-        return replace(outcome, wait=deciding.call_between_flows(outcome, near))
-    outcome, decision = deciding.decided(outcome, [], near)
-    if decision.skill is None:
-        return None
-    return starting.follow(
-        catalog, routing.chosen(catalog, clarifying.dropped(outcome), decision.skill)
-    )
+    return routing.route(catalog, outcome.with_move(move)) if move else routed
 
 
 def _may_resume(outcome: Outcome) -> bool:

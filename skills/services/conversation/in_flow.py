@@ -8,12 +8,12 @@ from skills.services.catalog import Catalog
 from skills.services.conversation import (
     flow_moves,
     follow_up_replies,
+    interruptions,
     offers,
     sentences,
     stack,
     starting,
 )
-from skills.services.conversation.between_flows import with_move
 from skills.services.conversation.replies import picked
 from skills.services.flow.inputs import Answer, DontKnow
 from skills.services.flow.questions import Question
@@ -43,9 +43,9 @@ def take(catalog: Catalog, outcome: Outcome, run: Run) -> Outcome:
         move = None
     if move and move.rest and (taken := sentences.take_rest(catalog, outcome, run, move.rest)):
         return taken
-    outcome = with_move(outcome, move)
+    outcome = outcome.with_move(move)
 
-    if escalated := sentences.escalating(outcome, run):
+    if escalated := interruptions.escalating(outcome, run):
         return escalated
     if catalog.failed:
         return starting.follow(catalog, routing.route(catalog, outcome))

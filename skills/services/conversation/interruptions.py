@@ -1,4 +1,4 @@
-"""A message in a flow that asks for another skill: a side question, or a digression."""
+"""A message in a flow that is for something else: a side question, a digression, or a person."""
 
 from dataclasses import replace
 
@@ -6,16 +6,25 @@ from skills.services import routing
 from skills.services.answers.tokens import is_question, words_of
 from skills.services.catalog import Catalog
 from skills.services.conversation import flow_moves, stack, starting
+from skills.services.flow.inputs import Stop
 from skills.services.flow.questions import Question
 from skills.services.flow.run import Run
 from skills.services.outcome import Outcome
 from skills.services.routing import Route
+from skills.services.rules.escalation import escalate
 from skills.services.text.normalising import bare
 from skills.services.understanding import Reading
 from skills.services.understanding.openers import is_command, opens_a_request
 
 # A short statement that is mostly keywords is a request and no answer.
 _WORDS_OF_A_COMMAND, _SHARE_IN_KEYWORDS = 4, 0.6
+
+
+def escalating(outcome: Outcome, run: Run) -> Outcome | None:
+    """The turn, if a rule of the specialist, the run or one of its callers fires."""
+    skills = [each.skill for each in reversed(stack.chain_of(outcome, run))]
+    fired = escalate([None, *skills], outcome.turn_context, run, move=outcome.move)
+    return stack.advance(outcome.with_events(*fired), run, Stop("escalated")) if fired else None
 
 
 def with_aside(catalog: Catalog, outcome: Outcome, run: Run, reading: Reading) -> Outcome:

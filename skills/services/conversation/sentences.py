@@ -3,11 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from skills.services import routing
 from skills.services.answers.tokens import tokenise
-from skills.services.brain import deciding
 from skills.services.catalog import Catalog
 from skills.services.conversation import (
+    as_the_model_reads,
     flow_moves,
     follow_up_replies,
     interruptions,
@@ -15,16 +14,14 @@ from skills.services.conversation import (
     starting,
     values,
 )
-from skills.services.conversation.between_flows import with_move
 from skills.services.definition import CallStep, QuestionStep
-from skills.services.flow.inputs import Answer, DontKnow, Stop
+from skills.services.flow.inputs import Answer, DontKnow
 from skills.services.flow.places import Place, is_free_text, places_of
 from skills.services.flow.questions import Question
 from skills.services.flow.run import Run
 from skills.services.flow.secret_memory import private
-from skills.services.moves import Move, guess_move, wants_to_undo
+from skills.services.moves import guess_move, wants_to_undo
 from skills.services.outcome import Outcome
-from skills.services.rules.escalation import escalate
 from skills.services.text.language import language_of
 from skills.services.text.normalising import trim
 from skills.services.understanding import Reading
@@ -125,9 +122,11 @@ def take(catalog: Catalog, outcome: Outcome, run: Run, question: Question | None
     if reading.is_objection and any(place.value is not None for place in places):
         return follow_up_replies.ask_what_to_change(outcome, run)
     if move := guess_move(text, catalog.encoder):
-        outcome = with_move(outcome, move)
-        return escalating(outcome, run) or flow_moves.make(catalog, outcome, run, move)
-    if decided := _as_the_model_reads_it(catalog, outcome, run, places):
+        outcome = outcome.with_move(move)
+        return interruptions.escalating(outcome, run) or flow_moves.make(
+            catalog, outcome, run, move
+        )
+    if decided := as_the_model_reads.in_flow(catalog, outcome, run, places):
         return decided
     if run.awaits_follow_up:
         return flow_moves.detour(outcome, run, "other_values", "invalid_answer")
@@ -135,30 +134,6 @@ def take(catalog: Catalog, outcome: Outcome, run: Run, question: Question | None
     if step and step.help and not (step.optional or run.has_given_help) and opens_a_request(text):
         return stack.advance(outcome, run, DontKnow())  # "where do I find it?" gets the help
     return stack.advance(outcome, run, Answer(None))
-
-
-def _as_the_model_reads_it(
-    catalog: Catalog, outcome: Outcome, run: Run, places: list[Place]
-) -> Outcome | None:
-    """The model only points. What it points at is taken like any unasked value or move."""
-    turn_context = outcome.turn_context
-    if not deciding.is_open(outcome) or run.question is None:
-        return None
-    own = {each.skill.id for each in stack.chain_of(outcome, run)}
-    near = deciding.nearest(catalog, turn_context, own) if run.question.interruptible else []
-    if outcome.advice.decision is None:
-        return replace(outcome, wait=deciding.call_in_flow(outcome, places, near))
-    outcome, decision = deciding.decided(outcome, places, near)
-    if changes := values.changes_in(Reading(decision.values), places, run, turn_context):
-        return values.apply(outcome, run, values.none_open(places, run), changes)
-    if decision.move:
-        outcome = with_move(outcome, Move(decision.move))
-        return escalating(outcome, run) or flow_moves.make(
-            catalog, outcome, run, Move(decision.move)
-        )
-    if decision.skill:
-        return interruptions.follow(catalog, routing.chosen(catalog, outcome, decision.skill), run)
-    return None
 
 
 def take_no(catalog: Catalog, outcome: Outcome, run: Run) -> Outcome:
@@ -179,15 +154,10 @@ def take_rest(catalog: Catalog, outcome: Outcome, run: Run, rest: str) -> Outcom
         or (opens_a_request(rest) and not reading.is_objection)
     ):
         return None
-    taken = escalating(outcome, run) or _apply(catalog, shortened, run, places, changes, reading)
+    taken = interruptions.escalating(outcome, run) or _apply(
+        catalog, shortened, run, places, changes, reading
+    )
     return starting.as_sent(taken, outcome)
-
-
-def escalating(outcome: Outcome, run: Run) -> Outcome | None:
-    """The turn, if a rule of the specialist, the run or one of its callers fires."""
-    skills = [each.skill for each in reversed(stack.chain_of(outcome, run))]
-    fired = escalate([None, *skills], outcome.turn_context, run, move=outcome.move)
-    return stack.advance(outcome.with_events(*fired), run, Stop("escalated")) if fired else None
 
 
 def says_more_than_no(text: str) -> bool:
