@@ -18,7 +18,7 @@ def turn_rows(outcome: Outcome, thread: str, idempotency_key: IdempotencyKey) ->
         "text": text,
         **idempotency_key.checksums(text),
         "request": outcome.shown_details,
-        "guidance_was_on": settings.prompt_assembler_enabled or settings.answered_by == "engine",
+        "guidance_was_on": settings.uses_guidance,
         "routing": _routing(outcome),
         "action": response.action,
         "abstain": response.abstain,

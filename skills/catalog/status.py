@@ -49,10 +49,7 @@ class Statuses:
             warnings += [replace(each, path="steps") for each in language_warnings(self._settings)]
         if version:
             try:
-                if (
-                    version.read().kind == "guidance"
-                    and not self._settings.prompt_assembler_enabled
-                ):
+                if version.read().kind == "guidance" and not self._settings.uses_guidance:
                     warnings.append(_ASSEMBLER_OFF)
             except Invalid as error:
                 broken = True

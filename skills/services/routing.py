@@ -101,7 +101,7 @@ def _with_passages(catalog: Catalog, outcome: Outcome) -> Outcome:
     """A host that sends a `kb` layer has done its own search."""
     turn_context, message = outcome.turn_context, outcome.turn_context.message
     is_given = message.layers and message.layers.kb and message.layers.kb.text.strip()
-    is_wanted = turn_context.settings.prompt_assembler_enabled and not (is_given or outcome.move)
+    is_wanted = turn_context.settings.uses_guidance and not (is_given or outcome.move)
     if not (catalog.knowledge and is_wanted and bare(message.text)):
         return outcome
     if outcome.all(events.ArticlesSearched):
@@ -144,10 +144,7 @@ def _is_worth_asking(
 def _carried_skills(catalog: Catalog, outcome: Outcome, found: Candidates) -> list[LiveSkill]:
     """The guidance that still applies to a follow-up which matches nothing."""
     settings, memory = catalog.settings, outcome.earlier
-    if (
-        not settings.prompt_assembler_enabled
-        or memory.turns_carried >= settings.guidance_carry_turns
-    ):
+    if not settings.uses_guidance or memory.turns_carried >= settings.guidance_carry_turns:
         return []
     live = filter(None, map(catalog.skills.get, memory.guidance))
     return [
@@ -163,7 +160,7 @@ def guide(catalog: Catalog, route: Route, open_question: str | None = None) -> O
     `open_question` is a flow's, as the customer saw it, if the message is a side question.
     """
     outcome, turn_context = route.outcome, route.outcome.turn_context
-    if not turn_context.settings.prompt_assembler_enabled:
+    if not turn_context.settings.uses_guidance:
         return replace(outcome.with_events(events.AssemblerOff()), guidance=Guidance())
     taken = [] if route.destination == "clarify" else route.skills
     skills = [skill for skill in taken if skill.definition.kind == "guidance"]

@@ -54,6 +54,10 @@ class SpecialistSettings(Strict):
     tools: list[ToolName] = []
     phrases: dict[PhraseName, Text] = {}
 
+    @property
+    def uses_guidance(self) -> bool:
+        return self.prompt_assembler_enabled or self.answered_by == "engine"
+
     @cached_property
     def bare_cancel_phrases(self) -> frozenset[str]:
         return frozenset(filter(None, map(bare, self.cancel_phrases)))

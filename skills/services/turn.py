@@ -40,8 +40,6 @@ def decide(
     advice: Advice = _NO_ADVICE,
 ) -> Outcome:
     """`turn_id` must be random: the ids of runs, questions and tool calls come from it."""
-    if catalog.settings.answered_by == "engine" and not catalog.settings.prompt_assembler_enabled:
-        catalog = catalog.with_guidance_on()
     outcome, run = _begin(catalog, state, message, now, turn_id)
     if advice.happened:
         outcome = replace(outcome, advice=advice).with_events(*advice.happened)

@@ -173,7 +173,7 @@ def plan_import(
     if publish:
         require_room(specialist, (change.after for change in plan.changes))  # for a dry run
         has_guidance = any(change.after.kind == "guidance" for change in plan.changes)
-        if has_guidance and not settings.prompt_assembler_enabled:
+        if has_guidance and not settings.uses_guidance:
             plan.notes.append(_GUIDANCE_IS_OFF)
     return plan
 

@@ -57,12 +57,13 @@ def take_tool_result(outcome: Outcome, call: ToolCall, result: ToolResult) -> Ou
         body=body,
     )
     outcome = replace(outcome, wait=None).with_events(called)
-    if result.outcome_unknown and is_acting(outcome):
+    is_unknown = result.outcome_unknown or (writing.is_resent and not result.ok)
+    if is_unknown and is_acting(outcome):
         return handing_over(
             outcome, "interrupted", f'"{call.name}" failed, but may have taken effect.'
         )
     value = replace(result, body=body, error=error).value
-    writing = replace(writing, results=[*writing.results, to_json(value)])
+    writing = replace(writing, results=[*writing.results, to_json(value)], is_resent=False)
     return _answering_requests(outcome, writing.with_result(to_json(value)[:_RESULT_CHARS]))
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from skills.services.brain.calls import ModelAnswer, ModelCall, ModelResult, ToolRequest
 
-STAND_IN_REPLY = "(The model writes this reply.)"
+STAND_IN_REPLY = "…"  # it has no words that a red line could find
 
 
 def recorded_result(call: ModelCall, decision: dict[str, Any] | None) -> ModelResult:

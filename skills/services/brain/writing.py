@@ -13,6 +13,7 @@ class Writing:
     replies: list[str] = field(default_factory=list)  # the thread's earlier ones
     results: list[str] = field(default_factory=list)  # of this turn's tools, as JSON
     tool_calls: int = 0
+    is_resent: bool = False  # the tool call is made again, and may have acted the first time
 
     def after(self, exchange: Exchange) -> "Writing":
         return replace(self, call=replace(self.call, exchanges=[*self.call.exchanges, exchange]))

@@ -89,7 +89,7 @@ def _classified(
         skill = catalog.skills[skill_id]
         definition, trigger = skill.definition, skill.definition.trigger
         is_flow = definition.kind == "flow"
-        if not (is_flow or turn_context.settings.prompt_assembler_enabled):
+        if not (is_flow or turn_context.settings.uses_guidance):
             continue
         # A model can set aside guidance that does not fit, but a flow holds the customer.
         if evidence.is_weak and is_flow:

@@ -59,7 +59,10 @@ def _naming_values(outcome: Outcome) -> Outcome:
     note = events.Said(
         text=outcome.turn_context.phrase("noted", values="; ".join(dict.fromkeys(words)))
     )
-    at = outcome.events.index(said[0]) if said else len(outcome.events)
+    speaking = (
+        at for at, e in enumerate(outcome.events) if isinstance(e, events.Said | events.Replied)
+    )
+    at = next(speaking, len(outcome.events))
     return replace(outcome, events=[*outcome.events[:at], note, *outcome.events[at:]])
 
 

@@ -34,9 +34,10 @@ def take_result(outcome: Outcome, result: ToolResult | ModelResult) -> Outcome:
 def retry(outcome: Outcome) -> Outcome:
     """Wait again after a worker has died. Its attempt may have taken effect."""
     run, call = outcome.open_run, outcome.wait
-    if outcome.writing or not (
-        isinstance(call, ToolCall) and run and isinstance(run.step, ToolStep)
-    ):
+    if outcome.writing:
+        is_resent = isinstance(call, ToolCall)
+        return replace(outcome, writing=replace(outcome.writing, is_resent=is_resent))
+    if not (isinstance(call, ToolCall) and run and isinstance(run.step, ToolStep)):
         return outcome
     uncertain = with_outcome(run, run.step, call, ToolResult(outcome_unknown=True))
     return outcome.with_run(uncertain)

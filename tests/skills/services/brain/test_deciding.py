@@ -33,7 +33,7 @@ def pointing(quote, question="guests"):
 
 def test_a_quoted_value_is_read_by_its_question_and_confirmed():
     bot = Bot(pointing("three"), skills={"table": booking(confirms=False)})
-    turn = bot.says("table", "tomorrow", "the zebra counted three stripes of us")
+    turn = bot.says("table", "tomorrow", "as many as a tricycle has wheels, which has three spokes")
     assert (turn.reply, bot.calls["book"]) == ("Before I go ahead: guests: 3. Is that right?", [])
 
 
