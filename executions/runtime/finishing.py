@@ -13,6 +13,7 @@ from executions.runtime.store import Lease, Row, ThreadSnapshot, TurnRows, Write
 from executions.runtime.turn_rows import turn_rows
 from skills import language_models
 from skills.catalog.live import catalog_at
+from skills.models.plain_sql import release_connection
 from skills.services import turn
 from skills.services.brain.calls import ModelCall, ModelResult
 from skills.services.catalog import Catalog
@@ -100,7 +101,7 @@ class Finisher:
             self.thread = write(self.thread, self.stored, outcome, [], lease)
             self.stored, self.has_checkpoint = outcome.state, True
         self.has_lease = True
-        capacity.release_connection()
+        release_connection()
 
     def _go_on(self, outcome: Outcome, result: ToolResult | ModelResult) -> Outcome:
         outcome, self.resumes = waits.take_result(outcome, result), 0

@@ -10,6 +10,7 @@ from executions.models import SentCall
 from executions.runtime import capacity
 from skills.encryption import fingerprints
 from skills.models import Tool
+from skills.models.plain_sql import release_connection
 from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.tools import call_tool
 from skills.tools.performing import resource_of
@@ -24,7 +25,7 @@ def call_for_host(tool: Tool, arguments: dict[str, object], call_id: str | None)
         claim = None
         if call_id and not tool.is_repeatable and not (claim := _claim(tool, call)):
             return ToolResult(error=_ALREADY_SENT)
-        capacity.release_connection()
+        release_connection()
         result = call_tool(tool, call)
     if claim and not (result.ok or result.outcome_unknown):
         claim.delete()

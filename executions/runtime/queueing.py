@@ -10,6 +10,7 @@ from django.db import DatabaseError
 from executions.runtime import capacity, store
 from executions.runtime.checkpoint import Checkpoint
 from executions.runtime.store import ThreadKey, ThreadSnapshot, WriteConflict
+from skills.models.plain_sql import release_connection
 from skills.services.errors import ThreadBusy
 
 WAIT_SECONDS = 10.0
@@ -47,7 +48,7 @@ def when_free(
                 deadline = min(time.monotonic() + WAIT_SECONDS, began + MOST_SECONDS_BEHIND_A_MODEL)
                 store.stay_in_queue(ticket, WAIT_SECONDS)
                 pause = _SLOW_POLL_SECONDS
-            capacity.release_connection()
+            release_connection()
             time.sleep(pause)
     raise ThreadBusy("Another message on this thread is still being handled.")
 
