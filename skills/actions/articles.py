@@ -7,14 +7,17 @@ from django.db.models import Count, Sum
 from django.utils import timezone
 
 from skills.actions.audit import record
-from skills.actions.locks import lock, locked_specialist, raise_generation
+from skills.actions.locks import after_unlock, lock, locked_specialist, raise_generation
 from skills.catalog.live import catalog_at
+from skills.jobs import queue, worker
 from skills.models import Article, Specialist
 from skills.roles import Actor
+from skills.semantic.refitting import reindex
 from skills.services import limits
 from skills.services.errors import Invalid, StaleRevision
 from skills.services.knowledge import Found
 from skills.services.knowledge.article import ArticleSpec as ArticleSpec
+from skills.services.knowledge.passages import cut
 from skills.services.text.language import language_of
 from skills.services.validation.cleaning import clean_text
 
@@ -134,7 +137,7 @@ def _fill(article: Article, spec: ArticleSpec) -> None:
     article.title, article.text, article.questions = spec.title, spec.text, list(spec.questions)
     article.url, article.language = spec.url or "", spec.language or ""
     article.enabled = spec.enabled
-    article.passage_count = 1 + len(spec.questions)
+    article.passage_count = len(cut(spec.title, spec.text)) + len(spec.questions)
 
 
 def _require_revision(article: Article, revision: int | None) -> None:
@@ -154,10 +157,15 @@ def _require_room(articles: int, passages: int) -> None:
 
 
 def _go_live(specialist: Specialist) -> int:
-    """Returns the new generation. The caller has saved the change, and holds the lock."""
+    """Returns the new generation. The caller has saved the change, and holds the lock.
+
+    As in a publish, the job is stored with the change, and run as soon as the lock is released.
+    """
     _require_room(
         **specialist.articles.aggregate(
             articles=Count("pk"), passages=Sum("passage_count", default=0)
         )
     )
+    job = queue.reserve(reindex, specialist)
+    after_unlock(lambda: worker.run(job))
     return raise_generation(specialist)

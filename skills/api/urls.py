@@ -2,6 +2,7 @@
 
 from skills.api import (
     article_imports,
+    articles,
     import_export,
     model_connections,
     saved_tests,
@@ -37,5 +38,8 @@ urlpatterns = [
     *route(f"{_SPECIALIST}tests/", saved_tests.TestsView, "api-tests"),
     *route(f"{_SPECIALIST}tests/run/", saved_tests.RunTestsView, "api-run-tests"),
     *route(f"{_SPECIALIST}tests/<uuid:test>/", saved_tests.OneTestView, "api-test"),
+    *route(f"{_SPECIALIST}articles/", articles.ArticlesView, "api-articles"),
+    *route(f"{_SPECIALIST}articles/search/", articles.SearchView, "api-search-articles"),
+    *route(f"{_SPECIALIST}articles/<uuid:article>/", articles.OneArticleView, "api-article"),
     *route("versions/<str:source_ref>/", versions.SourceRefView, "api-source-ref"),
 ]

@@ -11,12 +11,13 @@ from uuid import UUID
 from cachetools import LRUCache
 from django.db import DatabaseError
 
+from skills.catalog.knowledge import LoadedIndex, knowledge_of, with_knowledge
 from skills.jobs.queue import enqueue_unless_pending
 from skills.models import Skill, Specialist, Tool, Version
 from skills.models.skill import LIVE, by_source_ref
 from skills.semantic import fits
 from skills.semantic.choosing import is_model_elsewhere
-from skills.semantic.refitting import download_model, refit
+from skills.semantic.refitting import download_model, refit, reindex
 from skills.services.catalog import Catalog, LiveSkill, SkillVersion
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, NotFound, Unavailable
@@ -38,11 +39,13 @@ class _Entry:
     catalog: Catalog
     weights: dict[str, int]  # by version id
     fit_bytes: int
+    loaded: LoadedIndex
 
     @property
     def weight(self) -> int:
         # Capped, so that even the largest specialist is cached, and leaves room for others.
-        weight = _EMPTY_CATALOG_WEIGHT + sum(self.weights.values()) + self.fit_bytes // 20
+        arrays = self.fit_bytes + (self.loaded.index.size if self.loaded.index else 0)
+        weight = _EMPTY_CATALOG_WEIGHT + sum(self.weights.values()) + arrays // 20
         return min(weight, _CACHE_WEIGHT // 4)
 
 
@@ -149,13 +152,21 @@ def _compile(specialist: Specialist, settings: SpecialistSettings, last: _Entry 
     catalog = Catalog.build(settings, skills, bound, broken)
     served = specialist.fits.filter(is_served=True).values_list("id", flat=True)
     catalog, fit_bytes = with_meaning(catalog, organization_id, served.first)
+    knowledge, loaded = knowledge_of(specialist, last.loaded if last else LoadedIndex())
+    catalog = with_knowledge(catalog, knowledge)
     with suppress(DatabaseError):  # keywords still work, and the hourly round repairs it too
+        if knowledge and not loaded.index:
+            enqueue_unless_pending(reindex, specialist)
         if catalog.is_meaning_broken:
             enqueue_unless_pending(refit, specialist)
-        elif catalog.meaning and not catalog.encoder and is_model_elsewhere(specialist):
+        elif (
+            (catalog.meaning or knowledge)
+            and not catalog.encoder
+            and is_model_elsewhere(specialist)
+        ):
             enqueue_unless_pending(download_model, specialist)
     weights = {skill.version_id: weights[skill.version_id] for skill in skills}
-    return _Entry(specialist.generation, catalog, weights, fit_bytes)
+    return _Entry(specialist.generation, catalog, weights, fit_bytes, loaded)
 
 
 def with_meaning(

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db.models import Max
 
+from skills.catalog.knowledge import with_knowledge
 from skills.catalog.live import catalog_of, with_meaning
 from skills.models import Skill, Specialist
 from skills.semantic.fits import fit_id_for, published_triggers
@@ -35,7 +36,8 @@ def as_if_published(
     def find_fit() -> UUID:
         return fit_id_for(specialist, rows_of(published_triggers(specialist) | triggers))
 
-    return with_meaning(catalog, specialist.organization_id, find_fit)[0]
+    catalog, _ = with_meaning(catalog, specialist.organization_id, find_fit)
+    return with_knowledge(catalog, live.knowledge)
 
 
 def _published(skill: Skill, draft: Definition, now: datetime) -> LiveSkill:

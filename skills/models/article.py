@@ -49,3 +49,7 @@ class StoredIndex(TenantModel):
 
     class Meta:
         verbose_name_plural = "stored indexes"
+
+
+def stored_index(specialist: Specialist) -> models.QuerySet[StoredIndex]:
+    return StoredIndex.objects.of(specialist.organization_id).filter(specialist=specialist)

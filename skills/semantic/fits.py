@@ -14,7 +14,7 @@ from django.db.models import QuerySet
 
 from skills.jobs import child
 from skills.models import Specialist, StoredFit, StoredVector, Version
-from skills.semantic.choosing import encoder_for
+from skills.semantic.choosing import encoder_for, has_multilingual_articles
 from skills.semantic.encoders import encoder_with_id
 from skills.services.definition import Trigger
 from skills.services.matcher.meaning.encoder import CachedEncoder, Encoder, can_read
@@ -44,7 +44,7 @@ def published_triggers(specialist: Specialist) -> dict[str, Trigger]:
 
 def fit_id_for(specialist: Specialist, rows: list[Example]) -> UUID:
     """The stored fit of these rows, made now if there is none. Call it outside transactions."""
-    encoder = encoder_for(rows)
+    encoder = encoder_for(rows, has_multilingual_articles(specialist))
     encoder_id = encoder.id if encoder else ""
     key = {"digest": digest_of(rows), "encoder": encoder_id}
     stored = specialist.fits.filter(**key)

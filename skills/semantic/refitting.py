@@ -1,4 +1,4 @@
-"""The jobs that keep the served fit in step with the published examples and their model."""
+"""The jobs that keep the served fit and index in step with the examples, articles and model."""
 
 import logging
 from datetime import timedelta
@@ -8,15 +8,20 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 
 from skills.jobs import child, queue
 from skills.jobs.kinds import job
-from skills.models import Job, Skill, Specialist, StoredFit
+from skills.models import Article, Job, Skill, Specialist, StoredFit, StoredIndex
+from skills.models.article import stored_index
 from skills.semantic import fits
-from skills.semantic.choosing import encoder_for, model_for
+from skills.semantic.choosing import encoder_for, has_multilingual_articles, model_for
 from skills.semantic.encoders import encoder_in, is_automatic
+from skills.semantic.encoders.model_folder import ModelFolder
+from skills.semantic.indexing import Effort, progress_of, update_index
 from skills.services.matcher.meaning.rows import Example, digest_of, rows_of
 
 logger = logging.getLogger(__name__)
 
 _DOWNLOAD_SECONDS = 3_600
+_WHILE_SOMEONE_WAITS = Effort(most=500, otherwise=50)
+_IN_THE_BACKGROUND = Effort(most=2_000, otherwise=2_000)  # then other jobs get their turn
 
 
 def specialists_to_fit() -> QuerySet[Specialist]:
@@ -29,20 +34,47 @@ def specialists_to_fit() -> QuerySet[Specialist]:
     return Specialist.across_organizations.filter(Exists(taught) | Exists(served))
 
 
+def specialists_to_index() -> QuerySet[Specialist]:
+    own = {"specialist": OuterRef("pk")}
+    written = Article.across_organizations.filter(enabled=True, **own)
+    indexed = StoredIndex.across_organizations.filter(**own)
+    return Specialist.across_organizations.filter(Exists(written) | Exists(indexed))
+
+
+def model_needed_by(specialist: Specialist) -> ModelFolder | None:
+    rows = rows_of(fits.published_triggers(specialist))
+    return model_for(rows, has_multilingual_articles(specialist))
+
+
 @job("fit", "Learning the examples", every=timedelta(hours=1), specialists=specialists_to_fit)
 def refit(specialist: Specialist) -> None:
     """Replace a fit that is missing, damaged or outdated. Turns use the last one meanwhile."""
     rows = _serve_current_fit(specialist)
-    if rows and is_automatic() and (model := model_for(rows)) and not model.is_ready:
-        queue.enqueue_unless_pending(download_model, specialist)
-    elif is_automatic():
-        specialist.jobs.filter(kind=download_model.name, status=Job.Status.GIVEN_UP).delete()
+    encoder = encoder_for(rows, has_multilingual_articles(specialist))
+    if encoder and stored_index(specialist).exclude(encoder=encoder.id).exists():
+        _index(specialist, _WHILE_SOMEONE_WAITS)  # the examples have changed the model
+    _ask_for_the_model(specialist, rows)
+
+
+@job("index", "Indexing the articles", every=timedelta(hours=1), specialists=specialists_to_index)
+def reindex(specialist: Specialist) -> None:
+    """Replace an index that is missing, damaged or outdated. Turns use the last one meanwhile."""
+    was_multilingual = has_multilingual_articles(specialist)
+    _index(specialist, _WHILE_SOMEONE_WAITS)
+    if has_multilingual_articles(specialist) != was_multilingual:
+        _serve_current_fit(specialist)
+    _ask_for_the_model(specialist, rows_of(fits.published_triggers(specialist)))
+
+
+@job("encode", "Learning what the articles mean")
+def encode_articles(specialist: Specialist) -> None:
+    _index(specialist, _IN_THE_BACKGROUND)
 
 
 @job("model", "Downloading the model that reads the examples")
 def download_model(specialist: Specialist) -> None:
-    """Get the model that the published examples need, and fit them with it."""
-    model = model_for(rows_of(fits.published_triggers(specialist)))
+    """Get the model that the published examples and the articles need, and read them with it."""
+    model = model_needed_by(specialist)
     if model and not model.is_ready:
         from skills.semantic.encoders.preparing import failure_in_preparing  # slow to import
 
@@ -52,9 +84,27 @@ def download_model(specialist: Specialist) -> None:
     if model and (encoder := encoder_in(model)):
         encoder.encode("Loading it takes seconds, which no turn should wait for.")
     _serve_current_fit(specialist)
+    _index(specialist, _WHILE_SOMEONE_WAITS)
     # Another machine may have made the fit, and this one's workers have loaded it with no model.
     specialists = Specialist.objects.of(specialist.organization_id).filter(pk=specialist.pk)
     specialists.update(generation=F("generation") + 1)
+
+
+def _ask_for_the_model(specialist: Specialist, rows: list[Example]) -> None:
+    if not is_automatic():
+        return
+    model = model_for(rows, has_multilingual_articles(specialist))
+    if (rows or stored_index(specialist).exists()) and model and not model.is_ready:
+        queue.enqueue_unless_pending(download_model, specialist)
+    else:
+        specialist.jobs.filter(kind=download_model.name, status=Job.Status.GIVEN_UP).delete()
+
+
+def _index(specialist: Specialist, effort: Effort) -> None:
+    update_index(specialist, effort)
+    waiting = specialist.jobs.filter(kind=encode_articles.name, status=Job.Status.WAITING)
+    if progress_of(specialist) and not waiting.exists():
+        queue.enqueue(encode_articles, specialist, key=f"encode {specialist.pk}")
 
 
 def _serve_current_fit(specialist: Specialist) -> list[Example]:
@@ -65,7 +115,7 @@ def _serve_current_fit(specialist: Specialist) -> list[Example]:
     while True:
         generation = specialists.values_list("generation", flat=True).get()
         rows = rows_of(fits.published_triggers(specialist))
-        if _is_current(served.values_list("digest", "encoder").first(), rows):
+        if _is_current(specialist, served.values_list("digest", "encoder").first(), rows):
             return rows
         fit_id = fits.fit_id_for(specialist, rows) if rows else None
         with transaction.atomic():
@@ -77,9 +127,11 @@ def _serve_current_fit(specialist: Specialist) -> list[Example]:
                 transaction.set_rollback(True)  # it was dropped meanwhile, as a spare
 
 
-def _is_current(served: tuple[str, str] | None, rows: list[Example]) -> bool:
+def _is_current(
+    specialist: Specialist, served: tuple[str, str] | None, rows: list[Example]
+) -> bool:
     """A machine that has no model leaves the fit of one that has: it holds what both need."""
     if served is None:
         return not rows
-    encoder = encoder_for(rows)
+    encoder = encoder_for(rows, has_multilingual_articles(specialist))
     return served[0] == digest_of(rows) and (encoder is None or served[1] == encoder.id)

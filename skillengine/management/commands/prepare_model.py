@@ -6,16 +6,18 @@ from django.core.management.base import CommandError
 from skillengine.health import is_migrated
 from skillengine.management.base import PlainCommand
 from skills.jobs import queue, worker
-from skills.semantic.choosing import model_for
 from skills.semantic.encoders import models_in_use
 from skills.semantic.encoders.model_folder import ModelFolder
-from skills.semantic.fits import published_triggers
-from skills.semantic.refitting import refit, specialists_to_fit
-from skills.services.matcher.meaning.rows import rows_of
+from skills.semantic.refitting import (
+    model_needed_by,
+    refit,
+    specialists_to_fit,
+    specialists_to_index,
+)
 
 
 class Command(PlainCommand):
-    help = "Download the embedding models that are needed, and encode the published examples."
+    help = "Download the embedding models that are needed, and encode the examples and articles."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
@@ -25,11 +27,11 @@ class Command(PlainCommand):
         )
 
     def handle(self, *, default_only: bool, **options: Any) -> None:
-        specialists = list(specialists_to_fit()) if is_migrated() else []
+        specialists = list(specialists_to_fit() | specialists_to_index()) if is_migrated() else []
         try:
             self._download(next(iter(models_in_use()), None))
             for specialist in [] if default_only else specialists:
-                self._download(model_for(rows_of(published_triggers(specialist))))
+                self._download(model_needed_by(specialist))
         finally:
             for specialist in specialists:
                 worker.run(queue.reserve(refit, specialist))

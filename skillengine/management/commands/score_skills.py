@@ -6,9 +6,7 @@ from skillengine.management.specialist_command import SpecialistCommand
 from skills.evaluation.grading import Grade, percent
 from skills.evaluation.labelled import read_labelled
 from skills.evaluation.scoring import grades_of
-from skills.semantic.choosing import model_for
-from skills.semantic.fits import published_triggers
-from skills.services.matcher.meaning.rows import rows_of
+from skills.semantic.refitting import model_needed_by
 
 _PAIRS = 10
 _ROW = "{:<20}{:>9}{:>9}{:>9}{:>12}{:>11}".format
@@ -37,7 +35,7 @@ class Command(SpecialistCommand):
     def handle(self, *, org: str, specialist: str, file: Path, **options: Any) -> None:
         found = self.find_specialist(org, specialist)
         cases = read_labelled(file)
-        if (model := model_for(rows_of(published_triggers(found)))) and not model.is_ready:
+        if (model := model_needed_by(found)) and not model.is_ready:
             self.stderr.write(
                 f"The model {model.name!r} is not here, so examples are matched "
                 "by characters and words. Get it with prepare_model."

@@ -28,7 +28,7 @@ def _framing_words() -> regex.Pattern[str]:
     return regex.compile(pattern, spaced=spaced, unspaced=unspaced)
 
 
-_FRAMING = _framing_words()
+FRAMING = _framing_words()
 
 
 class Subject:
@@ -37,13 +37,13 @@ class Subject:
     def __init__(self, trigger: Trigger) -> None:
         texts = [spelt(text) for text in (*trigger.examples, *trigger.terms)]
         # An example such as "who are you" is about nothing but its framing words.
-        plain = (text for text in texts if not words_in(_FRAMING.sub(" ", text)))
-        self._own_framing = {word for text in plain for word in _FRAMING.findall(text)}
+        plain = (text for text in texts if not words_in(FRAMING.sub(" ", text)))
+        self._own_framing = {word for text in plain for word in FRAMING.findall(text)}
         self.words = {word for text in texts for word in words_in(self._without_frame(text))}
         self._features = set().union(*map(features_of_word, self.words))
         has_framing = defaultdict(list)
         for example in trigger.examples:
-            has_framing[main_script(example)].append(bool(_FRAMING.search(spelt(example))))
+            has_framing[main_script(example)].append(bool(FRAMING.search(spelt(example))))
         self._unlisted = {
             script for script, each in has_framing.items() if sum(each) < len(each) / 3
         }
@@ -59,7 +59,7 @@ class Subject:
         return not may_be_a_frame or shared == len(words) or score_of(text) >= (1 + threshold) / 2
 
     def _without_frame(self, text: str) -> str:
-        return _FRAMING.sub(lambda word: word[0] if word[0] in self._own_framing else " ", text)
+        return FRAMING.sub(lambda word: word[0] if word[0] in self._own_framing else " ", text)
 
     def _has(self, word: str) -> bool:
         features = set(features_of_word(word))
