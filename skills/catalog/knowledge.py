@@ -36,7 +36,7 @@ def knowledge_of(specialist: Specialist, last: LoadedIndex) -> tuple[Knowledge |
     live = set(map(str, specialist.articles.filter(enabled=True).values_list("id", flat=True)))
     if not live:
         return None, LoadedIndex()
-    is_current = last.index and stored_index(specialist).filter(id=last.id).exists()
+    is_current = last.index and last.id in stored_index(specialist).values_list("id", flat=True)
     loaded = last if is_current else LoadedIndex(*read_index(specialist))
     if loaded.index is None:
         return NotIndexedYet(), loaded

@@ -154,16 +154,13 @@ def _compile(specialist: Specialist, settings: SpecialistSettings, last: _Entry 
     catalog, fit_bytes = with_meaning(catalog, organization_id, served.first)
     knowledge, loaded = knowledge_of(specialist, last.loaded if last else LoadedIndex())
     catalog = with_knowledge(catalog, knowledge)
+    lacks_model = (catalog.meaning or knowledge) and not catalog.encoder
     with suppress(DatabaseError):  # keywords still work, and the hourly round repairs it too
         if knowledge and not loaded.index:
             enqueue_unless_pending(reindex, specialist)
         if catalog.is_meaning_broken:
             enqueue_unless_pending(refit, specialist)
-        elif (
-            (catalog.meaning or knowledge)
-            and not catalog.encoder
-            and is_model_elsewhere(specialist)
-        ):
+        elif lacks_model and is_model_elsewhere(specialist):
             enqueue_unless_pending(download_model, specialist)
     weights = {skill.version_id: weights[skill.version_id] for skill in skills}
     return _Entry(specialist.generation, catalog, weights, fit_bytes, loaded)

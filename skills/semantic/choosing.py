@@ -1,5 +1,6 @@
 """Which embedding model a specialist's examples and articles need, and which one serves it."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 import regex
@@ -46,8 +47,8 @@ def has_multilingual_articles(specialist: Specialist) -> bool:
 
 def are_articles_multilingual(documents: list[Document]) -> bool:
     questions = [question for document in documents for question in document.questions]
-    languages = {base_language(document.language) for document in documents}
-    return languages != {"en"} or _are_multilingual(questions)
+    foreign = (each.source.title for each in documents if base_language(each.language) != "en")
+    return _are_enough(foreign, len(documents)) or _are_multilingual(questions)
 
 
 def encoder_of(specialist: Specialist) -> Encoder | None:
@@ -69,8 +70,11 @@ def _served_encoder_id(specialist: Specialist) -> str:
 
 
 def _are_multilingual(examples: list[str]) -> bool:
-    enough = min(_ENOUGH_FOREIGN, _ENOUGH_FOREIGN_SHARE * len(examples))
-    foreign = (text for text in examples if not _is_english(text))
+    return _are_enough((text for text in examples if not _is_english(text)), len(examples))
+
+
+def _are_enough(foreign: Iterable[str], among: int) -> bool:
+    enough = min(_ENOUGH_FOREIGN, _ENOUGH_FOREIGN_SHARE * among)
     return any(
         count >= enough or _NOT_LATIN.search(text) for count, text in enumerate(foreign, start=1)
     )

@@ -98,7 +98,7 @@ def _try_to_update(
     encoder = encoder_for(examples.rows_of(published_triggers(specialist)), is_multilingual)
     encoder_id = encoder.id if encoder else ""
     finished = stored_index(specialist).filter(
-        id=last_id, digest=current, encoded=F("total"), wants_multilingual=is_multilingual
+        digest=current, encoded=F("total"), wants_multilingual=is_multilingual
     )
     # A machine that has no model leaves the index of one that has: it holds what both need.
     if last and encoder_id in ("", last.encoder) and finished.exists():

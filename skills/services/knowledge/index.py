@@ -19,6 +19,7 @@ from skills.services.text.language import base_language
 
 _SHORTLIST = 100  # rows that are scored in full
 _WORDS_BESIDE_MEANING = 0.15
+_COPY = 0.95  # passages that are so alike say the same
 _SAMPLE = 100  # headings that are tried as questions
 
 
@@ -97,6 +98,11 @@ class Index:
         columns = scores[order], self.articles[rows[order]], rows[order]
         return list(map(Hit, *(column.tolist() for column in columns)))
 
+    def unlike(self, row: int, hits: Sequence[Hit]) -> list[Hit]:
+        """Those that are no copies of the row."""
+        likeness = self.vectors.likeness(row, [hit.row for hit in hits])
+        return [hit for hit, alike in zip(hits, likeness, strict=True) if alike < _COPY]
+
     def passage(self, row: int) -> str:
         """Empty for a question's row."""
         return self.texts[self.bounds[row] : self.bounds[row + 1]].tobytes().decode()
@@ -141,7 +147,8 @@ class Index:
         for row in tried[:: len(tried) // _SAMPLE + 1]:
             others = (self.articles != self.articles[row]) & (languages == languages[row])
             vector = unpack(self.vectors.pairs[row, 0]) if by_meaning else None
-            best += [hit.score for hit in self.hits(rows[row].heading, vector, others)[:1]]
+            hits = self.hits(rows[row].heading, vector, others)
+            best += [hit.score for hit in self.unlike(row, hits)[:1]]
         return median(best or [0.0])
 
 

@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 _LONGEST_TEXT = 2_000
 _MOST_RESULTS = 3
 _CANDIDATES = 20
-_TRANSLATION, _COPY = 0.75, 0.97  # how alike two passages must be
+_TRANSLATION = 0.75  # how alike two passages must be
 _FOREIGN_BY_WORDS = 0.8  # words cannot tell a translation, so any other language counts less
 _OWN_PASSAGES = 3  # so many of one article may all answer, and are no rivals
 _WITHOUT_A_SUBJECT = 0.7  # "where are you?" must be close to an article's own words
@@ -88,19 +88,17 @@ class ArticleSearch:
             if likeness.max() >= _TRANSLATION:
                 chosen.append(own[likeness.argmax()]._replace(score=hit.score))
             else:
-                chosen.append(
-                    hit._replace(score=hit.score * (_FOREIGN_BY_WORDS if by_words else 1))
-                )
+                share = _FOREIGN_BY_WORDS if by_words else 1
+                chosen.append(hit._replace(score=hit.score * share))
         return _best_of_each(sorted(chosen, key=lambda hit: -hit.score))
 
     def _rivals(self, ranked: list[Hit], hits: list[Hit]) -> list[float]:
         """Neither a translation nor a copy is one. A lone manual's other passages are."""
         (best, *others), languages = ranked, self.index.languages
-        likeness = self.index.vectors.likeness(best.row, [hit.row for hit in others])
         rivals = [
             hit.score
-            for hit, alike in zip(others, likeness, strict=True)
-            if alike < _COPY and languages[hit.article] == languages[best.article]
+            for hit in self.index.unlike(best.row, others)
+            if languages[hit.article] == languages[best.article]
         ]
         if len(rivals) < thresholds.RIVALS:
             own = [hit.score for hit in self._passages_among(hits, best.article)]

@@ -28,6 +28,7 @@ IMPORT_ARTICLES = f"{SPECIALIST}articles/import/"
 FILE_NAMES = {IMPORT: "skills.json", IMPORT_ARTICLES: "hours.txt"}
 TEST_TURN = {"text": "hi", "at": "2026-03-01T09:30:00Z", "expect": {"reply_contains": []}}
 MODEL = {"name": "lookup", "provider": "openai", "model": "small"}
+ARTICLE = {"title": "Hours", "text": "From nine.", "url": URL, "questions": ["When?"]}
 PUBLIC = {"api/schema/", "api/schema", "api/docs/", "api/docs"}
 
 # Stated here, not read from the views, so that a view that asks for too little is caught.
@@ -53,6 +54,10 @@ WRITES = {
     ("post", f"{SKILL}unpublish/"): (AUTHORS, {}),
     ("put", f"{SKILL}toggle/"): (AUTHORS, {"enabled": False}),
     ("post", IMPORT): (AUTHORS, {"format": 1, "skills": [{"slug": "a", "definition": guidance()}]}),
+    ("post", f"{SPECIALIST}articles/"): (AUTHORS, ARTICLE),
+    ("put", f"{SPECIALIST}articles/<uuid:article>/"): (AUTHORS, {**ARTICLE, "text": "From ten."}),
+    ("delete", f"{SPECIALIST}articles/<uuid:article>/"): (AUTHORS, None),
+    ("post", f"{SPECIALIST}articles/search/"): (EVERYONE, {"text": "hours", "language": "en"}),
     ("post", IMPORT_ARTICLES): (AUTHORS, "We open at nine."),
     ("post", f"{SPECIALIST}tests/"): (AUTHORS, {"name": "New", "turns": [TEST_TURN]}),
     ("put", f"{SPECIALIST}tests/<uuid:test>/"): (AUTHORS, {"name": "Other", "turns": [TEST_TURN]}),
@@ -172,6 +177,7 @@ def _make_world():
         "slug": "orders",
         "number": "1",
         "test": api.ok("post", "tests/", {"name": "Saved", "turns": [TEST_TURN]})["id"],
+        "article": api.ok("post", "articles/", ARTICLE)["id"],
         "source_ref": f"{skill['id']}:1",
         "id": turn["execution"]["id"],
         "turn": turn["id"],

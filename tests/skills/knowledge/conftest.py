@@ -1,0 +1,3 @@
+from tests.skills.semantic.conftest import encode
+
+__all__ = ["encode"]
