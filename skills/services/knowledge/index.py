@@ -99,7 +99,9 @@ class Index:
         return list(map(Hit, *(column.tolist() for column in columns)))
 
     def unlike(self, row: int, hits: Sequence[Hit]) -> list[Hit]:
-        """Those that are no copies of the row."""
+        """Those that do not repeat the row. A table may give one answer to many questions."""
+        text = self.passage(row)
+        hits = [hit for hit in hits if not text or self.passage(hit.row) != text]
         likeness = self.vectors.likeness(row, [hit.row for hit in hits])
         return [hit for hit, alike in zip(hits, likeness, strict=True) if alike < _COPY]
 

@@ -25,11 +25,11 @@ class Scale:
     def threshold(self, rivals: Sequence[float], crowding: float) -> float:
         """`rivals` are the scores after the best, in order."""
         scores = [*rivals, *[self.unrelated] * RIVALS][:RIVALS]
-        needed = self.margin + 0.3 * max(scores) + 0.5 * fmean(scores) + 0.1 * crowding
+        needed = self.margin + 0.3 * max(scores) + 0.5 * fmean(scores) + 0.11 * crowding
         return min(max(needed, self.lowest), self.certain)
 
 
 BY_WORDS = Scale(margin=0.14, unrelated=0.1, near=0.08, lowest=0.2, certain=0.7)
-BY_MEANING = Scale(margin=0.11, unrelated=0.25, near=0.15, lowest=0.28, certain=0.85)
+BY_MEANING = Scale(margin=0.11, unrelated=0.25, near=0.15, lowest=0.32, certain=0.85)
 # To a multilingual model, unrelated sentences are more alike.
-BY_MEANING_MULTILINGUAL = Scale(margin=0.15, unrelated=0.25, near=0.2, lowest=0.36, certain=0.9)
+BY_MEANING_MULTILINGUAL = Scale(margin=0.15, unrelated=0.25, near=0.2, lowest=0.4, certain=0.9)
