@@ -1,8 +1,9 @@
-"""A specialist's skills as a `SkillSet`, for a format to write."""
+"""A specialist's skills, tests and articles as a `SkillSet`, for a format to write."""
 
 from typing import Any
 
-from skills.import_export.skill_set import PortableSkill, PortableTest, SkillSet
+from skills.actions.articles import spec_of
+from skills.import_export.skill_set import PortableArticle, PortableSkill, PortableTest, SkillSet
 from skills.models import SavedTest, Skill, Specialist
 from skills.models.tenancy import find
 from skills.roles import Ability, Actor
@@ -27,6 +28,10 @@ def export_skills(actor: Actor, specialist: Specialist, *, drafts: bool = False)
         ],
         tests=[
             PortableTest(test.name, _script(test)) for test in specialist.tests.order_by("name")
+        ],
+        articles=[
+            PortableArticle(article.source_key, spec_of(article), is_whole=True)
+            for article in specialist.articles.all()
         ],
     )
 

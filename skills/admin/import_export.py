@@ -46,6 +46,7 @@ class ExchangePage(SpecialistPage):
             "exports": EXPORTS,
             "draft_count": skills.count(),
             "published_count": skills.exclude(published=None).count(),
+            "article_count": self.specialist.articles.count(),
             "most_bytes": limits.IMPORT_BYTES,
             "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
         }
@@ -71,14 +72,15 @@ class ExchangePage(SpecialistPage):
             return self.render(_PREVIEW, errors=[("", str(refusal))], publish=publish)
         if is_preview:
             return self._preview(plan, publish)
-        counts = ", ".join(f"{len(plan.slugs(each)):,} {each}" for each in OUTCOMES)
         done = "Imported and published" if publish else "Imported as drafts"
-        return self.go_to(self.url("skills"), f"{done}: {counts}.")
+        return self.go_to(self.url("skills"), f"{done}: {plan.summary}")
 
     def _preview(self, plan: Plan, publish: bool) -> HttpResponse:
         changes = [change for change in plan.changes if change.outcome != "unchanged"]
         # First what would be lost, then what would be replaced.
         changes.sort(key=lambda change: (change.loss is None, change.before is None))
+        articles = [change for change in plan.articles if change.outcome != "unchanged"]
+        articles.sort(key=lambda change: change.before is None)
         return self.render(
             _PREVIEW,
             publish=publish,
@@ -86,6 +88,9 @@ class ExchangePage(SpecialistPage):
             counts={each: len(plan.slugs(each)) for each in OUTCOMES},
             total=len(changes),
             tests=[test.after.name for test in plan.tests],
+            articles=articles[:_MOST_SHOWN],
+            article_total=len(articles),
+            article_counts={each: len(plan.titles(each)) for each in OUTCOMES},
             losses=plan.losses,
             broken=plan.broken,
             force="force" in self.request.POST,

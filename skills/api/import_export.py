@@ -12,6 +12,7 @@ from skills.actions.exporting import export_skills
 from skills.actions.importing.applying import import_skills
 from skills.actions.importing.plan import OUTCOMES
 from skills.api.base import SpecialistView
+from skills.import_export.bundle import BundledArticle
 from skills.import_export.file_transfer import download, refuse_other_fields, uploaded_files
 from skills.import_export.formats import EXPORTS
 from skills.import_export.reading import read
@@ -27,12 +28,21 @@ _FORCE = "Even if that overwrites or publishes someone's work, or breaks saved t
 _FLAGS = {"true": True, "false": False}
 
 
+class ArticleTitles(BaseModel):
+    """The titles of the articles in the file, by what became of them."""
+
+    created: list[str]
+    updated: list[str]
+    unchanged: list[str]
+
+
 class ImportReport(BaseModel):
     """The slugs of the skills in the file, by what became of them."""
 
     created: list[str]
     updated: list[str]
     unchanged: list[str]
+    articles: ArticleTitles
     warnings: list[Problem]
 
 
@@ -47,6 +57,7 @@ class Bundle(BaseModel):
     format: int
     skills: list[BundledSkill]
     tests: list[NamedScript] = []
+    articles: list[BundledArticle] = []
 
 
 @extend_schema(tags=["skills"])
@@ -65,7 +76,7 @@ class ImportView(SpecialistView):
         responses=ImportReport,
     )
     def post(self, request: Request, **path: str) -> Response:
-        """Make drafts of the skills in a file: all of them, or none."""
+        """Make drafts of the skills in a file, and save its articles: all of them, or none."""
         publish, dry_run = _flag(request, "publish"), _flag(request, "dry_run")
         form = request._request
         files = uploaded_files(form)
@@ -79,7 +90,8 @@ class ImportView(SpecialistView):
             dry_run=dry_run,
         )
         slugs = {outcome: plan.slugs(outcome) for outcome in OUTCOMES}
-        return Response(ImportReport(**slugs, warnings=plan.warnings))
+        titles = ArticleTitles(**{outcome: plan.titles(outcome) for outcome in OUTCOMES})
+        return Response(ImportReport(**slugs, articles=titles, warnings=plan.warnings))
 
 
 @extend_schema(tags=["skills"])
@@ -101,7 +113,7 @@ class ExportView(SpecialistView):
         },
     )
     def get(self, request: Request, **path: str) -> HttpResponse:
-        """The published skills, as a file that `import` reads."""
+        """The published skills and the articles, as a file that `import` reads."""
         format_ = request.query_params.get("format", "json")
         skill_set = export_skills(self.actor, self.specialist, drafts=_flag(request, "drafts"))
         return download(skill_set, format_, self.specialist.slug)

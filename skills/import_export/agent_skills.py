@@ -56,6 +56,8 @@ def read_agent_skill(text: str, file_name: str) -> SkillSet:
         trigger["description"] = description
         definition = {"name": name, "trigger": trigger, "instructions": body}
         skill = PortableSkill(slug_of(name), definition, source=file_name)
+    if answer := _string(metadata, "answer", file_name):
+        definition["answer"] = answer
     skill_set = SkillSet([skill])
     for key in [*front, *(f"metadata.{key}" for key in metadata)]:
         skill_set.warnings.append(

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Annotated, Any
 
-from skills.import_export.skill_set import PortableSkill, PortableTest, SkillSet
+from pydantic import Field
+
+from skills.import_export.skill_set import PortableArticle, PortableSkill, PortableTest, SkillSet
+from skills.services import limits
 from skills.services.definition.fields import Language, Slug
 from skills.services.errors import Invalid, Problem
+from skills.services.knowledge.article import ArticleSpec
 from skills.services.saved_tests.spec import read_test
 from skills.services.validation.parsing import Strict, parse
 
@@ -21,10 +25,22 @@ class Entry(Strict):
     definition: dict[str, Any]  # checked on import
 
 
+class BundledArticle(ArticleSpec):
+    key: Annotated[
+        str,
+        Field(
+            min_length=1,
+            max_length=limits.ARTICLE_KEY_CHARS,
+            description="Any text, by which an import finds the article again.",
+        ),
+    ]
+
+
 class Bundle(Strict):
     format: int = FORMAT
     skills: list[Entry]
     tests: list[dict[str, Any]] = []
+    articles: Annotated[list[BundledArticle], Field(max_length=limits.ARTICLES)] = []
 
 
 def place(file_name: str, *path: object) -> str:
@@ -52,6 +68,7 @@ def read_bundle(document: dict[str, Any], file_name: str) -> SkillSet:
     return SkillSet(
         [_skill(entry, place(file_name, "skills", index)) for index, entry in entries],
         tests=[_test(test, file_name, index) for index, test in enumerate(bundle.tests)],
+        articles=[_article(each, file_name, index) for index, each in enumerate(bundle.articles)],
     )
 
 
@@ -64,7 +81,13 @@ def read_entry(document: dict[str, Any], file_name: str, *path: object) -> Skill
 def bundle_of(skill_set: SkillSet) -> dict[str, Any]:
     bundle = {"format": FORMAT, "skills": [entry_of(skill) for skill in skill_set.skills]}
     tests = [{"name": test.name, **test.script} for test in skill_set.tests]
-    return bundle | ({"tests": tests} if tests else {})
+    articles = [
+        {"key": article.key, **article.spec.model_dump(exclude_defaults=True)}
+        for article in skill_set.articles
+    ]
+    return bundle | {
+        key: items for key, items in [("tests", tests), ("articles", articles)] if items
+    }
 
 
 def entry_of(skill: PortableSkill) -> dict[str, Any]:
@@ -88,6 +111,11 @@ def _test(document: dict[str, Any], file_name: str, index: int) -> PortableTest:
     with errors_at(file_name, "tests", index):
         test = read_test(document)
     return PortableTest(test.name, test.written(), place(file_name, "tests", index))
+
+
+def _article(entry: BundledArticle, file_name: str, index: int) -> PortableArticle:
+    spec = ArticleSpec.model_construct(**entry.model_dump(exclude={"key"}))
+    return PortableArticle(entry.key, spec, place(file_name, "articles", index), is_whole=True)
 
 
 def _skill(entry: Entry, source: str) -> PortableSkill:

@@ -29,6 +29,7 @@ class Columns(NamedTuple):
     text: int
     label: int
     instructions: int  # -1 if the table has none
+    answer: int  # likewise
 
 
 def columns_of(names: dict[int, str]) -> Columns | None:
@@ -37,7 +38,7 @@ def columns_of(names: dict[int, str]) -> Columns | None:
     text, label = (next((index[n] for n in kind if n in index), None) for kind in (TEXT, LABEL))
     if text is None or label is None:
         return None
-    return Columns(text, label, index.get("instructions", -1))
+    return Columns(text, label, index.get("instructions", -1), index.get("answer", -1))
 
 
 def examples_under(

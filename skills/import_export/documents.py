@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from django.utils.text import slugify
+
 from skills.import_export.bundle import (
     FORMAT,
     Bundle,
@@ -22,10 +24,12 @@ from skills.import_export.rasa import read_rasa
 from skills.import_export.skill_set import File, PortableSkill, SkillSet, left_out
 from skills.import_export.yaml_reading import as_text, parse_yaml, typed
 from skills.import_export.yaml_writing import to_yaml
+from skills.services import limits
 from skills.services.definition import Definition
 from skills.services.errors import Invalid
 from skills.services.saved_tests.spec import NamedScript
 from skills.services.validation.cleaning import clean, parse_json
+from skills.services.validation.digests import digest
 
 _ENVELOPES = ("skills", "data", "items", "results")  # where an API's answer keeps its list
 
@@ -75,6 +79,10 @@ def write_folder(skill_set: SkillSet) -> list[File]:
     if skill_set.tests:
         tests = bundle_of(SkillSet(tests=skill_set.tests))
         texts["saved.tests"] = to_yaml(tests)  # no slug has a dot
+    for article in skill_set.articles:
+        words = slugify(article.spec.title)[: limits.SLUG_CHARS] or "article"
+        name = f"{words}-{digest(article.key)[:12]}"
+        texts[f"articles/{name}"] = to_yaml(bundle_of(SkillSet(articles=[article])))
     return [File(f"{name}.yaml", text.encode()) for name, text in texts.items()]
 
 

@@ -12,6 +12,7 @@ from skills.services.text.normalising import plain, trim
 from skills.services.validation.cleaning import clean_text
 
 MOST_PROBLEMS = 50
+_ANSWERS_DIFFER = 'The rows of "{}" have different answers, so none was imported. A skill has one.'
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Example:
     text: str
     label: str
     instructions: str = ""
+    answer: str = ""
 
 
 def tidy(text: str) -> str:
@@ -34,7 +36,7 @@ def gather(examples: Iterable[Example], warnings: list[Problem]) -> SkillSet:
         if not example.label:
             warnings.append(Problem(example.place, "This row has no label, so it was skipped."))
             continue
-        if not example.text and not example.instructions:
+        if not (example.text or example.instructions or example.answer):
             warnings.append(Problem(example.place, f'There is no example of "{example.label}".'))
             continue
         try:
@@ -46,6 +48,11 @@ def gather(examples: Iterable[Example], warnings: list[Problem]) -> SkillSet:
                 break
     if errors:
         raise Invalid(errors)
+    warnings += [
+        Problem(skill.first.place, _ANSWERS_DIFFER.format(skill.first.label))
+        for skill in skills.values()
+        if len(skill.answers) > 1
+    ]
     return SkillSet([skill.portable(slug) for slug, skill in skills.items()], capped(warnings))
 
 
@@ -55,6 +62,7 @@ class _Skill:
     instructed: Example | None = None
     texts: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
     labels: set[str] = field(default_factory=set)  # each spelling is checked once
+    answers: set[str] = field(default_factory=set)
 
     def add(self, example: Example) -> None:
         if example.label not in self.labels:
@@ -73,6 +81,8 @@ class _Skill:
                     f'"{example.label}" has more than {limits.EXAMPLES_PER_SKILL} examples, '
                     "the most that a skill may have. This is the first one too many.",
                 )
+        if example.answer:
+            self.answers.add(example.answer)
         if example.instructions:
             self.instructed = self.instructed or example
             if example.instructions != self.instructed.instructions:
@@ -91,6 +101,8 @@ class _Skill:
             definition["title"] = title
         if self.instructed:
             definition["instructions"] = self.instructed.instructions
+        if len(self.answers) == 1:
+            [definition["answer"]] = self.answers
         return PortableSkill(slug, definition, source=self.first.place, only_adds=True)
 
 

@@ -40,7 +40,7 @@ def refuse_other_fields(request: HttpRequest) -> None:
 def download(skill_set: SkillSet, format_: str, name: str) -> HttpResponse:
     """A format that makes a folder always comes as a zip, however few its files."""
     files, export = write(skill_set, format_), EXPORTS[format_]
-    if export.skill_files:
+    if export.folder_files:
         data, name = zipped(files), f"{name}-{format_}.zip"
     else:
         data, name = files[0].data, name + export.endings[0]

@@ -18,7 +18,8 @@ class Export:
     help: str
     endings: tuple[str, ...] = ()  # of the paths for which `export_skills` chooses it
     media_type: str = "application/zip"
-    skill_files: str = ""  # if it writes a folder, the glob that matches each skill's file
+    folder_files: tuple[str, ...] = ()  # if it writes a folder, the globs that match its files
+    has_articles: bool = True
 
 
 # By the ending of a file's name. A reader returns no set if the file is not about skills.
@@ -44,16 +45,17 @@ EXPORTS = {
     ),
     "folder": Export(
         documents.write_folder,
-        "A file for each skill",
+        "A file for each skill and article",
         "For git, where each change then shows clearly.",
         (".zip",),
-        skill_files="*.yaml",
+        folder_files=("*.yaml", "articles/*.yaml"),
     ),
     "agent-skills": Export(
         agent_skills.write_agent_skills,
         "Agent Skills",
-        "Guidance as SKILL.md files. Flows are left out.",
-        skill_files="*/SKILL.md",
+        "Guidance as SKILL.md files. Flows and articles are left out.",
+        folder_files=("*/SKILL.md",),
+        has_articles=False,
     ),
     "csv": Export(
         table.write_table,
@@ -61,6 +63,7 @@ EXPORTS = {
         "Examples and their skills. Not a full backup.",
         (".csv",),
         "text/csv",
+        has_articles=False,
     ),
 }
 
@@ -80,4 +83,7 @@ def write(skill_set: SkillSet, format: str) -> list[File]:
         replace(test, script=ordered(test.script, Script))
         for test in sorted(skill_set.tests, key=lambda test: test.name)
     ]
-    return EXPORTS[format].write(replace(skill_set, skills=skills, tests=tests))
+    if skill_set.articles and not EXPORTS[format].has_articles:
+        skill_set.warnings.append(Problem("", "Left out: this format cannot hold articles."))
+    articles = sorted(skill_set.articles, key=lambda article: article.key)
+    return EXPORTS[format].write(replace(skill_set, skills=skills, tests=tests, articles=articles))

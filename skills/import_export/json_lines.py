@@ -20,14 +20,13 @@ def json_examples(file: File, warnings: list[Problem]) -> Iterator[Example]:
         place = f"{file.name}, row {number}"
         values = _object(tidy(line), place)
         keys = [next((key for key in kind if key in values), "") for kind in (TEXT, LABEL)]
-        if not keys[0] and "instructions" not in values:
+        if not keys[0] and not values.keys() & {"instructions", "answer"}:
             raise Invalid.at(place, f"This row has no text. Its keys should name {NEEDED}.")
-        keys.append("instructions")
+        keys += ["instructions", "answer"]
         for key in sorted(values.keys() - keys - noted):
             noted.add(key)
             warnings.append(Problem(file.name, f'The key "{key}" was not imported.'))
-        text, label, instructions = (_text(values, key, place) if key else "" for key in keys)
-        yield Example(place, text, label, instructions)
+        yield Example(place, *(_text(values, key, place) if key else "" for key in keys))
 
 
 def _object(line: str, place: str) -> dict[str, Any]:

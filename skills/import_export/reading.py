@@ -13,6 +13,7 @@ from skills.import_export.documents import read_json, read_yaml
 from skills.import_export.formats import READERS
 from skills.import_export.skill_set import (
     File,
+    PortableArticle,
     PortableSkill,
     PortableTest,
     SkillSet,
@@ -41,11 +42,12 @@ def read(files: Iterable[File]) -> SkillSet:
     warnings = [warning for skill_set in skill_sets for warning in skill_set.warnings]
     skills = merged(skill for skill_set in skill_sets for skill in skill_set.skills)
     tests = _distinct(test for skill_set in skill_sets for test in skill_set.tests)
-    if warnings and not (skills or tests):
+    articles = _distinct_articles(each for skill_set in skill_sets for each in skill_set.articles)
+    if warnings and not (skills or tests or articles):
         where = given[0].name if len(given) == 1 else ""
         others = [warning for warning in warnings if warning.path != where]
         raise Invalid([Problem(where, _NO_SKILLS), *others[:20]])
-    return SkillSet(skills, warnings, tests)
+    return SkillSet(skills, warnings, tests, articles)
 
 
 def _read_all(files: list[File], budget: SizeBudget, depth: int) -> Iterator[SkillSet]:
@@ -107,6 +109,14 @@ def _distinct(tests: Iterable[PortableTest]) -> list[PortableTest]:
     return list(by_name.values())
 
 
+def _distinct_articles(articles: Iterable[PortableArticle]) -> list[PortableArticle]:
+    by_key: dict[str, PortableArticle] = {}
+    for article in articles:
+        if (first := by_key.setdefault(article.key, article)) is not article:
+            raise Invalid.at(article.source, f'The key "{article.key}" is also in {first.source}.')
+    return list(by_key.values())
+
+
 def merged(skills: Iterable[PortableSkill]) -> list[PortableSkill]:
     by_slug: dict[str, list[PortableSkill]] = {}
     for skill in skills:
@@ -122,12 +132,12 @@ def _joined(same: list[PortableSkill]) -> PortableSkill:
         if not other.only_adds:
             message = f'The skill "{first.slug}" is also defined in {first.source}.'
             raise Invalid.at(other.source, message)
-        theirs = other.definition.get("instructions")
-        if theirs and (definition.get("instructions") or theirs) != theirs:
-            message = f'The skill "{first.slug}" has other instructions in {first.source}.'
-            raise Invalid.at(other.source, message)
-        if theirs:
-            definition["instructions"] = theirs
+        for key, what in (("instructions", "other instructions"), ("answer", "another answer")):
+            if theirs := other.definition.get(key):
+                ours = definition[key] = definition.get(key) or theirs
+                if theirs not in (ours.values() if isinstance(ours, dict) else [ours]):
+                    message = f'The skill "{first.slug}" has {what} in {first.source}.'
+                    raise Invalid.at(other.source, message)
     lists = (examples_in(skill.definition, skill.source) for skill in (first, *others))
     examples = dict.fromkeys(chain.from_iterable(lists))
     definition["trigger"] = definition.get("trigger", {}) | {"examples": list(examples)}

@@ -52,7 +52,9 @@ def workbook_examples(file: File, warnings: list[Problem]) -> Iterator[Example]:
         index, columns = next(headers, (0, None))
         if columns and not sheet.hidden:
             found, body = True, sheet.rows[index + 1 :]
-            fill_merged(body, sheet.merged, (columns.label, columns.instructions), source)
+            fill_merged(
+                body, sheet.merged, (columns.label, columns.instructions, columns.answer), source
+            )
             yield from examples_under(sheet.rows[index], columns, body, source, warnings)
         elif sheet.rows:
             why = "is hidden" if sheet.hidden else "has no text and skill columns"

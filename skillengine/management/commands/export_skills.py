@@ -17,7 +17,7 @@ _BY_ENDING = {ending: name for name, export in EXPORTS.items() for ending in exp
 
 
 class Command(SpecialistCommand):
-    help = "Write a specialist's published skills to a file or a folder."
+    help = "Write a specialist's published skills and its articles to a file or a folder."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
@@ -35,7 +35,7 @@ class Command(SpecialistCommand):
         try:
             if path.suffix.lower() == ".zip":
                 _put(path, zipped(files))
-            elif EXPORTS[format_].skill_files:
+            elif EXPORTS[format_].folder_files:
                 self._fill(path, files, format_)
             else:
                 _put(path, files[0].data)
@@ -53,7 +53,8 @@ class Command(SpecialistCommand):
         for file in files:
             _put(folder / file.name, file.data)
         written = {folder / file.name for file in files}
-        for path in sorted(set(folder.glob(EXPORTS[format_].skill_files)) - written):
+        found = {path for glob in EXPORTS[format_].folder_files for path in folder.glob(glob)}
+        for path in sorted(found - written):
             if _is_ours(path, folder, format_):
                 path.unlink()
                 if path.parent != folder and not any(path.parent.iterdir()):
@@ -77,7 +78,7 @@ def _put(path: Path, data: bytes) -> None:
 
 
 def _is_ours(path: Path, folder: Path, format_: str) -> bool:
-    """Whether exporting the skill that it holds would write this very file."""
+    """Whether exporting what it holds would write this very file."""
     name = path.relative_to(folder)
     if not path.is_file() or path.resolve() != folder.resolve() / name:  # a link leads elsewhere
         return False

@@ -7,7 +7,6 @@ from django.core.management.base import CommandError
 from skillengine.management.specialist_command import SpecialistCommand, printable
 from skills.actions.importing.applying import import_skills
 from skills.actions.importing.losses import WouldOverwrite
-from skills.actions.importing.plan import OUTCOMES
 from skills.import_export.archive import files_at
 from skills.import_export.reading import read
 from skills.roles import Actor
@@ -54,9 +53,11 @@ class Command(SpecialistCommand):
                 self.stdout.write(f"{change.outcome} {change.after.slug}")
         for test in plan.tests:
             self.stdout.write(printable(f"test {test.after.name}"))
-        counts = (f"{len(plan.slugs(each)):,} {each}" for each in OUTCOMES)
+        for article in plan.articles:
+            if article.outcome != "unchanged":
+                self.stdout.write(printable(f"{article.outcome} article {article.after.title}"))
         ending = " This was a dry run: nothing has changed." if dry_run else ""
-        self.stdout.write(f"{', '.join(counts)}.{ending}")
+        self.stdout.write(f"{plan.summary}{ending}")
 
     def _show_progress(self, doing: str, done: int, total: int) -> None:
         if not total:

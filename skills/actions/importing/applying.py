@@ -5,6 +5,7 @@ from copy import copy
 from django.utils import timezone
 
 from skills.actions.audit import record
+from skills.actions.importing.articles import save_planned
 from skills.actions.importing.losses import WouldOverwrite
 from skills.actions.importing.plan import Change, Plan, Progress, plan_import, silently, state_of
 from skills.actions.importing.saved_tests import changed_tests, save_tests
@@ -74,6 +75,7 @@ def import_skills(
                 record(actor, action, change.after, specialist, revision=change.after.revision)
         publisher.commit(actor, specialist, changes, lambda n: progress("Saving", n, len(changes)))
         save_tests(actor, specialist, plan.tests)
+        save_planned(actor, specialist, plan.articles)
         _mark_as_imported(specialist, plan, skill_set)
         if plan.losses:
             names = quoted(loss.name for loss in plan.losses)
@@ -85,7 +87,7 @@ def import_skills(
 
 def _require_as_seen(plan: Plan, fingerprint: str | None) -> None:
     if fingerprint is not None and fingerprint != plan.fingerprint:
-        raise StaleRevision("The skills, the tests or the files have changed since the preview.")
+        raise StaleRevision("The skills, tests, articles or files have changed since the preview.")
 
 
 def _require_harmless(plan: Plan) -> None:

@@ -30,10 +30,15 @@ class ArticleChange:
     key: str
 
     @property
+    def changed_fields(self) -> list[str]:
+        old = dict(spec_of(self.before) if self.before else self.after)
+        return [name for name, value in self.after if value != old[name]]
+
+    @property
     def outcome(self) -> Literal["created", "updated", "unchanged"]:
         if self.before is None:
             return "created"
-        return "unchanged" if dict(self.after) == dict(spec_of(self.before)) else "updated"
+        return "updated" if self.changed_fields else "unchanged"
 
 
 def plan_articles(
@@ -51,8 +56,8 @@ def plan_articles(
         before = matches.get(imported.key)
         key = _free_key(imported.key, before, taken)
         changes.append(ArticleChange(imported, before, _merged(imported, before), key))
-        if before and before.source_key != key and before.text != imported.spec.text:
-            message = f'This replaces "{before.title}", which came from another file or row.'
+        if before and not imported.is_whole and _might_be_another(imported, before):
+            message = f'This was taken for a new version of "{before.title}", and replaced it.'
             notes.append(Problem(imported.source, message))
         elif not before and normalise(imported.spec.title) in written_here:
             message = f'Another article named "{imported.spec.title}" was written here, and stays.'
@@ -95,7 +100,7 @@ def _matches(articles: Sequence[PortableArticle], stored: list[Article]) -> dict
 
     pair(lambda key, spec: (key, spec.title, spec.text), lambda new, old: True)
     pair(lambda key, spec: (spec.title, spec.text), _is_copy)
-    pair(lambda key, spec: key, lambda new, old: new.is_whole or not _is_another_page(new, old))
+    pair(lambda key, spec: key, lambda new, old: not _is_another_page(new, old))
     pair(lambda key, spec: normalise(spec.title), _is_renamed)
     pair(lambda key, spec: _path(key).name or key, _is_moved)
     return matches
@@ -107,12 +112,19 @@ def _is_copy(new: PortableArticle, old: Article) -> bool:
 
 def _is_another_page(new: PortableArticle, old: Article) -> bool:
     """Many a saved page is named index.html."""
-    return _differ(new, old) and normalise(new.spec.title) != normalise(old.title)
+    is_index = not new.is_whole and new.key.startswith(f"{FILE_KEY}index.")
+    return is_index and normalise(new.spec.title) != normalise(old.title)
+
+
+def _might_be_another(new: PortableArticle, old: Article) -> bool:
+    is_named_alike = new.key == old.source_key and normalise(new.spec.title) == normalise(old.title)
+    return not is_named_alike and new.spec.text != old.text
 
 
 def _is_renamed(new: PortableArticle, old: Article) -> bool:
     """A title alone never gives a file the right to overwrite what someone wrote here."""
-    return not new.is_whole and _is_imported(old) and not _differ(new, old)
+    is_same_kind = new.key.startswith(FILE_KEY) == old.source_key.startswith(FILE_KEY)
+    return not new.is_whole and is_same_kind and _is_imported(old) and not _differ(new, old)
 
 
 def _is_moved(new: PortableArticle, old: Article) -> bool:

@@ -12,12 +12,12 @@ from skills.services.text.normalising import normalise
 from skills.services.validation.cleaning import clean, json_bytes
 
 
-def draft_for(imported: PortableSkill, existing: object) -> dict[str, Any]:
+def draft_for(imported: PortableSkill, existing: object, language: str) -> dict[str, Any]:
     """`existing` is the draft that the specialist has under this slug, or None."""
     valid_slug(imported.slug)
     draft: dict[str, Any] = clean(imported.definition)
     if imported.only_adds and existing is not None:
-        draft = _extended(existing, draft)
+        draft = _extended(existing, draft, language)
     if json_bytes(draft) > limits.REQUEST_BYTES:  # the editor could never save it
         raise Invalid.at("", f"A skill may be at most {limits.REQUEST_BYTES // 2**20} MB.")
     return draft
@@ -31,7 +31,7 @@ def problems_in(
     return [Problem(place(imported.source, p.path), f"{about} {p.message}") for p in problems]
 
 
-def _extended(draft: Any, addition: dict[str, Any]) -> dict[str, Any]:
+def _extended(draft: Any, addition: dict[str, Any], language: str) -> dict[str, Any]:
     examples = examples_in(draft, "trigger.examples")
     known = set(map(normalise, examples))
     new = []
@@ -44,4 +44,7 @@ def _extended(draft: Any, addition: dict[str, Any]) -> dict[str, Any]:
         extended["trigger"] = {**draft.get("trigger", {}), "examples": examples + new}
     if addition.get("instructions"):
         extended["instructions"] = addition["instructions"]
+    if answer := addition.get("answer"):
+        old = draft.get("answer")  # a table's is in the default language, and translations stay
+        extended["answer"] = old | {language: answer} if isinstance(old, dict) else answer
     return extended

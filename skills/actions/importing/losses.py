@@ -12,12 +12,13 @@ from skills.services.errors import Conflict, Invalid
 from skills.services.validation.cleaning import same_json
 from skills.services.validation.parsing import parse
 
-Kind = Literal["edits", "instructions", "draft", "test"]
+Kind = Literal["edits", "instructions", "answer", "draft", "test"]
 
 _MOST_NAMED = 20
 _SENTENCES: dict[Kind, str] = {
     "edits": 'The skill "{}" has unpublished edits, which the import overwrites.',
     "instructions": 'The skill "{}" has unpublished instructions, which the import overwrites.',
+    "answer": 'The skill "{}" has an unpublished answer, which the import overwrites.',
     "draft": 'The skill "{}" has an unpublished draft, which is published along with the rows.',
     "test": 'A different saved test is named "{}", and the import replaces it.',
 }
@@ -59,8 +60,10 @@ class Overwrite:
         kind: Kind
         if not self.imported.only_adds and redrafts and self._has_edits:
             kind = "edits"
-        elif self.imported.only_adds and self._loses_instructions:
+        elif self.imported.only_adds and self._loses("instructions"):
             kind = "instructions"
+        elif self.imported.only_adds and self._loses("answer"):
+            kind = "answer"
         elif publish and not self.is_imported_after:
             kind = "draft"
         else:
@@ -88,12 +91,16 @@ class Overwrite:
         versions = self.skill.published, self.latest
         return not (self.skill.is_imported or any(map(self._is_held_by, versions)))
 
-    @property
-    def _loses_instructions(self) -> bool:
+    def _loses(self, key: str) -> bool:
         versions = filter(None, (self.skill.published, self.latest))
         kept = [self.draft, *(version.definition for version in versions)]
-        written = _instructions(self.skill.draft)
-        return bool(written) and written not in map(_instructions, kept) and self._has_edits
+        written, *others = (self._text(each, key) for each in (self.skill.draft, *kept))
+        return bool(written) and written not in others and self._has_edits
+
+    def _text(self, definition: object, key: str) -> object:
+        """In the default language, which is all that a table can replace."""
+        text = definition.get(key) if isinstance(definition, dict) else None
+        return text.get(self.language) if isinstance(text, dict) else text
 
     def _is_held_by(self, version: Version | None) -> bool:
         return bool(version and self.old_definition and version.holds(self.old_definition))
@@ -104,7 +111,3 @@ class Overwrite:
             return parse(Definition, self.skill.draft, default_language=self.language)
         except Invalid:
             return None
-
-
-def _instructions(definition: object) -> object:
-    return definition.get("instructions") if isinstance(definition, dict) else None

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from django.db.models import OuterRef, Subquery
 
+from skills.actions.importing.articles import ArticleChange, plan_articles
 from skills.actions.importing.drafts import draft_for, problems_in
 from skills.actions.importing.language import for_language
 from skills.actions.importing.losses import Loss, Overwrite
@@ -69,6 +70,7 @@ class Plan:
     notes: list[Problem] = field(default_factory=list)  # on what is not kept or has no effect
     unfinished: list[Problem] = field(default_factory=list)
     tests: list[ChangedTest] = field(default_factory=list)
+    articles: list[ArticleChange] = field(default_factory=list)
     broken: list[TestResult] = field(default_factory=list)  # by publishing; a dry run fills it
 
     @property
@@ -84,20 +86,33 @@ class Plan:
     def slugs(self, outcome: Outcome) -> list[str]:
         return [change.after.slug for change in self.changes if change.outcome == outcome]
 
+    def titles(self, outcome: Outcome) -> list[str]:
+        return [change.after.title for change in self.articles if change.outcome == outcome]
+
+    @property
+    def summary(self) -> str:
+        skills = ", ".join(f"{len(self.slugs(each)):,} {each}" for each in OUTCOMES)
+        articles = ", ".join(f"{len(self.titles(each)):,} {each}" for each in OUTCOMES)
+        return f"{skills}. Articles: {articles}." if self.articles else f"{skills}."
+
     @property
     def fingerprint(self) -> str:
         """The same for two plans that do the same to the same skills."""
         ends = [(each.after, each.outcome, each.publishes) for each in self.changes]
         skills = [(s.slug, s.revision, s.draft, s.enabled, *how) for s, *how in ends]
         tests = [(t.after.name, t.after.script, t.before and t.before.script) for t in self.tests]
-        return digest([skills, tests, self.losses])
+        articles = [
+            (dict(a.after), a.before and (a.before.pk, a.before.revision)) for a in self.articles
+        ]
+        return digest([skills, tests, articles, self.losses])
 
 
 def state_of(specialist: Specialist) -> str:
     """Differs after any write that could alter a plan."""
     skills = specialist.skills.filter(archived_at=None).order_by("pk")
     rows = list(skills.values_list("pk", "revision", "enabled", "published", "is_imported"))
-    return digest([specialist.settings.model_dump(), rows])
+    articles = list(specialist.articles.order_by("pk").values_list("source_key", "revision"))
+    return digest([specialist.settings.model_dump(), rows, articles])
 
 
 def plan_import(
@@ -115,6 +130,7 @@ def plan_import(
     skill_set = for_language(skill_set, language := settings.default_language)
     plan = Plan(state_of(specialist), notes=list(skill_set.warnings))
     plan.tests = changed_tests(specialist, skill_set)
+    plan.articles = plan_articles(specialist, skill_set.articles, plan.notes)
     current = specialist.skills.filter(archived_at=None).select_related("published")
     skills = {skill.slug: skill for skill in current}
     latest = _latest_versions(specialist)
@@ -126,7 +142,7 @@ def plan_import(
         progress("Checking", done, len(skill_set.skills))
         before = skills.get(imported.slug)
         try:
-            draft = draft_for(imported, before.draft if before else None)
+            draft = draft_for(imported, before.draft if before else None, language)
         except Invalid as invalid:
             errors += problems_in(imported, invalid.problems, "cannot be imported")
             continue

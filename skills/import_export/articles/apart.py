@@ -52,6 +52,8 @@ def _parse(parser: str, file: File) -> Document | list[Problem]:
         return invalid.problems
     except MemoryError:
         raise
+    except RecursionError:
+        return [Problem(file.name, "The parts of this file are nested too deeply to be read.")]
     except Exception:  # parsers meet a damaged file with errors of every kind
         return [Problem(file.name, DAMAGED)]
     return document

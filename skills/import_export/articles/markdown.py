@@ -80,7 +80,7 @@ def _text(file: File, warnings: list[Problem]) -> str:
 
 def _document(text: str, name: str) -> Document:
     if not (front_matter := _FRONT_MATTER.match(text)):
-        return titled(text)
+        return titled(text.removeprefix("---\n---\n"))
     quoted = _BARE_TITLE.sub(
         lambda m: "{} '{}'".format(m[1], m[2].replace("'", "''")), front_matter[1]
     )

@@ -86,7 +86,7 @@ def _is_whole(content: object) -> bool:
     is_deflated = bool(filters) and filters[0] in LITERALS_FLATE_DECODE
     if is_deflated and content.rawdata and not content.decipher:
         try:
-            zlib.decompressobj().decompress(content.rawdata)
+            zlib.decompress(content.rawdata)
         except zlib.error:
             return False
     return True

@@ -34,6 +34,7 @@ guidances = st.builds(
     texts,
     name=texts,
     instructions=texts,
+    answer=translated,
     trigger=triggers,
     priority=st.integers(-9, 9),
     response_templates=st.lists(st.fixed_dictionaries({"text": translated}), max_size=2),
