@@ -112,8 +112,8 @@ def _is_copy(new: PortableArticle, old: Article) -> bool:
 
 def _is_another_page(new: PortableArticle, old: Article) -> bool:
     """Many a saved page is named index.html."""
-    is_index = not new.is_whole and new.key.startswith(f"{FILE_KEY}index.")
-    return is_index and normalise(new.spec.title) != normalise(old.title)
+    is_index = any(key.startswith(f"{FILE_KEY}index.") for key in (new.key, old.source_key))
+    return is_index and not new.is_whole and normalise(new.spec.title) != normalise(old.title)
 
 
 def _might_be_another(new: PortableArticle, old: Article) -> bool:
@@ -130,7 +130,8 @@ def _is_renamed(new: PortableArticle, old: Article) -> bool:
 def _is_moved(new: PortableArticle, old: Article) -> bool:
     """Whether it is the same file, with more or fewer of its folders."""
     paths = sorted((_path(new.key).parts, _path(old.source_key).parts), key=len)
-    return _is_renamed(new, old) and paths[1][-len(paths[0]) :] == paths[0]
+    is_same_path = paths[1][-len(paths[0]) :] == paths[0]
+    return is_same_path and _is_renamed(new, old) and not _is_another_page(new, old)
 
 
 def _differ(new: PortableArticle, old: Article) -> bool:

@@ -53,6 +53,8 @@ def parse_html(file: File) -> Document:
     content = _content(page)
     for link in content.select("a[href]"):
         link.attrs = {"href": _absolute(urljoin(url, base), str(link["href"]))}
+        if not link["href"]:
+            link.unwrap()
     text = re.sub(r"\n{3,}", "\n\n", _CONVERTER.convert_soup(content)).strip()
     # A page's <title> often has the site's name in it, so its first heading is better.
     document = titled(text)

@@ -19,7 +19,8 @@ _FRONT_MATTER = re.compile(
 # People write colons and # in a title, and mean them as text.
 _BARE_TITLE = re.compile(r"^(title:)[ \t\xa0]+([^\s\"'|>].*)$(?!\n[ \t]+\S)", re.I | re.M)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_SENTENCE_ENDS = tuple(".。,，،;")
+_SENTENCE_ENDS = tuple(".。!！,，،;:：")
+_SHORT_LINE = re.compile(r"[^.。,，،]{1,50}")
 _TITLE_LINE_CHARS = 120
 _HEAD_CHARS = 5_000  # in which a title is looked for
 _BYTES_PER_CHAR = 4  # at most, in any encoding
@@ -36,8 +37,11 @@ def read_text(file: File, warnings: list[Problem]) -> Document:
 def titled_by_first_line(document: Document) -> Document:
     """If it has no title, and that line reads like one."""
     first, _, rest = document.text.partition("\n")
-    stands_apart = not rest[:1].islower()  # a wrapped sentence goes on in lower case
-    is_title = len(first) <= _TITLE_LINE_CHARS and not first.rstrip().endswith(_SENTENCE_ENDS)
+    if rest.startswith("\n"):
+        stands_apart = len(first) <= _TITLE_LINE_CHARS
+    else:  # unless it is the start of a sentence that wraps
+        stands_apart = bool(_SHORT_LINE.fullmatch(first)) and not rest[:1].islower()
+    is_title = bool(re.match(r"[\w¿¡]", first)) and not first.rstrip().endswith(_SENTENCE_ENDS)
     if not document.title and rest and stands_apart and is_title:
         document.title, document.text = first, rest
     return document

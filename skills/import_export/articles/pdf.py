@@ -84,9 +84,9 @@ def _is_whole(content: object) -> bool:
         return False
     filters = [name for name, _ in content.get_filters()]
     is_deflated = bool(filters) and filters[0] in LITERALS_FLATE_DECODE
-    if is_deflated and content.rawdata and not content.decipher:
-        try:
-            zlib.decompress(content.rawdata)
-        except zlib.error:
-            return False
-    return True
+    if not is_deflated or content.decipher or not (data := content.rawdata or b"").strip():
+        return True
+    inflater = zlib.decompressobj(-zlib.MAX_WBITS)  # bare, as some programs write no checksum
+    checksum = zlib.adler32(inflater.decompress(data[2:])).to_bytes(4)
+    written = inflater.unused_data[:4]
+    return inflater.eof and (len(written) < 4 or written == checksum)

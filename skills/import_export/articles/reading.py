@@ -66,7 +66,7 @@ def _unpacked(files: Iterable[File], warnings: list[Problem]) -> list[tuple[File
         budget.take(file.name, len(file.data))
         if _ending(file.name) not in ENDINGS:
             raise Invalid.at(file.name, f"This type of file cannot be imported. {_advice(file)}")
-        if _ending(file.name) != ".zip" or not file.data:
+        if _ending(file.name) != ".zip" or not file.data.strip():
             unpacked.append((file, file.name))
         elif members := list(_members(file, budget, warnings, 1)):
             _require_room(len(members), file.name)

@@ -70,8 +70,8 @@ def test_a_page_gives_its_own_content():
             "title": "Returns",
             "url": "https://acme.example/help/returns",
             "language": "en-GB",
-            "text": "Send it back, with [a label](https://acme.example/help/label%20%281%29.pdf). Go"
-            "\n\n- Shoes\n- Hats\n\n| Zone | Price |\n| --- | --- |\n| EU | 5\xa0€ |"
+            "text": "Send it back, with [a label](https://acme.example/help/label%20%281%29.pdf)."
+            " Go\n\n- Shoes\n- Hats\n\n| Zone | Price |\n| --- | --- |\n| EU | 5\xa0€ |"
             "\n\n### Gifts?\n\nYes.\n\n### Sales?\n\nNo.",
         }
     ]
