@@ -1,14 +1,18 @@
-"""Adds the shop from its JSON files: `shop.json`, and `skills/<slug>.json` for each skill."""
+"""Adds the shop from `shop.json`, `skills/<slug>.json` and `articles/<language>.toml`."""
 
 import json
+import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from django.db import transaction
 
-from skills.actions import organizations, skills, specialists, tools
+from skills.actions import articles, organizations, skills, specialists, tools
 from skills.models import Organization, Specialist
 from skills.roles import Actor
+from skills.services.knowledge.article import ArticleSpec
+from skills.services.validation.parsing import parse
 
 ORGANIZATION, SPECIALIST = "demo", "shop"
 _FOLDER = Path(__file__).parent
@@ -31,7 +35,16 @@ def add_shop() -> Organization:
     # A shared flow, which has no trigger, must be live before those that call it.
     for slug in sorted(drafts, key=lambda slug: "trigger" in drafts[slug]):
         skills.create_skill(actor, specialist, slug, drafts[slug], publish=True)
+    articles.save_articles(actor, specialist, dict(_articles()))
     return organization
+
+
+def _articles() -> Iterator[tuple[str, ArticleSpec]]:
+    for file in sorted(_FOLDER.glob("articles/*.toml")):
+        for name, fields in tomllib.loads(file.read_text(encoding="utf-8")).items():
+            key = f"{file.stem}/{name}"
+            place = {"language": file.stem, "url": f"https://example.com/help/{key}"}
+            yield key, parse(ArticleSpec, fields | place)
 
 
 def _read(file: Path) -> Any:

@@ -11,6 +11,7 @@ _CONVERSATIONS = {
     "English": ["where is my order?", "1234", "12345678"],
     "Arabic": ["أين طلبي؟", "١٢٣٤", "١٢٣٤٥٦٧٨"],
 }
+_QUESTION = "how long is the warranty?"
 
 
 def tour(url: str, credentials: Credentials) -> list[str]:
@@ -36,4 +37,5 @@ def tour(url: str, credentials: Credentials) -> list[str]:
     for language, texts in _CONVERSATIONS.items():
         lines += ["", f"Ask for an order in {language}, with a wrong number and then a right one:"]
         lines += ["", *(say(f"demo-{language.lower()}", text) for text in texts)]
+    lines += ["", "Ask something that an article answers:", "", say("demo-article", _QUESTION)]
     return [*lines, "", "See the runs:", "", curl("executions/"), ""]

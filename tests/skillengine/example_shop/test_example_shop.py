@@ -153,3 +153,22 @@ def kettles(number, quantity):
 def test_a_sample_tool_names_what_is_wrong(tool, arguments, cause):
     with pytest.raises(ToolError, match=cause):
         tool(arguments)
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "source"),
+    [
+        ("how much is shipping?", "3 to 5 working days", None),
+        ("ما طرق الدفع؟", "الدفع عند الاستلام", None),
+        ("how long is the warranty on the kettle?", "two-year", "en/warranty"),
+        ("can I put the mugs in the dishwasher?", "stoneware", "en/mug-care"),
+        ("كم مدة الضمان؟", "سنتان", "ar/warranty"),
+        ("who won the football match?", "I'm not sure", None),
+    ],
+)
+def test_it_answers_with_no_language_model(model, shop, text, words, source):
+    turn = shop.say(text)
+    assert (words in turn["reply"], turn["degraded"]) == (True, False)
+    urls = [each["url"] for each in turn["sources"]]
+    assert urls == ([f"https://example.com/help/{source}"] if source else [])
+    assert all(url in turn["reply"] for url in urls)

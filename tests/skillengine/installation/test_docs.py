@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.definitions import ask, flow, guidance
+from tests.definitions import ask, end, flow, guidance
 from tests.server import ROOT, clean_environment, serve
 
 
@@ -22,20 +22,39 @@ def test_an_example_skill_publishes_without_warnings(api, example):
     assert api.publish("example", json.loads(example))["warnings"] == []
 
 
-@pytest.mark.django_db(transaction=True)
-def test_the_example_host_holds_a_conversation(api):
-    api.publish("refunds", guidance("refund"))
-    api.publish("size", flow("buy", ask("size", validation={"type": "choice", "options": ["S"]})))
+def run_host(api, program, typed):
     with serve() as server:
         host = subprocess.run(
-            [sys.executable, "-c", code_blocks("integrating.md", "python")[0]],
-            input="refund\nbuy\ntalk to a human\n",
+            [sys.executable, "-c", program],
+            input=typed,
             env=clean_environment(SPECIALIST_URL=server.url + api.url, SPECIALIST_KEY=api.key),
             capture_output=True,
             text=True,
-            check=True,
         )
-    generated, asked, _, handed_over = host.stdout.splitlines()
-    assert generated.startswith("(the model answers")
-    assert asked == "size? [S]"
+    assert not host.stderr
+    return host.stdout.splitlines()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_short_host_holds_a_conversation(api):
+    api.configure(answered_by="engine")
+    api.publish("refunds", guidance("refund", answer="Within 30 days."))
+    sizes = {"type": "choice", "options": ["S", "M"]}
+    api.publish("size", flow("buy", ask("size", "e", validation=sizes), end("e", "{{size}} it is")))
+    typed = "refund\nbuy\n#2\ntalk to a human\n"
+    *said, _, handed_over = run_host(api, code_blocks("integrating.md", "python")[0], typed)
+    assert said == ["Within 30 days.", "size? [S] [M]", "M it is"]
     assert handed_over.startswith("(to a person, MEDIUM")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_host_with_a_model_keeps_history_calls_tools_and_checks_drafts(api):
+    api.add_tool("order_lookup", function="example_shop.order_lookup")
+    api.publish("refunds", guidance("refund", tools=["order_lookup"]))
+    api.publish("strict", guidance("secret", red_lines=[{"rule": "No", "pattern": "model"}]))
+    short, longer = code_blocks("integrating.md", "python")
+    program = short.removesuffix("chat()\n") + longer + "chat()"
+    first, second, _, handed_over = run_host(api, program, "refund\nwho won?\nsecret\n")
+    assert first == "(the model answers, after ['user', 'tool'])"
+    assert second == "(the model answers, after ['user', 'assistant', 'user'])"
+    assert "No reply passed the checks" in handed_over
