@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.admin_client import SUPPORT
 from tests.browser.conftest import serious_accessibility_faults
 from tests.skills.api.samples import guidance
+from tests.skills.import_export.articles.files import specs
 from tests.skills.import_export.test_routes import bundle
 
 
@@ -55,3 +56,12 @@ def test_unpublished_work_is_shown_and_overwritten_only_on_request(tab, api):
     tab.get_by_label("Import anyway").check()
     tab.get_by_role("button", name="Import 1 draft").click()
     expect(tab.get_by_text("Imported as drafts: 0 created, 1 updated")).to_be_visible()
+
+
+def test_a_page_that_a_browser_printed_is_read_in_order(browser):
+    text = "ندعم Apple Pay (بلا رسوم) خلال 30 يومًا، والسعر 25.50 درهم للاستلام من المحل. " * 3
+    page = browser.new_page()
+    page.set_content(f"<body dir=rtl><h1>سياسة الإرجاع</h1><p>{text}")
+    printed = page.pdf()
+    page.close()
+    assert specs("a.pdf", printed) == [{"title": "سياسة الإرجاع", "text": text.strip()}]
