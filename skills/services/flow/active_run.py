@@ -1,7 +1,6 @@
 """A run while a turn advances it, with everything that a step can do to it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from skills.services import events
@@ -46,7 +45,7 @@ class ActiveRun:
         """Put a question of the engine's own, and wait at this step."""
         is_repeated = follow_up == self.run.follow_up
         question_id = self.run.question_id if is_repeated else self.turn_context.new_id("question")
-        self.run = replace(self.run, follow_up=follow_up, question_id=question_id)
+        self.run = self.run.but(follow_up=follow_up, question_id=question_id)
         self.events += follow_ups.events_of(follow_up)
         return None
 
@@ -65,7 +64,7 @@ class ActiveRun:
         """Store the masked copy of a stored value, which texts and the history read."""
         is_secret = key in self.run.skill.definition.sensitive_keys
         shown_data = {**self.run.shown_data, key: MASK if is_secret else shown}
-        self.run = replace(self.run, shown_data=shown_data)
+        self.run = self.run.but(shown_data=shown_data)
 
     def go_to(self, step_id: str | None) -> Next:
         if step_id is None:

@@ -199,6 +199,12 @@ class Run:
             value = mask(value, anywhere - self.public_values)
         return mask_cards(value)
 
+    def but(self, **changes: Any) -> "Run":
+        """A changed copy, for what every turn does: `replace` takes ten times as long."""
+        changed = object.__new__(Run)
+        vars(changed).update(vars(self), **changes)
+        return changed
+
     def with_conversation_of(self, last: "Run") -> "Run":
         """What belongs to no one flow passes from the run that spoke last to a caller or callee."""
         return replace(
@@ -213,5 +219,5 @@ class Run:
         )
 
     def ended(self, reason: EndReason, detail: str | None = None) -> "Run":
-        over = replace(self, end_reason=reason, failed_reason=detail, question_id=None)
-        return replace(over, is_paused=False, follow_up=None, wishes=[], vague_time=None)
+        over = self.but(end_reason=reason, failed_reason=detail, question_id=None)
+        return over.but(is_paused=False, follow_up=None, wishes=[], vague_time=None)

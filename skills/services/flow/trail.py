@@ -1,6 +1,5 @@
 """The steps that a run has taken and what each stored, so that a correction can undo them."""
 
-from dataclasses import replace
 from typing import Any
 
 from skills.services import limits
@@ -14,9 +13,8 @@ def entering(run: Run, step_id: str) -> Run:
     """The run at a new step. A long loop forgets its trail, and what came before then stands."""
     is_long = len(run.trail) >= 2 * limits.STEPS
     if is_long or (run.overwritten and json_bytes(run.overwritten) > limits.RUN_DATA_BYTES):
-        run = replace(run, trail=[], overwritten=[])
-    return replace(
-        run,
+        run = run.but(trail=[], overwritten=[])
+    return run.but(
         step_id=step_id,
         visits={**run.visits, step_id: run.visits.get(step_id, 0) + 1},
         trail=[*run.trail, Footprint(step_id=step_id, added=[], typed=[])],
@@ -33,19 +31,19 @@ def storing(run: Run, key: str, value: Any, typed: list[str]) -> Run:
     """The run with the value. `typed` are the paths in it that the customer answered."""
     data, overwritten = {**run.data, key: value}, run.overwritten
     if not run.trail:
-        return replace(run, data=data)
+        return run.but(data=data)
     *before, last = run.trail
     added = last["added"] if key in run.data else [*last["added"], key]
     if key in run.data and run.data[key] != value:
         old, shown = run.data[key], run.shown_data.get(key)
         overwritten = [*overwritten, Overwritten(at=len(before), key=key, value=old, shown=shown)]
     last = Footprint(step_id=last["step_id"], added=added, typed=typed)
-    return replace(run, data=data, trail=[*before, last], overwritten=overwritten)
+    return run.but(data=data, trail=[*before, last], overwritten=overwritten)
 
 
 def after_acting(run: Run) -> Run:
     """Nothing before a call that changes something can be undone."""
-    return replace(run, trail=[], overwritten=[], has_acted=True)
+    return run.but(trail=[], overwritten=[], has_acted=True)
 
 
 def undone(run: Run, at: int) -> Run:
@@ -71,8 +69,7 @@ def undone(run: Run, at: int) -> Run:
                 data.pop(key, None)
                 shown.pop(key, None)
         visits[footprint["step_id"]] -= 1
-    return replace(
-        run,
+    return run.but(
         data=data,
         shown_data=shown,
         visits=visits,

@@ -144,7 +144,7 @@ class TurnContext:
         """The run in this turn, with its context, whose unchanged keys stay as they are shown."""
         sent = self.message.context
         new = [key for key in sent if key not in run.context or sent[key] != run.context[key]]
-        awake = replace(run, context=run.context | sent, new_context=new, last_active=self.now)
+        awake = run.but(context=run.context | sent, new_context=new, last_active=self.now)
         return self.mask_new_context(awake)
 
     def mask_new_context(self, run: Run) -> Run:
@@ -152,7 +152,7 @@ class TurnContext:
         if not run.new_context:
             return run
         new = self.mask_each({key: run.context[key] for key in run.new_context}, run)
-        return replace(run, shown_context=run.shown_context | new)
+        return run.but(shown_context=run.shown_context | new)
 
     def mask_each(self, values: dict[str, Any], run: Run | None) -> dict[str, Any]:
         """The keys stay as they are, since paths name them."""

@@ -1,7 +1,5 @@
 """A question step asks, waits for the answer, and stores it or asks again."""
 
-from dataclasses import replace
-
 from skills.services import events
 from skills.services.answers.checks import check_validation
 from skills.services.definition import Definition, QuestionStep
@@ -23,7 +21,7 @@ class QuestionHandler(StepHandler[QuestionStep]):
         if question.has_nothing_to_offer:
             detail = "there are no options to offer."
             return active.refuse(self.step, "no_options", "broken_definition", detail)
-        active.run = replace(active.run, question_id=turn_context.new_id("question"))
+        active.run = active.run.but(question_id=turn_context.new_id("question"))
         known, earlier = known_answer(question, active), remembered_answer(question, active)
         active.run = pending.without(active.run, self.step.input_key)
         if known:
@@ -83,7 +81,7 @@ class QuestionHandler(StepHandler[QuestionStep]):
             if is_reply and step.input_validation.type == "yes_no" and known.value:
                 unconfirmed.clear()
         if unconfirmed != active.run.unconfirmed:
-            active.run = replace(active.run, unconfirmed=unconfirmed)
+            active.run = active.run.but(unconfirmed=unconfirmed)
         active.events.append(
             events.AnswerAccepted(
                 step_id=step.id,
@@ -105,13 +103,13 @@ class QuestionHandler(StepHandler[QuestionStep]):
         if active.run.has_given_help or not can_help:
             detail = "the customer does not know the answer."
             return active.fail(self.step, "attempts_exhausted", detail)
-        active.run = replace(active.run, has_given_help=True)
+        active.run = active.run.but(has_given_help=True)
         active.say(help_)
         return self.resume(active, AskAgain("move"))
 
     def _reject(self, active: ActiveRun, question: Question) -> Next:
         step, turn_context, attempts = self.step, active.turn_context, active.run.attempts + 1
-        active.run = replace(active.run, attempts=attempts, detours=0, follow_up=None)
+        active.run = active.run.but(attempts=attempts, detours=0, follow_up=None)
         active.events.append(events.AnswerRejected(step_id=step.id, attempt=attempts))
         if attempts >= step.max_attempts:
             detail = f"no valid answer in {step.max_attempts} attempts."

@@ -20,7 +20,8 @@ def paste_curl_lines(server):
 
 def follow_the_tour(server):
     """Check both conversations, and return the runs that the API then lists."""
-    *turns, runs = paste_curl_lines(server)
+    *turns, answered, runs = paste_curl_lines(server)
+    assert (answered["action"], "two-year warranty" in answered["reply"]) == ("reply", True)
     assert [turn["action"] for turn in turns] == ["ask", "ask", "end"] * 2
     assert [turn["language"] for turn in turns] == ["en"] * 3 + ["ar"] * 3
     assert "8 digits" in turns[1]["reply"]

@@ -49,7 +49,7 @@ def _in_part_of_day(text: str, menu: Menu) -> int | None:
         index
         for index, captions in enumerate(menu.captions)
         for hours in (_hours_in(each, menu.locale) for each in captions)
-        if hours and in_part_of_day([hours.min], text, menu.locale)
+        if hours and in_part_of_day([str(hours.min)], text, menu.locale)
     }
     return holders.pop() if len(holders) == 1 else None
 
