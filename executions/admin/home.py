@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Case, Count, Value, When
+from django.db.models import Case, Count, Q, Value, When
 from django.db.models.functions import TruncDate
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
@@ -23,6 +23,7 @@ _DAYS = 7
 _RESULTS = {
     "flow": "Answered by a flow",
     "guidance": "Answered with guidance",
+    "article": "Answered from an article",
     "asked": "Asked which skill",
     "transfer": "Handed over",
     "abstained": "No skill matched",
@@ -31,8 +32,9 @@ _RESULTS = {
 _RESULT = Case(
     When(action="transfer", then=Value("transfer")),
     When(routing="asked", then=Value("asked")),
-    When(action__in=["ask", "end"], then=Value("flow")),
     When(UNMATCHED, then=Value("abstained")),
+    When(~Q(source_ids=""), source_refs="", then=Value("article")),
+    When(action__in=["ask", "end"], source_refs="", then=Value("flow")),
     When(source_refs="", then=Value("unguided")),
     default=Value("guidance"),
 )
@@ -81,7 +83,7 @@ def _chart(days: dict[date, Counter[str]]) -> dict[str, Any]:
         "legend": [
             (result, label, totals[result])
             for result, label in _RESULTS.items()
-            if totals[result] or result not in ("asked", "unguided")
+            if totals[result] or result not in ("article", "asked", "unguided")
         ],
         "bars": [(day, counts.total(), _stack(counts, tallest)) for day, counts in days.items()],
     }

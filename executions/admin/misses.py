@@ -1,4 +1,4 @@
-"""The inbox of messages that no skill took."""
+"""The inbox of messages that no skill or article took."""
 
 from collections import defaultdict
 from typing import Any
@@ -7,8 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from executions.insights.dismissing import bring_back, digest_of, dismiss
-from executions.insights.misses import Group, groups_of, recently_missed
+from executions.admin.article_misses import query_naming
+from executions.insights.dismissing import bring_back, dismiss
+from executions.insights.misses import Group, groups_of, missed_texts
 from executions.insights.replaying import MESSAGES_REPLAYED, TURNS_READ
 from skills.actions.skills import create_skill
 from skills.actions.teaching import teach
@@ -44,6 +45,7 @@ class MissesPage(SpecialistPage):
             "listed": listed,
             "cards": [_card(group, skills, drafted) for group in listed],
             "skills": skills.values(),
+            "has_articles": self.specialist.articles.exists(),
             "covers": {"turns": f"{TURNS_READ:,}", "messages": f"{MESSAGES_REPLAYED:,}"},
         }
 
@@ -58,6 +60,10 @@ class MissesPage(SpecialistPage):
             case "new":
                 editor = self.url("editor", skill=self._new_skill(texts).slug)
                 return self.go_to(editor, "The messages are its examples. Now say what it does.")
+            case "new_article":
+                return self.go_to(f"{self.url('article_from_misses')}?{query_naming(texts)}")
+            case "add_to_article":
+                return self.go_to(f"{self.url('choose_article')}?{query_naming(texts)}")
             case "dismiss":
                 dismiss(self.actor, self.specialist, texts)
                 return self.go_to(here, "Dismissed. You can bring them back from “Dismissed”.")
@@ -67,9 +73,7 @@ class MissesPage(SpecialistPage):
         raise Invalid.at("", "Choose what to do with these messages.")
 
     def _ticked(self) -> list[str]:
-        recent = recently_missed(self.specialist, timezone.now())
-        oldest_first = (each.message.text for _, each in reversed(recent))
-        known = {digest_of(text): text for text in oldest_first}
+        known = missed_texts(self.specialist, timezone.now())
         ticked = dict.fromkeys(self.request.POST.getlist("message"))
         if not ticked:
             raise Invalid.at("", "Tick at least one message.")

@@ -36,6 +36,6 @@ class MissesView(SpecialistView, ListView):
 
     @extend_schema(operation_id="list_misses", responses=Page[MissGroup])
     def get(self, request: Request, **path: str) -> Response:
-        """Recent messages that no skill took or would take now, grouped, largest first."""
+        """Recent messages that no skill or article took or would take now, largest group first."""
         groups = groups_of(self.specialist, timezone.now())
         return self.page_of_list([MissGroup.of(group) for group in groups])

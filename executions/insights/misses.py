@@ -1,4 +1,4 @@
-"""Recent messages that no skill took, and that none would take now without asking."""
+"""Recent messages that no skill or article took, and that none would take now without asking."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -14,14 +14,15 @@ from executions.models import Turn
 from skills.catalog.live import catalog_of
 from skills.evaluation.grading import taker_of
 from skills.models import Specialist
-from skills.services import events
+from skills.services import events, routing
 from skills.services.catalog import Catalog, LiveSkill
 from skills.services.outcome import Outcome
 from skills.services.text.normalising import bare
 
-# The model was told that no skill matched. With carried guidance it is, though `abstain` is false.
+_ANSWERED = (Turn.Action.GENERATE, Turn.Action.REPLY, Turn.Action.ASK)
+# No skill or article matched. With carried guidance that is so, though `abstain` is false.
 UNMATCHED = Q(abstain=True) | Q(
-    routing=Turn.Routing.MISSED, action=Turn.Action.GENERATE, guidance_was_on=True
+    routing=Turn.Routing.MISSED, action__in=_ANSWERED, guidance_was_on=True
 )
 
 
@@ -67,6 +68,12 @@ def recently_missed(
     return [(None, each) for each in missed] + [(id_, each) for id_, its in asked for each in its]
 
 
+def missed_texts(specialist: Specialist, now: datetime) -> dict[str, str]:
+    """By digest, each as it was last written."""
+    oldest_first = (each.message.text for _, each in reversed(recently_missed(specialist, now)))
+    return {digest_of(text): text for text in oldest_first}
+
+
 def groups_of(specialist: Specialist, now: datetime, *, dismissed: bool = False) -> list[Group]:
     """The largest first: either of the dismissed messages, or of the others."""
     catalog = catalog_of(specialist).with_guidance_on()
@@ -75,11 +82,14 @@ def groups_of(specialist: Specialist, now: datetime, *, dismissed: bool = False)
     digests = {each.message.text: digest_of(each.message.text) for _, each in recent}
     hidden = dismissed_among(specialist, digests.values())
     wanted = [pair for pair in recent if (digests[pair[1].message.text] in hidden) == dismissed]
+    written = _articles_questions(specialist) if wanted else set()
+    wanted = [pair for pair in wanted if bare(pair[1].message.text) not in written]
     replay = Replay(specialist, [each for _, each in wanted], now)
+    searched = replay.with_stored_vectors(catalog) if catalog.knowledge else catalog
     by_choice: dict[str | None, dict[str, Miss]] = defaultdict(dict)  # by slug, then digest
     for (skill_id, each), (action, outcome) in zip(wanted, replay.through(catalog), strict=True):
         text, chosen = each.message.text, catalog.skills.get(skill_id or "")
-        if action != "transfer" and not _is_dealt_with(text, outcome, chosen):
+        if action != "transfer" and not _is_dealt_with(text, outcome, chosen, searched):
             misses = by_choice[chosen.slug if chosen else None]
             misses.setdefault(digests[text], Miss(text, digests[text])).add(each.count, outcome)
     groups = _alike(list(by_choice.pop(None, {}).values()), replay, catalog)
@@ -87,9 +97,20 @@ def groups_of(specialist: Specialist, now: datetime, *, dismissed: bool = False)
     return sorted(groups, key=lambda group: (-group.count, group.misses[0].text))
 
 
-def _is_dealt_with(text: str, outcome: Outcome, chosen: LiveSkill | None) -> bool:
+def _articles_questions(specialist: Specialist) -> set[str]:
+    """They count as answered at once, as a skill's examples do, though indexing may lag."""
+    lists = specialist.articles.filter(enabled=True).values_list("questions", flat=True)
+    return {bare(question) for questions in lists for question in questions}
+
+
+def _is_dealt_with(text: str, outcome: Outcome, chosen: LiveSkill | None, catalog: Catalog) -> bool:
     taker = taker_of(outcome)
+    if taker is None and outcome.passages:
+        return True
     if chosen is None:
+        # A customer who is asked, and wants none of the skills, may get an article next.
+        if outcome.clarifying:
+            return bool(routing.none_chosen(catalog, outcome).outcome.passages)
         return taker is not None
     return taker == chosen.slug or bare(text) in map(bare, chosen.definition.trigger.examples)
 

@@ -19,6 +19,7 @@ from skills.services import turn
 from skills.services.catalog import Catalog
 from skills.services.choosing.phrasing import negation_in
 from skills.services.matcher.meaning.encoder import CachedEncoder, Encoder
+from skills.services.matcher.meaning.values import without_values
 from skills.services.message import Message
 from skills.services.outcome import Outcome
 from skills.services.validation.cleaning import to_json
@@ -89,12 +90,27 @@ class Replay:
                 encoder = self._remembering(model, meaning.as_encoded)
                 meaning = meaning.with_encoder(encoder)
                 catalog = replace(catalog, meaning=meaning, encoder=meaning.encoder)
-        return catalog
+        return self._for_articles(catalog) if catalog.knowledge else catalog
 
     @property
     def vectors(self) -> Mapping[str, "Floats"]:
         """Of the messages as they were typed."""
         return self._as_typed(encoder_of(self.specialist))
+
+    def _for_articles(self, catalog: Catalog) -> Catalog:
+        from skills.services.knowledge.search import ArticleSearch  # loads numpy
+
+        search, skills_encoder = catalog.knowledge, getattr(catalog.meaning, "encoder", None)
+        if not (isinstance(search, ArticleSearch) and search.encoder):
+            return catalog
+        if skills_encoder and skills_encoder.id == search.encoder.id:
+            return replace(catalog, knowledge=search.with_encoder(skills_encoder))
+        if (model := encoder_with_id(search.encoder.id)) is None:
+            return catalog
+        stored = self._remembering(model, lambda text: without_values(text, ()))
+        encoder = CachedEncoder(model, lambda text: stored.encode(without_values(text, ())))
+        knowledge = search.with_encoder(encoder)
+        return replace(catalog, knowledge=knowledge, encoder=skills_encoder or encoder)
 
     def _as_typed(self, model: Encoder | None) -> Mapping[str, "Floats"]:
         """A draft may need another model than the live skills do."""

@@ -17,14 +17,18 @@ from tests.factories import MembershipFactory, SpecialistFactory
 
 TENANT_MODELS = [model for model in apps.get_models() if issubclass(model, TenantModel)]
 OWNERS_ONLY = {"members", "keys", "change_role", "remove_member", "revoke_key"}
-AUTHORS_ONLY = {"new_model", "new_skill", "new_specialist", "new_tool", "publish"}
+AUTHORS_ONLY = {
+    "new_model", "new_skill", "new_specialist", "new_tool", "publish", "new_article",
+    "import_articles", "article_from_misses", "choose_article", "add_misses_to_article",
+}  # fmt: skip
 POST_ONLY = {
     "abandon_run", "accept_test", "archive_skill", "copy_to_draft", "delete_test", "delete_tool",
     "duplicate_skill", "erase_conversation", "restore_skill", "roll_back", "save_chat",
     "save_conversation", "test_chat", "test_tool", "toggle_skill", "unpublish", "use_guidance",
-    "delete_model", "test_model",
+    "delete_model", "test_model", "delete_article", "take_back_articles", "toggle_article",
+    "try_question", "use_articles",
 }  # fmt: skip
-MEMBERS_MAY_POST = {"test_chat"}
+MEMBERS_MAY_POST = {"test_chat", "try_question"}
 ANY_FORM = {"name": "new", "slug": "new", "role": "admin", "enabled": "false", "revision": 1}
 
 
@@ -38,6 +42,7 @@ def addresses(api, owner, mock, organization):
     api.publish("private-flow", flow("order", ask("private_question"), name="private flow"))
     api.say("my private order", thread="private-thread")
     api.ok("post", "tests/", {"name": "private test", "turns": [{"text": "private"}]})
+    api.ok("post", "articles/", {"title": "private article", "text": "private"})
     ids = [row.pk for model in TENANT_MODELS for row in model.objects.of(organization.id)[:1]]
     parts = {"specialist": "support", "skill": "private-flow", "tool": "private_tool", "number": 1}
 

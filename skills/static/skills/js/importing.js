@@ -39,9 +39,9 @@ form.addEventListener("htmx:configRequest", ({ detail: { formData, triggeringEve
   for (const file of files) formData.append("file", file);
   // HTMX remembers the last button that was pressed; only a submit may confirm.
   if (triggeringEvent.type !== "submit") formData.delete("fingerprint");
-  afterUpload = formData.has("fingerprint")
+  afterUpload = form.dataset.afterUpload ?? (formData.has("fingerprint")
     ? "Importing. With many examples this can take a minute…"
-    : "Checking what would change…";
+    : "Checking what would change…");
 });
 
 form.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => {
