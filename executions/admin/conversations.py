@@ -79,10 +79,16 @@ def result_of(turn: Turn) -> tuple[str, str]:
         return "Handed over", "warn"
     if turn.routing == Turn.Routing.ASKED:
         return "Asked which skill", "info"
-    if turn.action != Turn.Action.GENERATE:
+    # The engine's own reply may end in a question too, such as the offer of a person.
+    is_own_question = turn.action == Turn.Action.ASK and not turn.execution_id
+    if turn.action in (Turn.Action.ASK, Turn.Action.END) and not is_own_question:
         return "Answered by a flow", "good"
+    if turn.source_ids:
+        return "Answered from an article", "good"
     if turn.abstain or (turn.routing == Turn.Routing.MISSED and turn.guidance_was_on):
         return "No skill matched", ""
+    if turn.action != Turn.Action.GENERATE:
+        return "Answered by Skill Engine", "good"
     return ("Answered with guidance", "info") if turn.source_refs else ("No guidance given", "")
 
 

@@ -28,6 +28,8 @@ _OTHER_RUNS = Turn.other_executions.through.objects
 _HAPPENINGS = {
     "handed_over": ("Handed over", Q(action=Turn.Action.TRANSFER)),
     "asked": ("Asked which skill", Q(routing=Turn.Routing.ASKED)),
+    "replied": ("Skill Engine wrote a reply", Q(action=Turn.Action.REPLY)),
+    "article": ("Answered from an article", ~Q(source_ids="")),
     "no_match": ("No skill matched", UNMATCHED),
 }
 

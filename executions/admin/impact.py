@@ -34,7 +34,8 @@ class ImpactPanel(SkillPage):
         taken = [move for move in impact.gained if move.before]
         lists = {
             "Takes from other skills": taken,
-            "Gains": [move for move in impact.gained if not move.before],
+            "Takes from articles": [move for move in impact.gained if move.article_before],
+            "Gains": [move for move in impact.gained if not (move.before or move.article_before)],
             "Loses": impact.lost,
             "Asks which skill is meant": [move for move in impact.other if move.asked_after],
             "Moves between other skills": [move for move in impact.other if not move.asked_after],
@@ -56,9 +57,9 @@ class ImpactPanel(SkillPage):
         rows = [
             {
                 "move": move,
-                "before": _in_words(move.before, move.asked_before, names),
-                "after": _in_words(move.after, move.asked_after, names),
-                "can_counter": move.before
+                "before": _in_words(move.before, move.asked_before, move.article_before, names),
+                "after": _in_words(move.after, move.asked_after, move.article_after, names),
+                "can_counter": (move.before or move.article_before)
                 and move.before != self.skill.slug
                 and self.skill.slug in (move.after, *move.asked_after)
                 and len(move.text) <= limits.EXAMPLE_CHARS,
@@ -69,7 +70,11 @@ class ImpactPanel(SkillPage):
         return {"title": title, "total": total, "rows": rows, "more": len(moves) - len(rows)}
 
 
-def _in_words(taker: str | None, offered: list[str], names: dict[str, str]) -> str:
+def _in_words(
+    taker: str | None, offered: list[str], article: str | None, names: dict[str, str]
+) -> str:
     if offered:
         return "a question that offers " + ", ".join(f"“{names.get(s, s)}”" for s in offered)
-    return names.get(taker, taker) if taker else "no skill"
+    if taker:
+        return names.get(taker, taker)
+    return f"the article “{article}”" if article else "no skill"

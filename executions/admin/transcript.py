@@ -10,10 +10,11 @@ from pydantic import BaseModel, ValidationError
 from executions.models import Execution, Turn
 from executions.runtime.responses import ReplyMessage
 from skills.editor.narration import Line, narrate
-from skills.models import Version
+from skills.models import Article, Version
 from skills.services import events
 from skills.services.errors import Invalid
 from skills.services.events import Event
+from skills.services.knowledge import Source
 
 TURNS_EACH_WAY = 25
 
@@ -21,6 +22,7 @@ TURNS_EACH_WAY = 25
 class StoredReply(BaseModel):
     messages: list[ReplyMessage] = []
     skill_layer: str | None = None
+    sources: list[Source] = []
 
     @classmethod
     def of(cls, turn: Turn) -> "StoredReply":
@@ -44,6 +46,7 @@ class Transcript:
     turns: list[ShownTurn]
     has_earlier: bool
     has_later: bool
+    deleted_articles: set[str]  # the ids of the sources that are gone
 
     @classmethod
     def around(cls, turns: QuerySet[Turn], asked: QueryDict) -> "Transcript":
@@ -55,7 +58,8 @@ class Transcript:
         shown = before[:TURNS_EACH_WAY][::-1]
         room = 2 * TURNS_EACH_WAY - len(shown)
         after = list(turns.filter(number__gte=int(at)).order_by("number")[: room + 1])
-        return cls(_shown(shown + after[:room]), len(before) > TURNS_EACH_WAY, len(after) > room)
+        listed, has_earlier = shown + after[:room], len(before) > TURNS_EACH_WAY
+        return cls(_shown(listed), has_earlier, len(after) > room, _deleted_articles(listed))
 
 
 def events_in(trace: object) -> list[Event] | None:
@@ -86,6 +90,13 @@ def _shown(turns: list[Turn]) -> list[ShownTurn]:
         kept = [event for event in started if event.run_id in names]
         shown.append(ShownTurn(turn, StoredReply.of(turn), pressed, lines, kept))
     return shown
+
+
+def _deleted_articles(turns: list[Turn]) -> set[str]:
+    if not (cited := {id_ for turn in turns for id_ in turn.source_ids.split()}):
+        return set()
+    kept = Article.objects.of(turns[0].organization_id).filter(pk__in=cited)
+    return cited - set(map(str, kept.values_list("pk", flat=True)))
 
 
 def _step_names_by_run(

@@ -27,6 +27,7 @@ _HEADLINES: dict[Reason, str] = {
     "negated": "The message declined it",
 }
 _MENDED_BY_AN_EXAMPLE = ("no_trigger", "below_threshold", "asked", "negated")
+_WITHOUT_A_MATCH = (Turn.Routing.MISSED, Turn.Routing.ARTICLE)  # it was carried, or a model's pick
 
 
 @page("turns/<uuid:id>/why/", "why")
@@ -47,7 +48,7 @@ class WhyDialog(Page):
         if slug:
             explanation = explain(self.turn, slug)
             was_used = explanation.reason in ("chosen", "outranked", "over_budget")
-            is_match = was_used and self.turn.routing != Turn.Routing.MISSED  # or it was carried
+            is_match = was_used and self.turn.routing not in _WITHOUT_A_MATCH
             shown |= {
                 "explanation": explanation,
                 "headline": _HEADLINES[explanation.reason],

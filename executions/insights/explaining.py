@@ -90,7 +90,10 @@ class _Explainer:
         asking = self._first(events.Clarifying)
         if asking and slug in asking.skills:
             return "asked", f"It was offered to the customer, as {_DOUBTS[asking.because]}."
-        if matched is None and (run := self.turn.execution) and self.turn.action != "generate":
+        if proposal := self._first(events.ProposalAnswered):
+            return "asked", f'The customer had been asked whether to call "{proposal.tool}".'
+        is_guided = self.turn.action == "generate" or self._first(events.Replied)
+        if matched is None and (run := self.turn.execution) and not is_guided:
             return (
                 "flow_in_progress",
                 f'The flow "{run.skill.slug}" had the turn, so no skill was looked for.',
@@ -104,13 +107,33 @@ class _Explainer:
                 )
                 return "asked", f"It matched, but the customer was offered other skills: {why}."
             return self._passed_over(own, matched.matches[0])
-        return self._unmatched(matched)
+        reason, detail = self._unmatched(matched)
+        return reason, detail + self._instead()
+
+    def _instead(self) -> str:
+        """What took a message that the rules gave to no skill."""
+        if skill := self._models_pick():
+            return f' The model picked "{skill}".'
+        searched = self._first(events.ArticlesSearched)
+        if searched and searched.results and self.turn.source_ids:
+            return f' The article "{searched.results[0].source.title}" answered the message.'
+        return ""
+
+    def _models_pick(self) -> str | None:
+        decided = self._first(events.ModelDecided)
+        return decided.decision.get("skill") if decided else None
 
     def _chosen(self) -> str | None:
         slug, given = self.period.slug, self._first(events.GuidanceGiven)
         if (reply := self._first(events.SkillChosen)) and reply.skill == slug:
             return "The customer chose it when they were asked which skill they meant."
+        if self._models_pick() == slug:
+            return "The rules left the message open, and the model picked this skill."
         if given and slug in given.rendered:
+            if (replied := self._first(events.Replied)) and replied.by == "answer":
+                return "It matched, and the answer of the best skill that has one was sent."
+            if replied and replied.by in ("article", "not_sure"):
+                return "It applied, but no model wrote the reply, and it had no answer to send."
             if self._first(events.GuidanceCarried):
                 return "No skill matched, and its guidance was kept from an earlier message."
             return "It matched, and its guidance was given to the assistant."

@@ -15,9 +15,12 @@ from skills.evaluation.grading import taker_of
 from skills.evaluation.saved_tests import TestReport, run_tests
 from skills.models import Skill
 from skills.services.catalog import Catalog
+from skills.services.outcome import Outcome
 
 # The slugs that the customer is asked to choose from. Left out if they are not asked.
 Offered = Annotated[list[str], Field(exclude_if=lambda slugs: not slugs)]
+# The title of the article that answers where no skill does. Left out if none does.
+Answering = Annotated[str | None, Field(exclude_if=lambda title: title is None)]
 
 
 class Move(BaseModel):
@@ -27,11 +30,14 @@ class Move(BaseModel):
     after: str | None
     asked_before: Offered = []
     asked_after: Offered = []
+    article_before: Answering = None
+    article_after: Answering = None
 
 
 class _Fate(NamedTuple):
     taker: str | None
     offered: tuple[str, ...]
+    article: str | None
 
 
 class Impact(BaseModel):
@@ -86,11 +92,18 @@ def _moves(replay: Replay, live: Catalog, draft: Catalog, slug: str) -> list[Mov
             after=after.taker,
             asked_before=list(before.offered),
             asked_after=list(after.offered),
+            article_before=before.article,
+            article_after=after.article,
         )
         for (text, before, after), count in counts.most_common()
     ]
 
 
 def _fates(replay: Replay, catalog: Catalog) -> list[_Fate]:
-    outcomes = (outcome for _, outcome in replay.through(catalog))
-    return [_Fate(taker_of(outcome), tuple(outcome.clarifying)) for outcome in outcomes]
+    return [_fate(outcome) for _, outcome in replay.through(catalog)]
+
+
+def _fate(outcome: Outcome) -> _Fate:
+    taker, passages = taker_of(outcome), outcome.passages
+    article = passages[0].source.title if passages and not taker else None
+    return _Fate(taker, tuple(outcome.clarifying), article)

@@ -9,7 +9,7 @@ from executions.models import Thread, Turn
 from executions.runtime.responses import TurnResponse, with_current_fields
 from skills.services import events, limits
 from skills.services.errors import Invalid
-from skills.services.saved_tests.playing import ObservedTurn
+from skills.services.saved_tests.playing import ObservedTurn, author_in
 from skills.services.saved_tests.recording import RecordedTurn, Recording, record_turns
 
 
@@ -30,14 +30,14 @@ def _recorded(turn: Turn, thread: Thread) -> RecordedTurn:
     trace = events.TRACE.validate_python(turn.trace)
     response = TurnResponse.model_validate(with_current_fields({**turn.response}))
     sent = {"text": turn.text, **_unspoken(turn, trace, response, thread), **turn.request}
-    return RecordedTurn(sent, turn.created_at, trace, _seen(turn, response), thread.name)
+    return RecordedTurn(sent, turn.created_at, trace, _seen(turn, trace, response), thread.name)
 
 
 def _is_hosts_hand_over(event: events.Event) -> bool:
     return isinstance(event, events.HandedOver) and event.transfer.code == "host"
 
 
-def _seen(turn: Turn, response: TurnResponse) -> ObservedTurn:
+def _seen(turn: Turn, trace: list[events.Event], response: TurnResponse) -> ObservedTurn:
     run = response.execution
     return ObservedTurn(
         response.action,
@@ -49,6 +49,8 @@ def _seen(turn: Turn, response: TurnResponse) -> ObservedTurn:
         move=response.move,
         offer=response.offer,
         clarifying=response.clarifying,
+        sources=[source.title for source in response.sources],
+        replied_by=author_in(trace),
     )
 
 

@@ -18,6 +18,7 @@ from skills.editor.narration import Facts, narrate
 from skills.editor.result_names import names_read
 from skills.editor.wording import worded
 from skills.language_models import prepare
+from skills.models.plain_sql import release_connection
 from skills.roles import Ability
 from skills.services import events
 from skills.services.brain.calls import HistoryMessage, ModelCall, ModelResult
@@ -70,6 +71,7 @@ class ChatPage(SkillPage):
     def _play(self, test_chat: TestChat, turn_input: TurnInput, catalog: Catalog) -> ChatProgress:
         def ask_model(call: ModelCall, history: list[HistoryMessage]) -> ModelResult:
             caller = prepare(self.organization.id, self.specialist.id, catalog.settings)
+            release_connection()
             return caller.call(call, history)
 
         return play(test_chat, turn_input, catalog, self.skill, ask_model)
@@ -107,6 +109,7 @@ class ChatPage(SkillPage):
             token=progress.test_chat.sealed(),
             trail=to_json(trail),
             said=outcome.all(events.Said),
+            sources=outcome.guidance.sources if outcome.guidance and not outcome.wait else [],
             lines=narrate(outcome.events, names, run.id if run else ""),
             buttons=_buttons(outcome),
             call=_waiting_call(outcome),

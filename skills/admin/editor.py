@@ -12,7 +12,7 @@ from skills.catalog.status import Status, Statuses, status_of
 from skills.editor.callable_flows import callable_flows
 from skills.editor.form import skill_form
 from skills.editor.graph import graph_of
-from skills.editor.surroundings import surroundings
+from skills.editor.surroundings import replies_plainly, surroundings
 from skills.editor.wording import worded
 from skills.models import AuditEntry, Skill, Tool
 from skills.services.errors import StaleRevision
@@ -33,7 +33,7 @@ class EditorPage(SkillPage):
         settings, state = self.specialist.settings, status_of(self.skill)
         tools = self.rows(Tool).filter(name__in=settings.tools).order_by("name")
         data = {
-            "spec": skill_form(),
+            "spec": skill_form(is_plain=replies_plainly(settings)),
             "stored": _with_draft(self.skill, state),
             "saveUrl": self.url("editor"),
             "draftUrl": self.url("draft"),

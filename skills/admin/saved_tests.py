@@ -149,6 +149,7 @@ def _given(turn: ScriptTurn) -> list[Facts]:
     ]
     about = ({"Time zone": turn.time_zone} if turn.time_zone else {}) | turn.context
     given = [("About the customer", about), ("Classification", turn.classification)]
+    given += [("From the model", {"The model said": turn.decision})] if turn.decision else []
     given += [
         (f"From the tool {tool}", answer if isinstance(answer, dict) else {"Answer": answer})
         for tool, answer in answers

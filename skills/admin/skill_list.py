@@ -11,6 +11,7 @@ from skills.admin.base import SkillPage, SpecialistPage, page
 from skills.admin.new_skill import free_skill_slug
 from skills.catalog.live import catalog_of
 from skills.catalog.status import Statuses, status_of
+from skills.editor.surroundings import replies_plainly
 from skills.models import Skill
 from skills.models.tenancy import find
 from skills.services import limits
@@ -36,6 +37,7 @@ class SkillListPage(SpecialistPage):
             "archived": archived,
             "listed": listed,
             "skills": [(skill, statuses.of(skill)) for skill in listed],
+            "replies_plainly": replies_plainly(catalog.settings),
             "guidance_is_unused": has_guidance and not catalog.settings.prompt_assembler_enabled,
         }
 
@@ -58,7 +60,12 @@ class UseGuidance(SpecialistPage):
 class ToggleSkill(SkillPage):
     def post(self, request: HttpRequest) -> HttpResponse:
         skill = publisher.toggle(self.actor, self.skill, request.POST.get("enabled") == "true")
-        return self.render("skills/skill_list/row.html", skill=skill, state=status_of(skill))
+        return self.render(
+            "skills/skill_list/row.html",
+            skill=skill,
+            state=status_of(skill),
+            replies_plainly=replies_plainly(self.specialist.settings),
+        )
 
 
 @page("duplicate/", "duplicate_skill")

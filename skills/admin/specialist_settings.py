@@ -9,6 +9,7 @@ from skills.actions.editing import save_settings, settings_revision
 from skills.admin.base import SpecialistPage, page
 from skills.admin.json_body import json_body
 from skills.editor.form import specialist_form
+from skills.editor.ready_rules import ANGRY_OR_URGENT
 from skills.editor.surroundings import surroundings
 from skills.editor.wording import worded
 from skills.models import ModelConnection, Tool
@@ -35,6 +36,8 @@ class SpecialistSettingsPage(SpecialistPage):
             "readOnly": not self.actor.can(self.write),
             "toolsUrl": self.url("tools"),
             "models": sorted(self.rows(ModelConnection).values_list("name", flat=True)),
+            "newModelUrl": self.url("new_model"),
+            "readyRules": ANGRY_OR_URGENT,
             **surroundings(stored["value"]["default_language"], tools),
         }
         return {"data": data}

@@ -13,6 +13,7 @@ from skills.encryption import WrongSecretKey, seal, unseal
 from skills.models import Skill
 from skills.services import events, limits, turn
 from skills.services.brain.calls import HistoryMessage, ModelCall, ModelResult
+from skills.services.brain.history import bounded
 from skills.services.catalog import Catalog
 from skills.services.errors import Invalid, TooLarge
 from skills.services.flow import waits
@@ -63,7 +64,7 @@ class TestChat:
     thread: ThreadState = field(default_factory=lambda: ThreadState(name=THREAD))  # after them
     awaits_secret: bool = False
     path: tuple[str, ...] = ()  # of the skill's latest run
-    history: tuple[HistoryMessage, ...] = ()  # the last messages, masked
+    history: tuple[HistoryMessage, ...] = ()  # what a model is given of them
     pause: Pause | None = None
 
     @classmethod
@@ -149,14 +150,16 @@ def _with_results(
 def _history(test_chat: TestChat, outcome: Outcome) -> tuple[HistoryMessage, ...]:
     reply = "\n\n".join(said.text for said in outcome.all(events.Said))
     latest = HistoryMessage("customer", outcome.shown_text), HistoryMessage("assistant", reply)
-    spoken = (message for message in latest if message.text.strip())
-    return (*test_chat.history, *spoken)[-limits.HISTORY_MESSAGES :]
+    spoken = [*test_chat.history, *(message for message in latest if message.text.strip())]
+    return tuple(bounded(reversed(spoken), outcome.state, limits.HISTORY_MESSAGES))
 
 
 def _recorded(given: TurnInput, outcome: Outcome, catalog: Catalog, skill: Skill) -> RecordedTurn:
     """The turn as a saved test would hold it."""
     kept = {"text": outcome.shown_text, **outcome.shown_details}
     sent = given.message.model_dump(exclude={"layers", "in_reply_to"})
+    for classified in outcome.all(events.Classified):
+        sent["classification"] |= classified.found
     if any(sent[name] != value for name, value in kept.items()):
         sent = {"text": MASK}
     elif given.starts_flow:

@@ -22,8 +22,10 @@ _OWN_WIDGETS = {"Condition": "condition", "OpeningHours": "week"}
 
 
 @cache
-def skill_form() -> Json:
-    return _Describer(Definition).form(labels.SKILL)
+def skill_form(*, is_plain: bool = False) -> Json:
+    """`is_plain` is for a specialist that replies without a model."""
+    guidance = {"guidance": labels.PLAIN_GUIDANCE} if is_plain else {}
+    return _Describer(Definition).form([guidance.get(each.kind, each) for each in labels.SKILL])
 
 
 @cache

@@ -59,8 +59,15 @@ class Skill(TenantModel):
 
     @property
     def has_title(self) -> bool:
-        title = self.draft.get("title")
-        texts = title.values() if isinstance(title, dict) else [title]
+        return self._has_text("title")
+
+    @property
+    def has_answer(self) -> bool:
+        return self._has_text("answer")
+
+    def _has_text(self, field: str) -> bool:
+        written = self.draft.get(field)
+        texts = written.values() if isinstance(written, dict) else [written]
         return any(isinstance(text, str) and text.strip() for text in texts)
 
     @property

@@ -3,13 +3,14 @@
 from skills.editor.labels.label import Label, Section, StepType
 from skills.editor.labels.parts import MOVES, PARTS
 from skills.editor.labels.phrases import PHRASES
-from skills.editor.labels.sections import SKILL, SPECIALIST
+from skills.editor.labels.sections import PLAIN_GUIDANCE, SKILL, SPECIALIST
 from skills.editor.labels.steps import STEP_TYPES
 
 __all__ = [
     "MOVES",
     "PARTS",
     "PHRASES",
+    "PLAIN_GUIDANCE",
     "SKILL",
     "SPECIALIST",
     "STEP_TYPES",

@@ -1,11 +1,23 @@
 """The sections of a skill's form and of a specialist's settings."""
 
+from dataclasses import replace
+
 from skills.editor.labels.label import Label, Section
 from skills.services.text.language import LANGUAGE_NAMES
 
 _RULES = Label("", item="rule")
 
 # fmt: off
+_GUIDANCE = {
+    "instructions": Label("Instructions", "For the model. Customers never see them.",
+                          "long_prose"),
+    "answer": Label("Answer for customers", "Sent as it stands when Skill Engine replies "
+                    "without a model, or the model fails."),
+    "response_templates": Label("Templates", "Wording for the model to use.", item="template"),
+    "red_lines": Label("Red lines", "What the bot must never do.", item="red line"),
+    "tools": Label("Tools offered to the model", widget="tools", rare=True),
+}
+
 SKILL = [
     Section("About", "", {
         "name": Label("Name", "For your team.", half=True),
@@ -20,18 +32,20 @@ SKILL = [
     }),
     Section("When it applies", "", {"trigger": Label("")}),
     Section("Steps", "The flow starts at the first step.", {"steps": Label("")}, "flow"),
-    Section("Guidance", "What the bot says, or its model is told, when this skill applies.", {
-        "instructions": Label("Instructions", "For the model. Customers never see them.",
-                              "long_prose"),
-        "answer": Label("Answer for customers", "Sent as it stands when Skill Engine replies "
-                        "without a model, or the model fails."),
-        "response_templates": Label("Templates", "Wording for the model to use.", item="template"),
-        "red_lines": Label("Red lines", "What the bot must never do.", item="red line"),
-        "tools": Label("Tools offered to the model", widget="tools", rare=True),
-    }, "guidance"),
+    Section("Guidance", "What the bot says, or its model is told, when this skill applies.",
+            _GUIDANCE, "guidance"),
     Section("Escalation rules", "When to hand the customer to a person while this skill applies.",
             {"escalation_rules": _RULES}),
 ]
+
+# Takes the place of the guidance where the specialist replies without a model.
+PLAIN_GUIDANCE = Section("Guidance", "This specialist has no model, so it can only send what you "
+                         "write for customers.", {
+    "answer": Label("Answer for customers", "Sent as it stands when this skill applies.",
+                    empty="Such as “We are open Monday to Friday, from 9:00 to 17:00.”"),
+    **{key: replace(label, fold="For a model, if you add one")
+       for key, label in _GUIDANCE.items() if key != "answer"},
+}, "guidance")
 
 SPECIALIST = [
     Section("About", "", {

@@ -54,6 +54,8 @@ def in_words(expect: Expectation) -> list[str]:
     words = [ACTIONS[expect.action]] if expect.action else []
     words += [_named(what, getattr(expect, key)) for key, what in _names_checked(expect)]
     words += [_reply_with(phrase, None) for phrase in _phrases(expect)]
+    if "sources" in expect.model_fields_set:
+        words.append(_drawing_on(expect.sources))
     if "clarifying" in expect.model_fields_set:
         words.append(_asking_about(expect.clarifying))
     for field, how in _DATA.items():
@@ -63,7 +65,9 @@ def in_words(expect: Expectation) -> list[str]:
 
 def differences(expect: Expectation, seen: ObservedTurn) -> Iterator[tuple[str, str]]:
     """What was expected, and what came."""
-    if expect.action and expect.action != seen.action:
+    # Whether the host or the engine words a guided answer is a setting, and no change of a skill.
+    is_guided_all_the_same = expect.action == "generate" and seen.replied_by
+    if expect.action and expect.action != seen.action and not is_guided_all_the_same:
         yield ACTIONS[expect.action], ACTIONS[seen.action]
     for key, what in _names_checked(expect):
         if (wanted := getattr(expect, key)) != (got := getattr(seen, key)):
@@ -71,6 +75,8 @@ def differences(expect: Expectation, seen: ObservedTurn) -> Iterator[tuple[str, 
     is_checked = "clarifying" in expect.model_fields_set
     if is_checked and set(expect.clarifying or []) != set(seen.clarifying):
         yield _asking_about(expect.clarifying), _asking_about(seen.clarifying)
+    if "sources" in expect.model_fields_set and not _has_sources(expect.sources, seen.sources):
+        yield _drawing_on(expect.sources), _drawing_on(seen.sources)
     reply = "\n\n".join(seen.said)
     for phrase in _phrases(expect):
         if phrase not in reply:
@@ -89,6 +95,16 @@ def _data_differences(
             yield _datum(key, how, value), "nothing under that name"
         elif not _is_within(value, got[key]):
             yield _datum(key, how, value), _quoted(got[key])
+
+
+def _has_sources(wanted: list[str], got: list[str]) -> bool:
+    return set(wanted) <= set(got) if wanted else not got
+
+
+def _drawing_on(titles: list[str]) -> str:
+    if not titles:
+        return "no article as a source"
+    return f"the source{'s' * (len(titles) > 1)} {', '.join(map(_quoted, titles))}"
 
 
 def _expects_nothing_pending(expect: Expectation) -> bool:

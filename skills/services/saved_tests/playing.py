@@ -9,6 +9,7 @@ from uuid import UUID, uuid5
 
 from skills.services import events, turn
 from skills.services.brain.calls import ModelCall
+from skills.services.brain.plain import Author
 from skills.services.brain.recorded import recorded_result
 from skills.services.catalog import Catalog
 from skills.services.definition import MoveName
@@ -36,6 +37,8 @@ class ObservedTurn:
     move: MoveName | None = None
     offer: Offer | None = None
     clarifying: list[str] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)  # titles, the best first
+    replied_by: Author | None = None  # if the engine wrote a reply
 
     @classmethod
     def of(cls, outcome: Outcome, catalog: Catalog) -> "ObservedTurn":
@@ -50,13 +53,17 @@ class ObservedTurn:
             outcome.move,
             outcome.offer,
             outcome.clarifying,
+            [source.title for source in outcome.guidance.sources] if outcome.guidance else [],
+            author_in(outcome.events),
         )
 
     def as_expectation(self) -> dict[str, Any]:
+        said = [] if self.replied_by == "model" else self.said  # it never writes the same twice
         expected: dict[str, Any] = {"action": self.action, "skill": self.skill}
         optional = {
             "current_step_id": self.current_step_id if self.action == "ask" else None,
-            "reply_contains": [text[:_REPLY_CHARS] for text in self.said],
+            "reply_contains": [text[:_REPLY_CHARS] for text in said],
+            "sources": self.sources[:1],
             "collected_data": self.collected_data,
             "pending_data": self.pending_data,
             "move": self.move,
@@ -64,6 +71,10 @@ class ObservedTurn:
             "clarifying": self.clarifying,
         }
         return expected | {key: value for key, value in optional.items() if value}
+
+
+def author_in(happened: list[events.Event]) -> Author | None:
+    return next((each.by for each in happened if isinstance(each, events.Replied)), None)
 
 
 class PlaybackError(Exception):

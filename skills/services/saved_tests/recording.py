@@ -8,6 +8,7 @@ from typing import Any
 from skills.services import events, limits
 from skills.services.errors import Invalid
 from skills.services.events import Event
+from skills.services.routing import OVER_BUDGET
 from skills.services.saved_tests.playing import ObservedTurn
 from skills.services.saved_tests.spec import THREAD
 from skills.services.text.masking import MASK, texts_in
@@ -48,10 +49,13 @@ def record_turns(turns: Iterable[RecordedTurn]) -> Recording:
     for turn in turns:
         if MASK in to_json(turn.sent):
             return Recording(kept, _SENSITIVE)
+        if why := _beyond_a_test(turn):
+            return Recording(kept, why)
         if len(kept) == limits.TEST_TURNS:
             return Recording(kept, f"It holds the first {limits.TEST_TURNS} messages.")
         if not any(map(_is_old_button, turn.events)):  # which changes nothing
-            given = {key: value for key, value in turn.sent.items() if value not in (None, {})}
+            sent = turn.sent | _from_the_model(turn)
+            given = {key: value for key, value in sent.items() if value not in (None, {})}
             at = turn.at.isoformat(timespec="seconds")
             expect = turn.seen.as_expectation()
             # A thread's name may identify a customer, so it is kept only if it was put to use.
@@ -59,6 +63,32 @@ def record_turns(turns: Iterable[RecordedTurn]) -> Recording:
                 given["thread"] = turn.thread
             kept.append({**given, "at": at, **_tools(turn.events), "expect": expect})
     return Recording(kept)
+
+
+def _beyond_a_test(turn: RecordedTurn) -> str | None:
+    """Why the turn would go another way where no model is called, if it would."""
+    for event in turn.events:
+        match event:
+            case events.ModelToolProposed():
+                return "It ends where the model asked to call a tool, as a test calls no model."
+            case events.HandedOver(transfer=events.Transfer(code="noncompliant")):
+                return "It ends where the model's drafts were refused, as a test calls no model."
+            case events.Degraded() if event != OVER_BUDGET:
+                if turn.seen.replied_by not in (None, "model"):
+                    return "It ends where a fault led to a plainer reply."
+    return None
+
+
+def _from_the_model(turn: RecordedTurn) -> dict[str, Any]:
+    """What it said is kept. What the local classifier said is left for the test to find again."""
+    classification = turn.sent.get("classification", {})
+    decision: dict[str, Any] = {}
+    for event in turn.events:
+        if isinstance(event, events.ModelDecided):
+            decision |= event.decision
+        elif isinstance(event, events.Classified) and event.by == "local":
+            classification = {k: v for k, v in classification.items() if k not in event.found}
+    return {"classification": classification, "model_decision": decision}
 
 
 def _uses_thread_name(turn: RecordedTurn) -> bool:

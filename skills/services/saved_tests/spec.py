@@ -52,6 +52,10 @@ class Expectation(Strict):
     skill: Slug | None = None
     current_step_id: StepId | None = None
     reply_contains: str | list[str] = []
+    sources: Annotated[
+        list[str],
+        Field(description="Articles' titles. Others may be sources too. If it is empty, none may."),
+    ] = []
     collected_data: Annotated[Data, Field(description="Other keys may be collected too.")] = {}
     pending_data: Annotated[
         Data, Field(description="Other keys may be pending too. If it is empty, none may be.")
@@ -133,7 +137,7 @@ class ScriptTurn(Strict):
 
     @property
     def decision(self) -> dict[str, Any]:
-        return self.model_decision.model_dump(exclude_none=True) if self.model_decision else {}
+        return self.model_decision.model_dump(exclude_defaults=True) if self.model_decision else {}
 
     def result_for(self, tool: str, earlier_calls: int) -> ToolResult | None:
         calls = [call for call in self.tool_calls if call.tool == tool]

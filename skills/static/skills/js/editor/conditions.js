@@ -1,9 +1,10 @@
 // One condition, read as a sentence: data, comparison, value.
 import { element } from "../dom.js";
 import { canShow, field, group, holdsSomething, strays } from "./fields.js";
+import { live } from "./form.js";
 import { inWords, isEmpty, isString, own } from "./json.js";
 import { problemsAt } from "./problems.js";
-import { answerTypeOf } from "./suggestions.js";
+import { answerTypeOf, offerValues } from "./suggestions.js";
 import { KINDS, typedValue } from "./values.js";
 
 const STARTS = new Map([["yes_no", true], ["number", 0]]); // by the kind of answer that is compared
@@ -47,6 +48,7 @@ export function condition(spec, slot) {
   });
 
   drawRight();
+  live(() => data.chosen || right.querySelectorAll("input").forEach((box) => offerValues(box, path.value)));
   const sentence = element("div", { class: "condition" }, left, field({ ...specs.operator, onChoice }, slot.at("operator")), right);
   return element("div", { class: "field" }, sentence, problemsAt(slot), strays(spec, slot));
 }

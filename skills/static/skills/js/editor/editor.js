@@ -25,7 +25,7 @@ function sections() {
 function kindSwitch(current) {
   const onclick = () => {
     kind = kind === "flow" ? "guidance" : "flow";
-    redraw("steps", "instructions");
+    redraw(form.spec.sections.find((each) => each.kind === kind).fields[0]);
   };
   const words = kind === "flow" ? "Write guidance instead" : "Build a flow of steps instead";
   const button = element("button", { type: "button", class: "button quiet small add", onclick }, words);

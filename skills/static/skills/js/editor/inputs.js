@@ -69,7 +69,7 @@ export const language = (spec, slot) => selectByName(spec, slot, form.knownLangu
 /** One of the organization's connections to language models. */
 export function model(spec, slot) {
   const node = select(spec, slot, form.models.map((name) => [name, name]));
-  if (form.newModelUrl && spec.key === "model") node.lastChild.append(" ", element("a", { href: form.newModelUrl }, "Add a model"));
+  if (!form.readOnly && spec.key === "model") node.lastChild.append(" ", element("a", { href: form.newModelUrl }, "Add a model"));
   return node;
 }
 

@@ -7,6 +7,7 @@ import { copy } from "./identity.js";
 import { same } from "./json.js";
 import { drawLanguages } from "./languages.js";
 import { showProblems } from "./problems.js";
+import { readyRules } from "./ready-rules.js";
 import { LoggedOut, send } from "./send.js";
 import { collisions, stored, takeIn } from "./stored.js";
 import { jumpTo, problemSummary } from "./summary.js";
@@ -52,7 +53,7 @@ function showFailure(failure) {
 
 mount(() => {
   drawLanguages();
-  return [...leftovers(), ...form.spec.sections.map((each) => section(each))];
+  return [...leftovers(), ...form.spec.sections.map((each) => section(each, each.fields.includes("escalation_rules") && readyRules()))];
 });
 status.before(problemSummary());
 

@@ -16,6 +16,8 @@ const EVERYWHERE = [
   ["now.open", "Whether it is within the opening hours", "yes_no"],
   ["thread", "The conversation's name"],
   ["classification.intent", "The intent that your bot found"],
+  ["classification.sentiment", "The customer's mood: negative, neutral or positive"],
+  ["classification.urgency", "How urgent the message is: normal or high"],
 ];
 const FROM_THE_BOT = ["context.", "What your bot sends along, such as context.plan"];
 
@@ -49,7 +51,16 @@ const SOURCES = {
   "step-data": () => [...knownData(), FROM_THE_BOT],
   "message-data": () => [...EVERYWHERE, FROM_THE_BOT],
   "flow-inputs": flowInputs,
+  ...Object.fromEntries(Object.entries(form.knownValues).map(([path, values]) => [path, () => values.map((value) => [value, ""])])),
 };
+
+/** If the data at `path` has only a few values, has the box offer them. */
+export function offerValues(box, path) {
+  const values = isString(path) && own(form.knownValues, path);
+  if (values) box.setAttribute("list", path);
+  else box.removeAttribute("list");
+  box.placeholder = values ? values.join(", ") : "";
+}
 
 /** The id of the <datalist> for a path that is typed in `slot`. */
 export const suggestionsFor = (slot) => (slot.path.startsWith("steps.") ? "step-data" : "message-data");

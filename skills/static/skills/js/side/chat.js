@@ -40,6 +40,19 @@ async function send(values, target) {
   await htmx.ajax("POST", chat.dataset.url, { source: log, target, swap: "outerHTML settle:0ms", values }).catch(() => {});
 }
 
+/** Says so once a turn takes long, as it may with a model. Gives the function that ends this. */
+function showWaiting() {
+  const [notice, seconds, began] = [byId("chat-waiting"), element("span", { "aria-hidden": "true" }), Date.now()];
+  const timer = setInterval(() => {
+    seconds.textContent = ` ${Math.round((Date.now() - began) / 1000)} s`;
+    if (!seconds.isConnected) notice.append(`Waiting for ${notice.dataset.hasModel ? "the model" : "the reply"}…`, seconds);
+  }, 1000);
+  return () => {
+    clearInterval(timer);
+    notice.replaceChildren();
+  };
+}
+
 function showLatest() {
   const now = byId("chat-now");
   diagram.light(JSON.parse(now.dataset.trail ?? "{}"));
@@ -68,7 +81,11 @@ chat.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (event.target === extras || log.ariaBusy) return;
   log.ariaBusy = "true";
-  await takeTurn(event.target, event.submitter).finally(() => (log.ariaBusy = null));
+  const stopWaiting = showWaiting();
+  await takeTurn(event.target, event.submitter).finally(() => {
+    log.ariaBusy = null;
+    stopWaiting();
+  });
 });
 
 chat.addEventListener("click", ({ target }) => {
