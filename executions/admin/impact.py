@@ -22,7 +22,7 @@ class ImpactPanel(SkillPage):
 
     def context(self) -> dict[str, Any]:
         # The dialog offers to switch guidance on for a guidance skill, and only for that.
-        is_off = not self.specialist.settings.prompt_assembler_enabled
+        is_off = not self.specialist.settings.uses_guidance
         assumed = is_off and not self.skill.draft.get("steps")
         try:
             impact = impact_of(self.skill, timezone.now(), assume_guidance=assumed)

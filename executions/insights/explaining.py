@@ -92,7 +92,7 @@ class _Explainer:
             return "asked", f"It was offered to the customer, as {_DOUBTS[asking.because]}."
         if proposal := self._first(events.ProposalAnswered):
             return "asked", f'The customer had been asked whether to call "{proposal.tool}".'
-        is_guided = self.turn.action == "generate" or self._first(events.Replied)
+        is_guided = self.turn.action == "generate" or self._first(events.Replied) is not None
         if matched is None and (run := self.turn.execution) and not is_guided:
             return (
                 "flow_in_progress",

@@ -117,7 +117,7 @@ class ChatPage(SkillPage):
             pending=_pending(run),
             paused=[_paused(each) for each in reversed(outcome.paused)],
             was_replayed=was_replayed,
-            guidance_is_off=not self.specialist.settings.prompt_assembler_enabled,
+            guidance_is_off=not self.specialist.settings.uses_guidance,
         )
 
     def _what_to_fix(self, errors: list[Problem]) -> HttpResponse:

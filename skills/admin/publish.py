@@ -78,7 +78,7 @@ class PublishDialog(SkillPage):
             "not_guarding": self._tests_not_guarding(None if errors else draft),
             "is_damaged": version and live is None,
             "is_unchanged": bool(version and draft and version.holds(draft)),
-            "guidance_is_off": is_guidance and not settings.prompt_assembler_enabled,
+            "guidance_is_off": is_guidance and not settings.uses_guidance,
         }
 
     def post(self, request: HttpRequest) -> HttpResponse:

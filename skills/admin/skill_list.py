@@ -38,7 +38,7 @@ class SkillListPage(SpecialistPage):
             "listed": listed,
             "skills": [(skill, statuses.of(skill)) for skill in listed],
             "replies_plainly": replies_plainly(catalog.settings),
-            "guidance_is_unused": has_guidance and not catalog.settings.prompt_assembler_enabled,
+            "guidance_is_unused": has_guidance and not catalog.settings.uses_guidance,
         }
 
 
