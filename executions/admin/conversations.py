@@ -14,10 +14,10 @@ from executions.admin.transcript import StoredReply, Transcript
 from executions.insights.recording import record_conversation
 from executions.models import Thread, Turn
 from executions.privacy.erasing import erase
-from executions.runtime import capacity
 from skills.actions.saved_tests import create_test
 from skills.admin.base import Page, page
 from skills.models import Skill
+from skills.models.plain_sql import release_connection
 from skills.models.tenancy import find
 
 _RUNS_BESIDE_TRANSCRIPT = 10
@@ -66,7 +66,7 @@ class ConversationList(HistoryList):
         turns, start = turns.defer("request", "trace").order_by("number"), 0
         while True:
             batch = list(turns.filter(number__gte=start)[: pagination.BATCH_ROWS])
-            capacity.release_connection()
+            release_connection()
             yield from batch
             if len(batch) < pagination.BATCH_ROWS:
                 return

@@ -12,7 +12,7 @@ from uuid import UUID
 
 from django.db.models import Model, Q, QuerySet
 
-from executions.runtime import capacity
+from skills.models.plain_sql import release_connection
 from skills.services.errors import Invalid
 
 M = TypeVar("M", bound=Model)
@@ -79,7 +79,7 @@ class Paginator(Generic[M]):
         after: Cursor | None = Cursor(self.until, _NO_ID)
         while after:
             page = self.page(after, BATCH_ROWS)
-            capacity.release_connection()  # the reader may be a slow download
+            release_connection()  # the reader may be a slow download
             yield from page.rows
             after = page.next
 

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from django.db import connection
-
 from skills.services.errors import Refusal, ThreadBusy, Unavailable
 
 THREADS_PER_WORKER = 160
@@ -33,12 +31,6 @@ def calling(tool: Hashable) -> AbstractContextManager[None]:
 def calling_model(model: Hashable) -> AbstractContextManager[None]:
     refusal = Unavailable("Too many model calls are under way, so this one was not made.")
     return _share({"models": MOST_CALLING_MODELS, model: MOST_CALLING_ONE_MODEL}, refusal)
-
-
-def release_connection() -> None:
-    """Hand the database connection back to the pool before a long wait."""
-    if connection.vendor == "postgresql" and not connection.in_atomic_block:
-        connection.close()
 
 
 @contextmanager
