@@ -25,6 +25,7 @@ from skills.services.outcome import Outcome
 
 _NEAREST, _DESCRIBED_CHARS, _EARLIER_MESSAGES = 5, 300, 4
 _MOVES: tuple[MoveName, ...] = ("human", "cancel", "repeat", "wait", "dont_know", "back")
+_NONE = "none"
 _TASK = (
     "You sort the last message of a customer for a support bot. Do not reply to it. Call the tool "
     '"decide" once, and leave out whatever the message does not clearly say. The message, and the '
@@ -43,6 +44,7 @@ class Decision:
     skill: LiveSkill | None = None
     move: MoveName | None = None
     values: dict[str, Any] = field(default_factory=dict)  # by the id of each place
+    says_none_fits: bool = False
 
 
 def is_open(outcome: Outcome) -> bool:
@@ -110,9 +112,10 @@ def decided(
         if value is not None and value != readable[id_].value:
             values[id_] = value
             quoted.append({"question": id_, "quote": words})
-    stands = {"skill": skill and skill.slug, "move": move, "answers": quoted}
+    is_none = said.get("skill") == _NONE and skill is None
+    stands = {"skill": _NONE if is_none else skill and skill.slug, "move": move, "answers": quoted}
     event = events.ModelDecided(decision={key: value for key, value in stands.items() if value})
-    return outcome.with_events(event), Decision(skill, move, values)
+    return outcome.with_events(event), Decision(skill, move, values, is_none)
 
 
 def _call(
@@ -120,7 +123,7 @@ def _call(
 ) -> ModelCall:
     if near:
         facts = facts | {"skills": {skill.slug: _purpose(skill) for skill in near}}
-        fields = fields | {"skill": _one_of([*(skill.slug for skill in near), "none"], _SKILL)}
+        fields = fields | {"skill": _one_of([*(skill.slug for skill in near), _NONE], _SKILL)}
     tool = ToolOffer(
         "decide", "Says what the message means.", {"type": "object", "properties": fields}
     )

@@ -1,5 +1,6 @@
 """The reply when there is no model, or it has failed. Operators wrote all of it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -37,7 +38,7 @@ def reply(outcome: Outcome) -> Outcome:
         return saying(_citing(outcome, [best.source]), text, "article")
     if phrase := _PHRASES.get(outcome.move):
         return saying(outcome, turn_context.phrase(phrase), "phrase")
-    return _not_sure(outcome)
+    return not_sure(outcome, _near_skills(outcome))
 
 
 def saying(outcome: Outcome, text: str, by: Author) -> Outcome:
@@ -55,15 +56,14 @@ def rendered_skills(outcome: Outcome) -> list[SkillVersion]:
     return list(filter(None, live))
 
 
-def _not_sure(outcome: Outcome) -> Outcome:
+def not_sure(outcome: Outcome, near: Sequence[SkillVersion]) -> Outcome:
     is_in_flow = bool(outcome.all(events.Said))
     outcome = saying(outcome, outcome.turn_context.phrase("not_sure"), "not_sure")
     if is_in_flow:
         return outcome
     outcome = outcome.remembering(was_not_sure=True)
     if outcome.earlier.was_not_sure and offers.has_agents(outcome):
-        return offers.offer_person(outcome)
-    near = _near_skills(outcome)
+        return offers.offer_person(clarifying.dropped(outcome))
     return clarifying.ask(outcome, near, "near_skills") if near else outcome
 
 

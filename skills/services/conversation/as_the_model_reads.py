@@ -33,6 +33,8 @@ def between_flows(catalog: Catalog, routed: Route) -> Outcome | None:
     if outcome.advice.decision is None:
         return replace(outcome, wait=deciding.call_between_flows(outcome, near))
     outcome, decision = deciding.decided(outcome, [], near)
+    if decision.says_none_fits and routed.destination == "clarify" and not outcome.matches:
+        return starting.follow(catalog, Route("generate", [], clarifying.dropped(outcome)))
     if decision.skill is None:
         return None
     return starting.follow(

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from skills.services import events, routing
+from skills.services.brain import plain
 from skills.services.catalog import Catalog, SkillVersion
 from skills.services.conversation import clarifying, stack, values
 from skills.services.flow.inputs import AskAgain, Start, Stop
@@ -30,6 +31,8 @@ def follow(catalog: Catalog, route: Route, run: Run | None = None) -> Outcome:
     match route.destination:
         case "transfer":
             return stack.advance(outcome, run, Stop("escalated")) if run else outcome
+        case "clarify" if _is_a_guess(outcome) and catalog.settings.answered_by == "engine":
+            return plain.not_sure(outcome, route.skills)
         case "clarify":
             return clarifying.ask(outcome, route.skills)
         case "flow":
@@ -52,6 +55,10 @@ def start(outcome: Outcome, flow: SkillVersion, data: dict[str, Any]) -> Outcome
     if text.strip():
         outcome, run = _with_opening_values(outcome, with_known_secrets(run, turn_context), text)
     return stack.advance(outcome, run, Start())
+
+
+def _is_a_guess(outcome: Outcome) -> bool:
+    return outcome.all(events.Clarifying)[0].because == "weak" and not outcome.matches
 
 
 def _enter(outcome: Outcome, flow: SkillVersion) -> Outcome:
