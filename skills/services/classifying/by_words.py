@@ -1,47 +1,71 @@
-"""Weighs a message's words, each in the light of those before it in its clause."""
+"""Weighs a message's words, each in the light of those around it in its clause."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from skills.services.classifying.lexicon import lexicon
+from skills.services.classifying.lexicon import lexicon_for
 
-_WEIGHTS = {"angry": -2.0, "bad": -1.0, "trouble": -0.4, "fair": 0.5, "good": 1.0, "great": 1.5}
-# After a negation. "Not bad" is faint praise, and "not great" is a complaint.
-_NEGATED = {"angry": 0.0, "bad": 0.5, "trouble": 0.5, "fair": -0.4, "good": -1.0, "great": -1.0}
+_WEIGHTS = {
+    "angry": -2.0, "bad": -1.0, "wanting": -0.6, "fault": -0.4,
+    "fair": 0.5, "good": 1.0, "great": 1.5,
+}  # fmt: skip
+# "Not bad" is faint praise, "not great" a complaint, and "not working" a fault.
+_NEGATED = {
+    "angry": None, "bad": "fair", "wanting": "fair", "fault": None,
+    "fair": "fault", "good": "bad", "great": "bad",
+}  # fmt: skip
 _NEGATION_REACH = 3  # words
-_STRESS = 1.5
+_STRESS = 2.0
 _BEFORE_BUT = 0.5
-_MOST_TROUBLE = -0.8  # so that no list of faults, calmly given, is negative
+_MOST_FAULTS = -0.6  # so that no list of faults, calmly given, is negative
+# "I don't like the colour, can I swap it?" gives a reason, and "Is it good?" no opinion.
+_IN_A_REQUEST = 0.45
 
 
 @dataclass(frozen=True)
 class Tone:
     score: float  # -1 or less is negative, and 1 or more positive
+    is_request: bool
     is_urgent: bool
 
 
+@dataclass
+class _Term:
+    kind: str
+    strength: float
+
+
 def read(text: str) -> Tone:
-    feeling = trouble = 0.0
-    is_urgent = is_supposed = False
-    negated_for, stress = 0, 1.0
-    for kind in lexicon().kinds_in(text):
-        if kind in _WEIGHTS and not is_supposed:
-            weight = (_NEGATED if negated_for else _WEIGHTS)[kind] * stress
-            if -1 < weight < 0:
-                trouble += weight
-            else:
-                feeling += weight
-            negated_for, stress = 0, 1.0
-        elif kind == "urgent":
-            is_urgent |= not negated_for and not is_supposed
+    kinds = list(lexicon_for(text).kinds_in(text))
+    sums = dict.fromkeys([*_WEIGHTS, "urgent"], 0.0)
+    for term in _terms(kinds):
+        if term.kind == "contrasts":
+            sums |= {kind: sums[kind] * _BEFORE_BUT for kind in ("fair", "good", "great", "bad")}
+        else:
+            sums[term.kind] += _WEIGHTS.get(term.kind, 1) * term.strength
+    is_urgent, is_request = bool(sums.pop("urgent")), "requests" in kinds
+    anger, faults = sums.pop("angry"), max(sums.pop("fault"), _MOST_FAULTS)
+    opinion = (sum(sums.values()) + faults) * (_IN_A_REQUEST if is_request else 1)
+    # Praise beside anger is mostly sarcasm.
+    return Tone(anger + (min(opinion, 0.5) if anger else opinion), is_request, is_urgent)
+
+
+def _terms(kinds: list[str | None]) -> Iterator[_Term]:
+    negated_for, is_supposed = 0, False
+    for before, kind, after in zip([None, *kinds], kinds, [*kinds[1:], None], strict=False):
+        if kind in _WEIGHTS or kind == "urgent":
+            meant = _NEGATED.get(kind) if negated_for else kind
+            is_stressed = before == "intensifiers" or after == "intensifiers_after"
+            if meant and not is_supposed:
+                yield _Term(meant, _STRESS if is_stressed and not negated_for else 1)
+            negated_for = 0
         elif kind == "negations":
             negated_for = _NEGATION_REACH
-        elif kind == "intensifiers":
-            stress = _STRESS
         elif kind == "suppositions":
             is_supposed = True
         elif kind in ("stops", "contrasts"):
-            feeling *= _BEFORE_BUT if kind == "contrasts" else 1
-            negated_for, stress, is_supposed = 0, 1.0, False
-        else:
-            negated_for, stress = max(0, negated_for - 1), 1.0
-    return Tone(feeling + max(trouble, _MOST_TROUBLE), is_urgent)
+            negated_for, is_supposed = 0, False
+            if kind == "contrasts":
+                yield _Term(kind, 1)
+        elif kind != "intensifiers":
+            negated_for = max(0, negated_for - 1)

@@ -11,6 +11,9 @@ from skills.services.text.normalising import normalise
 
 # A Chinese character, a word, or a mark. An apostrophe parts words, but not "don't".
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+(?:'t\b)?|:'?-?[()](?!\w)|[^\w\s'\"-]")
+_CHINESE = re.compile(r"[\u3400-\u9fff]")
+_QUESTION_MARKS = frozenset("?؟")
+_STOPS = _QUESTION_MARKS | frozenset(".,;!،؛。")
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
 _SHORTEST_STEM, _LONGEST_STEM = 3, 16
 
@@ -40,12 +43,14 @@ class Lexicon:
 
     def kinds_in(self, text: str) -> Iterator[str | None]:
         """The list that each phrase is in, the longest first, and None for each other word."""
-        words = tuple(map(self._listed_as, _TOKEN.findall(normalise(text))))
+        words = tuple(map(self._listed_as, _TOKEN.findall(normalise(text.replace("\n", ".")))))
         start = 0
         while start < len(words):
             ends = range(start + self._longest.get(words[start], 0), start, -1)
             end = next((end for end in ends if words[start:end] in self._kinds), start + 1)
-            yield self._kinds.get(words[start:end])
+            if words[start] in _QUESTION_MARKS:
+                yield "requests"
+            yield "stops" if words[start] in _STOPS else self._kinds.get(words[start:end])
             start = end
 
     def _listed_as(self, word: str) -> str:
@@ -70,8 +75,13 @@ class Lexicon:
         return next((word[:size] for size in sizes if word[:size] in self._stems), None)
 
 
+def lexicon_for(text: str) -> Lexicon:
+    """Of every language at once, as customers mix them. Chinese is slow to load, so it waits."""
+    return _lexicon(with_chinese=bool(_CHINESE.search(text)))
+
+
 @cache
-def lexicon() -> Lexicon:
-    """Of every language at once, as customers mix them."""
+def _lexicon(*, with_chinese: bool) -> Lexicon:
     paths = sorted((files(__package__) / "languages").iterdir(), key=lambda path: path.name)
-    return Lexicon([tomllib.loads(path.read_text(encoding="utf-8")) for path in paths])
+    wanted = (path for path in paths if with_chinese or path.name != "zh.toml")
+    return Lexicon([tomllib.loads(path.read_text(encoding="utf-8")) for path in wanted])
