@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from skills.services.checks import flow, locale, questions, skill, texts
+from skills.services.checks import classification, flow, locale, questions, skill, texts
 from skills.services.definition import Definition
 from skills.services.definition.checks import check_escalation_rules, check_terms
 from skills.services.errors import Invalid, Problem
@@ -37,6 +37,9 @@ def check(
     flow.check_flow(definition, settings, findings)
     questions.check_questions(definition, findings)
     texts.check_texts(definition, findings)
+    if settings.classify != "off":
+        for warning in classification.skill_warnings(definition):
+            findings.warn(warning.path, warning.message)
     for need in locale.unmet_needs(definition, settings):
         findings.error(need.path, need.advice)
     return Report(definition, findings.errors, findings.warnings)
@@ -47,4 +50,11 @@ def check_settings(settings: SpecialistSettings) -> list[Problem]:
     check_escalation_rules(settings.escalation_rules, findings)
     check_terms(settings.cancel_phrases, "cancel_phrases", findings)
     locale.check_own_needs(settings, findings)
+    if settings.model is None:
+        if settings.fallback_model:
+            findings.error(
+                "fallback_model", "A fallback needs a model to stand in for. Choose one."
+            )
+        if settings.classify == "model":
+            findings.error("classify", "Classifying by model needs a model. Choose one.")
     return findings.errors

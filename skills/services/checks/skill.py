@@ -10,6 +10,7 @@ from skills.services.definition.checks import (
     check_pattern,
     check_terms,
 )
+from skills.services.rules import red_line_patterns
 from skills.services.settings import SpecialistSettings
 from skills.services.text.normalising import bare, normalise
 from skills.services.validation.findings import Findings
@@ -18,6 +19,7 @@ from skills.services.validation.findings import Findings
 def check_skill(definition: Definition, settings: SpecialistSettings, findings: Findings) -> None:
     findings.require("name", definition.name)
     _check_kind(definition, findings)
+    _check_answer(definition, settings, findings)
     _check_trigger(definition.trigger, findings)
     check_escalation_rules(definition.escalation_rules, findings)
     for index, line in enumerate(definition.red_lines):
@@ -53,10 +55,31 @@ def _check_kind(definition: Definition, findings: Findings) -> None:
         return
     if definition.timeout_minutes:
         findings.warn("timeout_minutes", "Only a flow times out.")
-    if not has_instructions:
-        findings.error("instructions", "A skill needs instructions or steps.")
+    if not (has_instructions or _answers(definition)):
+        message = "A skill needs instructions or steps. An answer may stand in for instructions."
+        findings.error("instructions", message)
     if not trigger.can_match:
         findings.error("trigger", "Guidance needs a topic, a keyword, an intent or an example.")
+
+
+def _check_answer(definition: Definition, settings: SpecialistSettings, findings: Findings) -> None:
+    answers = _answers(definition)
+    if definition.steps:
+        if answers:
+            findings.error("answer", "A flow has no answer. Its steps say what customers read.")
+        return
+    is_needed = settings.answered_by == "engine" and settings.model is None
+    if is_needed and not answers and definition.instructions.strip():
+        message = "With no model, customers get nothing from instructions. Write them an answer."
+        findings.warn("answer", message)
+    spellings = [red_line_patterns.spellings(answer) for answer in answers]
+    for line in definition.red_lines:
+        if line.pattern and any(red_line_patterns.is_found(line.pattern, *s) for s in spellings):
+            findings.error("answer", f'This crosses the red line "{line.rule}".')
+
+
+def _answers(definition: Definition) -> list[str]:
+    return [words for words in (definition.answer or {}).values() if words.strip()]
 
 
 def _check_trigger(trigger: Trigger, findings: Findings) -> None:

@@ -26,7 +26,7 @@ def check_texts(definition: Definition, findings: Findings) -> None:
             findings.warn(path, message, "untranslated", languages=names)
         if path.startswith("steps."):
             check_placeholders(text, path, definition, findings)
-        elif path == "title":
+        elif path in ("title", "answer"):
             check_no_placeholders(text, path, findings)
 
 
@@ -37,6 +37,7 @@ def _written(text: Text) -> set[str]:
 def texts_in(definition: Definition) -> Iterator[tuple[str, Text, bool]]:
     """Every text with its path, and whether it is required."""
     yield "title", definition.title or {}, False
+    yield "answer", definition.answer or {}, False
     for index, template in enumerate(definition.response_templates):
         yield f"response_templates.{index}.text", template.text, True
     for index, rule in enumerate(definition.escalation_rules):

@@ -1,13 +1,22 @@
-"""The `local` classifier: a message's sentiment and urgency."""
+"""The `local` classifier: a message's sentiment and urgency.
 
-from skills.services.classifying.by_words import read
-from skills.services.classifying.readers import reads_classification
+A rule may hand over whoever is negative or urgent, so a calm report of a problem is neither.
+"""
+
+from skills.services.classifying import by_meaning, by_words
+from skills.services.classifying.readers import VALUES, reads_classification
 from skills.services.matcher.meaning.encoder import Encoder
 
-__all__ = ["classify_locally", "reads_classification"]
+__all__ = ["VALUES", "classify_locally", "reads_classification"]
+
+_BEYOND_DOUBT = 2
 
 
 def classify_locally(text: str, encoder: Encoder | None) -> dict[str, str]:
-    tone = read(text)
-    sentiment = "negative" if tone.score <= -1 else "positive" if tone.score >= 1 else "neutral"
+    tone = by_words.read(text)
+    score = tone.score
+    # To a model, a calm report of a fault sounds much like a complaint.
+    if encoder and not tone.is_matter_of_fact and abs(score) < _BEYOND_DOUBT:
+        score += by_meaning.leaning(text, encoder)
+    sentiment = "negative" if score <= -1 else "positive" if score >= 1 else "neutral"
     return {"sentiment": sentiment, "urgency": "high" if tone.is_urgent else "normal"}

@@ -25,7 +25,7 @@ _IN_A_REQUEST = 0.45
 @dataclass(frozen=True)
 class Tone:
     score: float  # -1 or less is negative, and 1 or more positive
-    is_request: bool
+    is_matter_of_fact: bool  # it asks for something, or names a fault and judges nothing
     is_urgent: bool
 
 
@@ -46,8 +46,10 @@ def read(text: str) -> Tone:
     is_urgent, is_request = bool(sums.pop("urgent")), "requests" in kinds
     anger, faults = sums.pop("angry"), max(sums.pop("fault"), _MOST_FAULTS)
     opinion = (sum(sums.values()) + faults) * (_IN_A_REQUEST if is_request else 1)
+    is_report = bool(faults) and not any(sums.values())
     # Praise beside anger is mostly sarcasm.
-    return Tone(anger + (min(opinion, 0.5) if anger else opinion), is_request, is_urgent)
+    score = anger + (min(opinion, 0.5) if anger else opinion)
+    return Tone(score, is_request or is_report, is_urgent)
 
 
 def _terms(kinds: list[str | None]) -> Iterator[_Term]:

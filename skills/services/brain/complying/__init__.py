@@ -21,6 +21,7 @@ def reasons_to_refuse(
     region: str | None,
 ) -> list[str]:
     """Sentences for the model and for operators. There are none if the draft may be sent."""
+    draft = draft.encode(errors="replace").decode()  # RE2 cannot take half a character
     text = readable(draft)
     given, given_or_said = Material(sources), Material([*sources, *customer_texts])
     prose = links.without_addresses(text)

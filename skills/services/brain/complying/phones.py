@@ -52,10 +52,10 @@ def _is_phone(found: re.Match[str], region: str | None) -> bool:
 
 
 def _is_valid(written: str, region: str | None) -> bool:
-    """Bare digits are more often an order's, unless they are many."""
+    """Bare digits are more often an order's, unless they begin as a dialled number does."""
     import phonenumbers  # slow to load
 
-    if written.isdecimal() and len(written) < 10:
+    if written.isdecimal() and (len(written) < 10 or (len(written) == 10 and written[0] != "0")):
         return False
     try:
         return phonenumbers.is_valid_number(phonenumbers.parse(written, region))

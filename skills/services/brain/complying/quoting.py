@@ -21,7 +21,9 @@ _WORD = regex.compile(r"\p{Han}|[\w--\p{Han}]+", regex.V1)
 _SENTENCE_END = re.compile(r"[.!?؟](?=\s|$)|[。\n]|(?<=[\u4e00-\u9fff])[!?]")
 _CLAUSE_END = re.compile(rf"{_SENTENCE_END.pattern}|[:;؛\"“”«»「」]")
 _HEADING = re.compile(r"^(?:#+ [A-Z]{4,}:|[A-Z]{2,}(?: [A-Z]{2,})+\b|[A-Z]{4,}:)")
-_RENDERED_HEADING = re.compile(r"\bSKILL: |^\W{0,6}(?:Red lines|Response templates):", re.MULTILINE)
+_RENDERED_HEADING = re.compile(
+    r"\bSKILL: |^\W{0,6}(?:Red lines|Response templates|Standard answer):", re.MULTILINE
+)
 _DIRECTIVE = r"[\W\d]*+{{directives}}" + END
 _FOR_CUSTOMERS = START + "{{said_to_customers}}" + END
 

@@ -1,0 +1,46 @@
+"""Compares a message with the sentences of `examples.toml`."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from skills.services.matcher.meaning.encoder import Encoder, can_read
+from skills.services.text.scripts import prose
+
+if TYPE_CHECKING:
+    from skills.services.matcher.meaning.encoder import Floats
+
+# Chosen with benchmarks/sentiment.py, so that few calm messages become negative.
+_FEWEST_WORDS = 7  # the vector of a shorter message tells its subject, and little of its tone
+_LEAD = 0.02  # in cosine, over the neutral sentences
+_WEIGHT = 16
+
+# By the model's id and the sentiment: every specialist of a worker shares them.
+_vectors: dict[tuple[str, str], list["Floats"]] = {}
+
+
+def leaning(text: str, encoder: Encoder) -> float:
+    """On the scale of the words' score. It is 0 unless the message sounds like an opinion."""
+    # A single character is half a word, as in Chinese.
+    words = sum(min(len(word), 2) for word in prose(text)) / 2
+    if words < _FEWEST_WORDS or not can_read(encoder, text):
+        return 0
+    vector = encoder.encode(text)
+    negative, neutral, positive = (
+        fmean(float(each @ vector) for each in _vectors_of(sentiment, encoder))
+        for sentiment in ("negative", "neutral", "positive")
+    )
+    return _WEIGHT * (positive - negative) if max(negative, positive) - neutral > _LEAD else 0
+
+
+def _vectors_of(sentiment: str, encoder: Encoder) -> list["Floats"]:
+    if (key := (encoder.id, sentiment)) not in _vectors:
+        _vectors[key] = [encoder.encode(example) for example in _examples()[sentiment]]
+    return _vectors[key]
+
+
+@cache
+def _examples() -> dict[str, list[str]]:
+    return tomllib.loads((files(__package__) / "examples.toml").read_text(encoding="utf-8"))
