@@ -14,6 +14,7 @@ from skills.admin.model_download import download_of
 from skills.catalog.live import catalog_of
 from skills.language_models.troubles import troubles_of
 from skills.models import Specialist
+from skills.services.checks.classification import classification_warnings
 from skills.services.checks.languages import language_warnings
 
 register = template.Library()
@@ -53,8 +54,9 @@ def model_troubles(context: Context, specialist: Specialist) -> dict[str, Any]:
 
 @register.inclusion_tag("skills/parts/language_warnings.html", takes_context=True)
 def unknown_languages(context: Context) -> dict[str, Any]:
-    """A warning for each of the specialist's languages that the engine has no words in."""
-    return {"warnings": language_warnings(catalog_of(context["view"].specialist).settings)}
+    """Of languages that the engine has no words in, and of rules that it cannot make fire."""
+    settings = catalog_of(context["view"].specialist).settings
+    return {"warnings": [*language_warnings(settings), *classification_warnings(settings)]}
 
 
 @register.simple_tag

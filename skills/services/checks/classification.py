@@ -38,8 +38,8 @@ def _in_conditions(conditions: Sequence[Condition], owner: str, root: str) -> It
                 for value in _never_found(condition, VALUES[key])[:1]:
                     yield Problem(
                         f"{owner}.conditions.{index}.value",
-                        f"The {key} is one of {', '.join(VALUES[key])}. It is never "
-                        f"{to_json(value)}, unless your own classifier sends that.",
+                        f"A condition looks for the {key} {to_json(value)}, which only your own "
+                        f"classifier could send. The engine finds: {', '.join(VALUES[key])}.",
                     )
 
 

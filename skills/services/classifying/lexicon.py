@@ -33,10 +33,12 @@ class Lexicon:
         self._stems = {stem for _, entry in entries for stem in re.findall(r"(\w+)\*", entry)}
         self._stem_starts = {stem[:_SHORTEST_STEM] for stem in self._stems}
         spelt = [(kind, _TOKEN.findall(entry.replace("*", ""))) for kind, entry in entries]
-        self._words = {
-            word for _, words in spelt for word in words if len(words) == 1 or not self._stem(word)
-        }
-        self._kinds = {tuple(map(self._listed_as, words)): kind for kind, words in spelt}
+        self._words = {word for _, words in spelt for word in words}
+        self._kinds = {tuple(words): kind for kind, words in spelt}
+        # A word that is spelt out in a phrase still means, alone, what its stem does.
+        for word in self._words:
+            if kind := self._kinds.get((self._stem(word) or "",)):
+                self._kinds.setdefault((word,), kind)
         self._longest: dict[str, int] = {}
         for phrase in sorted(self._kinds, key=len):
             self._longest[phrase[0]] = len(phrase)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -13,25 +14,28 @@ from skills.services.brain.complying.words import tables
 
 # Chinese and Arabic words touch an address with no space between.
 _LETTER = r"[\p{L}\p{N}--\p{Han}--\p{scx=Arabic}--\p{scx=Hiragana}--\p{scx=Katakana}]"
-_HOST = rf"(?:[{_LETTER}-]++\.)+{_LETTER}{{2,}}+"
+# Repeated groups are bounded, as their time grows faster than their length.
+_HOST = rf"(?:[{_LETTER}-]++\.){{1,20}}{_LETTER}{{2,}}+"
 _IN_LINK = r"[^\s<>\"`|()\]\p{Han}。、「」【】《》“”«»،؛؟—…]"
 _REST = (
-    rf"(?:(?![,;:!?]\p{{Han}})(?:[=#]\p{{Han}}++|{_IN_LINK})|\({_IN_LINK}{{0,200}}+\)|\](?!\())*+"
+    rf"(?:(?![,;:!?]\p{{Han}})(?:[=#]\p{{Han}}++|{_IN_LINK})|\({_IN_LINK}{{0,200}}+\)|\](?!\())"
+    r"{0,2000}+"
 )
 _EMAIL = rf"(?<![{_LETTER}_.%+-])[{_LETTER}_.%+-]++(?:'{_LETTER}++)?@{_HOST}"
 _ADDRESS = regex.compile(
     rf"""
-      (?: \]\(\ *+<? | \b(?:href|src)=["']? ) (?!tel:|mailto:[^\s?)"']*+[)"'])
-      (?P<link> (?:[^\s<>"'()]|\([^\s()]{{0,200}}+\))++ ) (?=[)>"']|\ +["')])
+      (?: \]\(<? | \b(?:href|src)=["']? ) (?!tel:|mailto:[^\s?)"']*+[)"'])
+      (?P<link> (?:[^\s<>"'()]|\([^\s()]{{0,200}}+\)){{1,2000}}+ ) (?=[)>"']|\ +["')])
     | (?P<link> (?: (?<![a-z])[a-z]{{2,20}}+:// | (?<![\w:/])//(?={_HOST}) | (?<!{_LETTER})www\.
                   | \b(?:javascript:(?=\S)|data:(?=\w++/)) ) {_REST} )
     | (?P<email> {_EMAIL} ) (?P<link> \?\w++={_REST} )?
     | (?<![{_LETTER}-]) (?P<bare> (?P<host>(?>{_HOST})|(?:\d{{1,3}}\.){{3}}\d)
       (?::\d++)? (?:(?:/|[?\#](?=\w++=)){_REST})? )
-    | (?:[{_LETTER}-]++\.?)++
+    | (?:[{_LETTER}-]++\.?){{1,20}}+
     """,
     regex.V1 | regex.VERBOSE | regex.IGNORECASE,
 )
+_WORD = r"\S{1,2000}"  # a longer one is read in pieces, which keeps the time linear
 # Only a word with one of these marks can hold an address, and few do.
 _MAY_HOLD_ONE = re.compile(r"\.[^\s.]|:[/a-z]|\]\(|=")
 _PARTS = re.compile(r"(?:https?:)?(?://)?(?:www\.)?([^/?#]*)([^?#]*)(.*)", re.IGNORECASE)
@@ -61,7 +65,8 @@ def unknown_links(draft: str, material: Material) -> Iterator[str]:
 
 def unknown_emails(draft: str, material: Material) -> Iterator[str]:
     if "@" in draft and (emails := _found("email", draft)):
-        known = {each.lower() for each in _found("email", material.text)}
+        words = (word for word in material.text.split() if "@" in word)
+        known = {each.lower() for each in _found("email", " ".join(words))}
         yield from (email for email in emails if email.lower() not in known)
 
 
@@ -71,13 +76,13 @@ def without_addresses(text: str) -> str:
     def blanked(found: regex.Match[str]) -> str:
         return " " if any(_addresses(found)) else found[0]
 
-    words = re.split(r"(\s+)", text)
+    words = re.findall(rf"{_WORD}|\s+", text)
     return "".join(_ADDRESS.sub(blanked, w) if _MAY_HOLD_ONE.search(w) else w for w in words)
 
 
 def _found(kind: str, text: str) -> list[str]:
-    words = " ".join(filter(_MAY_HOLD_ONE.search, text.split()))
-    addresses = (each for found in _ADDRESS.finditer(words) for each in _addresses(found))
+    words = (w for w in re.findall(_WORD, text) if not w.isalnum() and _MAY_HOLD_ONE.search(w))
+    addresses = chain.from_iterable(map(_addresses, chain(*map(_ADDRESS.finditer, words))))
     return [address.text for address in addresses if address.kind == kind]
 
 

@@ -23,7 +23,8 @@ SENTIMENTS = {
         "والخدمة سيئة جدًا", "مش كويس", "太讓人失望了", "我不满意", "estoy harta", "je suis déçue",
     ],
     "positive": [
-        "very helpful", "no problems at all", "❤️", "خدمة ممتازة", "很满意", "me encanta", "c'est parfait",
+        "very helpful", "no problems at all", "❤️", "خدمة ممتازة", "很满意",
+        "me encanta", "c'est parfait",
     ],
 }  # fmt: skip
 URGENCIES = {
@@ -43,7 +44,7 @@ def test_by_words(key, texts):
 
 def test_meaning_finds_an_opinion_that_has_no_listed_word_and_leaves_a_report():
     encoder = OnnxEncoder(folder_of("multilingual"))
-    opinion = "Your staff treated us like dirt from start to finish"
+    opinion = "Your staff were cold and acted as though we were not there"
     assert classify_locally(opinion, None)["sentiment"] == "neutral"
     assert classify_locally(opinion, encoder)["sentiment"] == "negative"
     for report in (
