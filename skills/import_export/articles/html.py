@@ -15,18 +15,17 @@ from skills.import_export.skill_set import File
 from skills.services.errors import Invalid, Problem
 from skills.services.text.language import canonical_tag
 
-_NOT_TEXT = (
-    "head, title, script, style, noscript, template, iframe, object, svg, canvas, img, video, "
-    "audio, input, select, textarea, dialog, a.headerlink"
-)
-_FURNITURE = (
-    "nav, footer, [role=navigation], [role=banner], [role=contentinfo], [role=search], "
-    "[role=dialog], [role=menu], [role=menubar], [role=complementary]"
-)
+_SKIPPED_TAGS = {
+    "head", "title", "script", "style", "noscript", "template", "iframe", "object", "svg", "canvas",
+    "img", "video", "audio", "input", "select", "textarea", "dialog", "nav", "footer",
+}  # fmt: skip
+_SKIPPED_ROLES = {
+    "navigation", "banner", "contentinfo", "search", "dialog", "menu", "menubar", "complementary",
+}  # fmt: skip
 # Older pages say the same in an id or a class.
 _FURNITURE_NAME = re.compile(
     r"(?:(?:site|page|main|top)[-_]?)?(?:nav|navbar|navigation|menu|footer|sidebar|breadcrumbs?)"
-    r"|cookies?[-_](?:banner|bar|notice|consent)|skip[-_]link",
+    r"|cookies?[-_](?:banner|bar|notice|consent)|skip[-_]link|headerlink",
     re.IGNORECASE,
 )
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -49,17 +48,18 @@ def parse_html(file: File) -> Document:
     base = _attribute(page, "base", "href")
     canonical = _attribute(page, "link[rel~=canonical i]", "href")
     url = _absolute(base, canonical or _attribute(page, 'meta[property="og:url"]', "content"))
-    page_title = page.title.get_text() if page.title else ""
-    content = _content(page)
-    for link in content.select("a[href]"):
+    page_title = " ".join(page.title.get_text().split()) if page.title else ""
+    content = _content(page, page_title)
+    for link in content.find_all("a", href=True):
         link.attrs = {"href": _absolute(urljoin(url, base), str(link["href"]))}
         if not link["href"]:
             link.unwrap()
     text = re.sub(r"\n{3,}", "\n\n", _CONVERTER.convert_soup(content)).strip()
     # A page's <title> often has the site's name in it, so its first heading is better.
     document = titled(text)
-    if not document.title or (page_title and not content.h1):
-        document = titled(text, " ".join(page_title.split()))
+    has_sections = not content.h1 and len(content.find_all("h2")) > 1
+    if not document.title or (page_title and has_sections):
+        document = titled(text, page_title)
     document.url = url if url.startswith("http") else ""
     with suppress(ValueError):
         document.language = canonical_tag(_attribute(page, "html", "lang"))
@@ -78,16 +78,19 @@ def _decoded(file: File, warnings: list[Problem]) -> str:
     return decode_csv(file, warnings)
 
 
-def _content(page: BeautifulSoup) -> Tag:
-    _remove(page.select(_NOT_TEXT))
-    _remove(page.select(_FURNITURE))
+def _content(page: BeautifulSoup, page_title: str) -> Tag:
+    _remove(page.find_all(lambda t: t.name in _SKIPPED_TAGS or t.get("role") in _SKIPPED_ROLES))
     main = page.select_one("main:not([hidden]), [role=main]")
-    articles = (main or page).select("article")
+    articles = (main or page).find_all("article")
     is_one_article = len(articles) == 1 and articles[0].h1
     content = articles[0] if is_one_article else main or page.body or page
     if content.name == "body":
         _remove(
-            [tag for tag in content.select("header, aside, #header") if _is_the_sites(tag, content)]
+            [
+                tag
+                for tag in content.select("header, aside, #header")
+                if _is_the_sites(tag, content, page_title)
+            ]
         )
     _remove([tag for tag in content.find_all(True) if _is_named_furniture(tag)])
     # The answers of an FAQ are often folded away under their questions, which say so.
@@ -96,9 +99,9 @@ def _content(page: BeautifulSoup) -> Tag:
     for question in content.select("summary, dt, button[aria-controls], button[aria-expanded]"):
         is_heading = question.find(_HEADINGS) or question.find_parent(_HEADINGS)
         question.name = "span" if is_heading else "h3"
-    for answer in content.select("dd"):
+    for answer in content.find_all("dd"):
         answer.name = "div"
-    _remove([button for button in content.select("button") if not button.find_parent(_HEADINGS)])
+    _remove([button for button in content.find_all("button") if not button.find_parent(_HEADINGS)])
     for table in content.select("table:has(h1, h2, h3, table)"):  # it only lays the page out
         cells = table.select("tr, td, th")
         for tag in [table, *(cell for cell in cells if cell.find_parent("table") is table)]:
@@ -106,9 +109,11 @@ def _content(page: BeautifulSoup) -> Tag:
     return content
 
 
-def _is_the_sites(tag: Tag, body: Tag) -> bool:
+def _is_the_sites(tag: Tag, body: Tag, page_title: str) -> bool:
     """A header or an aside, unless it is in an article or has the page's only main heading."""
-    has_title = tag.h1 is not None and len(body.select("h1")) == 1
+    heading = " ".join(tag.h1.get_text().split()) if tag.h1 else ""
+    names_the_site = heading != page_title and page_title.endswith(heading)  # "Returns | Acme"
+    has_title = heading and not names_the_site and len(body.find_all("h1", limit=2)) == 1
     return not has_title and not tag.find_parent(["article", "section"])
 
 

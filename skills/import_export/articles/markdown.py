@@ -74,8 +74,9 @@ def _text(file: File, warnings: list[Problem]) -> str:
     too_long = f"This is longer than the limit of {limits.ARTICLE_CHARS:,} characters. Split it."
     if len(file.data) > (limits.ARTICLE_CHARS + 1) * _BYTES_PER_CHAR:
         raise Invalid.at(file.name, too_long)
-    text = decode_csv(file, warnings).strip("\0\x1a")
-    if _CONTROL.search(text) or text.startswith(("%PDF-", "{\\rtf")):
+    text = decode_csv(file, warnings).rstrip("\0\x1a")
+    is_binary = len(_CONTROL.findall(text)) > 2 + len(text) / 100
+    if is_binary or text.startswith(("%PDF-", "{\\rtf")):
         raise Invalid.at(file.name, "This is not plain text. Save it as text, in UTF-8.")
     if len(text := tidy(text)) > limits.ARTICLE_CHARS:
         raise Invalid.at(file.name, too_long)

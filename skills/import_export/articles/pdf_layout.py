@@ -18,6 +18,7 @@ _HEADING_CHARS = 200
 _FULL_LINE = 0.7  # of a paragraph's width; a shorter line was ended on purpose
 _NARROWEST_COLUMN = 14  # in font sizes
 _CELL_GAP = 2.5
+_WRAP = "\0"  # marks where a line ended in a hyphen
 _BULLET = re.compile(r"^[•●○◦▪■‣\uf0b7\uf0a7]\s*")
 _ITEM = re.compile(r"(?:-|\d{1,2}[.)])\s")
 _SENTENCE_END = re.compile(r"[.!?:。！？：؟][\"”’)]?$")
@@ -58,12 +59,24 @@ def markdown_of(pages: list[Page]) -> str:
         return line.size if stands_out and len(text) <= _HEADING_CHARS else 0
 
     sizes = sorted({rank(*block) for block in blocks}, reverse=True)
-    return "\n\n".join(
+    markdown = "\n\n".join(
         f"{'#' * min(sizes.index(size) + 1, 6)} {' '.join(text.split())}"
         if (size := rank(line, text))
         else re.sub(r"(?m)^(?=#+ )", r"\\", text)
         for line, text in blocks
     )
+    return _dehyphenated(markdown)
+
+
+def _dehyphenated(text: str) -> str:
+    """A hyphen at a line's end goes only if the text has the word without it elsewhere."""
+    words = set(re.findall(r"\w+", text.lower()))
+
+    def rejoin(found: re.Match[str]) -> str:
+        whole = found[1] + found[2]
+        return whole if whole.isalpha() and whole.lower() in words else found[0]
+
+    return re.sub(rf"\b(\w++)-{_WRAP}(\w+)", rejoin, text).replace(_WRAP, "")
 
 
 def _lines(page: Page, number: int) -> Iterator[_Line]:
@@ -89,9 +102,9 @@ def _without_running_heads(lines: list[_Line], body: float, pages: int) -> list[
     """Those in the margin of most pages, in the same words but for the page's number."""
 
     def wording(line: _Line) -> tuple[int, str] | None:
-        if not line.in_margin or line.size > body:
-            return None
         text = "".join(glyph.text for glyph in line.glyphs)
+        if line.size > body or not (line.in_margin or text.strip() == str(line.page + 1)):
+            return None
         return round(line.baseline), re.sub(rf"(?<!\d){line.page + 1}(?!\d)|{pages}\s*$", "", text)
 
     counts = Counter(filter(None, map(wording, lines)))
@@ -129,7 +142,9 @@ def _text(lines: list[_Line]) -> str:
     for line, (before, text) in zip(lines, pairwise(texts), strict=False):
         if line.width < full or line.is_table_row or _ITEM.match(text):
             parts.append("\n")
-        elif not (_UNSPACED.search(before[-1:] + text[:1]) or re.search(r"\S[-\xad]$", before)):
+        elif re.search(r"\S[-\xad]$", before):
+            parts.append(_WRAP)
+        elif not _UNSPACED.search(before[-1:] + text[:1]):
             parts.append(" ")
         parts.append(text)
     return "".join(parts).replace("\xad", "")

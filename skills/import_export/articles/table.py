@@ -1,6 +1,7 @@
 """A table of questions and answers: CSV, TSV or xlsx. Each row is an article."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from skills.import_export.articles.columns import (
@@ -27,9 +28,7 @@ from skills.services import limits
 from skills.services.errors import Invalid, Problem
 
 _NO_COLUMNS = 'No questions and answers were found. Name the columns "question" and "answer".'
-_NO_HEADER = (
-    "There is no header, so the first column was read as questions, and the second as answers."
-)
+_NO_HEADER = "There is no header, so column {} was read as questions, and column {} as answers."
 _NO_HEADER_ROW = TableRow(0, {})
 _BETWEEN_QUESTIONS = re.compile(r"[\n|;；؛]")
 _NAME = re.compile(r"[^\W\d]{1,4}|[A-Za-zÀ-ž\u0400-\u04ff\u0621-\u064a_]+(?: \w+)?")
@@ -107,6 +106,9 @@ def _unnamed_columns(rows: list[TableRow], source: str, warnings: list[Problem])
     title, text, *others = sorted({column for row in full for column in row.cells})
     if not any(character.isalpha() for row in full for character in row.cells.get(title, "")):
         raise Invalid.at(source, _NO_COLUMNS)
+    asked = Counter(c for row in full for c, cell in row.cells.items() if cell[-1] in "?؟？")
+    if asked[text] > max(asked[title], len(full) / 2):
+        title, text = text, title
     url = others[0] if others else -1
     for row in rows:
         if row.cells.keys() & others[1:] or not row.cells.get(url, "http").startswith("http"):
@@ -115,7 +117,7 @@ def _unnamed_columns(rows: list[TableRow], source: str, warnings: list[Problem])
                 "This row has more cells than a question and its answer. Put quotes around a text "
                 "that was split, or name the columns in the first row.",
             )
-    warnings.append(Problem(source, _NO_HEADER))
+    warnings.append(Problem(source, _NO_HEADER.format(title + 1, text + 1)))
     return Columns(title, text, url)
 
 

@@ -91,6 +91,19 @@ def test_a_pages_encoding(declared, encoding, text):
     assert specs("a.htm", page) == [{"title": "T", "text": text}]
 
 
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<title>Acme</title><h2>Returns</h2>Free.",
+        "<title>Acme</title><header><h1>Returns</h1></header>Free.",
+        "<title>Returns | Acme</title><header><h1>Acme</h1></header><h2>Returns</h2>Free.",
+        "<h1>Acme</h1><main><header><h1>Returns</h1></header>Free.</main>",
+    ],
+)
+def test_a_page_is_not_named_after_its_site(page):
+    assert specs("a.html", page) == [{"title": "Returns", "text": "Free."}]
+
+
 def test_a_zip_of_folders():
     files = {
         "help/returns/index.md": BODY,

@@ -50,6 +50,16 @@ def test_chinese_lines_join_without_a_space():
     assert text_of(line("退货" * 20, 700) + line("三⼗天。", 688)) == "退货" * 20 + "三十天。"
 
 
+def test_a_word_that_was_split_is_joined_and_a_real_hyphen_stays():
+    rows = [
+        "Every delivery is tracked, and each de-",
+        "livery of a gift is strictly non-",
+        "refundable.",
+    ]
+    page = "".join(line(row, 700 - 12 * number) for number, row in enumerate(rows))
+    assert text_of(page).endswith("each delivery of a gift is strictly non-refundable.")
+
+
 def test_a_page_that_is_only_a_picture_is_named():
     assert "only pictures (1)" in warnings("a.pdf", pdf(PICTURE, WORDS))
     assert text_of(PICTURE + line("A scan with its recognised text. " * 2, 700)).startswith(

@@ -30,6 +30,7 @@ def test_the_usual_headers_or_none(header):
     [
         'answer,question\n"Yes, daily.","Do you ship, too?"\nAt nine.,When?',
         '"Do you ship, too?","Yes, daily."\nWhen?,At nine.',
+        "Yes, daily.;Do you ship, too?\nAt nine.;When?",
         "Do you ship, too?;Yes, daily.\nWhen?;At nine.",
     ],
 )
