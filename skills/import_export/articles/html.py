@@ -16,7 +16,7 @@ from skills.services.errors import Invalid, Problem
 from skills.services.text.language import canonical_tag
 
 _SKIPPED_TAGS = {
-    "head", "title", "script", "style", "noscript", "template", "iframe", "object", "svg", "canvas",
+    "title", "script", "style", "noscript", "template", "iframe", "object", "svg", "canvas",
     "img", "video", "audio", "input", "select", "textarea", "dialog", "nav", "footer",
 }  # fmt: skip
 _SKIPPED_ROLES = {
@@ -83,8 +83,9 @@ def _content(page: BeautifulSoup, page_title: str) -> Tag:
     main = page.select_one("main:not([hidden]), [role=main]")
     articles = (main or page).find_all("article")
     is_one_article = len(articles) == 1 and articles[0].h1
-    content = articles[0] if is_one_article else main or page.body or page
-    if content.name == "body":
+    # Not the <body>: where a page has no such tag, lxml may leave its content in the <head>.
+    content = articles[0] if is_one_article else main or page
+    if content is page:
         _remove(
             [
                 tag
@@ -109,11 +110,11 @@ def _content(page: BeautifulSoup, page_title: str) -> Tag:
     return content
 
 
-def _is_the_sites(tag: Tag, body: Tag, page_title: str) -> bool:
+def _is_the_sites(tag: Tag, page: Tag, page_title: str) -> bool:
     """A header or an aside, unless it is in an article or has the page's only main heading."""
     heading = " ".join(tag.h1.get_text().split()) if tag.h1 else ""
     names_the_site = heading != page_title and page_title.endswith(heading)  # "Returns | Acme"
-    has_title = heading and not names_the_site and len(body.find_all("h1", limit=2)) == 1
+    has_title = heading and not names_the_site and len(page.find_all("h1", limit=2)) == 1
     return not has_title and not tag.find_parent(["article", "section"])
 
 

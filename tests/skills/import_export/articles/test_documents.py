@@ -97,6 +97,7 @@ def test_a_pages_encoding(declared, encoding, text):
         "<title>Acme</title><h2>Returns</h2>Free.",
         "<title>Acme</title><header><h1>Returns</h1></header>Free.",
         "<title>Returns | Acme</title><header><h1>Acme</h1></header><h2>Returns</h2>Free.",
+        "<title>Acme</title><article><h1>Returns</h1>Free.</article>",
         "<h1>Acme</h1><main><header><h1>Returns</h1></header>Free.</main>",
     ],
 )
