@@ -25,6 +25,7 @@ from skillengine.example_shop.loader import SPECIALIST, add_shop
 from skills.models import Specialist
 from tests.api_client import Api
 from tests.definitions import guidance
+from tests.skills.import_export.articles.files import line, pdf
 
 IS_LONG = "EXAMPLES" in os.environ
 EXAMPLES = int(os.environ.get("EXAMPLES", 3))  # valid ones for each operation, and as many invalid
@@ -75,6 +76,7 @@ def document(shop, source_ref):
     test = shop.ok("post", "tests/", {"name": "Greeting", "turns": [{"text": "hello"}]})
     *_, turn = (shop.say(text, "done") for text in ("zebras", "where is my order?", "12345678"))
     shop.say("I want to return an item", "waiting")
+    article = shop.ok("post", "articles/", {"title": "Hours", "text": "We open at nine."})
     in_paths = {
         "{org}": "demo",
         "{specialist}": SPECIALIST,
@@ -83,6 +85,7 @@ def document(shop, source_ref):
         "{name}": "spare",
         "{test}": test["id"],
         "{source_ref}": source_ref,
+        "articles/{article}": f"articles/{article['id']}",
         "executions/{id}": f"executions/{turn['execution']['id']}",
         "turns/{id}": f"turns/{turn['id']}",
     }
@@ -154,9 +157,13 @@ def sound_case(operation, source_ref):
     """A request that must succeed, since a few generated ones may all be refused."""
     skill = {"slug": "new", "definition": guidance("new")}
     test = {"name": "New", "turns": [{"text": "hello"}]}
+    article = {"title": "New", "text": "Hello."}
     name = operation.definition.raw["operationId"]
     if name == "import_skills":
         file = json.dumps({"format": 1, "skills": [skill]}).encode()
+        return operation.Case(body={"file": file}, media_type="multipart/form-data")
+    if name == "import_articles":
+        file = pdf(line("We open at nine.", 700))  # which Schemathesis names by its type
         return operation.Case(body={"file": file}, media_type="multipart/form-data")
     if not operation.body:
         return operation.Case(query={"skill": "return-item"} if name == "explain_turn" else {})
@@ -165,6 +172,7 @@ def sound_case(operation, source_ref):
         "abandon": {"thread": "waiting"},
         "call_tool": {"name": "spare", "source_refs": [source_ref]},
         "check_reply": {"text": "It costs 0.", "source_refs": [source_ref]},
+        "create_article": article,
         "create_model": {"name": "new", "provider": "anthropic", "model": "small"},
         "create_skill": skill,
         "create_specialist": {"slug": "new"},
@@ -172,8 +180,10 @@ def sound_case(operation, source_ref):
         "create_tool": {"name": "new", "function": "example_shop.order_lookup"},
         "erase": {"thread": "done"},
         "evaluate": {"text": "hello"},
+        "replace_article": article,
         "replace_test": test,
         "save_draft": {"definition": skill["definition"]},
+        "search_articles": {"text": "hello"},
         "start": {"thread": "new", "skill": "return-item"},
         "take_turn": {"thread": "new", "text": "hello"},
         "toggle_skill": {"enabled": False},

@@ -28,6 +28,7 @@ ENDINGS = (*_DOCUMENTS, *_TABLES, ".zip")
 
 _KINDS = "Articles are read from Markdown, text, HTML, PDF, CSV, TSV and xlsx, or a zip of these."
 _ADVICE = {
+    "": "The ending of a file's name, such as .md, tells its type.",
     **dict.fromkeys((".doc", ".docx", ".odt", ".rtf", ".pages"), "Save it as HTML or PDF."),
     **dict.fromkeys((".xls", ".ods", ".numbers"), "Save it as xlsx or CSV."),
     **dict.fromkeys((".json", ".yaml", ".yml"), "An export is imported together with skills."),
