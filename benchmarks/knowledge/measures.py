@@ -97,12 +97,12 @@ def report_costs(bench: Bench, faq: Faq) -> None:
 def _shuffled(faq: Faq, size: int) -> dict[str, dict[str, str]]:
     """Articles of one passage each, all different, made of the FAQ's titles and sentences."""
     chance, originals = random.Random(size), list(faq.articles.values())
-    sentences = [s[:250] for each in originals for s in re.split(r"(?<=\.) |\n+", each["text"])]
+    sentences = [s[:100] for each in originals for s in re.split(r"(?<=\.) |\n+", each["text"])]
     sentences = [sentence for sentence in sentences if not sentence.startswith("#")]
     return {
         str(number): {
-            "title": f"{chance.choice(originals)['title']} ({number})",
-            "text": " ".join(chance.sample(sentences, 4)),
+            "title": chance.choice(originals)["title"],
+            "text": " ".join([*chance.sample(sentences, 2), f"({number})"]),
         }
         for number in range(size)
     }
