@@ -102,3 +102,12 @@ def test_catalogs_have_knowledge_only_with_enabled_articles(use_model, specialis
         specialist.refresh_from_db()
         for catalog in (catalog_of(specialist), as_if_published(specialist, {}, timezone.now())):
             assert (bool(catalog.knowledge), bool(catalog.encoder)) == (enabled, enabled)
+
+
+@pytest.mark.parametrize(
+    "article", [{"title": "🙂", "text": "…"}, {"title": "Is it?", "text": "It is."}]
+)
+def test_an_article_without_a_subject_is_indexed(model, api, specialist, article):
+    save(specialist, [article])
+    assert not specialist.jobs.exists()
+    assert found(api, "how long does a parcel take") == []
