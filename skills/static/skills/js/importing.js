@@ -34,6 +34,11 @@ form.addEventListener("change", ({ target }) => {
   if (files.length) htmx.trigger(form, "preview");
 });
 
+// A small import can end between two clicks, and the second would replace its result.
+form.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
+});
+
 form.addEventListener("htmx:configRequest", ({ detail: { formData, triggeringEvent } }) => {
   formData.delete("file");
   for (const file of files) formData.append("file", file);
