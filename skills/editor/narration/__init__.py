@@ -33,7 +33,7 @@ def narrate(
             step = quoted((step_names or {}).get(run_id, {}).get(step_id) or step_id)
             lines += routing.lines(event, move) + runs.lines(event)
             lines += steps.lines(event, step) + conversation.lines(event, step)
-            lines += brain.lines(event)
+            lines += brain.lack_of_answers(event, happened) + brain.lines(event)
     return lines
 
 

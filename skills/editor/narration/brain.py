@@ -64,6 +64,19 @@ def lines(event: Event) -> list[Line]:
     return []
 
 
+def lack_of_answers(event: Event, happened: list[Event]) -> list[Line]:
+    """Why guidance that matched did not give a plain reply."""
+    if not (isinstance(event, events.Replied) and event.by in ("article", "not_sure")):
+        return []
+    given = (each.rendered for each in happened if isinstance(each, events.GuidanceGiven))
+    is_carried = any(isinstance(each, events.GuidanceCarried) for each in happened)
+    if is_carried or not (slugs := next(given, None)):
+        return []
+    return [
+        told("guidance", "There is no answer for customers in {}.", quoted(*slugs), tone="warn")
+    ]
+
+
 def _search(event: events.ArticlesSearched) -> Line:
     if not event.results:
         titles = [each.title for each in event.near_misses]

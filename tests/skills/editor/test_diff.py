@@ -132,3 +132,9 @@ def test_the_fields_of_conversations_are_worded():
         ],
     }
     assert place_of("steps.0.input_validation.max", new) == "Step 1, “at” › Latest"
+
+
+def test_an_answer_changes_by_its_language():
+    old, new = (guidance("a", answer={"en": f"We open at {hour}"}) for hour in ("nine", "ten"))
+    changed = "Answer for customers › English: We open at [-nine][+ten]"
+    assert diff(old, new) == {"Guidance": [changed]}

@@ -230,6 +230,7 @@ def test_a_rule_that_a_move_fired_says_so_in_words():
 def test_a_failed_call_is_told_once_and_a_prompt_only_if_a_model_got_it():
     given, plainly = e.GuidanceGiven(rendered=["a"], over_budget=[]), e.Replied(by="answer")
     assert words(given, plainly) == "Replied with the skill's answer."
+    assert words(given, e.Replied(by="article")).startswith("There is no answer for customers in")
     failed = e.ModelCalled(purpose="generate", attempts=[], error="Down.")
     told = words(given, failed, e.Degraded(cause="Down."), plainly)
     assert told.startswith("Gave the assistant")
