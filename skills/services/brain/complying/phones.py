@@ -71,7 +71,7 @@ class _Known:
 
         self._country = str(country_code_for_region(region)) if region else None
         self._whole: set[str] = set()
-        for written in _DIGITS.findall(text):
+        for written in (each for each in _DIGITS.findall(text) if len(each) >= _SHORTEST_HOTLINE):
             groups = written.split()
             for start in range(len(groups)):
                 self._whole.update(digits for digits, _ in _beginnings(groups[start : start + 8]))
