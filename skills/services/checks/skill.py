@@ -18,7 +18,7 @@ from skills.services.validation.findings import Findings
 
 def check_skill(definition: Definition, settings: SpecialistSettings, findings: Findings) -> None:
     findings.require("name", definition.name)
-    _check_kind(definition, findings)
+    _check_kind(definition, settings, findings)
     _check_answer(definition, settings, findings)
     _check_trigger(definition.trigger, findings)
     check_escalation_rules(definition.escalation_rules, findings)
@@ -47,7 +47,7 @@ def check_shared_terms(
                 )
 
 
-def _check_kind(definition: Definition, findings: Findings) -> None:
+def _check_kind(definition: Definition, settings: SpecialistSettings, findings: Findings) -> None:
     trigger, has_instructions = definition.trigger, bool(definition.instructions.strip())
     if definition.steps:
         if has_instructions:
@@ -56,8 +56,11 @@ def _check_kind(definition: Definition, findings: Findings) -> None:
     if definition.timeout_minutes:
         findings.warn("timeout_minutes", "Only a flow times out.")
     if not (has_instructions or _answers(definition)):
-        message = "A skill needs instructions or steps. An answer may stand in for instructions."
-        findings.error("instructions", message)
+        if _needs_answers(settings):
+            findings.error("answer", "Write an answer for customers, or steps.")
+        else:
+            message = "A skill needs instructions or steps. An answer may replace instructions."
+            findings.error("instructions", message)
     if not trigger.can_match:
         findings.error("trigger", "Guidance needs a topic, a keyword, an intent or an example.")
 
@@ -68,14 +71,17 @@ def _check_answer(definition: Definition, settings: SpecialistSettings, findings
         if answers:
             findings.error("answer", "A flow has no answer. Its steps say what customers read.")
         return
-    is_needed = settings.answered_by == "engine" and settings.model is None
-    if is_needed and not answers and definition.instructions.strip():
+    if _needs_answers(settings) and not answers and definition.instructions.strip():
         message = "With no model, customers get nothing from instructions. Write them an answer."
         findings.warn("answer", message)
     spellings = [red_line_patterns.spellings(answer) for answer in answers]
     for line in definition.red_lines:
         if line.pattern and any(red_line_patterns.is_found(line.pattern, *s) for s in spellings):
             findings.error("answer", f'This crosses the red line "{line.rule}".')
+
+
+def _needs_answers(settings: SpecialistSettings) -> bool:
+    return settings.answered_by == "engine" and settings.model is None
 
 
 def _answers(definition: Definition) -> list[str]:

@@ -38,6 +38,7 @@ def test_an_answer_is_asked_for_only_where_nothing_else_writes_one():
     assert problems(guidance("x"), answered_by="engine") == ([], ["answer"])
     assert problems(guidance("x"), answered_by="engine", model="m") == ([], [])
     assert problems(guidance("x")) == ([], [])
+    assert problems(guidance("x", instructions=""), answered_by="engine") == (["answer"], [])
 
 
 def test_a_fallback_and_classifying_by_model_need_a_model():
