@@ -14,7 +14,7 @@ from skills.services.outcome import Outcome
 from skills.services.validation.cleaning import to_json
 
 _REWRITE = "Your draft was not sent. {} Write it again, and say nothing of this note."
-_DRAFTS, _REFUSED_REQUESTS, _MODEL_SECONDS = 2, 2, 120
+_DRAFTS, _REFUSED_REQUESTS, _MODEL_SECONDS = 2, 2, 240
 _RESULT_CHARS = 8_000
 
 
