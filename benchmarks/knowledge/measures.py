@@ -4,10 +4,14 @@ import random
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from contextlib import AbstractContextManager
+from functools import cache, partial
 from itertools import cycle
 from time import perf_counter
+from unittest.mock import patch
 from uuid import uuid4
+
+import numpy as np
 
 from benchmarks.knowledge.sets import Faq, Half
 from benchmarks.measuring import compare, print_heading, texts_encoded
@@ -15,11 +19,14 @@ from skills.actions.articles import ArticleSpec, save_articles, search
 from skills.actions.organizations import create_organization
 from skills.actions.specialists import create_specialist
 from skills.catalog.live import catalog_of
-from skills.jobs import worker
 from skills.models import Specialist
 from skills.models.article import stored_index
 from skills.roles import Actor
+from skills.semantic.encoders.onnx_encoder import OnnxEncoder
+from skills.semantic.indexing import Effort, update_index
+from skills.services import limits
 from skills.services.knowledge import Knowledge
+from skills.services.matcher.meaning.fit import Floats
 
 SIZES = (100, 10_000)
 _ROW = "{:<12}{:>9}{:>12}{:>14}{:>7}{:>10}{:>9}{:>9}{:>10}"
@@ -37,7 +44,7 @@ class Bench:
     def save(self, specialist: Specialist, articles: Mapping[str, Mapping[str, str]]) -> None:
         specs = {key: ArticleSpec.model_validate(each) for key, each in articles.items()}
         save_articles(self.actor, specialist, specs)
-        worker.run_due()
+        update_index(specialist, Effort(most=2 * limits.PASSAGES, otherwise=0))
         specialist.refresh_from_db()
 
 
@@ -74,8 +81,9 @@ def report_costs(bench: Bench, faq: Faq) -> None:
     """Each search encodes its question, since there are more of them than the encoder remembers."""
     trials = []
     for size in SIZES:
-        articles, start = _shuffled(faq, size), perf_counter()
-        specialist = bench.specialist_with(articles)
+        articles = _shuffled(faq, size)
+        with _encoding_by_lines():
+            specialist = bench.specialist_with(articles)
         indexed = perf_counter()
         edit = {"0": {**articles["0"], "text": "This has been rewritten."}}
         encoded = texts_encoded(partial(bench.save, specialist, edit))
@@ -84,25 +92,36 @@ def report_costs(bench: Bench, faq: Faq) -> None:
         loaded = perf_counter()
         print(
             f"{size:,} passages: {len(stored_index(specialist).get().data) / 1e6:.1f} MB, "
-            f"indexed in {indexed - start:.1f} s, loaded in {loaded - edited:.3f} s; "
+            f"loaded in {loaded - edited:.3f} s; "
             f"an edit takes {edited - indexed:.2f} s and encodes {encoded}",
             flush=True,
         )
         assert knowledge
         trials.append(partial(_milliseconds_to_search, knowledge, cycle(faq.questions)))
     print_heading("ms", *(f"{size:,}" for size in SIZES))
-    compare("a search", trials, rounds=1_000, warm_up=20)
+    compare("a search", trials, rounds=500, warm_up=20)
+
+
+def _encoding_by_lines() -> AbstractContextManager[object]:
+    """A passage's vector is the mean of its lines', which spares minutes of encoding."""
+    of_line = cache(OnnxEncoder.encode)
+
+    def encode(encoder: OnnxEncoder, text: str) -> Floats:
+        total = np.sum([of_line(encoder, line) for line in text.splitlines()], axis=0)
+        return np.asarray(total / np.linalg.norm(total), np.float32)
+
+    return patch.object(OnnxEncoder, "encode", encode)
 
 
 def _shuffled(faq: Faq, size: int) -> dict[str, dict[str, str]]:
     """Articles of one passage each, all different, made of the FAQ's titles and sentences."""
     chance, originals = random.Random(size), list(faq.articles.values())
-    sentences = [s[:100] for each in originals for s in re.split(r"(?<=\.) |\n+", each["text"])]
+    sentences = [s[:250] for each in originals for s in re.split(r"(?<=\.) |\n+", each["text"])]
     sentences = [sentence for sentence in sentences if not sentence.startswith("#")]
     return {
         str(number): {
             "title": chance.choice(originals)["title"],
-            "text": " ".join([*chance.sample(sentences, 2), f"({number})"]),
+            "text": "\n".join([*chance.sample(sentences, 4), str(number % 100)]),
         }
         for number in range(size)
     }

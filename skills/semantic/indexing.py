@@ -30,6 +30,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _BATCH = 25
+_PROGRESS_STEP = 10 * _BATCH  # to count, SQLite goes through the whole row, index and all
 _OPENING_CHARS = 300  # enough to tell an article's language
 
 
@@ -171,7 +172,7 @@ def _encode(
     chosen = missing if len(missing) <= effort.most else missing[: effort.otherwise]
     unfinished = stored_index(specialist).filter(total=len(texts), encoded__lt=F("total"))
     for start in range(0, len(chosen), _BATCH):
-        if start:
+        if start and start % _PROGRESS_STEP == 0:
             unfinished.update(encoded=len(texts) - len(missing) + start)
         keys = chosen[start : start + _BATCH]
         new = _in_child(computing.encode_packed, encoder_id, [texts[key] for key in keys])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -15,6 +16,7 @@ Features = NDArray[np.uint32]
 
 # A feature that more rows have tells little. Ignoring it bounds the time of a search.
 _MOST_ROWS = 1_000
+_LONGEST_WORD = 30  # without spaces, a token is a whole text, and not worth keeping
 _ONE = 255  # weights are stored as bytes
 
 
@@ -87,7 +89,17 @@ class WordIndex:
 
 
 def _features(text: str) -> Features:
-    return np.fromiter(chain.from_iterable(map(features_of_word, subject_words(text))), np.uint32)
+    return np.frombuffer(b"".join(map(_features_of_token, spelt(text).split())), np.uint32)
+
+
+def _features_of_token(token: str) -> bytes:
+    return _remembered(token) if len(token) <= _LONGEST_WORD else _remembered.__wrapped__(token)
+
+
+@lru_cache(maxsize=8_192)
+def _remembered(token: str) -> bytes:
+    words = words_in(FRAMING.sub(" ", token))
+    return np.fromiter(chain.from_iterable(map(features_of_word, words)), np.uint32).tobytes()
 
 
 def _rarity(rows: NDArray[np.intp], count: int) -> NDArray[np.float64]:
