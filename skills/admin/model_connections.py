@@ -98,7 +98,9 @@ class TestModel(OneModelBase):
         tried, to_list = try_connection(connection), ""
         if tried.attempt.error == errors.NOT_ALLOWED:
             to_list = allow_entry(address_of(connection.provider, connection.base_url))
-        return self.render("skills/settings/model_answer.html", tried=tried, to_list=to_list)
+        needs_key = tried.attempt.error == errors.KEY_REFUSED and not connection.has_api_key
+        template = "skills/settings/model_answer.html"
+        return self.render(template, tried=tried, to_list=to_list, needs_key=needs_key)
 
 
 @page("models/<slug:model>/delete/", "delete_model")

@@ -21,9 +21,10 @@ CUT_OFF = "The model's answer was cut off before its end."
 FILTERED = "The provider's content filter refused the request or the answer."
 BROKEN_TOOL_CALL = "The model asked for a tool in a form that cannot be read."
 OVER_QUOTA = "The provider's account is out of credit or over its quota."
+KEY_REFUSED = "The provider did not accept the API key."
 
 _BY_STATUS = {
-    401: "The provider did not accept the API key.",
+    401: KEY_REFUSED,
     402: OVER_QUOTA,
     403: "The provider does not let this API key use the model.",
     404: "The provider has no such model, or the base URL is wrong.",
@@ -36,7 +37,7 @@ _BY_WORDS = {
     r"content_filter|content_policy": FILTERED,
     r"context[_ ](length|size|window)|prompt is too long": _BY_STATUS[413],
     r"does not support tools": "The model cannot use tools.",
-    r"api key not valid": _BY_STATUS[401],
+    r"api key not valid": KEY_REFUSED,
 }
 
 

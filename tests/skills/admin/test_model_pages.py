@@ -68,5 +68,7 @@ def test_the_test_button_says_what_is_wrong(operator, server, settings):
     assert "did not accept the API key" in tested(Answer({"error": "Bad key sk-te***89"}, 401))
     page = tested(Answer({"error": {"message": f"<b>mock-1</b> is unknown to {KEY}"}}, 404))
     assert "no such model" in page and "&lt;b&gt;mock-1&lt;/b&gt; is unknown to •••" in page
+    ModelConnection.across_organizations.update(sealed_api_key="")
+    assert "has no API key" in tested(Answer(status=401))
     settings.SKILLENGINE_TOOL_ALLOW = []
     assert f"add <code>{server.address}</code> to" in tested("Unheard.")
