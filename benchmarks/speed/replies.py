@@ -53,7 +53,8 @@ def _beside_hanging_calls(site: Site) -> str:
     return (
         f"Latency of a flow turn while {HANGING} model calls hang / with none: "
         f"{crowded.p50 / free.p50:.2f} ({crowded.p50 * 1000:.2f} and {free.p50 * 1000:.2f} ms; "
-        f"p99 {crowded.p99 * 1000:.1f} and {free.p99 * 1000:.1f} ms)"
+        f"p99 {crowded.p99 * 1000:.1f} and {free.p99 * 1000:.1f} ms; "
+        f"CPU {crowded.cpu * 1000:.2f} and {free.cpu * 1000:.2f} ms)"
     )
 
 
