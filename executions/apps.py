@@ -7,4 +7,5 @@ class ExecutionsConfig(AppConfig):
     name = "executions"
 
     def ready(self) -> None:
-        import_module("executions.jobs")  # registers them
+        for registers_jobs in ("executions.jobs", "executions.channels.taking"):
+            import_module(registers_jobs)

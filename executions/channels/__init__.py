@@ -1,0 +1,1 @@
+"""Customers who reach a specialist with no host in between."""

@@ -1,0 +1,27 @@
+from executions.models.channels import Channel, ChannelMessage, Conversation
+from executions.models.history import (
+    OPEN,
+    Dismissal,
+    Erasure,
+    Execution,
+    MessageVector,
+    SentCall,
+    Thread,
+    Turn,
+    Waiter,
+)
+
+__all__ = [
+    "OPEN",
+    "Channel",
+    "ChannelMessage",
+    "Conversation",
+    "Dismissal",
+    "Erasure",
+    "Execution",
+    "MessageVector",
+    "SentCall",
+    "Thread",
+    "Turn",
+    "Waiter",
+]
