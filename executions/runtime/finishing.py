@@ -3,8 +3,10 @@
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
-from executions.runtime import capacity, state_rows, store
+from executions.runtime import alongside, capacity, state_rows, store
+from executions.runtime.alongside import StoredTurn, Writer
 from executions.runtime.checkpoint import Checkpoint
 from executions.runtime.history import history_of
 from executions.runtime.idempotency import IdempotencyKey
@@ -40,6 +42,7 @@ class Finisher:
     catalog: Catalog
     stored: ThreadState  # what the database holds of the thread
     key: IdempotencyKey
+    writer: Writer | None = None
     resumes: int = 0  # how often the wait at hand has been taken over
     has_lease: bool = False
     has_checkpoint: bool = False
@@ -52,7 +55,7 @@ class Finisher:
                 else:
                     outcome = self._call_tools(outcome, wait)
             rows = turn_rows(outcome, self.thread.key.name, self.key)
-            write(self.thread, self.stored, outcome, [rows])
+            write(self.thread, self.stored, outcome, [rows], writer=self.writer)
         except WriteConflict:
             if not self.has_lease:
                 raise
@@ -133,10 +136,14 @@ def write(
     outcome: Outcome,
     turns: list[TurnRows],
     lease: Lease | None = None,
+    writer: Writer | None = None,
 ) -> ThreadSnapshot:
     runs = state_rows.run_rows(outcome.runs, outcome.paused, stored.paused)
     memory = state_rows.memory_row(outcome.state.memory)
-    return store.write(thread, outcome.turn_context.language, memory, runs, turns, lease)
+    language, more = outcome.turn_context.language, None
+    if turns:  # the last is the outcome's own
+        more = partial(alongside.write, StoredTurn(thread.key, outcome, turns[-1].turn), writer)
+    return store.write(thread, language, memory, runs, turns, lease, more)
 
 
 def catalog_of(thread: ThreadSnapshot) -> Catalog:

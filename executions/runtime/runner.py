@@ -12,6 +12,7 @@ from uuid import UUID, uuid4
 from django.utils import timezone
 
 from executions.runtime import state_rows, store
+from executions.runtime.alongside import Writer
 from executions.runtime.checkpoint import Checkpoint
 from executions.runtime.finishing import Finisher, Reply, catalog_of, has_lapsed, write
 from executions.runtime.idempotency import IdempotencyKey
@@ -36,8 +37,14 @@ Decide = Callable[[Catalog, ThreadState, Message, datetime, UUID], Outcome]
 
 
 def take_turn(
-    thread_key: ThreadKey, message: Message, key: IdempotencyKey, decide: Decide = turn.decide
+    thread_key: ThreadKey,
+    message: Message,
+    key: IdempotencyKey,
+    decide: Decide = turn.decide,
+    writer: Writer | None = None,
 ) -> Reply:
+    """`writer` is called as this message's turn is stored, and so not for a replay."""
+
     def attempt(thread: ThreadSnapshot, has_changed: bool) -> Reply:
         if thread.repeat:
             key.require_same_as(thread.repeat)
@@ -45,12 +52,12 @@ def take_turn(
         catalog = catalog_of(thread)
         state = state_rows.state_of(thread, catalog)
         if checkpoint := Checkpoint.unsealed(thread.sealed_turn):
-            return _recover(thread, catalog, state, checkpoint, message, key)
+            return _recover(thread, catalog, state, checkpoint, message, key, writer)
         if has_changed and state.memory.proposal:
             # The message was sent before the customer was asked, so a yes in it is no consent.
             state = replace(state, memory=replace(state.memory, proposal=None, question_id=None))
         outcome = decide(catalog, state, message, timezone.now(), uuid4())
-        return Finisher(thread, catalog, state, key).finish(outcome)
+        return Finisher(thread, catalog, state, key, writer).finish(outcome)
 
     return when_free(thread_key, key.message_id, attempt)
 
@@ -84,6 +91,7 @@ def _recover(
     checkpoint: Checkpoint,
     message: Message,
     key: IdempotencyKey,
+    writer: Writer | None,
 ) -> Reply:
     """A worker died during a wait, and its lease has ended."""
     now, dead_key = timezone.now(), checkpoint.idempotency_key
@@ -95,7 +103,8 @@ def _recover(
         wait, resumes = checkpoint.wait, checkpoint.resumes + 1
         is_safe = isinstance(wait, ModelCall) or is_repeatable(wait, catalog)
         if is_safe and resumes <= _MOST_RESUMES and not has_lapsed(catalog, state, now):
-            return Finisher(thread, catalog, state, key, resumes).finish(waits.retry(waiting))
+            finisher = Finisher(thread, catalog, state, key, writer, resumes)
+            return finisher.finish(waits.retry(waiting))
 
     # The dead turn is stored too, so that a late retry of it cannot start the flow over.
     outcome = waits.interrupt(waiting)
@@ -115,7 +124,7 @@ def _recover(
         begun = Outcome.begin(turn_context, state)
         outcome = waits.interrupt(replace(begun, runs=runs, wait=checkpoint.wait))
         rows.append(turn_rows(outcome, thread.key.name, key))
-    write(thread, state, outcome, rows)
+    write(thread, state, outcome, rows, writer=writer)
     return Reply(rows[-1].turn["response"])
 
 

@@ -3,7 +3,7 @@
 They are plain SQL, the same on both databases, because the ORM costs several times their CPU.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
@@ -180,6 +180,7 @@ def write(
     runs: Sequence[Row],
     turns: Sequence[TurnRows] = (),
     lease: Lease | None = None,
+    before_commit: Callable[[], None] | None = None,
 ) -> ThreadSnapshot:
     """All of it, if the thread is still as it was read; else nothing, and `WriteConflict`."""
     token = thread.token + max(1, len(turns))
@@ -213,6 +214,8 @@ def write(
                 f"SELECT {_LAST_ERASURE}", {"fingerprint": thread.key.fingerprints[0]}
             )
             thread.require_not_erased(found["last_erasure"])
+        if before_commit:
+            before_commit()
     return replace(thread, token=token)
 
 
