@@ -1,0 +1,1 @@
+"""Chatwoot, as one of its agent bots."""

@@ -1,0 +1,33 @@
+"""The kinds of value that a channel needs to call a service, and to know its webhooks."""
+
+import re
+from typing import Annotated
+
+import httpx
+from pydantic import AfterValidator, Field
+
+from skills.services import limits
+from skills.tools.guard import exposes_headers
+from skills.tools.spec import valid_url
+
+
+def _token(pasted: str) -> str:
+    token = pasted.strip()
+    if not re.fullmatch(r"[!-~]+", token):
+        raise ValueError("This must be ASCII letters, digits and punctuation, with no spaces.")
+    return token
+
+
+def _service_url(pasted: str) -> str:
+    url = pasted.strip().rstrip("/")
+    if not url or re.search("[?#{}]", url):
+        raise ValueError("This must be an address such as https://example.com, with no ? or #.")
+    if exposes_headers(httpx.URL(valid_url(url)), {"Authorization": "token"}):
+        raise ValueError("A token is not sent to a public http:// address. Use https://.")
+    return url
+
+
+Token = Annotated[str, Field(max_length=limits.CHANNEL_TOKEN_CHARS), AfterValidator(_token)]
+ServiceUrl = Annotated[
+    str, Field(max_length=limits.CHANNEL_URL_CHARS), AfterValidator(_service_url)
+]

@@ -1,0 +1,41 @@
+import re
+from secrets import token_urlsafe
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from executions.channels.credentials import ServiceUrl, Token
+from skills.services.validation.parsing import Strict
+
+META_URL = "https://graph.facebook.com/v26.0"
+
+
+def _digits(pasted: str) -> str:
+    if not re.fullmatch(r"[0-9]{1,32}", pasted.strip()):
+        raise ValueError("This must be the id that Meta shows, in digits, not the phone number.")
+    return pasted.strip()
+
+
+def _new_if_blank(token: object) -> object:
+    return token_urlsafe(24) if token == "" else token
+
+
+class WhatsAppConfig(Strict):
+    phone_number_id: Annotated[str, AfterValidator(_digits)] = Field(
+        title="Phone number id", description="From the Meta app's WhatsApp API Setup page."
+    )
+    access_token: Token = Field(
+        title="Access token", description="A system user's permanent token.", repr=False
+    )
+    app_secret: Token = Field(
+        title="App secret", description="From the Meta app's basic settings.", repr=False
+    )
+    # Not a secret: the operator must copy it, and it opens nothing but Meta's check of the address.
+    verify_token: Annotated[Token, BeforeValidator(_new_if_blank)] = Field(
+        default_factory=lambda: token_urlsafe(24),
+        title="Verify token",
+        description="Left empty, one is made for you to paste into the Meta app.",
+    )
+    api_url: ServiceUrl = Field(
+        default=META_URL, title="API address", description="It ends in the API's version."
+    )
