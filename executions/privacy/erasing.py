@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from executions.insights.dismissing import drop_unheard, missed_digests
-from executions.models import Erasure, Thread
+from executions.models import Conversation, Erasure, Thread
 from executions.privacy.journal import empty_journal
 from executions.runtime.store import ThreadKey
 from skills.actions.audit import record
@@ -30,7 +30,11 @@ def erase(actor: Actor, specialist: Specialist, name: str) -> None:
         count = len(thread.turns.select_for_update().values_list("pk"))
         missed = missed_digests(thread.turns.all())
         thread.delete()
-        if thread.token:
+        conversations = Conversation.objects.of(actor.organization_id).select_for_update()
+        on_channels = list(conversations.filter(specialist=specialist, thread=name))
+        for conversation in on_channels:  # locked, so that no message is added meanwhile
+            conversation.delete()
+        if thread.token or on_channels:
             record(actor, "thread.erase", specialist, specialist, turns=count)
     drop_unheard(specialist, missed)
     drop_old_marks()

@@ -12,6 +12,7 @@ from django.utils import timezone
 from executions.insights.dismissing import drop_unheard, missed_digests
 from executions.models import Execution, Thread, Turn
 from executions.privacy.batches import batches, delete
+from executions.privacy.channel_retention import delete_conversations, delete_messages
 from skills.models import Specialist
 from skills.services.errors import Invalid
 
@@ -29,7 +30,7 @@ def specialists_with_retention() -> Iterator[Specialist]:
 
 
 def apply_retention(specialist: Specialist) -> Counter[str]:
-    """How many turns, runs and threads it deleted."""
+    """How many rows of each kind it deleted."""
     days = specialist.settings.retention_days
     if days is None:
         return Counter()
@@ -38,6 +39,8 @@ def apply_retention(specialist: Specialist) -> Counter[str]:
         turns=_delete_turns(specialist, cutoff),
         runs=_delete_runs(specialist, cutoff),
         threads=_delete_threads(specialist, cutoff),
+        messages=delete_messages(specialist, cutoff),
+        conversations=delete_conversations(specialist, cutoff),
     )
 
 

@@ -1,21 +1,18 @@
 """Ties the database to the secret key that its secrets are encrypted under."""
 
+from collections.abc import Iterator
+
+from django.apps import apps
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from executions.models import Execution, Thread
+from executions.models import ChannelMessage, Conversation, Execution, Thread
 from skills.encryption import WrongSecretKey, seal, unseal
-from skills.models import Installation, ModelConnection, Tool
+from skills.models import Installation
 from skills.models.tenancy import TenantModel
 
 _PROOF = "skillengine"
-_SEALED_COLUMNS: list[tuple[type[TenantModel], str]] = [
-    (Tool, "sealed_headers"),
-    (Tool, "sealed_signing_secret"),
-    (ModelConnection, "sealed_api_key"),
-    (Thread, "sealed_turn"),
-    (Execution, "sealed"),
-]
+_OF_ONE_CUSTOMER = (Thread, Execution, Conversation, ChannelMessage)
 
 
 def check_secret_key() -> None:
@@ -36,17 +33,25 @@ def check_secret_key() -> None:
         Installation.objects.create(sealed_proof=seal(_PROOF))
 
 
+def _sealed_columns() -> Iterator[tuple[type[TenantModel], str]]:
+    """They are known by their names."""
+    for model in apps.get_models():
+        if issubclass(model, TenantModel):
+            names = (field.name for field in model._meta.fields)
+            yield from ((model, name) for name in names if name.startswith("sealed"))
+
+
 def _reseal() -> None:
     """Move every secret under the current key, so that the fallbacks can be dropped."""
-    for model, field in _SEALED_COLUMNS:
+    for model, field in _sealed_columns():
         rows = model.across_organizations
         for row_id, token in rows.exclude(**{field: ""}).values_list("id", field):
             try:
                 resealed = seal(unseal(token))
             except WrongSecretKey:
-                if model in (Tool, ModelConnection):
+                if model not in _OF_ONE_CUSTOMER:
                     raise
-                continue  # that one run fails at its next message
+                continue  # that one conversation fails at its next message
             # Conditional, so that an edit through a running server is not overwritten.
             rows.filter(id=row_id, **{field: token}).update(**{field: resealed})
     Installation.objects.update(sealed_proof=seal(_PROOF))

@@ -11,7 +11,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.models import F
 
-from executions.models import Execution, Thread, Turn
+from executions.models import ChannelMessage, Conversation, Execution, Thread, Turn
 
 NAME = "+12025550143"
 
@@ -40,6 +40,8 @@ def age(days):
         (Thread, ["created_at", "updated_at"]),
         (Execution, ["started_at", "updated_at", "completed_at"]),
         (Turn, ["created_at"]),
+        (Conversation, ["created_at", "updated_at"]),
+        (ChannelMessage, ["created_at"]),
     ]:
         model.across_organizations.update(**{f: F(f) - timedelta(days=days) for f in fields})
 
