@@ -7,6 +7,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from executions.channels.web.throttling import drop_whole_allowances
 from executions.models import OPEN, Execution
 from executions.privacy.erasing import drop_old_marks
 from executions.privacy.journal import empty_journal
@@ -70,6 +71,7 @@ def clean_up() -> None:
     drop_old_claims()
     drop_old_submissions()
     drop_old_failures()
+    drop_whole_allowances()
     SessionStore.clear_expired()
     empty_journal()  # last, as it holds copies of all that was deleted
 

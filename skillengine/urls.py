@@ -10,6 +10,7 @@ site.add_pages("skills.admin", "executions.admin")
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("api/v1/orgs/<slug:org>/", include("executions.api.urls")),  # first: every turn's
+    path("chat/<uuid:channel>/", include("executions.channels.web.urls")),
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", site.urls),
     re_path(r"^healthz/?$", health.healthz),

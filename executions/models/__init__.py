@@ -1,3 +1,4 @@
+from executions.models.allowances import Allowance
 from executions.models.channels import Channel, ChannelMessage, Conversation
 from executions.models.history import (
     OPEN,
@@ -13,6 +14,7 @@ from executions.models.history import (
 
 __all__ = [
     "OPEN",
+    "Allowance",
     "Channel",
     "ChannelMessage",
     "Conversation",

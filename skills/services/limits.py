@@ -65,3 +65,15 @@ MODEL_CALL_SECONDS = 300
 MODEL_ANSWER_BYTES = 2 * 1024 * 1024
 MODEL_TOOL_CALLS = 5  # in one turn
 HISTORY_MESSAGES = 20
+
+ORIGINS = 100  # of one web chat
+ORIGIN_CHARS = 2_000  # as typed, with a path
+GREETING_CHARS = 2_000
+GREETING_LANGUAGES = 100
+IDENTITY_SECRET_CHARS = 1_000
+IDENTITY_CHARS = 4_000  # its claims ride in a header, which proxies cut off at 8 KB
+VISITOR_TOKEN_DAYS = 30
+CHAT_REQUEST_BYTES = 256 * 1024  # the longest message, with every character escaped
+CHAT_PAGE = 100
+CHAT_POLLS_PER_MINUTE = 1_200  # of one visitor, in one worker
+CHAT_MESSAGES_PER_MINUTE = 1_000_000  # the highest that a chat's limits can be set

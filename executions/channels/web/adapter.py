@@ -1,14 +1,6 @@
 from executions.channels.adapter import Adapter, Capabilities
+from executions.channels.web.config import WebConfig
 from skills.services import limits
-from skills.services.validation.parsing import Strict
-
-
-class WebConfig(Strict):
-    allowed_origins: list[str] = []
-    title: str = ""
-    greeting: str = ""
-    color: str = "#2f5bea"
-    identity_secret: str = ""
 
 
 class WebChat(Adapter[WebConfig]):

@@ -1,0 +1,78 @@
+"""The routes that a visitor's browser calls."""
+
+from django.http import HttpRequest, HttpResponse
+from drf_spectacular.utils import extend_schema
+
+from executions.channels.events import Incoming
+from executions.channels.receiving import receive
+from executions.channels.web import throttling
+from executions.channels.web.base import ChatView, body_of, respond
+from executions.channels.web.bodies import (
+    MessageAccepted,
+    Rating,
+    VisitorMessage,
+    VisitorRequest,
+    VisitorToken,
+)
+from executions.channels.web.reading import Cursor, read
+from executions.channels.web.visitors import Visitor
+from executions.models import Channel, ChannelMessage
+from skills.models.tenancy import find
+from skills.services.errors import NotFound
+from skills.services.message import Message
+
+
+@extend_schema(exclude=True)
+class VisitorsView(ChatView):
+    needs_token = False
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        """A token for a new anonymous visitor, or for the customer whom `identity` names."""
+        throttling.count_token(request, self.chat)
+        identity = body_of(request, VisitorRequest).identity
+        if identity is None:
+            visitor = Visitor.anonymous()
+        else:
+            visitor = Visitor.identified(identity, self.chat.config.identity_secret)
+        token = VisitorToken(token=visitor.token(self.chat.id), expires_at=visitor.expires_at)
+        return respond(token, 201)
+
+
+@extend_schema(exclude=True)
+class MessagesView(ChatView):
+    def get(self, request: HttpRequest) -> HttpResponse:
+        """The visitor's conversation, from a cursor on."""
+        throttling.count_poll(self.chat, self.visitor)
+        return respond(read(self.chat.progress, Cursor.parse(request.GET.get("after", ""))))
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        """Store a message for its turn. A repeated `message_id` changes nothing."""
+        body = body_of(request, VisitorMessage)
+        throttling.count_message(request, self.chat, self.visitor)
+        message = Message(**body.model_dump(exclude={"message_id"}), context=self.visitor.context)
+        channel = find(Channel.objects.of(self.chat.organization_id), pk=self.chat.id)
+        receive(channel, [Incoming(self.visitor.customer, body.message_id, message)])
+        visitor = self.visitor.renewed()
+        accepted = MessageAccepted(
+            message_id=body.message_id,
+            token=visitor.token(self.chat.id),
+            expires_at=visitor.expires_at,
+        )
+        return respond(accepted, 202)
+
+
+@extend_schema(exclude=True)
+class RatingsView(ChatView):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        """Say whether a message that `can_be_rated` helped. Null takes a rating back."""
+        rating = body_of(request, Rating)
+        throttling.count_message(request, self.chat, self.visitor)
+        message = ChannelMessage.objects.of(self.chat.organization_id).filter(
+            pk=rating.message,
+            conversation__channel=self.chat.id,
+            conversation__customer=self.visitor.customer,
+            can_be_rated=True,
+        )
+        if not message.update(helpful=rating.helpful):
+            raise NotFound("Your conversation has no such message that can be rated.")
+        return respond(rating)

@@ -1,0 +1,95 @@
+"""The settings of a web chat, read as people type them."""
+
+import re
+from contextlib import suppress
+from typing import Annotated
+
+import httpx
+from pydantic import AfterValidator, Field
+
+from skills.services import limits
+from skills.services.definition.fields import Name, Text
+from skills.services.validation.parsing import Strict
+
+ANY_ORIGIN = "*"
+_SHORTEST_SECRET = 16
+# Nothing that passes can end a directive of a Content-Security-Policy, or a header.
+_ORIGIN = re.compile(r"https?://([a-z0-9_-]+(\.[a-z0-9_-]+)*\.?|\[[0-9a-f:.]+\])(:[0-9]+)?")
+_LOCAL = re.compile(r"((.*\.)?localhost|127(\.[0-9]+){3}|\[::1\])([:/].*)?", re.IGNORECASE)
+_NOT_AN_ORIGIN = (
+    "This must be the address of one site, such as https://shop.example.com, "
+    "or https://*.example.com for all of its subdomains."
+)
+
+
+def _origin(typed: str) -> str:
+    """As a browser sends it: `Shop.example/help` is `https://shop.example`."""
+    if (typed := typed.strip()) == ANY_ORIGIN:
+        return typed
+    scheme, _, address = typed.partition("://") if "://" in typed else ("", "", typed)
+    scheme = scheme or ("http" if _LOCAL.fullmatch(address) else "https")
+    wildcard = "*." if address.startswith("*.") else ""
+    with suppress(httpx.InvalidURL, UnicodeError):
+        url = httpx.URL(f"{scheme.lower()}://{address.removeprefix(wildcard)}")
+        host = url.netloc.decode().lower()
+        is_one_site = not url.userinfo and not re.search(r"\s|://", address.partition("?")[0])
+        if is_one_site and _ORIGIN.fullmatch(f"{url.scheme}://{host}") and (url.port or 0) < 2**16:
+            return f"{url.scheme}://{wildcard}{host}"
+    raise ValueError(_NOT_AN_ORIGIN)
+
+
+def _color(typed: str) -> str:
+    digits = typed.strip().removeprefix("#").lower()
+    if not re.fullmatch("[0-9a-f]{3}|[0-9a-f]{6}", digits):
+        raise ValueError("This must be a colour in hexadecimal, such as #2f5bea.")
+    return "#" + (digits if len(digits) == 6 else "".join(digit * 2 for digit in digits))
+
+
+def _greeting(by_language: dict[str, str]) -> dict[str, str]:
+    if len(by_language) > limits.GREETING_LANGUAGES:
+        raise ValueError(f"This has more than the limit of {limits.GREETING_LANGUAGES} languages.")
+    if any(len(text) > limits.GREETING_CHARS for text in by_language.values()):
+        raise ValueError(f"This is longer than the limit of {limits.GREETING_CHARS:,} characters.")
+    return {language: text for language, text in by_language.items() if text.strip()}
+
+
+def _secret(typed: str) -> str:
+    # Any customer who is signed in has a signature to try guesses against.
+    if 0 < len(secret := typed.strip()) < _SHORTEST_SECRET:
+        raise ValueError(
+            f"Use at least {_SHORTEST_SECRET} random characters. `openssl rand -hex 32` makes some."
+        )
+    return secret
+
+
+_Origin = Annotated[str, Field(max_length=limits.ORIGIN_CHARS), AfterValidator(_origin)]
+_PerMinute = Annotated[int, Field(ge=1, le=limits.CHAT_MESSAGES_PER_MINUTE)]
+
+
+class WebConfig(Strict):
+    allowed_origins: Annotated[
+        list[_Origin],
+        Field(max_length=limits.ORIGINS),
+        AfterValidator(lambda origins: list(dict.fromkeys(origins))),
+    ] = []
+    title: Name = ""
+    greeting: Annotated[Text, AfterValidator(_greeting)] = {}
+    color: Annotated[str, AfterValidator(_color)] = "#2f5bea"
+    identity_secret: Annotated[
+        str, Field(max_length=limits.IDENTITY_SECRET_CHARS), AfterValidator(_secret)
+    ] = ""
+    # In a minute.
+    messages_per_visitor: _PerMinute = 30
+    messages_per_address: _PerMinute = 120
+    messages_per_channel: _PerMinute = 1_200
+
+    def allows(self, origin: str) -> bool:
+        """`origin` is a browser's header. A sandboxed page's `null` is no site's."""
+        return bool(_ORIGIN.fullmatch(origin)) and any(
+            _covers(allowed, origin) for allowed in self.allowed_origins
+        )
+
+
+def _covers(allowed: str, origin: str) -> bool:
+    start, wildcard, end = allowed.partition("*")
+    return origin.startswith(start) and origin.endswith(end) if wildcard else origin == allowed
