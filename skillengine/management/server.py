@@ -20,7 +20,7 @@ from granian.log import LogLevels
 from granian.server.mp import MPServer
 
 from executions.runtime.capacity import THREADS_PER_WORKER
-from skills.jobs import worker
+from skills.jobs import pool
 from skills.services import limits
 
 # granian's backpressure counts open connections, idle ones too, and leaves the rest waiting. So it
@@ -114,9 +114,9 @@ def serve(address: Address, workers: int, on_listening: Callable[[], None]) -> N
 
 
 def _start_worker(target: str) -> Any:
-    """Called in each worker process, so granian's respawning covers the jobs' thread too."""
+    """Called in each worker process, so granian's respawning covers the jobs' threads too."""
     application = import_string(target)
-    worker.start()
+    pool.start()
     return application
 
 

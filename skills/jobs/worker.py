@@ -1,4 +1,4 @@
-"""Runs jobs: in a thread of each of the server's workers, or at once for a caller that waits."""
+"""Runs a job: for the `pool` of a server's worker, or at once for a caller that waits."""
 
 import logging
 import threading
@@ -6,35 +6,22 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from django.db import Error, close_old_connections, connection
+from django.db import Error, connection
 
 from skills import metrics
 from skills.jobs import child, queue
-from skills.jobs.kinds import KINDS, recurring
-from skills.models import Job
+from skills.jobs.kinds import KINDS, Function, JobFailed, recurring
+from skills.jobs.queue import Claimed
+from skills.models import Specialist
+from skills.models.plain_sql import PlainSql
 
 logger = logging.getLogger(__name__)
-
-_POLL_SECONDS = 5
-
-
-def start() -> None:
-    """Work jobs until this process ends. One that is cut short then runs again after its lease."""
-    child.enable()
-    metrics.declare_jobs(KINDS)
-    threading.Thread(target=_work_forever, name="jobs", daemon=True).start()
 
 
 def run_due() -> None:
     """Run jobs until none is due."""
     while job := queue.claim():
-        if job.status == Job.Status.RUNNING:  # its last holder's lease ran out
-            logger.warning("Job %s (%s) was interrupted", job.pk, job.kind)
-            metrics.count_job(job.kind, "interrupted")
-        if job.attempts > queue.MOST_ATTEMPTS:
-            _fail(job, queue.INTERRUPTED)
-        else:
-            run(job)
+        run(job)
 
 
 def run_recurring() -> Iterator[Counter[str] | None]:
@@ -44,52 +31,80 @@ def run_recurring() -> Iterator[Counter[str] | None]:
             yield run(queue.reserve(kind, specialist))
 
 
-def run(job: Job) -> Counter[str] | None:
-    """Run a claimed job. Returns the counts of what it did, or None if it failed. Never raises."""
+def run(job: Claimed) -> Counter[str] | None:
+    """Returns the counts of what the job did, or None if it did not succeed. Never raises."""
+    with _lease_renewed(job):
+        return attempt(job)
+
+
+def attempt(job: Claimed) -> Counter[str] | None:
+    """The same, for a caller that renews the lease."""
+    if job.was_interrupted:
+        logger.warning("Job %s (%s) was interrupted", job.id, job.kind)
+        metrics.count_job(job.kind, "interrupted")
+    with suppress(Error):  # without a database, the job runs again when its lease ends
+        if job.attempts <= queue.MOST_ATTEMPTS:
+            return _try(job)
+        _fail(job, queue.INTERRUPTED)
+    return None
+
+
+def _try(job: Claimed) -> Counter[str] | None:
     try:
-        with _lease_renewed(job):
-            counts = _call(job)
+        counts = _call(job, KINDS[job.kind].function)
         queue.finish(job)
+    except queue.Later as later:
+        queue.postpone(job, later.seconds)
+        return None
+    except JobFailed as failure:
+        logger.warning("Job %s (%s) failed: %s", job.id, job.kind, str(failure))
+        _fail(job, str(failure), permanent=failure.permanent)
+        return None
     except Exception as error:
-        logger.exception("Job %s (%s) failed", job.pk, job.kind)
+        logger.exception("Job %s (%s) failed", job.id, job.kind)
         # Only the type, since an exception's message may quote a customer.
-        cause = str(error) if isinstance(error, child.ChildFailed) else type(error).__name__
-        with suppress(Error):  # without a database, the job runs again when its lease ends
-            _fail(job, cause)
+        _fail(job, str(error) if isinstance(error, child.ChildFailed) else type(error).__name__)
         return None
     metrics.count_job(job.kind, "ok")
     return counts or Counter()
 
 
-def _call(job: Job) -> Counter[str] | None:
+def _call(job: Claimed, function: Function) -> Counter[str] | None:
     kind = KINDS[job.kind]
-    if job.specialist:
-        return kind.function(job.specialist, **job.arguments)
+    if job.specialist_id:
+        owner = PlainSql().first(Specialist, "id = :id", {"id": job.specialist_id})
+        return function(owner, **job.arguments) if owner else None
     if not kind.specialists:
-        return kind.function(**job.arguments)
+        return function(**job.arguments)
     for specialist in kind.specialists():
         queue.enqueue_unless_pending(kind, specialist)
     return None
 
 
-def _fail(job: Job, error: str) -> None:
-    will_retry = queue.fail(job, error)
+def _fail(job: Claimed, error: str, *, permanent: bool = False) -> None:
+    is_last = permanent or job.attempts >= queue.MOST_ATTEMPTS
+    if is_last and (last_resort := KINDS[job.kind].last_resort):
+        try:
+            _call(job, last_resort)  # while the job still holds its key
+        except Exception:
+            logger.exception("The last resort of job %s (%s) failed", job.id, job.kind)
+    will_retry = queue.fail(job, error, permanent=permanent)
     metrics.count_job(job.kind, "failed" if will_retry else "given_up")
     if not will_retry:
-        logger.error("Job %s (%s) was given up", job.pk, job.kind)
+        logger.error("Job %s (%s) was given up", job.id, job.kind)
 
 
 @contextmanager
-def _lease_renewed(job: Job) -> Iterator[None]:
+def _lease_renewed(job: Claimed) -> Iterator[None]:
     """So that a long job keeps its lease, although a killed one loses it soon."""
     has_ended = threading.Event()
 
     def renew() -> None:
-        while not has_ended.wait(queue.LEASE.total_seconds() / 3):
+        while not has_ended.wait(queue.lease_seconds(job.kind) / 3):
             try:
                 queue.renew(job)
             except Error as error:
-                logger.warning("The lease of job %s could not be renewed: %s", job.pk, error)
+                logger.warning("The lease of job %s could not be renewed: %s", job.id, error)
             finally:
                 connection.close()
 
@@ -98,18 +113,3 @@ def _lease_renewed(job: Job) -> Iterator[None]:
         yield
     finally:
         has_ended.set()
-
-
-def _work_forever() -> None:
-    is_scheduled = False
-    while True:
-        queue.has_news.clear()
-        try:
-            if not is_scheduled:
-                queue.schedule_recurring()
-                is_scheduled = True
-            run_due()
-        except Exception as error:
-            logger.warning("Background jobs could not be worked: %s", error)
-        close_old_connections()  # gives PostgreSQL's back to the pool, and drops a broken one
-        queue.has_news.wait(_POLL_SECONDS)

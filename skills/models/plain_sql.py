@@ -2,27 +2,46 @@
 
 import re
 import threading
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from datetime import UTC, datetime
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 from uuid import UUID
 
-from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
 from django.db.backends.utils import CursorWrapper
 from pydantic_core import to_json
 
-_CLOCKS = {
-    "postgresql": "EXTRACT(EPOCH FROM CLOCK_TIMESTAMP())",
-    "sqlite": "((JULIANDAY('now') - 2440587.5) * 86400.0)",
+from skills.models.fields import JSONTextField
+
+M = TypeVar("M", bound=models.Model)
+
+_SQLITE_TIME = "(STRFTIME('%Y-%m-%d %H:%M:%f', 'now'{}) || '000')"  # as Django writes one
+_DIALECTS = {
+    "postgresql": {
+        "{clock}": "EXTRACT(EPOCH FROM CLOCK_TIMESTAMP())",
+        "{now}": "STATEMENT_TIMESTAMP()",
+        "{from_now}": "(STATEMENT_TIMESTAMP() + :seconds * INTERVAL '1 second')",
+        "{for_update}": "FOR UPDATE",
+    },
+    "sqlite": {
+        "{clock}": "((JULIANDAY('now') - 2440587.5) * 86400.0)",
+        "{now}": _SQLITE_TIME.format(""),
+        "{from_now}": _SQLITE_TIME.format(", :seconds || ' seconds'"),
+        "{for_update}": "",
+    },
 }
 # SQLite has one writer. Queueing here is fairer and quicker than its sleep-and-retry.
 _sqlite_writer = threading.Lock()
 
 
 class PlainSql:
-    """This thread's connection. `:name` marks a value, and `{clock}` the database's seconds."""
+    """This thread's connection. `:name` marks a value.
+
+    The database's time is `{clock}` in seconds, and `{now}` or `{from_now}`, which adds
+    `:seconds`, as a column holds it. `{for_update}` locks the rows that are read.
+    """
 
     def __init__(self) -> None:
         self._database = connections[DEFAULT_DB_ALIAS]
@@ -38,6 +57,38 @@ class PlainSql:
             CursorWrapper(cursor, self._database).execute(statement, stored)
             names = [column[0] for column in cursor.description or ()]
             return [dict(zip(names, row, strict=True)) for row in cursor] if names else []
+
+    def select(self, model: type[M], where: str, values: Mapping[str, Any]) -> list[M]:
+        """Whole instances. `where` is all that follows the word, and does its own scoping."""
+        readers = _readers(model)
+        sql = f"SELECT {_columns(model)} FROM {model._meta.db_table} WHERE {where}"
+        return [
+            model.from_db(
+                DEFAULT_DB_ALIAS,
+                list(readers),
+                [
+                    row[name] and read(row[name]) if read else row[name]
+                    for name, read in readers.items()
+                ],
+            )
+            for row in self.run(sql, values)
+        ]
+
+    def first(self, model: type[M], where: str, values: Mapping[str, Any]) -> M | None:
+        return next(iter(self.select(model, where, values)), None)
+
+    def insert(self, instance: models.Model, otherwise: str = "") -> None:
+        model, row = type(instance), _row_of(instance)
+        marks = ", ".join(f":{name}" for name in row)
+        into = f"{model._meta.db_table} ({_columns(model)})"
+        self.run(f"INSERT INTO {into} VALUES ({marks}) {otherwise}", row)
+        instance._state.adding = False
+
+    def update(self, instance: models.Model, *names: str) -> None:
+        """The columns that are named, or else all."""
+        row = _row_of(instance)
+        changes = ", ".join(f'"{name}" = :{name}' for name in names or row if name != "id")
+        self.run(f"UPDATE {instance._meta.db_table} SET {changes} WHERE id = :id", row)
 
     @contextmanager
     def transaction(self) -> Iterator[Self]:
@@ -62,6 +113,12 @@ class PlainSql:
         return value
 
 
+def writing() -> AbstractContextManager[PlainSql]:
+    """The open transaction, or else a new one."""
+    is_open = connections[DEFAULT_DB_ALIAS].in_atomic_block
+    return nullcontext(PlainSql()) if is_open else PlainSql().transaction()
+
+
 def release_connection() -> None:
     """Hand the database connection back to the pool before a long wait."""
     database = connections[DEFAULT_DB_ALIAS]
@@ -73,7 +130,31 @@ def as_uuid(stored: UUID | str) -> UUID:
     return stored if isinstance(stored, UUID) else UUID(stored)
 
 
+def _row_of(instance: models.Model) -> dict[str, Any]:
+    return {name: getattr(instance, name) for name in _readers(type(instance))}
+
+
+@cache
+def _columns(model: type[models.Model]) -> str:
+    return ", ".join(f'"{name}"' for name in _readers(model))
+
+
+@cache
+def _readers(model: type[models.Model]) -> dict[str, Callable[[Any], Any] | None]:
+    """For each column, what turns a stored value into the field's."""
+    by_type: dict[type, Callable[[Any], Any]] = {
+        models.UUIDField: as_uuid,
+        models.DateTimeField: lambda time: time if time.tzinfo else time.replace(tzinfo=UTC),
+        JSONTextField: JSONTextField().from_db_value,
+    }
+    return {
+        field.attname: by_type.get(type(getattr(field, "target_field", field)))
+        for field in model._meta.concrete_fields
+    }
+
+
 @cache
 def _in_dialect(sql: str, vendor: str) -> str:
-    sql = sql.replace("{clock}", _CLOCKS[vendor])
+    for mark, words in _DIALECTS[vendor].items():
+        sql = sql.replace(mark, words)
     return sql if vendor == "sqlite" else re.sub(r":(\w+)", r"%(\1)s", sql)
