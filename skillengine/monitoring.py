@@ -22,6 +22,7 @@ logger = logging.getLogger("skillengine.request")
 _SANE_ID = re.compile(r"[\w.:=+/@-]{1,128}", re.ASCII)
 _NO_ROUTE = "other"  # static files, unknown addresses, and what middleware refuses
 _ROUTINE = {"/healthz", "/readyz", "/metrics", _NO_ROUTE}
+_POLL = ("GET", "/chat/{channel}/messages")
 
 
 class RequestMiddleware:
@@ -70,7 +71,8 @@ def _record(request: HttpRequest, status: int, seconds: float) -> None:
     if status >= 400:
         level = logging.ERROR if status >= 500 else logging.WARNING
     else:
-        level = logging.DEBUG if route in _ROUTINE else logging.INFO
+        is_routine = route in _ROUTINE or (request.method, route) == _POLL
+        level = logging.DEBUG if is_routine else logging.INFO
     if logger.isEnabledFor(level):
         method = request.method if request.method in HTTPMethod.__members__ else "OTHER"
         fields = {"method": method, "route": route, "status": status, "ms": round(seconds * 1e3, 1)}

@@ -156,4 +156,5 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_PATCH": False,
     "PREPROCESSING_HOOKS": ["skills.api.schema.with_last_slash"],
     "POSTPROCESSING_HOOKS": [],
+    "APPEND_COMPONENTS": {"securitySchemes": {"visitor": {"type": "http", "scheme": "bearer"}}},
 }

@@ -1,6 +1,7 @@
-"""Every error under /api/ as problem+json (RFC 9457), whoever raised it."""
+"""Every error of the API and of channels as problem+json (RFC 9457), whoever raised it."""
 
 import logging
+import re
 from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Any
@@ -20,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
 BODY_TOO_LARGE = f"A request body may be at most {limits.REQUEST_BYTES // 2**20} MB."
+_ANSWERS_JSON = re.compile(r"/api/|/hooks/|/chat/[^/]+/(messages|visitors|ratings)")
 _DRF_CODES = {
     401: "unauthenticated",
     403: "forbidden",
@@ -81,7 +83,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def is_api(request: HttpRequest) -> bool:
-    return request.path_info.startswith("/api/")
+    return bool(_ANSWERS_JSON.match(request.path_info))
 
 
 def refuse(refusal: Refusal) -> HttpResponse:

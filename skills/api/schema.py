@@ -44,7 +44,7 @@ class AutoSchema(openapi.AutoSchema):
         error = OpenApiResponse(problems.ProblemDetails, "An error")
         described = self._get_response_for_code(error, "default", [problems.MEDIA_TYPE])  # type: ignore[no-untyped-call]
         wait = {"description": "Seconds", "required": True, "schema": {"type": "integer"}}
-        throttled = {**described, "description": "Over the key's rate limit"}
+        throttled = {**described, "description": "Over a rate limit"}
         throttled["headers"] = {"Retry-After": wait}
         return {**super()._get_response_bodies(direction), "429": throttled, "default": described}
 

@@ -24,7 +24,9 @@ from schemathesis.specs.openapi.checks import ignored_auth, positive_data_accept
 from skillengine.example_shop.loader import SPECIALIST, add_shop
 from skills.models import Specialist
 from tests.api_client import Api
-from tests.definitions import guidance
+from tests.definitions import end, flow, guidance
+from tests.executions.channels.customers import add_channel
+from tests.executions.channels.web.visitors import Browser
 from tests.skills.import_export.articles.files import line, pdf
 
 IS_LONG = "EXAMPLES" in os.environ
@@ -71,13 +73,23 @@ def source_ref(shop):
 
 
 @pytest.fixture
-def document(shop, source_ref):
+def visitor(specialist, api):
+    """Of another organization's web chat, with an answer to rate."""
+    api.publish("hours", flow("hours", end("done", "From nine.")))
+    visitor = Browser(add_channel(specialist, messages_per_visitor=10_000)).arrives()
+    *_, visitor.answer = visitor.says("hours")
+    return visitor
+
+
+@pytest.fixture
+def document(shop, source_ref, visitor):
     """The schema, with the names of things that exist, so that requests get past 404."""
     test = shop.ok("post", "tests/", {"name": "Greeting", "turns": [{"text": "hello"}]})
     *_, turn = (shop.say(text, "done") for text in ("zebras", "where is my order?", "12345678"))
     shop.say("I want to return an item", "waiting")
     article = shop.ok("post", "articles/", {"title": "Hours", "text": "We open at nine."})
     in_paths = {
+        "chat/{channel}": f"chat/{visitor.channel.id}",
         "{org}": "demo",
         "{specialist}": SPECIALIST,
         "{slug}": "order-status",
@@ -95,6 +107,7 @@ def document(shop, source_ref):
         "skill": "return-item",
         "specialist": SPECIALIST,
         "cursor": "",
+        "after": visitor.cursor,
         "language": "ar",
         "default_language": "en",
         "region": "AE",
@@ -153,7 +166,7 @@ def _filled(path, operations, values):
     return path, operations
 
 
-def sound_case(operation, source_ref):
+def sound_case(operation, source_ref, visitor):
     """A request that must succeed, since a few generated ones may all be refused."""
     skill = {"slug": "new", "definition": guidance("new")}
     test = {"name": "New", "turns": [{"text": "hello"}]}
@@ -171,6 +184,8 @@ def sound_case(operation, source_ref):
         "hand_over": {"thread": "waiting", "reason": "Upset"},
         "abandon": {"thread": "waiting"},
         "call_tool": {"name": "spare", "source_refs": [source_ref]},
+        "chat_rate": {"message": visitor.answer["id"], "helpful": True},
+        "chat_write": {"text": "hello", "message_id": "1"},
         "check_reply": {"text": "It costs 0.", "source_refs": [source_ref]},
         "create_article": article,
         "create_model": {"name": "new", "provider": "anthropic", "model": "small"},
@@ -212,16 +227,18 @@ def generated_cases(operation):
     return cases
 
 
-def test_every_answer_is_as_the_schema_says(application, shop, document, source_ref):
+def test_every_answer_is_as_the_schema_says(application, shop, document, source_ref, visitor):
     schema = schemathesis.openapi.from_dict(document, config=schemathesis.Config())
     schema.app = application
     findings, statuses = {}, {}
     for operation in (each.ok() for each in schema.get_all_operations()):
         name = operation.definition.raw["operationId"]
         seen = statuses[name] = Counter()
-        for case in [sound := sound_case(operation, source_ref), *generated_cases(operation)]:
+        bearer = visitor.token if name.startswith("chat_") else shop.key
+        sound = sound_case(operation, source_ref, visitor)
+        for case in [sound, *generated_cases(operation)]:
             with transaction.atomic():
-                response = case.call(headers={"Authorization": f"Bearer {shop.key}"})
+                response = case.call(headers={"Authorization": f"Bearer {bearer}"})
                 transaction.set_rollback(True)  # every request meets the same shop
             seen[response.status_code] += 1
             if case is sound and not 200 <= response.status_code < 300:

@@ -1,13 +1,16 @@
 """The routes that a visitor's browser calls."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 
 from executions.channels.events import Incoming
 from executions.channels.receiving import receive
 from executions.channels.web import throttling
 from executions.channels.web.base import ChatView, body_of, respond
 from executions.channels.web.bodies import (
+    ChatPage,
     MessageAccepted,
     Rating,
     VisitorMessage,
@@ -21,11 +24,15 @@ from skills.models.tenancy import find
 from skills.services.errors import NotFound
 from skills.services.message import Message
 
+_BY_TOKEN: Any = [{"visitor": []}]
+_AFTER = OpenApiParameter("after", description="The `cursor` of the last answer.")
 
-@extend_schema(exclude=True)
+
+@extend_schema(tags=["web chat"], auth=[])
 class VisitorsView(ChatView):
     needs_token = False
 
+    @extend_schema(operation_id="chat_token", request=VisitorRequest, responses={201: VisitorToken})
     def post(self, request: HttpRequest) -> HttpResponse:
         """A token for a new anonymous visitor, or for the customer whom `identity` names."""
         throttling.count_token(request, self.chat)
@@ -38,13 +45,17 @@ class VisitorsView(ChatView):
         return respond(token, 201)
 
 
-@extend_schema(exclude=True)
+@extend_schema(tags=["web chat"], auth=_BY_TOKEN)
 class MessagesView(ChatView):
+    @extend_schema(operation_id="chat_poll", parameters=[_AFTER], responses=ChatPage)
     def get(self, request: HttpRequest) -> HttpResponse:
         """The visitor's conversation, from a cursor on."""
         throttling.count_poll(self.chat, self.visitor)
         return respond(read(self.chat.progress, Cursor.parse(request.GET.get("after", ""))))
 
+    @extend_schema(
+        operation_id="chat_write", request=VisitorMessage, responses={202: MessageAccepted}
+    )
     def post(self, request: HttpRequest) -> HttpResponse:
         """Store a message for its turn. A repeated `message_id` changes nothing."""
         body = body_of(request, VisitorMessage)
@@ -61,8 +72,9 @@ class MessagesView(ChatView):
         return respond(accepted, 202)
 
 
-@extend_schema(exclude=True)
+@extend_schema(tags=["web chat"], auth=_BY_TOKEN)
 class RatingsView(ChatView):
+    @extend_schema(operation_id="chat_rate", request=Rating, responses=Rating)
     def post(self, request: HttpRequest) -> HttpResponse:
         """Say whether a message that `can_be_rated` helped. Null takes a rating back."""
         rating = body_of(request, Rating)

@@ -54,6 +54,8 @@ class ChatView(APIView):
         return response
 
     def _answer(self, request: HttpRequest, channel_id: UUID) -> HttpResponse:
+        if request.encoding:
+            request.encoding = "utf-8"  # not a charset that the caller names
         scheme, _, token = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
         visitor = Visitor.of(token.strip(), channel_id) if scheme.lower() == "bearer" else None
         self.chat = find_chat(channel_id, visitor.customer if visitor else "")

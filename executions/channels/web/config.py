@@ -15,7 +15,13 @@ ANY_ORIGIN = "*"
 _SHORTEST_SECRET = 16
 # Nothing that passes can end a directive of a Content-Security-Policy, or a header.
 _ORIGIN = re.compile(r"https?://([a-z0-9_-]+(\.[a-z0-9_-]+)*\.?|\[[0-9a-f:.]+\])(:[0-9]+)?")
-_LOCAL = re.compile(r"((.*\.)?localhost|127(\.[0-9]+){3}|\[::1\])([:/].*)?", re.IGNORECASE)
+_TYPED = re.compile(
+    r"((?P<scheme>https?)://)?(?P<wildcard>\*\.)?"
+    r"(?!null$)(?P<host>[^/?#@]+)(?<!:)"
+    r"([/?#](?!.*[\s,;]https?://).*)?",  # a path is dropped, but not a second address
+    re.IGNORECASE,
+)
+_LOCAL = re.compile(r"((.*\.)?localhost|127(\.[0-9]+){3}|\[::1\])(:|$)", re.IGNORECASE)
 _NOT_AN_ORIGIN = (
     "This must be the address of one site, such as https://shop.example.com, "
     "or https://*.example.com for all of its subdomains."
@@ -26,16 +32,18 @@ def _origin(typed: str) -> str:
     """As a browser sends it: `Shop.example/help` is `https://shop.example`."""
     if (typed := typed.strip()) == ANY_ORIGIN:
         return typed
-    scheme, _, address = typed.partition("://") if "://" in typed else ("", "", typed)
-    scheme = scheme or ("http" if _LOCAL.fullmatch(address) else "https")
-    wildcard = "*." if address.startswith("*.") else ""
-    with suppress(httpx.InvalidURL, UnicodeError):
-        url = httpx.URL(f"{scheme.lower()}://{address.removeprefix(wildcard)}")
-        host = url.netloc.decode().lower()
-        is_one_site = not url.userinfo and not re.search(r"\s|://", address.partition("?")[0])
-        if is_one_site and _ORIGIN.fullmatch(f"{url.scheme}://{host}") and (url.port or 0) < 2**16:
-            return f"{url.scheme}://{wildcard}{host}"
+    if parts := _TYPED.fullmatch(typed):
+        scheme = (parts["scheme"] or ("http" if _LOCAL.match(parts["host"]) else "https")).lower()
+        with suppress(httpx.InvalidURL, UnicodeError):
+            url = httpx.URL(f"{scheme}://{parts['host']}")
+            host = url.netloc.decode().lower()
+            if _ORIGIN.fullmatch(f"{scheme}://{host}") and (url.port or 0) < 2**16:
+                return f"{scheme}://{parts['wildcard'] or ''}{host}"
     raise ValueError(_NOT_AN_ORIGIN)
+
+
+def _each_once(origins: list[str]) -> list[str]:
+    return list(dict.fromkeys(origins))
 
 
 def _color(typed: str) -> str:
@@ -68,20 +76,30 @@ _PerMinute = Annotated[int, Field(ge=1, le=limits.CHAT_MESSAGES_PER_MINUTE)]
 
 class WebConfig(Strict):
     allowed_origins: Annotated[
-        list[_Origin],
-        Field(max_length=limits.ORIGINS),
-        AfterValidator(lambda origins: list(dict.fromkeys(origins))),
-    ] = []
-    title: Name = ""
-    greeting: Annotated[Text, AfterValidator(_greeting)] = {}
-    color: Annotated[str, AfterValidator(_color)] = "#2f5bea"
+        list[_Origin], Field(max_length=limits.ORIGINS), AfterValidator(_each_once)
+    ] = Field(
+        default=[],
+        title="Allowed sites",
+        description="Those that may show the chat, such as shop.example.com or *.example.com.",
+    )
+    title: Name = Field(default="", title="Title", description="It heads the chat.")
+    greeting: Annotated[Text, AfterValidator(_greeting)] = Field(
+        default={}, title="Greeting", description="What a visitor reads before they write."
+    )
+    color: Annotated[str, AfterValidator(_color)] = Field(default="#2f5bea", title="Colour")
     identity_secret: Annotated[
         str, Field(max_length=limits.IDENTITY_SECRET_CHARS), AfterValidator(_secret)
-    ] = ""
-    # In a minute.
-    messages_per_visitor: _PerMinute = 30
-    messages_per_address: _PerMinute = 120
-    messages_per_channel: _PerMinute = 1_200
+    ] = Field(
+        default="",
+        title="Identity secret",
+        description="Your site signs with it to say who a customer is. Anonymous chats need none.",
+        repr=False,
+    )
+    messages_per_visitor: _PerMinute = Field(default=30, title="Messages a minute from a visitor")
+    messages_per_address: _PerMinute = Field(
+        default=120, title="Messages a minute from an IP address"
+    )
+    messages_per_channel: _PerMinute = Field(default=1_200, title="Messages a minute in all")
 
     def allows(self, origin: str) -> bool:
         """`origin` is a browser's header. A sandboxed page's `null` is no site's."""

@@ -93,7 +93,8 @@ def _claims(identity: str, secret: str) -> dict[str, Any]:
         )
         claims: dict[str, Any] = clean(signed)
     except (jwt.PyJWTError, Invalid) as error:
-        raise BadIdentity(f"The identity was refused: {str(error).rstrip('.')}.") from None
+        cause = clean_text(str(error)).rstrip(".")
+        raise BadIdentity(f"The identity was refused: {cause}.") from None
     name = str(signed["sub"]) if type(signed["sub"]) in (str, int) else ""
     if not name.strip() or len(name) > limits.NAME_CHARS or name != clean_text(name):
         most = limits.NAME_CHARS

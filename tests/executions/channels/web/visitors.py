@@ -1,12 +1,15 @@
 import time
+from contextlib import contextmanager
 from uuid import uuid4
 
 import jwt
+from django.db import connection
 from django.test import Client
 
 from tests.executions.channels.customers import work
 
 SECRET = "0123456789abcdef" * 4
+SHOP = "https://shop.example"
 
 
 def identity(secret=SECRET, algorithm="HS256", **claims):
@@ -18,6 +21,19 @@ def identity(secret=SECRET, algorithm="HS256", **claims):
 def refusal(response):
     assert response["Content-Type"] == "application/problem+json"
     return response.status_code, response.json()["code"]
+
+
+@contextmanager
+def statements():
+    """The first word of each, plain SQL's too."""
+    verbs = []
+
+    def note(execute, sql, *rest):
+        verbs.append(sql.split()[0])
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(note):
+        yield verbs
 
 
 class Browser:
