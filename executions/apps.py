@@ -9,3 +9,4 @@ class ExecutionsConfig(AppConfig):
     def ready(self) -> None:
         for registers_jobs in ("executions.jobs", "executions.channels.taking"):
             import_module(registers_jobs)
+        import_module("executions.inbox.departures")  # connects its signals

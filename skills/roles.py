@@ -13,19 +13,22 @@ class Ability(Enum):
     EVALUATE = "evaluate messages"
     RUN = "use the runtime routes"
     AUTHOR = "change specialists, skills and tools"
+    ANSWER = "use the inbox"
     MANAGE = "manage members and keys"
 
 
 _READER = frozenset({Ability.READ, Ability.EVALUATE})
 MEMBER_ROLES: Mapping[str, frozenset[Ability]] = {
     "owner": frozenset(Ability),
-    "admin": _READER | {Ability.AUTHOR},
+    "admin": _READER | {Ability.AUTHOR, Ability.ANSWER},
     "member": _READER,
+    "agent": frozenset({Ability.ANSWER}),
 }
 KEY_ROLES: Mapping[str, frozenset[Ability]] = {
-    "admin": _READER | {Ability.AUTHOR, Ability.RUN},
+    "admin": _READER | {Ability.AUTHOR, Ability.RUN, Ability.ANSWER},
     "member": _READER,
     "runtime": frozenset({Ability.EVALUATE, Ability.RUN}),
+    "agent": frozenset({Ability.ANSWER}),
 }
 
 

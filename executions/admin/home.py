@@ -8,16 +8,18 @@ from uuid import UUID
 
 from django.db.models import Case, Count, Q, Value, When
 from django.db.models.functions import TruncDate
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.utils import timezone
 
 from executions.admin.filters import start_of
 from executions.insights.misses import UNMATCHED
 from executions.models import Turn
 from skills.admin.base import Page, SpecialistPage, page
+from skills.admin.sites import memberships
 from skills.admin.specialists import SpecialistForm
 from skills.models import Skill, Specialist
 from skills.models.skill import LIVE
+from skills.roles import Ability
 
 _DAYS = 7
 _RESULTS = {
@@ -56,6 +58,13 @@ def _recent_days() -> list[date]:
 @page("", "home")
 class HomePage(Page):
     template = "executions/home/home.html"
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        """An agent's home is the inbox."""
+        membership = memberships(request).get(kwargs["org"])
+        if membership and not membership.actor.can(Ability.READ) and request.method == "GET":
+            return self.go_to(self.url("inbox"))
+        return super().dispatch(request, *args, **kwargs)
 
     def context(self) -> dict[str, Any]:
         days = _recent_days()

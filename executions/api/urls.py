@@ -1,9 +1,10 @@
 """The runtime and history routes, below an organization's address."""
 
-from executions.api import erasing, explaining, guidance, history, impact, misses, runtime
+from executions.api import erasing, explaining, guidance, history, impact, inbox, misses, runtime
 from skills.api.base import route
 
 _SPECIALIST = "specialists/<slug:specialist>/"
+_CONVERSATION = "conversations/<uuid:conversation>/"
 
 urlpatterns = [
     *route(f"{_SPECIALIST}messages/", runtime.MessagesView, "api-messages"),
@@ -20,4 +21,11 @@ urlpatterns = [
     *route("executions/<uuid:id>/", history.OneExecutionView, "api-execution"),
     *route("turns/<uuid:id>/explain/", explaining.ExplainView, "api-explain"),
     *route("turns/", history.TurnsView, "api-turns"),
+    *route("conversations/", inbox.ConversationsView, "api-conversations"),
+    *route(_CONVERSATION, inbox.ConversationView, "api-conversation"),
+    *route(f"{_CONVERSATION}messages/", inbox.ConversationMessagesView, "api-inbox-messages"),
+    *route(f"{_CONVERSATION}take/", inbox.TakeView, "api-take"),
+    *route(f"{_CONVERSATION}release/", inbox.ReleaseView, "api-release"),
+    *route(f"{_CONVERSATION}close/", inbox.CloseView, "api-close"),
+    *route(f"{_CONVERSATION}reply/", inbox.ReplyView, "api-reply"),
 ]

@@ -18,6 +18,7 @@ from skills.services import limits
 _ROLES = {
     "runtime": "For your chat backend. Sends customers’ messages and gets the answers.",
     "member": "For reports. Reads skills and history and tries messages, but changes nothing.",
+    "agent": "For your own helpdesk. Reads and answers the inbox, and nothing else.",
     "admin": "For automation. Does all of that, and changes specialists, skills and tools.",
 }
 
@@ -56,7 +57,11 @@ class KeysPage(KeysBase):
         return self.render(form=form)
 
     def _curl(self, key: str) -> str:
-        """A request that every role may make, and that changes nothing."""
+        """A request that the key's role may make, and that changes nothing."""
+        if self.rows(ApiKey).filter(digest=ApiKey.digest_of(key), role="agent").exists():
+            path = reverse("api-conversations", kwargs={"org": self.organization.slug})
+            url = self.request.build_absolute_uri(f"{path}?state=waiting")
+            return shlex.join(["curl", url, "-H", f"Authorization: Bearer {key}"])
         specialist = self.rows(Specialist).order_by("created_at").first()
         slug = specialist.slug if specialist else "YOUR-SPECIALIST"
         path = reverse("api-evaluate", kwargs={"org": self.organization.slug, "specialist": slug})

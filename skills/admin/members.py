@@ -14,8 +14,9 @@ from skills.roles import Ability
 from skills.services.errors import Invalid
 
 _ROLES = {
+    "agent": "Answers customers in the inbox, and sees nothing else.",
     "member": "Reads skills and history, and uses the test chat without calling real tools.",
-    "admin": "Also edits and publishes skills, and sets up specialists and tools.",
+    "admin": "Does both, edits and publishes skills, and sets up specialists and tools.",
     "owner": "Also manages members and API keys.",
 }
 

@@ -61,12 +61,15 @@ class ListView(OrganizationView):
         return ("cursor", "page_size", *self.filters.base_filters) if self.is_reading else ()
 
     def page(
-        self, rows: QuerySet[ModelType], describe: Callable[[ModelType], BaseModel]
+        self,
+        rows: QuerySet[ModelType],
+        describe: Callable[[ModelType], BaseModel],
+        ordering: tuple[str, ...] = (),
     ) -> Response:
         filters = self.filters(self.request.query_params, rows, self.actor.organization_id)
         if not filters.is_valid():
             raise Invalid([Problem(name, " ".join(why)) for name, why in filters.errors.items()])
-        pager = _SignedCursorPagination(self.ordering)
+        pager = _SignedCursorPagination(ordering or self.ordering)
         shown: list[ModelType] = pager.paginate_queryset(filters.qs, self.request) or []
         return pager.get_paginated_response([describe(row) for row in shown])
 

@@ -81,6 +81,14 @@ class RunInProgress(Conflict):
     code = "run_in_progress"
 
 
+class ConversationTaken(Conflict):
+    code = "conversation_taken"
+
+
+class ConversationElsewhere(Conflict):
+    code = "conversation_elsewhere"
+
+
 class TestsFailing(Conflict):
     code = "tests_failing"
     __test__ = False  # not one of pytest's

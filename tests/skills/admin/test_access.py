@@ -1,5 +1,6 @@
 """Every page under /admin/, for everyone who must not see or change it."""
 
+import re
 from collections import Counter, defaultdict
 
 import pytest
@@ -13,6 +14,7 @@ from skills.models.tenancy import TenantModel
 from tests.admin_client import logged_in
 from tests.api_client import Api, make_key
 from tests.definitions import ask, flow
+from tests.executions.channels.customers import Customer, add_channel
 from tests.factories import MembershipFactory, SpecialistFactory
 
 TENANT_MODELS = [model for model in apps.get_models() if issubclass(model, TenantModel)]
@@ -21,6 +23,7 @@ AUTHORS_ONLY = {
     "new_model", "new_skill", "new_specialist", "new_tool", "publish", "new_article",
     "import_articles", "article_from_misses", "choose_article", "add_misses_to_article",
 }  # fmt: skip
+INBOX = {"inbox", "inbox_count", "inbox_conversation"}
 POST_ONLY = {
     "abandon_run", "accept_test", "archive_skill", "copy_to_draft", "delete_test", "delete_tool",
     "duplicate_skill", "erase_conversation", "restore_skill", "roll_back", "save_chat",
@@ -33,7 +36,7 @@ ANY_FORM = {"name": "new", "slug": "new", "role": "admin", "enabled": "false", "
 
 
 @pytest.fixture
-def addresses(api, owner, mock, organization):
+def addresses(api, owner, mock, organization, specialist):
     """Gives (page name, address) for every page; one with an id comes once for each row."""
     api.configure(name="private specialist")
     api.add_tool("private_tool", url="https://tool.example/private")
@@ -43,6 +46,7 @@ def addresses(api, owner, mock, organization):
     api.say("my private order", thread="private-thread")
     api.ok("post", "tests/", {"name": "private test", "turns": [{"text": "private"}]})
     api.ok("post", "articles/", {"title": "private article", "text": "private"})
+    Customer(add_channel(specialist), "private-customer").writes("private")
     ids = [row.pk for model in TENANT_MODELS for row in model.objects.of(organization.id)[:1]]
     parts = {"specialist": "support", "skill": "private-flow", "tool": "private_tool", "number": 1}
 
@@ -98,10 +102,30 @@ def test_a_member_only_reads_even_if_an_owner_elsewhere(addresses, teammate):
         posted = client.post(address, ANY_FORM).status_code
         assert posted == (200 if name in MEMBERS_MAY_POST else 403), address
     for name, statuses in got.items():
-        expected = 403 if name in OWNERS_ONLY | AUTHORS_ONLY else 405 if name in POST_ONLY else 200
+        is_forbidden = name in OWNERS_ONLY | AUTHORS_ONLY | INBOX
+        expected = 403 if is_forbidden else 405 if name in POST_ONLY else 200
         # A page with an id is asked for a row of each table, and may find only its own.
         assert statuses.keys() - {404} == {expected}, name
         assert statuses[200] <= 1, name
+    assert everything() == before
+
+
+def test_an_agent_has_the_inbox_and_nothing_else(addresses, organization):
+    client = logged_in(MembershipFactory(organization=organization, role="agent"))
+    before, opened = everything(), set()
+    for name, address in addresses("acme"):
+        response = client.get(address)
+        if name in INBOX:
+            opened |= {name} if response.status_code == 200 else set()
+            links = set(re.findall(r'href="/admin/orgs/acme/([^"/]*)', response.text))
+            assert links <= {"", "inbox"}, address
+            continue
+        if name == "home":
+            assert response.url == "/admin/orgs/acme/inbox/"
+        else:
+            assert (response.status_code, "private" in response.text) == (403, False), address
+        assert client.post(address, ANY_FORM).status_code == 403, address
+    assert opened == INBOX
     assert everything() == before
 
 

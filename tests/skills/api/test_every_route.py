@@ -13,9 +13,10 @@ from django.urls import URLResolver, get_resolver
 
 from skills.api.base import OrganizationView
 from skills.api.problems import unknown_route
-from skills.models import Organization
+from skills.models import Organization, Specialist
 from skills.services import limits
 from tests.api_client import Api, make_key
+from tests.executions.channels.customers import Customer, add_channel
 from tests.factories import MembershipFactory, SpecialistFactory
 from tests.skills.api.samples import URL, everything_stored, flow, guidance, invalid_paths, refusal
 from tests.snapshots import made_once
@@ -23,6 +24,7 @@ from tests.snapshots import made_once
 ORG = "api/v1/orgs/<slug:org>/"
 SPECIALIST = "specialists/<slug:specialist>/"
 SKILL = f"{SPECIALIST}skills/<slug:slug>/"
+CONVERSATION = "conversations/<uuid:conversation>/"
 IMPORT = f"{SPECIALIST}import/"  # takes a file; the tests of importing send it bad ones
 IMPORT_ARTICLES = f"{SPECIALIST}articles/import/"
 FILE_NAMES = {IMPORT: "skills.json", IMPORT_ARTICLES: "hours.txt"}
@@ -35,7 +37,9 @@ PUBLIC = {"api/schema/", "api/schema", "api/docs/", "api/docs"}
 READERS = {"owner", "admin", "member", "admin key", "member key"}
 AUTHORS = {"owner", "admin", "admin key"}
 HOSTS = {"owner", "admin key", "runtime key"}
-EVERYONE = READERS | HOSTS
+AGENTS = AUTHORS | {"agent", "agent key"}
+EVALUATORS = READERS | HOSTS
+EVERYONE = EVALUATORS | AGENTS
 
 # For each route that takes more than GET: who may call it, and a body that it accepts.
 WRITES = {
@@ -57,20 +61,24 @@ WRITES = {
     ("post", f"{SPECIALIST}articles/"): (AUTHORS, ARTICLE),
     ("put", f"{SPECIALIST}articles/<uuid:article>/"): (AUTHORS, {**ARTICLE, "text": "From ten."}),
     ("delete", f"{SPECIALIST}articles/<uuid:article>/"): (AUTHORS, None),
-    ("post", f"{SPECIALIST}articles/search/"): (EVERYONE, {"text": "hours", "language": "en"}),
+    ("post", f"{SPECIALIST}articles/search/"): (EVALUATORS, {"text": "hours", "language": "en"}),
     ("post", IMPORT_ARTICLES): (AUTHORS, "We open at nine."),
     ("post", f"{SPECIALIST}tests/"): (AUTHORS, {"name": "New", "turns": [TEST_TURN]}),
     ("put", f"{SPECIALIST}tests/<uuid:test>/"): (AUTHORS, {"name": "Other", "turns": [TEST_TURN]}),
     ("delete", f"{SPECIALIST}tests/<uuid:test>/"): (AUTHORS, None),
     ("post", f"{SPECIALIST}tests/run/"): (READERS, {"drafts": ["orders"]}),
     ("post", f"{SPECIALIST}messages/"): (HOSTS, {"thread": "t", "text": "hi", "context": {"a": 1}}),
-    ("post", f"{SPECIALIST}evaluate/"): (EVERYONE, {"text": "hi", "context": {"a": 1}}),
+    ("post", f"{SPECIALIST}evaluate/"): (EVALUATORS, {"text": "hi", "context": {"a": 1}}),
     ("post", f"{SPECIALIST}start/"): (HOSTS, {"thread": "u", "skill": "orders", "data": {"a": 1}}),
     ("post", f"{SPECIALIST}call-tool/"): (HOSTS, {"name": "sample", "source_refs": ["<advice>"]}),
     ("post", f"{SPECIALIST}check-reply/"): (HOSTS, {"text": "hi", "source_refs": ["<advice>"]}),
     ("post", f"{SPECIALIST}hand-over/"): (HOSTS, {"thread": "t", "reason": "Upset"}),
     ("post", f"{SPECIALIST}abandon/"): (HOSTS, {"thread": "t"}),
     ("post", f"{SPECIALIST}erase/"): (AUTHORS, {"thread": "t"}),
+    ("post", f"{CONVERSATION}take/"): (AGENTS, {"force": True}),
+    ("post", f"{CONVERSATION}release/"): (AGENTS, {}),
+    ("post", f"{CONVERSATION}close/"): (AGENTS, {}),
+    ("post", f"{CONVERSATION}reply/"): (AGENTS, {"text": "hi", "private": True, "message_id": "1"}),
 }
 
 
@@ -98,7 +106,7 @@ class Route:
     def rule(self):
         """A `KeyError` here means that a new route must be added to `WRITES`."""
         if self.method == "get":
-            return READERS, None
+            return AGENTS if self.pattern.startswith(f"{ORG}conversations/") else READERS, None
         return WRITES[self.method, self.pattern.removeprefix(ORG)]
 
     def url(self, values):
@@ -169,7 +177,9 @@ def _make_world():
     api.add_tool("sample", function="example_shop.order_lookup")
     advice = api.publish("advice", {**guidance(), "tools": ["sample"]})
     turn = api.say("my order")
+    (customer := Customer(add_channel(Specialist.across_organizations.get()))).says("hello")
     return {
+        "conversation": str(customer.conversation.id),
         "advice": f"{advice['id']}:1",
         "org": "acme",
         "specialist": "support",

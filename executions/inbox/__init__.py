@@ -1,0 +1,1 @@
+"""Where people answer the customers whom the bot hands over."""
