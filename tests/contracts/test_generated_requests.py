@@ -25,7 +25,7 @@ from skillengine.example_shop.loader import SPECIALIST, add_shop
 from skills.models import Specialist
 from tests.api_client import Api
 from tests.definitions import end, flow, guidance
-from tests.executions.channels.customers import add_channel
+from tests.executions.channels.customers import Customer, add_channel
 from tests.executions.channels.web.visitors import Browser
 from tests.skills.import_export.articles.files import line, pdf
 
@@ -88,7 +88,10 @@ def document(shop, source_ref, visitor):
     *_, turn = (shop.say(text, "done") for text in ("zebras", "where is my order?", "12345678"))
     shop.say("I want to return an item", "waiting")
     article = shop.ok("post", "articles/", {"title": "Hours", "text": "We open at nine."})
+    customer = Customer(add_channel(Specialist.across_organizations.get(organization__slug="demo")))
+    customer.says("I want to return an item")
     in_paths = {
+        "{conversation}": str(customer.conversation.id),
         "chat/{channel}": f"chat/{visitor.channel.id}",
         "{org}": "demo",
         "{specialist}": SPECIALIST,
@@ -197,6 +200,7 @@ def sound_case(operation, source_ref, visitor):
         "evaluate": {"text": "hello"},
         "replace_article": article,
         "replace_test": test,
+        "reply_to_conversation": {"text": "Hello"},
         "save_draft": {"definition": skill["definition"]},
         "search_articles": {"text": "hello"},
         "start": {"thread": "new", "skill": "return-item"},

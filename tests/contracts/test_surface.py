@@ -104,5 +104,6 @@ def test_the_schema_may_grow(document):
     edit.demand("TurnResponse", "more")
     edit.fields("TurnResponse")["action"]["enum"].append("wait")
     edit.models["Renamed"] = edit.models.pop("Choice")
-    edit.fields("ReplyMessage")["choices"]["items"] = {"$ref": "#/components/schemas/Renamed"}
+    for model in ("ReplyMessage", "ConversationMessage"):
+        edit.fields(model)["choices"]["items"] = {"$ref": "#/components/schemas/Renamed"}
     assert edit.breaches(document) == []
