@@ -15,8 +15,8 @@ _BEYOND_DOUBT = 2
 def classify_locally(text: str, encoder: Encoder | None) -> dict[str, str]:
     tone = by_words.read(text)
     score = tone.score
-    # To a model, a calm report of a fault sounds much like a complaint.
-    if encoder and not tone.is_matter_of_fact and abs(score) < _BEYOND_DOUBT:
+    # To a model, a calm report on the customer's own case sounds much like a complaint.
+    if encoder and tone.purpose == "remark" and abs(score) < _BEYOND_DOUBT:
         score += by_meaning.leaning(text, encoder)
     sentiment = "negative" if score <= -1 else "positive" if score >= 1 else "neutral"
     return {"sentiment": sentiment, "urgency": "high" if tone.is_urgent else "normal"}

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 # Chosen with benchmarks/sentiment.py, so that few calm messages become negative.
 _FEWEST_WORDS = 7  # the vector of a shorter message tells its subject, and little of its tone
-_LEAD = 0.02  # in cosine, over the neutral sentences
-_WEIGHT = 16
+_LAG = 0.01  # in cosine: how far an opinion may trail the neutral sentences
+_WEIGHT = 9
 
 # By the model's id and the sentiment: every specialist of a worker shares them.
 _vectors: dict[tuple[str, str], list["Floats"]] = {}
@@ -32,7 +32,7 @@ def leaning(text: str, encoder: Encoder) -> float:
         fmean(float(each @ vector) for each in _vectors_of(sentiment, encoder))
         for sentiment in ("negative", "neutral", "positive")
     )
-    return _WEIGHT * (positive - negative) if max(negative, positive) - neutral > _LEAD else 0
+    return _WEIGHT * (positive - negative) if neutral - max(negative, positive) < _LAG else 0
 
 
 def _vectors_of(sentiment: str, encoder: Encoder) -> list["Floats"]:

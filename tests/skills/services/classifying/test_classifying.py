@@ -11,9 +11,10 @@ from tests.embedding_models import folder_of
 SENTIMENTS = {
     "neutral": [
         "", "yes", "ok thanks", "my order has not arrived", "I want a refund",
-        "the kettle is broken", "it is late, damaged, very dirty and doesn't work", "good morning",
+        "the kettle is broken", "it is late, damaged, scratched and doesn't work", "good morning",
         "is this one good?", "I don't like the colour, can I swap it?", "I'm not angry",
         "if it is terrible I will send it back", "nothing in my junk folder",
+        "I will take the expensive one", "I always pay cash, never by cheque",
         "طلبي لم يصل", "الغلاية مكسورة", "我的订单还没到", "不好意思，水壶坏了",
         "mi pedido no ha llegado", "la bouilloire est cassée, s'il vous plaît",
     ],
@@ -42,6 +43,34 @@ def test_by_words(key, texts):
     assert {text: classify_locally(text, None)[key] for text in expected} == expected
 
 
+@pytest.mark.parametrize(
+    ("remark", "calm"),
+    [
+        ("the menus are slow and confusing", "why are the menus slow and confusing"),
+        ("the towels were very dirty", "hi, the towels arrived dirty"),
+        ("the internet here is slow", "my internet is slow"),
+        ("the subscription is rather expensive", "the expensive one"),
+        ("the screen freezes all the time", "the screen freezes when it starts"),
+        ("الخدمة عندهم بطيئة والمكان ضيق", "السلام عليكم، التحويل بطيء اليوم"),
+    ],
+)
+def test_a_mild_word_is_negative_only_in_a_remark(remark, calm):
+    assert classify_locally(remark, None)["sentiment"] == "negative"
+    assert classify_locally(calm, None)["sentiment"] == "neutral"
+
+
+@pytest.mark.parametrize(
+    "text", ["it is not at all a good one", "لم يكن هناك أي شيء جميل", "غيرنظيف"]
+)
+def test_a_negation_is_read_past_small_words_and_with_no_space(text):
+    assert classify_locally(text, None)["sentiment"] == "negative"
+
+
+@pytest.mark.parametrize("text", ["اسمي حسن ومعي الأسرة كلها", "ما العملات المعتمدة لدى المتجر"])
+def test_a_name_or_a_word_that_begins_like_an_opinion_is_none(text):
+    assert classify_locally(text, None)["sentiment"] == "neutral"
+
+
 def test_meaning_finds_an_opinion_that_has_no_listed_word_and_leaves_a_report():
     encoder = OnnxEncoder(folder_of("multilingual"))
     opinion = "Your staff were cold and acted as though we were not there"
@@ -49,13 +78,22 @@ def test_meaning_finds_an_opinion_that_has_no_listed_word_and_leaves_a_report():
     assert classify_locally(opinion, encoder)["sentiment"] == "negative"
     for report in (
         "The kettle that I bought last week is broken",
+        "I have a problem with the lid of the kettle",
         "My order from last Tuesday has not arrived at my house",
     ):
         assert classify_locally(report, encoder)["sentiment"] == "neutral"
 
 
-@pytest.mark.parametrize("text", ["the blue one", "could you tell me where my parcel is right now"])
-def test_an_answer_or_a_request_is_not_encoded(text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the blue one",
+        "No, it is for one person and not for two",
+        "could you tell me where my parcel is right now",
+        "the parcel was left with a neighbour down the road",
+    ],
+)
+def test_an_answer_a_request_or_a_report_is_not_encoded(text):
     assert classify_locally(text, object()) == {"sentiment": "neutral", "urgency": "normal"}
 
 
