@@ -17,6 +17,7 @@ from skills.services.errors import Invalid, Refusal, TooLarge
 from skills.services.validation.cleaning import NotJson, parse_json
 
 _ENVELOPE_BYTES = 64 * 1024  # an upload's boundaries and headers
+_UPLOADS = ("/api/", "/admin/")  # no route that is open to the public takes a file
 _READ_BYTES = 64 * 1024
 _CUT_OFF = "Only {:,} of the body's {:,} bytes arrived, so nothing was done. Send it again."
 _UNMEASURED = (
@@ -49,7 +50,7 @@ def _receive(request: HttpRequest, body: IO[bytes]) -> int:
         return _receive_chunks(request.META["wsgi.input"], body)
     length = request.META.get("CONTENT_LENGTH") or "0"
     size = int(length) if str(length).isdecimal() else 0
-    if request.content_type == "multipart/form-data":
+    if request.content_type == "multipart/form-data" and request.path_info.startswith(_UPLOADS):
         if size > limits.IMPORT_BYTES + _ENVELOPE_BYTES:
             raise import_too_large()
     elif size > limits.REQUEST_BYTES:

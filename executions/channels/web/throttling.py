@@ -47,7 +47,7 @@ def count_message(request: HttpRequest, chat: Chat, visitor: Visitor) -> None:
     }
     values: dict[str, str | float] = {}
     for kind, (whose, most) in allowances.items():
-        values[kind] = fingerprints(f"{chat.id} {kind} {whose}")[0]
+        values[kind] = _name(chat, kind, whose)
         values[f"{kind}_share"] = _MINUTE / most
     with PlainSql().transaction() as sql:
         owed = {row["name"]: row["owed"] for row in sql.run(_SPEND, values)}
@@ -69,11 +69,15 @@ def drop_whole_allowances() -> None:
 
 
 def _count_here(chat: Chat, whose: str, most: int, what: str, kind: str) -> None:
-    name, now = f"{chat.id} {kind} {whose}", time.monotonic()
+    name, now = _name(chat, kind, whose), time.monotonic()
     with _lock:
         refilled_at = max(_in_this_worker.get(name, now), now) + _MINUTE / most
         _refuse_if_over(refilled_at - now, f"{most:,} {what}", kind)
         _in_this_worker[name] = refilled_at
+
+
+def _name(chat: Chat, kind: str, whose: str) -> str:
+    return fingerprints(f"{chat.id} {kind} {whose}")[0]
 
 
 def _refuse_if_over(owed: float, limit: str, kind: str) -> None:
