@@ -113,7 +113,8 @@ class TurnResponse(_Decision, _Reply):
 
 def with_current_fields(stored: dict[str, Any]) -> dict[str, Any]:
     """A stored `TurnResponse`, with those that it lacks if an earlier release gave it."""
-    stored = {"sources": [], "classification": {}} | stored
+    if "sources" not in stored:
+        stored = stored | {"sources": [], "classification": {}}
     if "executions" in stored:
         return stored
     run, transfer = stored.get("execution"), stored.get("transfer")

@@ -36,7 +36,8 @@ def advance(outcome: Outcome, run: Run, given: Input) -> Outcome:
     while True:
         progress = state_machine.advance(run, given, outcome.turn_context, outcome.events)
         run = progress.run
-        outcome = replace(outcome, events=progress.events, wait=progress.call).with_run(run)
+        outcome = replace(outcome, events=progress.events, wait=progress.call)
+        outcome = _without_secrets_of(run, outcome).with_run(run)
         if progress.callee:
             outcome, run, given = with_room(outcome), progress.callee, Start(run.skill.slug)
             continue
@@ -88,3 +89,17 @@ def awake(run: Run, turn_context: TurnContext) -> Run:
     if has_grown and replace(run, context=run.context | sent).is_too_large:
         raise TooLarge("A run's data and context may together take at most 1 MB.")
     return turn_context.with_context(run)
+
+
+def _without_secrets_of(run: Run, outcome: Outcome) -> Outcome:
+    """Other runs took the message's context before this one could tell what in it is secret."""
+
+    def masked(other: Run) -> Run:
+        new = {key: other.shown_context[key] for key in other.new_context}
+        shown = other.shown_context | outcome.turn_context.mask_each(new, run)
+        return other.but(shown_context=shown) if new else other
+
+    if not run.secrets:
+        return outcome
+    runs, paused = (tuple(map(masked, each)) for each in (outcome.runs, outcome.paused))
+    return replace(outcome, runs=runs, paused=paused)

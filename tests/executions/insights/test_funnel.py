@@ -96,11 +96,11 @@ def test_a_turn_that_switches_flows_is_a_rejected_answer_of_neither(api):
 
 
 def test_sensitive_answers_leave_no_trace(api, operator):
-    talk(api, ["paint", "red", "hunter", "98765", "4321", "I said 4321", "nope"])
+    talk(api, ["paint", "red", "hunter", "98765", "4321", "banana 4321", "nope"])
     stages = funnel_of().stages
     assert (rejected(stages["pin"]), rejected(stages["note"])) == ([], [("nope", 1)])
     page = operator.get(URL).text
-    assert not any(text in page for text in ("hunter", "I said", "••••"))
+    assert not any(text in page for text in ("hunter", "banana", "••••"))
 
 
 def test_a_question_that_has_since_become_sensitive_shows_no_answers(api, operator):

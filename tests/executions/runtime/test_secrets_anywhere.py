@@ -10,6 +10,7 @@ import pytest
 from skills.services.text.masking import MASK
 from tests.definitions import ask, call, end, flow, guidance
 from tests.executions.runtime.order_flow import turns
+from tests.executions.runtime.stack_flows import call_flow
 from tests.executions.runtime.test_sensitive import dump
 
 chance = random.Random(1)
@@ -128,6 +129,14 @@ def test_a_card_number_is_masked_everywhere_but_for_the_flows_own_tool(api, tool
     *_, last = map(chat.say, [f"is {card} charged?", f"pay with {card}", card, "go on"])
     assert (last["reply"], chat.sent) == (MASK, [{"card": card}])
     assert turns(api)[0]["text"] == f"is {MASK} charged?"
+
+
+def test_what_prefills_a_secret_is_not_kept_by_the_flow_that_calls(api):
+    pin = ask("pin", "name", sensitive=True, prefill_from=["context.pin"])
+    api.publish("unlock", flow("unlock", pin, ask("name")))
+    api.publish("pay", flow("pay", call_flow("who", "unlock")))
+    assert api.say("pay", context={"pin": code})["reply"] == "name?"
+    assert code not in dump()
 
 
 def test_what_prefills_a_secret_is_not_kept_by_the_run_that_is_left(api):

@@ -43,7 +43,7 @@ def test_an_unreachable_database_is_named_in_one_line(machine, dead_database_url
         ("debug", " Yes ", True),
         ("debug", "OFF", False),
         ("debug", " ", False),
-        ("model", "", "english"),
+        ("model", "", "auto"),
         ("log_level", "INFO", "info"),
         ("secret_key_fallbacks", "One, two ,", ["One", "two"]),
         ("tool_allow", "billing:80, [::1]:8000", ["billing:80", "[::1]:8000"]),

@@ -75,6 +75,8 @@ def test_a_mistake_is_refused_at_its_field(api, fields, path):
 
 @pytest.mark.parametrize("setting", ["model", "fallback_model"])
 def test_a_setting_always_names_a_connection_that_exists(api, setting):
+    api.ok("post", MODELS, OPENAI | {"name": "first"})
+    api.configure(model="first")  # a fallback needs one
     assert invalid_paths(api.request("patch", "", {setting: "main"})) == [setting]
     api.ok("post", MODELS, OPENAI)
     api.configure(**{setting: "main"})
