@@ -6,10 +6,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
-from executions.admin import runs
-from executions.insights import dismissing
-from executions.privacy import erasing
-from skills import actions
+import executions
+import skills
 from skills.admin.audit import SENTENCES
 from skills.models import Skill, Version
 from tests.admin_client import ACME, SUPPORT, logged_in
@@ -131,15 +129,13 @@ def test_the_audit_log_speaks_in_sentences_and_filters(operator, api):
 
 
 def test_every_audited_action_has_a_sentence():
-    files = [
-        *Path(actions.__path__[0]).rglob("*.py"),
-        Path(runs.__file__),
-        Path(dismissing.__file__),
-        Path(erasing.__file__),
-    ]
-    source = "".join(file.read_text() for file in files)
-    recorded = re.findall(
-        r'"((?:organization|specialist|skill|tool|member|test|key|run|thread)\.\w+)"', source
+    files = (file for app in (skills, executions) for file in Path(app.__path__[0]).rglob("*.py"))
+    sources = {file: file.read_text() for file in files}
+    source = "".join(
+        text for file, text in sources.items() if "actions" in file.parts or "record(" in text
     )
+    subjects = "|".join({action.partition(".")[0] for action in SENTENCES})
+    recorded = re.findall(rf'"((?:{subjects})\.\w+)"', source)
+    recorded += re.findall(r'record\(\s*[\w.]+,\s*"(.+?)"', source)
     assert set(recorded) == set(SENTENCES)
     assert {sentence.count("@") for sentence in SENTENCES.values()} == {1}

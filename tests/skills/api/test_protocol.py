@@ -14,6 +14,7 @@ from jsonschema import Draft202012Validator
 from skills.actions.keys import create_key, revoke_key
 from skills.services import limits
 from skills.services.errors import ThreadBusy
+from tests.executions.channels.customers import Customer, add_channel
 from tests.server import serve
 from tests.skills.api.samples import URL, flow, guidance, invalid_paths, refusal
 
@@ -160,7 +161,7 @@ def test_the_schema_describes_a_definition_as_authors_write_it(schema):
     assert not new_skill.is_valid({"slug": "a", "definition": guidance(colour="red")})
 
 
-def test_answers_fit_the_schema(api, schema):
+def test_answers_fit_the_schema(api, specialist, schema):
     api.add_tool("lookup", url=URL)
     api.publish("orders", flow())
     values = {"org": "acme", "specialist": "support", "name": "lookup", "slug": "orders"}
@@ -170,7 +171,20 @@ def test_answers_fit_the_schema(api, schema):
     reads = {path: item["get"] for path, item in schema["paths"].items() if "get" in item}
     assert reads
     values["test"] = api.ok("post", "tests/", {"name": "A", "turns": [{"text": "hi"}]})["id"]
+    connection = {"name": "lookup", "provider": "openai", "model": "small", "api_key": "key"}
+    api.ok("post", "../../models/", connection)
+    customer = Customer(add_channel(specialist))
+    customer.says("my order")
+    ids = {
+        "articles": api.ok("post", "articles/", {"title": "Delivery", "text": "Two days."})["id"],
+        "channels": customer.channel.id,
+        "conversations": customer.conversation.id,
+    }
     for path, operation in reads.items():
+        if not path.startswith("/api/"):
+            continue  # a visitor's routes take no key
+        for name, id_ in ids.items():
+            path = re.sub(rf"/{name}/{{\w+}}/", f"/{name}/{id_}/", path)
         described = operation["responses"]["200"]["content"]["application/json"]["schema"]
         url = path.replace("{id}/explain/", f"{turn['id']}/explain/?skill=orders").format(**values)
         validator(schema, described).validate(bearer(api.key).get(url).json())
