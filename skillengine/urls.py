@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.views.generic import RedirectView
 
+from executions.channels.hooks import hook
 from skillengine import health, monitoring
 from skills.admin.sites import site
 from skills.api import problems, reference
@@ -11,6 +12,8 @@ site.add_pages("skills.admin", "executions.admin")
 urlpatterns: list[URLPattern | URLResolver] = [
     path("api/v1/orgs/<slug:org>/", include("executions.api.urls")),  # first: every turn's
     path("chat/<uuid:channel>/", include("executions.channels.web.urls")),
+    path("hooks/<uuid:id>/", hook),
+    path("hooks/<uuid:id>", hook),  # a service follows no redirect
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", site.urls),
     re_path(r"^healthz/?$", health.healthz),

@@ -46,26 +46,28 @@ class WholeBodyMiddleware:
 
 def _receive(request: HttpRequest, body: IO[bytes]) -> int:
     """Copies the request's body into `body`, and gives its size."""
+    is_webhook = request.path_info.startswith("/hooks/")
+    most = limits.WEBHOOK_BYTES if is_webhook else limits.REQUEST_BYTES
     if "HTTP_TRANSFER_ENCODING" in request.META:
-        return _receive_chunks(request.META["wsgi.input"], body)
+        return _receive_chunks(request.META["wsgi.input"], body, most)
     length = request.META.get("CONTENT_LENGTH") or "0"
     size = int(length) if str(length).isdecimal() else 0
     if request.content_type == "multipart/form-data" and request.path_info.startswith(_UPLOADS):
         if size > limits.IMPORT_BYTES + _ENVELOPE_BYTES:
             raise import_too_large()
-    elif size > limits.REQUEST_BYTES:
-        raise TooLarge(problems.BODY_TOO_LARGE)
+    elif size > most:
+        raise _too_large(most)
     _copy(request.META["wsgi.input"], body, size)
     if body.tell() < size:
         raise Invalid.at("", _CUT_OFF.format(body.tell(), size))
     return size
 
 
-def _receive_chunks(source: IO[bytes], body: IO[bytes]) -> int:
+def _receive_chunks(source: IO[bytes], body: IO[bytes], most: int) -> int:
     """No part of a JSON object is one, so such a body shows by itself that it is whole."""
-    _copy(source, body, limits.REQUEST_BYTES + 1)
-    if (size := body.tell()) > limits.REQUEST_BYTES:
-        raise TooLarge(problems.BODY_TOO_LARGE)
+    _copy(source, body, most + 1)
+    if (size := body.tell()) > most:
+        raise _too_large(most)
     body.seek(0)
     try:
         is_whole = isinstance(parse_json(body.read()), dict)
@@ -74,6 +76,10 @@ def _receive_chunks(source: IO[bytes], body: IO[bytes]) -> int:
     if not is_whole:
         raise Invalid.at("", _UNMEASURED)
     return size
+
+
+def _too_large(most: int) -> TooLarge:
+    return TooLarge(f"A request body may be at most {most // 2**20} MB.")
 
 
 def _copy(source: IO[bytes], body: IO[bytes], most: int) -> None:

@@ -4,11 +4,13 @@ import re
 from typing import Annotated
 
 import httpx
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, ValidationInfo
 
 from skills.services import limits
 from skills.tools.guard import exposes_headers
 from skills.tools.spec import valid_url
+
+IN_THE_CLEAR = "A token is not sent to a public http:// address. Use https://."
 
 
 def _token(pasted: str) -> str:
@@ -18,12 +20,14 @@ def _token(pasted: str) -> str:
     return token
 
 
-def _service_url(pasted: str) -> str:
+def _service_url(pasted: str, info: ValidationInfo) -> str:
+    if info.context is None:  # a stored one must still load once the allowed addresses change
+        return pasted
     url = pasted.strip().rstrip("/")
     if not url or re.search("[?#{}]", url):
         raise ValueError("This must be an address such as https://example.com, with no ? or #.")
     if exposes_headers(httpx.URL(valid_url(url)), {"Authorization": "token"}):
-        raise ValueError("A token is not sent to a public http:// address. Use https://.")
+        raise ValueError(IN_THE_CLEAR)
     return url
 
 

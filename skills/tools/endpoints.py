@@ -21,7 +21,13 @@ _threads = Threads(128)
 
 
 def call_endpoint(tool: Tool, call: ToolCall, deadline: Deadline) -> ToolResult:
-    request = build_request(tool, call)
+    result = send(build_request(tool, call), deadline)
+    secrets = list(quotable_secrets(tool.headers, has_failed=not result.ok))
+    return replace(result, body=mask(result.body, secrets))
+
+
+def send(request: httpx.Request, deadline: Deadline) -> ToolResult:
+    """To an allowed address only, with no redirect followed. Raises `CallFailed`."""
     connection = Connection()
     request.extensions = {
         "timeout": httpx.Timeout(deadline.seconds_left()).as_dict(),
@@ -29,12 +35,10 @@ def call_endpoint(tool: Tool, call: ToolCall, deadline: Deadline) -> ToolResult:
     }
     try:
         with closing(connection):
-            result = _threads.run(lambda: _exchange(request), deadline)
+            return _threads.run(lambda: _exchange(request), deadline)
     except CallFailed as failure:
         failure.outcome_unknown &= connection.was_connected
         raise
-    secrets = list(quotable_secrets(tool.headers, has_failed=not result.ok))
-    return replace(result, body=mask(result.body, secrets))
 
 
 def _exchange(request: httpx.Request) -> ToolResult:

@@ -30,11 +30,11 @@ class WhatsAppConfig(Strict):
     app_secret: Token = Field(
         title="App secret", description="From the Meta app's basic settings.", repr=False
     )
-    # Not a secret: the operator must copy it, and it opens nothing but Meta's check of the address.
     verify_token: Annotated[Token, BeforeValidator(_new_if_blank)] = Field(
         default_factory=lambda: token_urlsafe(24),
         title="Verify token",
         description="Left empty, one is made for you to paste into the Meta app.",
+        repr=False,
     )
     api_url: ServiceUrl = Field(
         default=META_URL, title="API address", description="It ends in the API's version."

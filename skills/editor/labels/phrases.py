@@ -22,6 +22,7 @@ PHRASES: dict[PhraseName, Label] = {
         "no": Label("The word for no", half=True),
         "skip": Label("Skips a question", half=True),
         "none": Label("Declines the skills offered", half=True),
+        "open_list": Label("Opens a list of choices on WhatsApp", half=True),
     }),
     **_folded("Small talk in a flow", {
         "greeting": Label("The customer says hello"),

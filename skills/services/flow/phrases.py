@@ -9,7 +9,7 @@ from typing import Literal, cast
 PhraseName = Literal[
     "invalid_answer", "old_button", "stray_secret",
     "cancelled", "finished", "handing_over", "apology", "yes", "no", "skip", "none",
-    "greeting", "thanks", "goodbye", "wait", "no_person",
+    "open_list", "greeting", "thanks", "goodbye", "wait", "no_person",
     "offer_person", "offer_resume", "offer_resume_titled", "offer_declined", "clarify",
     "noted", "confirm", "which_question", "what_to_change",
     "too_late", "already_done", "cannot_change", "remembered", "unanswered",
