@@ -2,12 +2,16 @@
 
 import os
 import shutil
+from threading import Event, Thread
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
 from tests.admin_client import logged_in
+from tests.browser.chatting import Site
+from tests.executions.channels.customers import work
 
 # The headless shell comes first: it opens a page with a third of the full browser's work.
 _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -78,6 +82,30 @@ def new_tab(browser, transactional_db, live_server, console_errors):
 @pytest.fixture
 def tab(new_tab, owner):
     return new_tab(owner)
+
+
+@pytest.fixture
+def site():
+    with Site() as server:
+        Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def worker(transactional_db):
+    """The test server works no jobs of its own."""
+    stopped = Event()
+
+    def keep_working():
+        while not stopped.wait(0.05):
+            work()
+        connections.close_all()
+
+    (thread := Thread(target=keep_working)).start()
+    yield
+    stopped.set()
+    thread.join()
 
 
 def serious_accessibility_faults(tab):
