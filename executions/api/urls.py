@@ -1,6 +1,16 @@
 """The runtime and history routes, below an organization's address."""
 
-from executions.api import erasing, explaining, guidance, history, impact, inbox, misses, runtime
+from executions.api import (
+    channels,
+    erasing,
+    explaining,
+    guidance,
+    history,
+    impact,
+    inbox,
+    misses,
+    runtime,
+)
 from skills.api.base import route
 
 _SPECIALIST = "specialists/<slug:specialist>/"
@@ -17,6 +27,8 @@ urlpatterns = [
     *route(f"{_SPECIALIST}erase/", erasing.EraseView, "api-erase"),
     *route(f"{_SPECIALIST}skills/<slug:slug>/impact/", impact.ImpactView, "api-impact"),
     *route(f"{_SPECIALIST}misses/", misses.MissesView, "api-misses"),
+    *route(f"{_SPECIALIST}channels/", channels.ChannelsView, "api-channels"),
+    *route(f"{_SPECIALIST}channels/<uuid:channel>/", channels.OneChannelView, "api-channel"),
     *route("executions/", history.ExecutionsView, "api-executions"),
     *route("executions/<uuid:id>/", history.OneExecutionView, "api-execution"),
     *route("turns/<uuid:id>/explain/", explaining.ExplainView, "api-explain"),

@@ -8,6 +8,8 @@ from typing import Any
 
 from django.db import transaction
 
+from executions.channels.actions import create_channel
+from executions.models import Channel
 from skills.actions import articles, organizations, skills, specialists, tools
 from skills.models import Organization, Specialist
 from skills.roles import Actor
@@ -37,6 +39,15 @@ def add_shop() -> Organization:
         skills.create_skill(actor, specialist, slug, drafts[slug], publish=True)
     articles.save_articles(actor, specialist, dict(_articles()))
     return organization
+
+
+def web_chat(organization: Organization) -> Channel:
+    """The shop's, which is added if it has none."""
+    shop = Specialist.objects.of(organization.id).get(slug=SPECIALIST)
+    chats = Channel.objects.of(organization.id).filter(specialist=shop, kind="web")
+    return chats.order_by("-enabled", "created_at").first() or create_channel(
+        Actor.command(organization.id), shop, _read(_FOLDER / "shop.json")["channel"]
+    )
 
 
 def _articles() -> Iterator[tuple[str, ArticleSpec]]:

@@ -1,8 +1,9 @@
-"""What `serve --demo` prints: the login, and conversations to paste into a shell."""
+"""What `serve --demo` prints: the chat page, the login, and conversations to paste into a shell."""
 
 import json
 import shlex
 
+from executions.models import Channel
 from skillengine.example_shop.credentials import Credentials
 from skillengine.example_shop.loader import ORGANIZATION, SPECIALIST
 
@@ -14,7 +15,7 @@ _CONVERSATIONS = {
 _QUESTION = "how long is the warranty?"
 
 
-def tour(url: str, credentials: Credentials) -> list[str]:
+def tour(url: str, chat: Channel, credentials: Credentials) -> list[str]:
     api = f"{url}/api/v1/orgs/{ORGANIZATION}"
 
     def curl(path: str, *options: str) -> str:
@@ -28,9 +29,18 @@ def tour(url: str, credentials: Credentials) -> list[str]:
 
     lines = [
         "",
-        f"Admin:     {url}/admin/",
+        'Talk to the example shop. Try "where is my order?", and then ask for a person.',
+        *([] if chat.enabled else ["Its chat is switched off: switch it on under Channels first."]),
+        "",
+        f"Chat:      {url}{chat.path}",
+        "",
+        "Answer as that person from the inbox, in another tab.",
+        "",
+        f"Inbox:     {url}/admin/orgs/{ORGANIZATION}/inbox/",
         f"Username:  {credentials.username}",
         f"Password:  {credentials.password}",
+        "",
+        f"Admin:     {url}/admin/",
         f"API docs:  {url}/api/docs/",
         f"API key:   {credentials.key}",
     ]

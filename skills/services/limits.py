@@ -40,6 +40,8 @@ QUESTIONS_PER_ARTICLE = 100
 PASSAGE_CHARS = 1_200
 PASSAGES = 20_000  # of one specialist, counting each of its articles' questions as one
 
+CHANNELS = 50  # of one specialist
+
 TESTS_PER_SPECIALIST = 500
 TEST_TURNS = 50
 TEST_BYTES = 1024 * 1024

@@ -9,7 +9,7 @@ from django.http.request import validate_host
 from django.utils.module_loading import import_string
 
 from skillengine.example_shop.credentials import working_credentials
-from skillengine.example_shop.loader import add_shop
+from skillengine.example_shop.loader import add_shop, web_chat
 from skillengine.example_shop.tour import tour
 from skillengine.management import server
 from skillengine.management.base import PlainCommand
@@ -48,7 +48,8 @@ class Command(PlainCommand):
         with migrated_database():
             check_secret_key()
             if demo:
-                greeting += tour(address.url, working_credentials(add_shop()))
+                shop = add_shop()
+                greeting = tour(address.url, web_chat(shop), working_credentials(shop)) + greeting
         disconnect()
         _prepare_model()
         server.serve(address, workers, on_listening=lambda: self._say("\n".join(greeting)))

@@ -1,3 +1,4 @@
+import re
 import stat
 
 import pytest
@@ -5,8 +6,9 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from skillengine.example_shop.credentials import working_credentials
+from skillengine.example_shop.loader import web_chat
 from skills.models import ApiKey
-from tests.factories import PASSWORD, UserFactory
+from tests.factories import PASSWORD, SpecialistFactory, UserFactory
 from tests.skillengine.installation.visitor import (
     follow_the_tour,
     printed,
@@ -23,13 +25,25 @@ def test_the_printed_lines_work_again_and_after_a_restart(machine):
         assert len(follow_the_tour(server)) == 2
         assert len(follow_the_tour(server)) == 4
         login = printed(server, "Password"), printed(server, "API key")
+        chat = re.search(r"http\S+", server.log)[0].removeprefix(server.url)
+        assert re.fullmatch(r"/chat/[-0-9a-f]{36}/", chat)
         files = [file for file in machine.data_dir.iterdir() if file.suffix != ".lock"]
         assert {stat.S_IMODE(file.stat().st_mode) for file in files} == {0o600}
 
     with machine.serve("--demo") as server:
         assert (printed(server, "Password"), printed(server, "API key")) == login
+        assert printed(server, "Chat") == server.url + chat
         assert len(follow_the_tour(server)) == 6
         see_the_runs_in_the_admin(server)
+
+
+def test_a_shop_from_before_gets_one_chat_which_stays_as_its_operators_leave_it(organization):
+    SpecialistFactory(organization=organization, slug="shop")
+    chat = web_chat(organization)
+    assert (chat.kind, chat.enabled) == ("web", True)
+    chat.enabled = False
+    chat.save()
+    assert (web_chat(organization), web_chat(organization).enabled) == (chat, False)
 
 
 @pytest.fixture

@@ -31,6 +31,7 @@ FILE_NAMES = {IMPORT: "skills.json", IMPORT_ARTICLES: "hours.txt"}
 TEST_TURN = {"text": "hi", "at": "2026-03-01T09:30:00Z", "expect": {"reply_contains": []}}
 MODEL = {"name": "lookup", "provider": "openai", "model": "small"}
 ARTICLE = {"title": "Hours", "text": "From nine.", "url": URL, "questions": ["When?"]}
+CHANNEL = {"kind": "web", "config": {"allowed_origins": ["https://shop.example"]}}
 PUBLIC = {"api/schema/", "api/schema", "api/docs/", "api/docs"}
 
 # Stated here, not read from the views, so that a view that asks for too little is caught.
@@ -63,6 +64,9 @@ WRITES = {
     ("delete", f"{SPECIALIST}articles/<uuid:article>/"): (AUTHORS, None),
     ("post", f"{SPECIALIST}articles/search/"): (EVALUATORS, {"text": "hours", "language": "en"}),
     ("post", IMPORT_ARTICLES): (AUTHORS, "We open at nine."),
+    ("post", f"{SPECIALIST}channels/"): (AUTHORS, {**CHANNEL, "name": "New", "enabled": False}),
+    ("patch", f"{SPECIALIST}channels/<uuid:channel>/"): (AUTHORS, {"config": {"title": "Hi"}}),
+    ("delete", f"{SPECIALIST}channels/<uuid:channel>/"): (AUTHORS, None),
     ("post", f"{SPECIALIST}tests/"): (AUTHORS, {"name": "New", "turns": [TEST_TURN]}),
     ("put", f"{SPECIALIST}tests/<uuid:test>/"): (AUTHORS, {"name": "Other", "turns": [TEST_TURN]}),
     ("delete", f"{SPECIALIST}tests/<uuid:test>/"): (AUTHORS, None),
@@ -188,6 +192,7 @@ def _make_world():
         "number": "1",
         "test": api.ok("post", "tests/", {"name": "Saved", "turns": [TEST_TURN]})["id"],
         "article": api.ok("post", "articles/", ARTICLE)["id"],
+        "channel": api.ok("post", "channels/", CHANNEL)["id"],
         "source_ref": f"{skill['id']}:1",
         "id": turn["execution"]["id"],
         "turn": turn["id"],

@@ -1,0 +1,129 @@
+"""Operators add, change and delete channels."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from pydantic import Field
+
+from executions.channels.kinds import ADAPTERS
+from executions.models import Channel, ChannelMessage, Conversation
+from skills.actions.audit import record
+from skills.actions.inputs import valid_name
+from skills.actions.locks import lock, locked_specialist
+from skills.encryption import seal
+from skills.models import Specialist
+from skills.roles import Actor
+from skills.services import limits
+from skills.services.definition.fields import Name
+from skills.services.errors import Invalid
+from skills.services.validation.cleaning import clean
+from skills.services.validation.parsing import Strict, parse
+
+Kind = Literal["web", "whatsapp", "chatwoot"]
+
+
+class ChannelSpec(Strict):
+    """A channel as its operator writes it."""
+
+    kind: Kind = Field(description="It cannot change.")
+    name: Name = Field(default="", description="For operators. It defaults to the kind's name.")
+    enabled: bool = True
+    config: dict[str, Any] = Field(
+        default={}, repr=False, description="The kind's settings. Its secrets are never read back."
+    )
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What is deleted with a channel."""
+
+    conversations: int
+    open_conversations: int  # waiting for a person, or with one
+    messages: int
+
+
+def create_channel(actor: Actor, specialist: Specialist, data: Mapping[str, Any]) -> Channel:
+    with locked_specialist(actor, specialist) as specialist:
+        others = Channel.objects.of(actor.organization_id).filter(specialist=specialist)
+        if others.count() >= limits.CHANNELS:
+            raise Invalid.at("", f"A specialist has at most {limits.CHANNELS} channels.")
+        channel = Channel(organization_id=actor.organization_id, specialist=specialist)
+        _fill(channel, parse(ChannelSpec, clean(dict(data))))
+        channel.save()
+        record(actor, "channel.create", channel, specialist, kind=channel.kind)
+        return channel
+
+
+def update_channel(actor: Actor, channel: Channel, changes: Mapping[str, Any]) -> Channel:
+    """`config` keeps the keys that `changes` does not name, and null resets one."""
+    with locked_specialist(actor, channel.specialist) as specialist:
+        channel = lock(actor, channel)
+        if changes.get("kind", channel.kind) != channel.kind:
+            raise Invalid.at("kind", "A channel's kind cannot change. Add another channel.")
+        before = _as_written(channel)
+        kept = {"kind": channel.kind, "name": channel.name, "enabled": channel.enabled}
+        spec = parse(ChannelSpec, kept | clean(dict(changes)))
+        old_destination = _destination(channel.config)
+        _fill(channel, spec, channel.config | channel.secrets)
+        has_moved = _destination(channel.config) != old_destination
+        if has_moved and "access_token" in channel.secrets and "access_token" not in spec.config:
+            raise Invalid.at(
+                "config.access_token",
+                "The stored token does not follow a channel to another address. Give it again.",
+            )
+        after = _as_written(channel)
+        if changed := [key for key in before | after if after.get(key) != before.get(key)]:
+            channel.save()
+            record(actor, "channel.update", channel, specialist, changed=changed)
+        return channel
+
+
+def delete_channel(actor: Actor, channel: Channel) -> None:
+    """Its conversations leave the inbox. Their turns stay in the history."""
+    with locked_specialist(actor, channel.specialist) as specialist:
+        channel = lock(actor, channel)
+        gone = contents_of(channel)
+        record(actor, "channel.delete", channel, specialist, conversations=gone.conversations)
+        channel.delete()
+
+
+def contents_of(channel: Channel) -> Contents:
+    conversations = Conversation.objects.of(channel.organization_id).filter(channel=channel)
+    messages = ChannelMessage.objects.of(channel.organization_id)
+    with_people = (Conversation.State.WAITING, Conversation.State.WITH_AGENT)
+    return Contents(
+        conversations.count(),
+        conversations.filter(state__in=with_people).count(),
+        messages.filter(conversation__channel=channel).count(),
+    )
+
+
+def _as_written(channel: Channel) -> dict[str, Any]:
+    return {"name": channel.name, "enabled": channel.enabled, **channel.config, **channel.secrets}
+
+
+def _destination(config: Mapping[str, Any]) -> str:
+    """Where the access token is sent. Another version of the same API is the same place."""
+    url = config.get("api_url") or config.get("base_url") or ""
+    return re.sub(r"/v[0-9.]+$", "", url.rstrip("/"))
+
+
+def _fill(channel: Channel, spec: ChannelSpec, kept: Mapping[str, Any] | None = None) -> None:
+    adapter = ADAPTERS[spec.kind]
+    given = {**(kept or {}), **spec.config}
+    resets = {key for key in adapter.config_model.model_fields if given.get(key) is None}
+    try:
+        config = parse(
+            adapter.config_model,
+            {key: value for key, value in given.items() if key not in resets},
+            default_language=channel.specialist.settings.default_language,
+        ).model_dump(mode="json")
+    except Invalid as invalid:
+        within = [replace(p, path=f"config.{p.path}".rstrip(".")) for p in invalid.problems]
+        raise Invalid(within) from None
+    secrets = {key: value for key in adapter.secrets if (value := config.pop(key))}
+    channel.kind, channel.enabled = spec.kind, spec.enabled
+    channel.name = valid_name(spec.name) if spec.name.strip() else adapter.title
+    channel.config, channel.sealed_secrets = config, seal(secrets) if secrets else ""
