@@ -9,4 +9,5 @@ class ExecutionsConfig(AppConfig):
     def ready(self) -> None:
         for registers_jobs in ("executions.jobs", "executions.channels.taking"):
             import_module(registers_jobs)
+        import_module("executions.channels.hand_over_tool")  # joins every turn
         import_module("executions.inbox.departures")  # connects its signals

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
@@ -17,6 +18,8 @@ from platformdirs import user_data_path
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError
 
 CONNECTIONS_PER_WORKER = 8
+SERVED_AT_VARIABLE = "_SKILLENGINE_SERVED_AT"  # `serve` sets it for its workers
+_LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 _SECONDS_TO_CONNECT = 5
 _PERIODS = {"second": 1, "minute": 60, "hour": 3600, "day": 86_400}
 _SQLITE, _POSTGRESQL = "django.db.backends.sqlite3", "django.db.backends.postgresql"
@@ -61,6 +64,12 @@ def _bearer_token(value: str) -> str:
     return value
 
 
+def _site_address(value: str) -> str:
+    if not re.fullmatch(r"https?://(?:[\w.-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?/?", value):
+        raise ValueError("It must be an address with no path, such as https://bot.example.com")
+    return value.rstrip("/")
+
+
 _COMMAS, _ANY_CASE = BeforeValidator(_split_at_commas), BeforeValidator(str.lower)
 
 
@@ -72,6 +81,7 @@ class Variables(BaseModel, alias_generator=lambda field: f"SKILLENGINE_{field.up
     model: str = "auto"
     secret_key_fallbacks: Annotated[list[str], _COMMAS] = []
     allowed_hosts: Annotated[list[str], _COMMAS] = []
+    public_url: Annotated[str, AfterValidator(_site_address)] = ""
     tool_allow: Annotated[list[Annotated[str, AfterValidator(_host_and_port)]], _COMMAS] = []
     python_tools: Annotated[dict[str, str], BeforeValidator(_python_tools)] = {}
     rate_limit: Annotated[tuple[int, int] | None, BeforeValidator(_requests_and_seconds)] = None
@@ -95,6 +105,23 @@ def read() -> Variables:
         if error["type"] == "bool_parsing":
             why = "Input should be 'true' or 'false'"
         raise ImproperlyConfigured(f"{error['loc'][0]}: {why}.") from None
+
+
+def allowed_hosts(variables: Variables) -> list[str]:
+    public = [urlsplit(variables.public_url).hostname or ""] if variables.public_url else []
+    public = [f"[{host}]" if ":" in host else host for host in public]
+    return [*(variables.allowed_hosts or _LOOPBACK), *public]
+
+
+def likely_url(variables: Variables) -> str:
+    """Where people probably reach this server, for links that are made outside a request."""
+    served = urlsplit(os.environ.get(SERVED_AT_VARIABLE, "http://127.0.0.1:8000"))
+    hosts = [host.lstrip(".") for host in variables.allowed_hosts if host not in ("*", *_LOOPBACK)]
+    if not hosts:
+        return served.geturl()
+    # A bare name or an IP address is more often there for health checks.
+    host = min(hosts, key=lambda host: not re.search(r"\.[A-Za-z][\w-]*$", host))
+    return f"https://{host}" if variables.behind_tls_proxy else f"http://{host}:{served.port}"
 
 
 def data_dir() -> Path:

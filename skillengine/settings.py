@@ -10,13 +10,15 @@ SKILLENGINE_DATA_DIR = environment.data_dir()
 SKILLENGINE_MODEL = _variables.model
 SKILLENGINE_PYTHON_TOOLS = {**example_shop.PYTHON_TOOLS, **_variables.python_tools}
 SKILLENGINE_TOOL_ALLOW = _variables.tool_allow
+SKILLENGINE_PUBLIC_URL = _variables.public_url
+SKILLENGINE_LIKELY_URL = environment.likely_url(_variables)
 SKILLENGINE_RATE_LIMIT = _variables.rate_limit
 SKILLENGINE_METRICS_TOKEN = _variables.metrics_token
 
 DEBUG = _variables.debug
 SECRET_KEY = environment.secret_key(SKILLENGINE_DATA_DIR)
 SECRET_KEY_FALLBACKS = _variables.secret_key_fallbacks
-ALLOWED_HOSTS = _variables.allowed_hosts or ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = environment.allowed_hosts(_variables)
 DATABASES = {"default": environment.database(SKILLENGINE_DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

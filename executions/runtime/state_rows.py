@@ -40,7 +40,7 @@ _RUN, _STATE, _MEMORY = _defaults(Run), _defaults(Run, _NOT_IN_STATE), _defaults
 
 
 def state_of(thread: ThreadSnapshot, catalog: Catalog) -> ThreadState:
-    memory, running, paused = _memory_of(thread.memory), None, []
+    memory, running, paused = memory_of(thread.memory), None, []
     for stored in thread.runs:
         run = _masked_run(stored, catalog, thread.key.organization_id)
         try:
@@ -78,7 +78,7 @@ def run_rows(touched: Sequence[Run], paused: Sequence[Run], stored: Sequence[Run
     return moved + ended + running
 
 
-def _memory_of(row: Row) -> Memory:
+def memory_of(row: Row) -> Memory:
     plain = {name: value for name, value in row.items() if name not in SEALED_IN_MEMORY}
     try:
         sealed = {name: unseal(token) for name in SEALED_IN_MEMORY if (token := row.get(name))}

@@ -14,6 +14,7 @@ from skills.services.errors import Invalid, Problem, SlugTaken
 from skills.services.settings import SpecialistSettings
 from skills.services.validation.cleaning import clean
 from skills.services.validation.parsing import parse
+from skills.tools.hand_overs import hand_over_fault
 
 
 class SpecialistSpec(SpecialistSettings):
@@ -71,7 +72,7 @@ def _as_written(specialist: Specialist) -> dict[str, Any]:
 def _fill(specialist: Specialist, data: Mapping[str, Any]) -> None:
     spec = _parse(clean(dict(data)))
     missing = [*_missing_tools(specialist, spec.tools), *_missing_models(specialist, spec)]
-    if problems := [*check_settings(spec), *missing]:
+    if problems := [*check_settings(spec), *missing, *_unfit_hand_over_tool(specialist, spec)]:
         raise Invalid(problems)
     others = Specialist.objects.of(specialist.organization_id).exclude(pk=specialist.pk)
     if others.filter(slug=spec.slug).exists():
@@ -95,6 +96,14 @@ def _missing_tools(specialist: Specialist, names: list[str]) -> list[Problem]:
         for index, name in enumerate(names)
         if name not in existing
     ]
+
+
+def _unfit_hand_over_tool(specialist: Specialist, settings: SpecialistSettings) -> list[Problem]:
+    if not (name := settings.hand_over_tool):
+        return []
+    tool = Tool.objects.of(specialist.organization_id).filter(name=name).first()
+    fault = hand_over_fault(tool) if tool else f'There is no tool "{name}". Create it first.'
+    return [Problem("hand_over_tool", fault)] if fault else []
 
 
 def _missing_models(specialist: Specialist, settings: SpecialistSettings) -> list[Problem]:

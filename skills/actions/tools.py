@@ -7,11 +7,12 @@ from skills.actions.publishing.live import require_uncalled
 from skills.encryption import seal
 from skills.models import Specialist, Tool
 from skills.roles import Ability, Actor
-from skills.services.errors import Invalid, SlugTaken
+from skills.services.errors import Invalid, SlugTaken, ToolInUse
 from skills.services.validation.cleaning import clean
 from skills.services.validation.parsing import parse
 from skills.tools import ToolSpec, new_signing_secret
 from skills.tools.guard import origin_of
+from skills.tools.hand_overs import hand_over_fault
 from skills.tools.secret_headers import secret_values
 
 
@@ -47,6 +48,8 @@ def update_tool(actor: Actor, tool: Tool, changes: Mapping[str, Any]) -> Tool:
                 "Stored headers do not follow a tool to another scheme, host or port. "
                 "Give them again, or give none.",
             )
+        if fault := hand_over_fault(tool):
+            _require_no_hand_overs(actor, tool, fault)
         # Names only: a header's value, or even a URL, may be a secret.
         if changed := [field for field in after if after[field] != before[field]]:
             tool.save()
@@ -59,6 +62,7 @@ def delete_tool(actor: Actor, tool: Tool) -> None:
     """Also unbinds it, so that a later tool of the same name is not bound by accident."""
     with locked_organization(actor, Ability.AUTHOR):
         tool = lock(actor, tool)
+        _require_no_hand_overs(actor, tool, "Change that setting first.")
         generations = {}
         for specialist in _users(actor, tool):
             require_uncalled(specialist, {tool.name})
@@ -68,6 +72,12 @@ def delete_tool(actor: Actor, tool: Tool) -> None:
             generations[specialist.slug] = raise_generation(specialist)
         record(actor, "tool.delete", tool, generations=generations)
         tool.delete()
+
+
+def _require_no_hand_overs(actor: Actor, tool: Tool, advice: str) -> None:
+    specialists = Specialist.objects.of(actor.organization_id).order_by("slug")
+    if users := [each.slug for each in specialists if each.hand_over_tool_name == tool.name]:
+        raise ToolInUse(f'"{tool.name}" is the hand-over tool of {", ".join(users)}. {advice}')
 
 
 def _users(actor: Actor, tool: Tool) -> list[Specialist]:

@@ -38,7 +38,8 @@ class ToolsPage(ToolsBase):
     def context(self) -> dict[str, Any]:
         tools, specialists = self.rows(Tool).order_by("name"), self.specialists()
         listed = self.paginate(tools)
-        users = [[each for each in specialists if tool.name in each.tool_names] for tool in listed]
+        used = {each: {*each.tool_names, each.hand_over_tool_name} for each in specialists}
+        users = [[each for each in specialists if tool.name in used[each]] for tool in listed]
         return {"listed": listed, "tools": list(zip(listed, users, strict=True))}
 
 

@@ -36,6 +36,12 @@ class Specialist(TenantModel):
         return list(stored.get("tools", [])) if isinstance(stored, dict) else []
 
     @property
+    def hand_over_tool_name(self) -> str:
+        """Likewise; empty if it has none."""
+        stored = self.stored_settings if isinstance(self.stored_settings, dict) else {}
+        return str(stored.get("hand_over_tool") or "")
+
+    @property
     def model_names(self) -> set[str]:
         """Its model and its fallback, even if another stored setting no longer parses."""
         stored = self.stored_settings if isinstance(self.stored_settings, dict) else {}

@@ -41,6 +41,7 @@ PASSAGE_CHARS = 1_200
 PASSAGES = 20_000  # of one specialist, counting each of its articles' questions as one
 
 CHANNELS = 50  # of one specialist
+HAND_OVER_MESSAGES = 50  # that a hand-over's tool is given
 
 TESTS_PER_SPECIALIST = 500
 TEST_TURNS = 50

@@ -52,6 +52,7 @@ class SpecialistSettings(Strict):
     cancel_phrases: Terms = _CANCEL_PHRASES
     escalation_rules: list[EscalationRule] = [_ASKS_FOR_A_PERSON]
     tools: list[ToolName] = []
+    hand_over_tool: ToolName | None = None
     phrases: dict[PhraseName, Text] = {}
 
     @property

@@ -16,6 +16,7 @@ from skills.language_models.troubles import troubles_of
 from skills.models import Specialist
 from skills.services.checks.classification import classification_warnings
 from skills.services.checks.languages import language_warnings
+from skills.tools.hand_overs import failing_hand_overs
 
 register = template.Library()
 
@@ -50,6 +51,15 @@ def model_download(context: Context) -> dict[str, Any]:
 def model_troubles(context: Context, specialist: Specialist) -> dict[str, Any]:
     """A notice if its language model keeps failing, or the day's calls are used up."""
     return {"view": context["view"], "specialist": specialist, "troubles": troubles_of(specialist)}
+
+
+@register.inclusion_tag("skills/parts/hand_over_troubles.html", takes_context=True)
+def hand_over_troubles(context: Context, specialist: Specialist) -> dict[str, Any]:
+    """A notice if its hand-over tool has not been told of some hand-overs."""
+    failing = failing_hand_overs(specialist)
+    last = failing.first() if specialist.hand_over_tool_name else None
+    trouble = {"last": last, "count": last and failing.count(), "specialist": specialist}
+    return {"view": context["view"], "can": context["can"], **trouble}
 
 
 @register.inclusion_tag("skills/parts/language_warnings.html", takes_context=True)

@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from multiprocessing import Process
 from typing import Any
@@ -8,6 +9,7 @@ from django.core.management.base import CommandError
 from django.http.request import validate_host
 from django.utils.module_loading import import_string
 
+from skillengine import environment
 from skillengine.example_shop.credentials import working_credentials
 from skillengine.example_shop.loader import add_shop, web_chat
 from skillengine.example_shop.tour import tour
@@ -36,6 +38,8 @@ class Command(PlainCommand):
             raise CommandError("--workers must be at least 1.")
         address = server.Address.resolve(host, port)
         address.require_free()
+        os.environ[environment.SERVED_AT_VARIABLE] = address.url
+        settings.SKILLENGINE_LIKELY_URL = environment.likely_url(environment.read())
         with metrics_folder():  # first, as a Python tool may import prometheus_client
             _check_python_tools()
             self._serve(address, workers, demo)

@@ -111,6 +111,12 @@ SPECIALIST = [
             half=True, empty="Keep them all"),
     }),
     Section("Tools", "", {"tools": Label("Tools that its skills may use", widget="tools")}),
+    Section("Hand-overs", "Customers on a channel wait in the inbox. A tool can also open a ticket "
+            "in your helpdesk, or send an alert.", {
+        "hand_over_tool": Label("Tool to call at every hand-over", "It is given the reason, the "
+                                "collected data, the last messages and a link to the transcript.",
+                                "any_tool", empty="None"),
+    }),
     Section("Escalation rules", "When to hand the customer to a person. Tried on every message.",
             {"escalation_rules": _RULES}),
     Section("Standard phrases", "Leave one empty to use the wording shown. The bot fills in what "

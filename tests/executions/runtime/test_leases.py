@@ -20,6 +20,7 @@ from skills.services.flow.tool_calls import ToolCall
 from skills.services.message import Message
 from skills.tools import performing
 from tests.definitions import ask, call, flow, guidance
+from tests.executions.channels.customers import work
 from tests.executions.runtime.order_flow import ORDER_FLOW, executions, turns
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -95,6 +96,17 @@ def test_another_message_fails_the_run_and_a_late_retry_repeats_nothing(api, too
     assert len(tool.requests) == 1
     assert sorted(turn["text"] for turn in turns(api)) == ["1", "hello?", "order"]
     assert api.say("order")["action"] == "ask"
+
+
+def test_the_hand_over_tool_is_told_once_of_a_dead_turn(api, die, mock):
+    api.ok("post", "../../tools/", {"name": "desk", "url": f"{mock.url}/desk"})
+    api.configure(hand_over_tool="desk")
+    die()
+    api.say("hello?")
+    api.say("1", message_id="m")
+    work()
+    [told] = [request.json for request in mock.requests if request.path == "/desk"]
+    assert told["transfer"]["code"] == "interrupted"
 
 
 def test_abandoning_after_a_death_says_that_the_outcome_is_unknown(api, die):

@@ -67,3 +67,29 @@ def test_an_old_sqlite_is_refused_by_name(monkeypatch, tmp_path):
     monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
     with pytest.raises(ImproperlyConfigured, match=r"3\.35 or later"):
         environment.database(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("hosts", "proxy", "url"),
+    [
+        ("", False, "http://127.0.0.1:9000"),
+        ("*", False, "http://127.0.0.1:9000"),
+        ("localhost,10.0.0.5", False, "http://10.0.0.5:9000"),
+        ("127.0.0.1,10.0.0.5,web,bot.example.com", True, "https://bot.example.com"),
+    ],
+)
+def test_the_public_address_is_worked_out(monkeypatch, hosts, proxy, url):
+    monkeypatch.setenv(environment.SERVED_AT_VARIABLE, "http://127.0.0.1:9000")
+    monkeypatch.setenv("SKILLENGINE_ALLOWED_HOSTS", hosts)
+    monkeypatch.setenv("SKILLENGINE_BEHIND_TLS_PROXY", str(proxy))
+    assert environment.likely_url(environment.read()) == url
+
+
+def test_a_public_address_is_an_allowed_host(monkeypatch):
+    monkeypatch.setenv("SKILLENGINE_PUBLIC_URL", "https://Bot.example.com:8443/")
+    variables = environment.read()
+    assert variables.public_url == "https://Bot.example.com:8443"
+    assert {"bot.example.com", "localhost"} <= set(environment.allowed_hosts(variables))
+    monkeypatch.setenv("SKILLENGINE_PUBLIC_URL", "bot.example.com")
+    with pytest.raises(ImproperlyConfigured, match="SKILLENGINE_PUBLIC_URL"):
+        environment.read()

@@ -22,6 +22,7 @@ OWNERS_ONLY = {"members", "keys", "change_role", "remove_member", "revoke_key"}
 AUTHORS_ONLY = {
     "new_model", "new_skill", "new_specialist", "new_tool", "publish", "new_article",
     "import_articles", "article_from_misses", "choose_article", "add_misses_to_article",
+    "new_channel",
 }  # fmt: skip
 INBOX = {"inbox", "inbox_count", "inbox_conversation"}
 POST_ONLY = {
@@ -29,7 +30,7 @@ POST_ONLY = {
     "duplicate_skill", "erase_conversation", "restore_skill", "roll_back", "save_chat",
     "save_conversation", "test_chat", "test_tool", "toggle_skill", "unpublish", "use_guidance",
     "delete_model", "test_model", "delete_article", "take_back_articles", "toggle_article",
-    "try_question", "use_articles",
+    "try_question", "use_articles", "channel_secret", "delete_channel", "retry_hand_overs",
 }  # fmt: skip
 MEMBERS_MAY_POST = {"test_chat", "try_question"}
 ANY_FORM = {"name": "new", "slug": "new", "role": "admin", "enabled": "false", "revision": 1}

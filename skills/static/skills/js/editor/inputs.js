@@ -76,6 +76,13 @@ export function model(spec, slot) {
 export const noTools = () =>
   element("p", { class: "help" }, "There are no tools to choose from. ", element("a", { href: form.toolsUrl }, "Set one up"), ".");
 
+/** One of the organization's tools, which takes no arguments from the form. */
+export function anyTool(spec, slot) {
+  const node = select(spec, slot, form.tools.map(({ name }) => [name, name]));
+  if (!form.tools.length) node.append(noTools());
+  return node;
+}
+
 export function tools(spec, slot) {
   const chosen = () => slot.value ?? [];
   const names = [...new Set([...form.tools.map(({ name }) => name), ...chosen()])];

@@ -4,7 +4,7 @@ import { chips, paths } from "./chips.js";
 import { condition } from "./conditions.js";
 import { group, list } from "./fields.js";
 import { form } from "./form.js";
-import { checkbox, code, language, line, longProse, model, number, path, prose, region, select, time, timeZone, tools, yesNo } from "./inputs.js";
+import { anyTool, checkbox, code, language, line, longProse, model, number, path, prose, region, select, time, timeZone, tools, yesNo } from "./inputs.js";
 import { languages, picks } from "./picks.js";
 import { step, stepId } from "./step-links.js";
 import { steps } from "./steps.js";
@@ -16,6 +16,7 @@ Object.assign(form.widgets, {
   checkbox, chips, code, condition, dates, day, group, language, languages, line, list, model, number,
   operands, path, paths, picks, prose, region, scalar, select, step, steps, text, time, tool, tools,
   value, week,
+  any_tool: anyTool,
   arguments: namedArguments,
   flow: calledFlow,
   long_prose: longProse,
