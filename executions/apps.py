@@ -7,7 +7,7 @@ class ExecutionsConfig(AppConfig):
     name = "executions"
 
     def ready(self) -> None:
-        for registers_jobs in ("executions.jobs", "executions.channels.taking"):
+        for registers_jobs in ("executions.jobs", "executions.channels.resuming"):
             import_module(registers_jobs)
         import_module("executions.channels.hand_over_tool")  # joins every turn
         import_module("executions.inbox.departures")  # connects its signals

@@ -17,6 +17,9 @@ MEDIA_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 ToolOutcome = Literal["ok", "failed", "timed_out", "crashed"]
 ModelOutcome = Literal["ok", "failed", "timed_out", "crashed", "over_daily_limit"]
 JobOutcome = Literal["ok", "failed", "interrupted", "given_up"]
+ChannelOutcome = Literal[
+    "received", "repeated", "refused", "unanswered", "sent", "retried", "failed"
+]
 
 _BUCKETS = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 
@@ -55,6 +58,11 @@ class _Instruments:
         self.input_tokens, self.output_tokens = tokens.labels("input"), tokens.labels("output")
         self.model_seconds = histogram("model_seconds", "Time that a request to a model took.")
         self.jobs = counter("jobs", "Attempts at background jobs.", "kind", "outcome")
+        messages = counter("channel_messages", "Messages to and from channels.", "outcome")
+        self.channel_messages = {each: messages.labels(each) for each in get_args(ChannelOutcome)}
+        self.reply_seconds = histogram(
+            "channel_reply_seconds", "Time from a channel's message to its stored reply."
+        )
         self.request_seconds = cache(requests.labels)
 
 
@@ -91,6 +99,16 @@ def count_model_call(outcome: ModelOutcome, attempt: Attempt | None = None) -> N
             _instruments.model_seconds.observe(attempt.milliseconds / 1000)
             _instruments.input_tokens.inc(attempt.input_tokens or 0)
             _instruments.output_tokens.inc(attempt.output_tokens or 0)
+
+
+def count_channel_message(outcome: ChannelOutcome) -> None:
+    if _instruments:
+        _instruments.channel_messages[outcome].inc()
+
+
+def count_channel_reply(seconds: float) -> None:
+    if _instruments:
+        _instruments.reply_seconds.observe(seconds)
 
 
 def declare_jobs(kinds: Iterable[str]) -> None:

@@ -35,7 +35,7 @@ class Capabilities:
 class Outgoing:
     """One send, which fits the channel's capabilities."""
 
-    message: UUID  # the stored one, which a `Receipt` names
+    message: UUID  # which a `Receipt` names; the stored one's, for its last part
     text: str
     choices: list[Choice]
     question_id: str
@@ -59,6 +59,10 @@ class Adapter(Generic[ConfigType]):
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
         self.config = self.config_model.model_validate(channel.config | channel.secrets)
+
+    def capabilities_for(self, conversation: Conversation) -> Capabilities:
+        """What can be shown to this customer, where that differs within one channel."""
+        return self.capabilities
 
     def verify(self, request: HttpRequest) -> str:
         """The answer to a GET of its webhook."""

@@ -28,6 +28,7 @@ class Receipt:
     message: UUID
     status: ChannelMessage.Status
     error: str = ""
+    permanent: bool = True  # of a failure; after any other, the message is sent again
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,8 @@ class Conversation(TenantModel):
     reason = models.TextField(blank=True)
     collected_data = JSONTextField(default=dict)  # masked
     waiting_since = models.DateTimeField(null=True, blank=True)
+    away_until = models.DateTimeField(null=True, blank=True)  # as the customer has been told
+    owes_hand_over = models.BooleanField(default=False)  # to the channel's own inbox
     agent = models.CharField(max_length=255, blank=True)  # an actor's name
     last_number = models.BigIntegerField(default=0)  # of its messages
     customer_wrote_at = models.DateTimeField(null=True, blank=True)  # on the channel's clock
@@ -75,6 +77,9 @@ class Conversation(TenantModel):
         indexes = [
             models.Index(fields=["organization", "state", "-updated_at"]),
             models.Index(fields=["specialist", "thread"]),
+            models.Index(
+                fields=["id"], condition=models.Q(owes_hand_over=True), name="hand_overs_owed"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -113,6 +118,7 @@ class ChannelMessage(TenantModel):
     )
     # All that a customer sent, until its turn has shown what is secret. Then `text` is set, masked.
     sealed = models.TextField(blank=True)
+    joins_previous = models.BooleanField(default=False)  # the two get one turn
     text = models.TextField(blank=True)
     media = models.CharField(max_length=32, blank=True)  # its type; the file itself is not kept
     choices = JSONTextField(default=list)
@@ -123,6 +129,10 @@ class ChannelMessage(TenantModel):
     can_be_rated = models.BooleanField(default=False)  # it ends a flow, or is an answer
     helpful = models.BooleanField(null=True, blank=True)
     error = models.TextField(blank=True)  # why it could not be delivered
+    attempts = models.PositiveIntegerField(default=0)  # to send it that have failed
+    retry_at = models.DateTimeField(null=True, blank=True)
+    parts_sent = models.PositiveIntegerField(default=0)  # of one that is too long for its channel
+    was_returned = models.BooleanField(default=False)  # the channel took it, and then failed
     created_at = models.DateTimeField()
 
     class Meta:
@@ -133,6 +143,14 @@ class ChannelMessage(TenantModel):
             models.UniqueConstraint(
                 fields=["conversation", "external_id"], name="one_message_per_external_id"
             ),
+        ]
+        indexes = [
+            models.Index(
+                fields=["conversation", "number"],
+                condition=models.Q(status=status),
+                name=f"{status}_messages",
+            )
+            for status in ("received", "pending")
         ]
 
     def __str__(self) -> str:

@@ -42,6 +42,8 @@ def take_turn(
     key: IdempotencyKey,
     decide: Decide = turn.decide,
     writer: Writer | None = None,
+    *,
+    has_host: bool = True,
 ) -> Reply:
     """`writer` is called as this message's turn is stored, and so not for a replay."""
 
@@ -49,7 +51,7 @@ def take_turn(
         if thread.repeat:
             key.require_same_as(thread.repeat)
             return Reply(with_current_fields(thread.repeat.response), is_replay=True)
-        catalog = catalog_of(thread)
+        catalog = catalog_of(thread) if has_host else catalog_of(thread).without_host
         state = state_rows.state_of(thread, catalog)
         if checkpoint := Checkpoint.unsealed(thread.sealed_turn):
             return _recover(thread, catalog, state, checkpoint, message, key, writer)

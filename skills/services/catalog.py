@@ -70,6 +70,11 @@ class Catalog:
         settings = self.settings.model_copy(update={"prompt_assembler_enabled": True})
         return replace(self, settings=settings)
 
+    @cached_property
+    def without_host(self) -> "Catalog":
+        """For a channel, where a prompt would have no one to answer it."""
+        return replace(self, settings=self.settings.model_copy(update={"answered_by": "engine"}))
+
     def is_live(self, skill_id: str) -> bool:
         return skill_id in self.skills or skill_id in self.broken
 

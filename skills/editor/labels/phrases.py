@@ -49,6 +49,10 @@ PHRASES: dict[PhraseName, Label] = {
         "tool_done": Label("That tool has acted, and the model cannot say so"),
         "tool_declined": Label("The customer says no to that tool"),
     }),
+    **_folded("Outside opening hours, on a channel", {
+        "away_until": Label("Saying when someone will be there"),
+        "away": Label("No opening is in sight"),
+    }),
     **_folded("Values and corrections", {
         "noted": Label("Values were taken without asking"),
         "confirm": Label("Confirming such values before a tool acts"),

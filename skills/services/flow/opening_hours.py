@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, SerializerFunctionWrapHandler, model_serializer
@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field, SerializerFunctionWrapHandler, model
 from skills.services.validation.parsing import Strict
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_DAYS_AHEAD = 370
 _CLOCK = re.compile(r"([01][0-9]|2[0-3]):[0-5][0-9]|24:00")
 
 
@@ -62,6 +63,16 @@ class OpeningHours(Strict):
             opens <= clock and (clock < closes or closes < opens)
             for opens, closes in self._spans_on(today)
         ) or any(clock < closes < opens for opens, closes in self._spans_on(today - timedelta(1)))
+
+    def next_opening(self, moment: datetime) -> datetime | None:
+        """In the same time zone. None if there is none within a year."""
+        days = (moment.date() + timedelta(ahead) for ahead in range(_DAYS_AHEAD))
+        openings = (
+            datetime.combine(day, time.fromisoformat(opens), moment.tzinfo)
+            for day in days
+            for opens, _ in sorted(self._spans_on(day))
+        )
+        return next((opening for opening in openings if opening > moment), None)
 
     def _spans_on(self, day: date) -> list[list[str]]:
         return [] if day.isoformat() in self.closed else getattr(self, WEEKDAYS[day.weekday()])

@@ -15,7 +15,7 @@ PhraseName = Literal[
     "too_late", "already_done", "cannot_change", "remembered", "unanswered",
     "half_of_day", "between", "from", "up_to",
     "welcome", "farewell", "not_sure", "near_skills", "source",
-    "confirm_tool", "tool_done", "tool_declined",
+    "confirm_tool", "tool_done", "tool_declined", "away", "away_until",
 ]  # fmt: skip
 
 PHRASES = cast(

@@ -26,6 +26,13 @@ from skills.services.text.language import resolve
 from skills.services.text.masking import MASK, mask, mask_cards
 
 
+def phrase_in(settings: SpecialistSettings, language: str, name: PhraseName, **values: str) -> str:
+    overrides = settings.phrases.get(name, {})
+    written = {each: words for each, words in overrides.items() if words.strip()}
+    words = resolve(PHRASES[name] | written, language, settings.default_language)
+    return with_values(words, values)
+
+
 @dataclass(frozen=True)
 class TurnContext:
     turn_id: UUID
@@ -163,9 +170,7 @@ class TurnContext:
         return resolve(text or {}, self.language, self.settings.default_language)
 
     def phrase(self, name: PhraseName, **values: str) -> str:
-        overrides = self.settings.phrases.get(name, {})
-        written = {language: words for language, words in overrides.items() if words.strip()}
-        return with_values(self.translate(PHRASES[name] | written), values)
+        return phrase_in(self.settings, self.language, name, **values)
 
     def fill(self, text: Text | None, run: Run, *, for_agents: bool = False) -> str:
         """A flow's text, translated and with its placeholders filled."""
