@@ -37,6 +37,7 @@ class StateChanged:
 
     customer: str
     state: Conversation.State
+    message_id: str = ""  # of the message that told of it, whose repeat tells nothing new
 
 
 @dataclass(frozen=True)

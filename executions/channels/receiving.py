@@ -74,7 +74,8 @@ class _Inlet:
             case Receipt():
                 receipts.apply(self.channel, event)
             case StateChanged() if conversation := self._find(event.customer):
-                handing_over.follow(conversation, event.state)
+                if event.state != conversation.state and not _is_repeat(conversation, event):
+                    handing_over.follow(conversation, event.state)
             case StateChanged():
                 self.first_states[_customer(event.customer)] = event.state
             case CustomerRenamed():
@@ -166,6 +167,11 @@ class _Inlet:
             if conversation and not self._find(event.customer):
                 conversation.customer = _customer(event.customer)
                 save(conversation)
+
+
+def _is_repeat(conversation: Conversation, event: StateChanged) -> bool:
+    told_by = _fitted(event.message_id, limits.MESSAGE_ID_CHARS)
+    return bool(told_by) and conversation.messages.filter(external_id=told_by).exists()
 
 
 def _storable(incoming: Incoming) -> Incoming:

@@ -56,6 +56,7 @@ def test_what_no_database_takes_is_cleaned_and_odd_ids_stay_apart(channel):
     text = "or\0der\ud800 " + "x" * limits.MESSAGE_CHARS
     names = ["a\0", "a\ud800", "a" * 300, "a" * 301]
     receive(channel, [incoming("\0" * 300, text, name) for name in names])
+    Conversation.across_organizations.update(state="with_agent")  # turns are not what is tested
     work()
 
     assert Conversation.across_organizations.count() == 4

@@ -169,12 +169,14 @@ def test_choices_that_fit_no_buttons_are_listed_and_can_be_typed(
 def test_a_channels_own_inbox_gets_the_conversation_after_the_replies(relay):
     relay.capabilities = replace(SMALL, has_own_inbox=True)
     relay.script += [DOWN, None, DOWN]
-    relay.customer.says("agent")
+    relay.customer.says("agent", message_id="1")
     work_later()
     tell(relay, StateChanged("visitor", State.BOT))  # it has not heard yet
     assert relay.customer.conversation.state == "waiting"
     work_later()
     assert relay.texts() == ["I'm passing you to a colleague.", "handed over"]
+    tell(relay, StateChanged("visitor", State.BOT, message_id="1"))  # a late repeat
+    assert relay.customer.conversation.state == "waiting"
 
     tell(relay, StateChanged("visitor", State.BOT))
     relay.customer.says("order")
