@@ -14,6 +14,7 @@ from skills.actions.inputs import valid_name
 from skills.actions.locks import lock, locked_specialist
 from skills.encryption import seal
 from skills.models import Specialist
+from skills.models.tenancy import find
 from skills.roles import Actor
 from skills.services import limits
 from skills.services.definition.fields import Name
@@ -83,9 +84,11 @@ def update_channel(actor: Actor, channel: Channel, changes: Mapping[str, Any]) -
 def delete_channel(actor: Actor, channel: Channel) -> None:
     """Its conversations leave the inbox. Their turns stay in the history."""
     with locked_specialist(actor, channel.specialist) as specialist:
-        channel = lock(actor, channel)
-        gone = contents_of(channel)
-        record(actor, "channel.delete", channel, specialist, conversations=gone.conversations)
+        # Locked so that no message arrives meanwhile, in the order in which a message locks them.
+        conversations = Conversation.objects.of(actor.organization_id).filter(channel=channel)
+        count = len(conversations.select_for_update().values_list("pk"))
+        channel = find(Channel.objects.of(actor.organization_id).select_for_update(), pk=channel.pk)
+        record(actor, "channel.delete", channel, specialist, conversations=count)
         channel.delete()
 
 

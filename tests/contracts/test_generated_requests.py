@@ -93,6 +93,7 @@ def document(shop, source_ref, visitor):
     in_paths = {
         "{conversation}": str(customer.conversation.id),
         "chat/{channel}": f"chat/{visitor.channel.id}",
+        "channels/{channel}": f"channels/{customer.channel.id}",
         "{org}": "demo",
         "{specialist}": SPECIALIST,
         "{slug}": "order-status",
@@ -191,6 +192,7 @@ def sound_case(operation, source_ref, visitor):
         "chat_write": {"text": "hello", "message_id": "1"},
         "check_reply": {"text": "It costs 0.", "source_refs": [source_ref]},
         "create_article": article,
+        "create_channel": {"kind": "web"},
         "create_model": {"name": "new", "provider": "anthropic", "model": "small"},
         "create_skill": skill,
         "create_specialist": {"slug": "new"},

@@ -73,7 +73,7 @@ def test_an_identity_secret_is_shown_once(operator, specialist):
 def test_whatsapp_gets_a_verify_token(operator):
     typed = {"phone_number_id": "123", "access_token": "hush", "app_secret": "hush"}
     added = submit(operator, f"{PAGES}new-channel/?kind=whatsapp", **typed)
-    token = (stored().config | stored().secrets)["verify_token"]
+    token = stored().secrets["verify_token"]
     assert set(copyable(added)) == {token, f"http://testserver/hooks/{stored().id}/"}
     assert "hush" not in added.text and "only public https" in added.text
 
