@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from executions.channels.health import note_error
 from executions.models import Channel
 from skills.services.errors import Invalid
 
@@ -33,11 +34,5 @@ def skipping_unreadable(channel: Channel) -> Iterator[None]:
 
 def tell_operator(channel: Channel, error: str) -> None:
     """Strangers can cause this, so it seldom writes, and leaves a recent error in place."""
-    now = timezone.now()
-    if channel.last_error_at and now - channel.last_error_at < _BETWEEN_NOTICES:
-        return
-    unchanged = Channel.objects.of(channel.organization_id).filter(
-        pk=channel.pk, last_error_at=channel.last_error_at
-    )
-    unchanged.update(last_error=error, last_error_at=now)
-    channel.last_error_at = now
+    if not channel.last_error_at or timezone.now() - channel.last_error_at > _BETWEEN_NOTICES:
+        note_error(channel, error)

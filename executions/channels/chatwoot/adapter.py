@@ -12,12 +12,8 @@ from executions.channels.chatwoot.config import ChatwootConfig
 from executions.channels.chatwoot.content import as_plain, hand_over_note
 from executions.channels.chatwoot.webhook import events_in
 from executions.channels.events import Event
-from executions.channels.webhooks import (
-    is_same_secret,
-    is_signed,
-    skipping_unreadable,
-    tell_operator,
-)
+from executions.channels.health import note_error
+from executions.channels.webhooks import is_same_secret, is_signed, skipping_unreadable
 from executions.models import Conversation
 from skills.services.errors import Forbidden
 
@@ -69,7 +65,7 @@ class Chatwoot(Adapter[ChatwootConfig]):
         try:
             self._route(conversation)
         except DeliveryError as error:  # the customer must reach a person all the same
-            tell_operator(self.channel, f"A hand-over's priority or team was not set. {error}")
+            note_error(self.channel, f"A hand-over's priority or team was not set. {error}")
         self._post(conversation, "toggle_status", {"status": "open"})
         self._write(conversation, hand_over_note(conversation), private=True)
 

@@ -158,7 +158,8 @@ def _receipts(update: _Status) -> list[Receipt]:
             return [Receipt(message, status)]
         if not update.errors:
             return [Receipt(message, status, "WhatsApp could not deliver the message.")]
-        return [Receipt(message, status, str(error_of(update.errors[0].code)))]
+        error = error_of(update.errors[0].code)
+        return [Receipt(message, status, str(error), permanent=error.permanent)]
     return []
 
 
