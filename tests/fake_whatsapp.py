@@ -154,7 +154,7 @@ class FakeWhatsApp(MockTool):
 
     def take(self, request):
         with self._lock:
-            if code := self._fault(request):
+            if (code := self._fault(request)) is not None:
                 self.refused.append((code, request.json))
                 # Meta's messages quote the request, as this one does.
                 message = f"Refused {request.headers.get('Authorization')} {request.json}"

@@ -88,9 +88,8 @@ def _of_message(message: _Message, *, is_new: bool) -> list[Event]:
     """Older versions send no event when a conversation returns to the bot, so messages tell too."""
     conversation = message.conversation
     said = None if message.private else _typed(message) if is_new else _clicked(message)
-    state = StateChanged(conversation.customer, conversation.state)
     if conversation.state != State.BOT:
-        return [state]
+        return [StateChanged(conversation.customer, conversation.state)]
     if not said:  # such as the bot's own last words, which may be reported after its hand-over
         return []
     message_id, content = said
@@ -106,7 +105,7 @@ def _of_message(message: _Message, *, is_new: bool) -> list[Event]:
             "channel": conversation.channel,
         },
     )
-    return [state, incoming]
+    return [StateChanged(conversation.customer, State.BOT, message_id), incoming]
 
 
 def _typed(message: _Message) -> tuple[str, Message] | None:

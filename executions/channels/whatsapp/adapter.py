@@ -12,8 +12,7 @@ from executions.channels.whatsapp.sends import body_of
 from executions.channels.whatsapp.updates import events_in
 from executions.models import Conversation
 from skills.services.errors import Forbidden
-from skills.services.flow.phrases import PHRASES
-from skills.services.text.language import resolve
+from skills.services.flow.turn_context import phrase_in
 
 _STATUS_SECONDS = 30  # for the status of a send that may have gone, before it is repeated
 
@@ -46,7 +45,7 @@ class WhatsApp(Adapter[WhatsAppConfig]):
         return events_in(body, self.channel, self.config.phone_number_id)
 
     def send(self, conversation: Conversation, outgoing: Outgoing) -> None:
-        open_list = self._open_list(outgoing.language) if outgoing.choices else ""
+        open_list = phrase_in(conversation.specialist.settings, outgoing.language, "open_list")
         result = post(
             self.title,
             f"{self.config.api_url}/{self.config.phone_number_id}/messages",
@@ -62,9 +61,3 @@ class WhatsApp(Adapter[WhatsAppConfig]):
         if result.outcome_unknown:
             raise DeliveryError(reason, permanent=False, retry_after=_STATUS_SECONDS)
         raise DeliveryError(reason, permanent=not may_pass(result))
-
-    def _open_list(self, language: str) -> str:
-        settings = self.channel.specialist.settings
-        written = settings.phrases.get("open_list", {})
-        words = PHRASES["open_list"] | {tag: text for tag, text in written.items() if text.strip()}
-        return resolve(words, language, settings.default_language)

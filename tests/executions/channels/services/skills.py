@@ -1,11 +1,7 @@
 """What the conversations on each service are about."""
 
-from django.utils import timezone
-
 from executions.models import ChannelMessage, Conversation
-from skills.models import Job
 from tests.definitions import ask, end, flow
-from tests.executions.channels.customers import work
 
 
 def publish_choice(api, *options, **ending):
@@ -18,13 +14,6 @@ def publish_choice(api, *options, **ending):
 def publish_echo(api):
     steps = ask("words", "last", prompt="What?"), end("last", "Got {{collected_data.words}}")
     api.publish("echo", flow("echo", *steps))
-
-
-def work_later():
-    """As if every pause had passed."""
-    ChannelMessage.across_organizations.exclude(retry_at=None).update(retry_at=timezone.now())
-    Job.objects.update(due_at=timezone.now())
-    work()
 
 
 def the_conversation():

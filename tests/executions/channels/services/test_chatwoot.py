@@ -8,12 +8,12 @@ from markdown_it import MarkdownIt
 from executions.channels.chatwoot.content import as_plain, hand_over_note
 from executions.models import Conversation, Turn
 from tests.executions.channels.customers import work
+from tests.executions.channels.relay import work_later
 from tests.executions.channels.services.skills import (
     publish_choice,
     publish_echo,
     stored,
     the_conversation,
-    work_later,
 )
 from tests.fake_chatwoot import FakeChatwoot, rendered
 
@@ -73,6 +73,20 @@ def test_a_message_and_a_click_count_once_however_often_they_are_reported(api, c
     work()
 
     assert ana.texts == ["Which?", "Done"]
+
+
+def test_late_webhooks_do_not_undo_a_hand_over(api, chatwoot, ana):
+    publish_choice(api, *SIZES, messages="One moment")
+    says(ana, "size")
+    ana.writes("Small")
+    repeat = ana.event("message_created", ana.messages[-1])
+    work()
+
+    chatwoot.queue.reverse()
+    chatwoot.flush()
+    chatwoot.post(repeat)
+
+    assert (ana.status, the_conversation().state) == ("open", "waiting")
 
 
 def test_only_a_customers_public_words_are_answered(api, chatwoot, ana):
@@ -167,7 +181,11 @@ def test_what_a_visitor_can_set_is_kept_apart_in_the_context(chatwoot, verified)
     says(chatwoot.conversation(verified=verified, identifier="42", **contact), "hello")
 
     trusted = {"identifier": "42"} if verified else {}
-    assert Turn.across_organizations.get().context == {"name": "Bo", "contact": contact, **trusted}
+    assert Turn.across_organizations.get().request["context"] == {
+        "name": "Bo",
+        "contact": contact,
+        **trusted,
+    }
 
 
 def test_odd_parts_do_not_cost_the_message(chatwoot):
@@ -181,7 +199,9 @@ def test_odd_parts_do_not_cost_the_message(chatwoot):
         ("image", 0),
         ("", 20_000),
     ]
-    assert [turn.context for turn in Turn.across_organizations.all()] == [{"contact": {}}] * 2
+    assert [turn.request["context"] for turn in Turn.across_organizations.all()] == [
+        {"contact": {}}
+    ] * 2
 
 
 @pytest.mark.parametrize(

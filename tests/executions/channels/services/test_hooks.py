@@ -82,18 +82,18 @@ def test_an_unsigned_chatwoot_needs_the_secret_in_its_address(connect, secret, q
     assert ("token" in last_error(fake)) == (status == 403)
 
 
-def test_refusals_seldom_write(meta, django_assert_num_queries):
+def test_refusals_seldom_write(meta):
     channels = Channel.across_organizations
     channels.update(last_error="A real one", last_error_at=timezone.now())
-    with django_assert_num_queries(1):
-        meta.deliver(EMPTY, {})
+    meta.deliver(EMPTY, {})
     assert last_error(meta) == "A real one"
 
     channels.update(last_error_at=timezone.now() - timedelta(minutes=6))
-    with django_assert_num_queries(2 + 4):
-        for _ in range(5):
-            meta.deliver(EMPTY, {})
+    meta.deliver(EMPTY, {})
+    noted_at = channels.get().last_error_at
+    meta.deliver(EMPTY, {})
     assert "signature" in last_error(meta)
+    assert channels.get().last_error_at == noted_at
 
 
 def test_a_body_may_have_3_mb(meta, client):

@@ -5,14 +5,14 @@ import json
 import pytest
 
 from executions.models import Conversation, Turn
-from tests.definitions import end, flow
+from tests.definitions import end, flow, say
 from tests.executions.channels.customers import work
+from tests.executions.channels.relay import work_later
 from tests.executions.channels.services.skills import (
     publish_choice,
     publish_echo,
     stored,
     the_conversation,
-    work_later,
 )
 from tests.fake_whatsapp import options_of
 from tests.mock_tool import MockTool, RawAnswer
@@ -108,12 +108,12 @@ def test_a_list_opens_with_the_specialists_own_phrase(api, ana):
 
 
 def test_messages_are_joined_and_split_to_fit(api, meta, ana):
-    api.publish("long", flow("long", end("last", ["Hello", "word " * 1_000])))
+    api.publish("long", flow("long", say("first", "Hello", "last"), end("last", "word " * 1_000)))
 
     says(ana, "long")
 
     assert " ".join(ana.texts).split() == ["Hello", *["word"] * 1_000]
-    assert (len(ana.inbox) <= 3, meta.refused) == (True, [])
+    assert (len(ana.inbox), meta.refused) == (2, [])
 
 
 @pytest.mark.parametrize("has", [{}, {"has_number": False}, {"has_user_id": False}])
@@ -122,7 +122,7 @@ def test_a_customer_is_followed_to_a_new_number(api, meta, has):
     bo = meta.customer("Bo", **has)
     says(bo, "echo")
     phone = {"phone": f"+{bo.number}"} if bo.number else {}
-    assert last_turn().context == {"name": "Bo", **phone}
+    assert last_turn().request["context"] == {"name": "Bo", **phone}
 
     bo.changes_number()
     says(bo, "plums")
@@ -133,6 +133,7 @@ def test_a_customer_is_followed_to_a_new_number(api, meta, has):
 
 def test_a_batch_is_taken_once_in_order_and_without_its_odd_parts(api, meta, ana):
     publish_echo(api)
+    says(ana, "echo")
     bo = meta.customer("Bo")
     deep = json.loads("[" * 50 + "]" * 50)
     odd = [None, {}, ana.text("x", id="i" * 300), ana.text("x", timestamp="soon")]
@@ -141,7 +142,7 @@ def test_a_batch_is_taken_once_in_order_and_without_its_odd_parts(api, meta, ana
             ana.text("plums\0\ud83d", extra=deep, large=10**30),
             ana.message("reaction", {"message_id": "wamid.1", "emoji": "👍"}, seconds_ago=2),
             ana.message("unsupported", {"type": "edit"}, seconds_ago=2),
-            ana.text("echo", seconds_ago=5),
+            ana.text("pears", seconds_ago=5),
             bo.text("echo", timestamp="9" * 18),
         ],
         statuses=[7, {"status": "read"}, {"status": "read", "biz_opaque_callback_data": "theirs"}],
@@ -158,8 +159,8 @@ def test_a_batch_is_taken_once_in_order_and_without_its_odd_parts(api, meta, ana
         assert meta.post(*changes).status_code == 200
         work()
 
-    assert len(stored("customer")) == 3
-    assert ("\n\n".join(ana.texts), bo.texts) == ("What?\n\nGot plums", ["What?"])
+    assert sorted(each.text for each in stored("customer")) == ["echo", "echo", "pears", "plums"]
+    assert (ana.texts[:2], bo.texts) == (["What?", "Got pears"], ["What?"])
 
 
 @pytest.mark.parametrize(
