@@ -18,9 +18,19 @@ from skills.services.matcher.meaning.fit import Floats
 from skills.services.text.language import base_language
 
 _SHORTLIST = 100  # rows that are scored in full
-_WORDS_BESIDE_MEANING = 0.15
 _COPY = 0.95  # passages that are so alike say the same
 _SAMPLE = 100  # headings that are tried as questions
+
+
+class WordWeights(NamedTuple):
+    """What words add to a score by meaning."""
+
+    heading: float
+    whole: float
+
+
+LIGHT = WordWeights(0.15, 0.15)
+HEAVY = WordWeights(0.2, 0.45)  # for a multilingual model, which misreads more words
 
 
 class Hit(NamedTuple):
@@ -80,10 +90,17 @@ class Index:
         parts = (*vars(self).values(), *vars(self.words).values(), *vars(self.vectors).values())
         return 500 * len(self.sources) + sum(getattr(part, "nbytes", 0) for part in parts)
 
-    def hits(self, text: str, vector: Floats | None, is_live: NDArray[np.bool_]) -> list[Hit]:
+    def hits(
+        self,
+        text: str,
+        vector: Floats | None,
+        is_live: NDArray[np.bool_],
+        weights: WordWeights = LIGHT,
+    ) -> list[Hit]:
         """The best of the rows that are live, in order."""
         heading, whole = self.words.scores(text)
-        alone, beside = 0.4 * heading + 0.6 * whole, _WORDS_BESIDE_MEANING * (heading + whole)
+        alone = 0.4 * heading + 0.6 * whole
+        beside = weights.heading * heading + weights.whole * whole
         is_encoded, rough = self.vectors.is_encoded, alone
         if vector is not None:
             rough = np.where(is_encoded, self.vectors.rough_scores(vector) + beside, alone)

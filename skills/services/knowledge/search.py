@@ -8,8 +8,9 @@ import numpy as np
 
 from skills.services import limits
 from skills.services.knowledge import Found, Passage, thresholds
-from skills.services.knowledge.index import Hit, Index
+from skills.services.knowledge.index import HEAVY, LIGHT, Hit, Index
 from skills.services.knowledge.small_talk import is_small_talk
+from skills.services.knowledge.vagueness import vague_vector
 from skills.services.knowledge.words import subject_words
 from skills.services.matcher.meaning.encoder import Encoder, can_read
 from skills.services.matcher.meaning.fit import Floats
@@ -22,6 +23,7 @@ _LONGEST_TEXT = 2_000
 _MOST_RESULTS = 3
 _CANDIDATES = 20
 _TRANSLATION = 0.75  # how alike two passages must be
+_LOOSE_TRANSLATION = 0.5  # enough if each is the other's nearest
 _FOREIGN_BY_WORDS = 0.8  # words cannot tell a translation, so any other language counts less
 _OWN_PASSAGES = 3  # so many of one article may all answer, and are no rivals
 _WITHOUT_A_SUBJECT = 0.7  # "where are you?" must be close to an article's own words
@@ -32,6 +34,8 @@ class ArticleSearch:
 
     def __init__(self, index: Index, encoder: Encoder | None, live: Collection[str]) -> None:
         self.index, self.encoder = index, encoder
+        # It stays when `with_encoder` swaps the other, which is for customers' messages alone.
+        self._multilingual = encoder if encoder and len(encoder.scripts) > 1 else None
         self._is_live = np.array([source.id in live for source in index.sources])[index.articles]
 
     def with_encoder(self, encoder: Encoder | None) -> "ArticleSearch":
@@ -46,9 +50,11 @@ class ArticleSearch:
             return Found()
         words = text[:_LONGEST_TEXT]
         words = without_values(words, set(filter(self.index.words.has, values_in([words]))))
-        vector = self._vector_of(text)
-        hits = self.index.hits(words, vector, self._is_live)
-        ranked = self._in_language(_best_of_each(hits), base_language(language), vector is None)
+        language = base_language(language)
+        vector = self._vector_of(text, language)
+        weights = HEAVY if self._multilingual else LIGHT
+        hits = self.index.hits(words, vector, self._is_live, weights)
+        ranked = self._in_language(_best_of_each(hits), language, vector is None)[:_CANDIDATES]
         if not ranked:
             return Found()
         scale, crowding = self._scale(ranked[0], vector)
@@ -62,10 +68,13 @@ class ArticleSearch:
             [self._passage(hit, hits) for hit in near[: limits.NEAR_MISSES]],
         )
 
-    def _vector_of(self, text: str) -> Floats | None:
+    def _vector_of(self, text: str, language: str) -> Floats | None:
         if self.encoder and self.index.vectors.pairs.size and can_read(self.encoder, text):
             try:
-                return self.encoder.encode(text)
+                vector = self.encoder.encode(text)
+                if self._multilingual:
+                    return vector - vague_vector(self._multilingual, language)
+                return vector
             except Exception:  # as in matching, a model's fault must not fail the turn
                 logger.exception("Searching articles by meaning failed")
         return None
@@ -73,8 +82,7 @@ class ArticleSearch:
     def _scale(self, best: Hit, vector: Floats | None) -> tuple[thresholds.Scale, float]:
         if vector is None or not self.encoder or not self.index.vectors.is_encoded[best.row]:
             return thresholds.BY_WORDS, self.index.crowding_by_words
-        is_multilingual = len(self.encoder.scripts) > 1
-        scale = thresholds.BY_MEANING_MULTILINGUAL if is_multilingual else thresholds.BY_MEANING
+        scale = thresholds.BY_MEANING_MULTILINGUAL if self._multilingual else thresholds.BY_MEANING
         return scale, self.index.crowding_by_meaning
 
     def _in_language(self, ranked: list[Hit], language: str, by_words: bool) -> list[Hit]:
@@ -82,15 +90,34 @@ class ArticleSearch:
         own = [hit for hit in ranked if self.index.languages[hit.article] == language]
         if len(own) in (0, len(ranked)):
             return ranked
-        rows, chosen = [hit.row for hit in own], list(own)
-        for hit in (each for each in ranked if each not in own):
-            likeness = self.index.vectors.likeness(hit.row, rows)
-            if likeness.max() >= _TRANSLATION:
-                chosen.append(own[likeness.argmax()]._replace(score=hit.score))
+        chosen, foreign = list(own), [hit for hit in ranked if hit not in own]
+        for hit in foreign[:_CANDIDATES]:
+            if translation := self._translation(hit, own, foreign):
+                chosen.append(translation)
             else:
                 share = _FOREIGN_BY_WORDS if by_words else 1
                 chosen.append(hit._replace(score=hit.score * share))
         return _best_of_each(sorted(chosen, key=lambda hit: -hit.score))
+
+    def _translation(self, hit: Hit, own: list[Hit], foreign: list[Hit]) -> Hit | None:
+        """With the hit's score, or halfway to it if it is less surely a translation."""
+        nearest, likeness = self._nearest(hit, own)
+        if likeness >= _TRANSLATION:
+            return nearest._replace(score=hit.score)
+        languages = self.index.languages
+        peers = [each for each in foreign if languages[each.article] == languages[hit.article]]
+        if likeness >= _LOOSE_TRANSLATION and self._nearest(nearest, peers)[0] == hit:
+            return nearest._replace(score=(hit.score + nearest.score) / 2)
+        return None
+
+    def _nearest(self, hit: Hit, others: list[Hit]) -> tuple[Hit, float]:
+        """Translations have different questions, so an article's opening stands in for one."""
+        row, *rows = (
+            each.row if self.index.passage(each.row) else self.index.first_row(each.article)
+            for each in (hit, *others)
+        )
+        likeness = self.index.vectors.likeness(row, rows)
+        return others[likeness.argmax()], float(likeness.max())
 
     def _rivals(self, ranked: list[Hit], hits: list[Hit]) -> list[float]:
         """Neither a translation nor a copy is one. A lone manual's other passages are."""
@@ -121,4 +148,4 @@ def _best_of_each(hits: list[Hit]) -> list[Hit]:
     best: dict[int, Hit] = {}
     for hit in hits:
         best.setdefault(hit.article, hit)
-    return list(best.values())[:_CANDIDATES]
+    return list(best.values())

@@ -21,15 +21,18 @@ class Scale:
     near: float  # from here, an article is a near miss
     lowest: float
     certain: float  # enough however close the rivals are
+    crowded: float = 0.11  # the share of the crowding that counts
 
     def threshold(self, rivals: Sequence[float], crowding: float) -> float:
         """`rivals` are the scores after the best, in order."""
         scores = [*rivals, *[self.unrelated] * RIVALS][:RIVALS]
-        needed = self.margin + 0.3 * max(scores) + 0.5 * fmean(scores) + 0.11 * crowding
+        needed = self.margin + 0.3 * max(scores) + 0.5 * fmean(scores) + self.crowded * crowding
         return min(max(needed, self.lowest), self.certain)
 
 
 BY_WORDS = Scale(margin=0.14, unrelated=0.1, near=0.08, lowest=0.2, certain=0.7)
 BY_MEANING = Scale(margin=0.11, unrelated=0.25, near=0.15, lowest=0.32, certain=0.85)
-# To a multilingual model, unrelated sentences are more alike.
-BY_MEANING_MULTILINGUAL = Scale(margin=0.15, unrelated=0.25, near=0.2, lowest=0.4, certain=0.9)
+# These scores lack what any vague message scores, and have more from words.
+BY_MEANING_MULTILINGUAL = Scale(
+    margin=0.06, unrelated=0.12, near=0.1, lowest=0.35, certain=1.1, crowded=0.25
+)

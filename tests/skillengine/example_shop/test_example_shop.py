@@ -172,3 +172,24 @@ def test_it_answers_with_no_language_model(model, shop, text, words, source):
     urls = [each["url"] for each in turn["sources"]]
     assert urls == ([f"https://example.com/help/{source}"] if source else [])
     assert all(url in turn["reply"] for url in urls)
+
+
+def test_the_multilingual_model_answers_in_the_customers_language_or_not_at_all(
+    db, use_model, request
+):
+    use_model("multilingual")
+    shop = request.getfixturevalue("shop")
+    for text, source in {
+        "الغلاية عليها ضمان؟": "ar/warranty",
+        "الكوب يدخل المايكرويف؟": "ar/mug-care",
+        "كم واط اللمبة": "ar/lamp-bulb",
+        "نسيت الباسورد": "ar/password",
+        "will the price show if it is a gift": "en/gift-wrapping",
+        "عندكم وظائف": None,
+        "ابغى احجز طيارة": None,
+        "وش اسمك": None,
+        "do you sell sofas": None,
+    }.items():
+        found = shop.ok("post", "articles/search/", {"text": text})["results"]
+        urls = [shop.ok("get", f"articles/{each['id']}/")["url"] for each in found[:1]]
+        assert urls == ([f"https://example.com/help/{source}"] if source else []), text
