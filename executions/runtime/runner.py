@@ -135,6 +135,10 @@ def _end_runs(thread: ThreadSnapshot, *, only_if_lapsed: bool) -> list[Run]:
     state = state_rows.state_of(thread, catalog)
     ended, left = turn.end_runs(catalog, state, now, only_if_lapsed)
     if not ended:
+        if state.memory.proposal and not (only_if_lapsed or thread.sealed_turn):
+            # A later "ok" must not make the call that the customer was being asked about.
+            memory = state_rows.memory_row(state.memory.lasting)
+            store.write(thread, thread.language or "", memory, [])
         return []
     if checkpoint := Checkpoint.unsealed(thread.sealed_turn):
         if left.run:  # only a paused one has lapsed, and a retry may yet finish the dead turn

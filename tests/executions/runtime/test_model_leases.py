@@ -22,7 +22,7 @@ from tests.executions.privacy.helpers import (
 )
 from tests.executions.runtime.order_flow import executions, turns
 from tests.executions.runtime.test_leases import Death, end_lease
-from tests.executions.runtime.written import PLAIN, UNMATCHED
+from tests.executions.runtime.written import PLAIN, UNMATCHED, propose_refund
 from tests.mock_model import calls
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -83,6 +83,13 @@ def test_a_yes_sent_before_the_question_is_no_consent(api, tool, provider, meanw
     wait_until(Waiter.objects.exists)
     release.set()
     assert (asking.result().json()["action"], early.result().status_code) == ("ask", 200)
+    assert tool.requests == []
+
+
+def test_abandoning_a_thread_forgets_the_call_that_awaited_a_yes(api, tool, provider):
+    propose_refund(api, provider)
+    api.ok("post", "abandon/", {"thread": "t"})
+    api.say("ok")
     assert tool.requests == []
 
 
