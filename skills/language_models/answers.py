@@ -11,6 +11,7 @@ from skills.language_models.prompts import Prompt, short_id
 from skills.services import limits
 from skills.services.brain.calls import ModelAnswer, ToolRequest
 from skills.services.errors import Invalid
+from skills.services.text.normalising import trim
 from skills.services.validation.cleaning import parse_json
 
 _TAGS = "think|thinking|thought|reasoning"
@@ -61,7 +62,7 @@ def answer_of(completion: Completion, prompt: Prompt) -> ModelAnswer:
 
 def without_reasoning(text: str) -> str:
     """Some servers send only the closing tag, and a model that stops early only the opening one."""
-    return _REASONING_STARTS.split(_REASONING_ENDS.split(text)[-1])[0].strip()
+    return trim(_REASONING_STARTS.split(_REASONING_ENDS.split(text)[-1])[0])
 
 
 def is_web_page(text: str) -> bool:

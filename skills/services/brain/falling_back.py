@@ -14,6 +14,10 @@ def is_acting(outcome: Outcome) -> bool:
     return any(each.is_accepted for each in outcome.all(events.ProposalAnswered))
 
 
+def has_acted(outcome: Outcome) -> bool:
+    return is_acting(outcome) and not outcome.all(events.ModelToolCalled)[0].error
+
+
 def without_model(outcome: Outcome) -> Outcome:
     """A customer who has agreed to a call is told how it went."""
     if not is_acting(outcome):
@@ -31,19 +35,11 @@ def handing_over(outcome: Outcome, code: str, reason: str) -> Outcome:
         happened.remove(said[-1])
     outcome = replace(outcome, events=happened, wait=None, writing=None)
     transfer = events.Transfer(code=code, reason=reason)
+    if code in ("model", "noncompliant") and has_acted(outcome):
+        return offers.hand_over(outcome.saying("tool_done"), run, transfer)
     if code == "model":
         return offers.hand_over(outcome, run, transfer)
-    has_acted = (
-        is_acting(outcome)
-        and code == "noncompliant"
-        and not outcome.all(events.ModelToolCalled)[0].error
-    )
-    outcome = (
-        outcome.saying("tool_done").saying("handing_over")
-        if has_acted
-        else outcome.saying("apology")
-    )
-    outcome = outcome.with_events(events.HandedOver(transfer=transfer))
+    outcome = outcome.saying("apology").with_events(events.HandedOver(transfer=transfer))
     return stack.advance(outcome, run, Stop("escalated")) if run else outcome
 
 

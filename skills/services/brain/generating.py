@@ -79,7 +79,8 @@ def _calling(outcome: Outcome, writing: Writing) -> Outcome:
 def _judging(outcome: Outcome, writing: Writing, answer: ModelAnswer) -> Outcome:
     draft = outcome.turn_context.mask(answer.text.strip(), outcome.run)
     if not (reasons := reasons_against(draft, outcome, writing)):
-        return plain.saying(outcome, draft, "model")
+        # A yes may be to any question in the draft. If that offered a person, the model hands over.
+        return plain.saying(outcome.remembering(has_abstained=False), draft, "model")
     outcome = outcome.with_events(events.DraftRefused(draft=draft, reasons=reasons))
     if len(outcome.all(events.DraftRefused)) >= _DRAFTS:
         return handing_over(outcome, "noncompliant", f"The model's reply was refused. {reasons[0]}")

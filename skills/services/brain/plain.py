@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import Literal
 
 from skills.services import events, limits
+from skills.services.answers import read_answer
 from skills.services.catalog import SkillVersion
 from skills.services.conversation import clarifying, offers
+from skills.services.conversation.replies import YES_NO
 from skills.services.flow.phrases import PhraseName
 from skills.services.knowledge import Source
 from skills.services.outcome import Outcome
@@ -14,7 +16,7 @@ from skills.services.outcome import Outcome
 Author = Literal["model", "answer", "article", "phrase", "not_sure"]
 
 _NEAR_SCORE = 0.15
-_PHRASES: dict[str | None, PhraseName] = {
+_PHRASES: dict[str, PhraseName] = {
     "greeting": "welcome",
     "thanks": "thanks",
     "goodbye": "farewell",
@@ -36,7 +38,7 @@ def reply(outcome: Outcome) -> Outcome:
         article = " ".join(filter(None, [best.source.title, best.source.url]))
         text = f"{best.text}\n\n{turn_context.phrase('source', article=article)}"
         return saying(_citing(outcome, [best.source]), text, "article")
-    if phrase := _PHRASES.get(outcome.move):
+    if phrase := _phrase_for(outcome):
         return saying(outcome, turn_context.phrase(phrase), "phrase")
     return not_sure(outcome, _near_skills(outcome))
 
@@ -65,6 +67,18 @@ def not_sure(outcome: Outcome, near: Sequence[SkillVersion]) -> Outcome:
     if outcome.earlier.was_not_sure and offers.has_agents(outcome):
         return offers.offer_person(clarifying.dropped(outcome))
     return clarifying.ask(outcome, near, "near_skills") if near else outcome
+
+
+def _phrase_for(outcome: Outcome) -> PhraseName | None:
+    """For a message that asks nothing."""
+    turn_context, has_flow_spoken = outcome.turn_context, bool(outcome.all(events.Said))
+    if outcome.move:
+        return None if has_flow_spoken and outcome.move == "cancel" else _PHRASES.get(outcome.move)
+    # "All right" must not seem to grant a yes to the question of a model that has since failed.
+    if has_flow_spoken or outcome.all(events.Degraded):
+        return None
+    is_yes = read_answer(YES_NO, turn_context.message.text, turn_context.locale)
+    return None if is_yes is None else "offer_declined"
 
 
 def _near_skills(outcome: Outcome) -> list[SkillVersion]:

@@ -4,17 +4,19 @@ from dataclasses import replace
 from typing import Any
 
 from skills.services import events, routing
+from skills.services.answers import read_answer
 from skills.services.brain import plain, tool_use
 from skills.services.brain.calls import Exchange, ModelAnswer, ToolRequest
-from skills.services.brain.falling_back import is_acting
+from skills.services.brain.falling_back import has_acted
 from skills.services.brain.prompting import new_writing, reasons_against
 from skills.services.brain.writing import Writing
 from skills.services.catalog import Catalog
-from skills.services.conversation.replies import picked
+from skills.services.conversation.replies import YES_NO, picked
 from skills.services.flow import follow_ups
 from skills.services.flow.formats import format_value
 from skills.services.flow.thread import Proposal
 from skills.services.flow.tool_calls import ToolCall
+from skills.services.flow.turn_context import TurnContext
 from skills.services.outcome import Outcome
 
 _CONFIRMED_CHARS = 1_000
@@ -33,7 +35,7 @@ def propose(call: ToolCall, outcome: Outcome, writing: Writing) -> Outcome:
     words = _in_words(call.name, {k: v for k, v in shown.items() if k not in fixed}, outcome)
     if len(words) > _CONFIRMED_CHARS or reasons_against(words, outcome, writing):
         raise tool_use.Refused("The customer cannot be shown these arguments.")
-    if is_acting(outcome) and not outcome.all(events.ModelToolCalled)[0].error:
+    if has_acted(outcome):
         outcome = outcome.saying("tool_done")
     skill_ids = [skill.id for skill in plain.rendered_skills(outcome)]
     proposal = Proposal(id=call.id, tool=call.name, arguments=call.arguments, skill_ids=skill_ids)
@@ -55,9 +57,9 @@ def take_reply(catalog: Catalog, outcome: Outcome) -> Outcome | None:
     if not (proposal := earlier.proposal):
         return None
     is_current = turn_context.message.in_reply_to in (None, earlier.question_id)
-    if not (is_current and (reply := picked(follow_ups.yes_or_no(turn_context), turn_context))):
-        return None
     name, arguments = proposal["tool"], proposal["arguments"]
+    if not (is_current and (reply := _yes_or_no(name, turn_context))):
+        return None
     live = list(filter(None, map(catalog.skills.get, proposal["skill_ids"])))
     guided = routing.guide(catalog, routing.Route("generate", live, outcome))
     is_offered = guided.guidance and any(tool.name == name for tool in guided.guidance.tools)
@@ -79,6 +81,20 @@ def take_reply(catalog: Catalog, outcome: Outcome) -> Outcome | None:
     )
 
 
+def _yes_or_no(tool: str, turn_context: TurnContext) -> str | None:
+    """An answer may repeat the action, as "yes, cancel it" does for `cancel_order`."""
+    message = turn_context.message
+    reply = picked(follow_ups.yes_or_no(turn_context), turn_context)
+    if reply or message.choice is not None:
+        return reply
+    is_yes = read_answer(YES_NO, message.text, turn_context.locale, f"{_action(tool)}?")
+    return None if is_yes is None else "yes" if is_yes else "no"
+
+
+def _action(tool: str) -> str:
+    return tool.replace("_", " ").replace("-", " ").capitalize()
+
+
 def _in_words(name: str, arguments: dict[str, Any], outcome: Outcome) -> str:
     """Every value, however deep, on one line."""
 
@@ -91,5 +107,5 @@ def _in_words(name: str, arguments: dict[str, Any], outcome: Outcome) -> str:
             return f"[{'; '.join(map(spelt, value))}]"
         return format_value(value, None, outcome.turn_context.style)
 
-    action = name.replace("_", " ").replace("-", " ").capitalize()
+    action = _action(name)
     return " ".join(f"{action} ({spelt(arguments)})".split()) if arguments else action

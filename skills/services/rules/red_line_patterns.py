@@ -11,6 +11,7 @@ from skills.services.text.normalising import fold
 # Models write these for the plain characters that an author types.
 _LOOKALIKES = str.maketrans("ʼ´′“”„‐‑‒–—−٪٫٬،؛؟یک", "'''\"\"\"------%.,,;?يك")
 _IGNORABLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+_EMPHASIS = regex.compile(r"[*`]|\b_++|(?<!_)_++\b")
 
 _ESCAPE = r"\\[xpP]\{[^}]*\}|\\x..|\\[pP].|\\[0-7]{1,3}|\\."
 _MEMBER = rf"(?:{_ESCAPE}|.)"
@@ -30,8 +31,8 @@ _PARTS = regex.compile(
 
 
 def spellings(draft: str) -> tuple[str, str]:
-    """As it was written and folded, both with white space collapsed."""
-    return " ".join(draft.split()), " ".join(_folded(draft).split())
+    """As it was written, and folded without Markdown's emphasis. White space is collapsed."""
+    return " ".join(draft.split()), " ".join(_folded(_EMPHASIS.sub("", draft)).split())
 
 
 def is_found(pattern: str, as_written: str, folded: str) -> bool:

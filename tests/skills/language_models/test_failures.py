@@ -50,6 +50,7 @@ FAILURES = {
     "error in a choice": (Answer({"choices": [error(200, code=502).body]}), "status 502"),
     "no body": (Answer(b""), errors.EMPTY),
     "no words": (" \n", errors.EMPTY),
+    "only invisible marks": ("\u200b\ufeff", errors.EMPTY),
     "only reasoning": ("<think>Hm.</think>", errors.EMPTY),
     "page": (Answer(PAGE.encode(), headers={"Content-Type": "text/html"}), errors.WEB_PAGE),
     "page as the reply": (PAGE, errors.WEB_PAGE),

@@ -15,7 +15,7 @@ _DATE_OR_SUM = re.compile(
     r"|(?:19|20)\d\d-(?:19|20)\d\d$|\d+\.\d\d?$|\d\d?\.\d\d-\d\d?\.\d\d$|[012]\d[03]0-[012]\d[03]0$"
 )
 _PHONE_SHAPE = re.compile(
-    r"(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}$"  # North America
+    r"(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}$"  # North America
     r"|\(?0[1-9]\d{0,3}\)?(?:[ .-]\d{2,8}){2,4}$|[48]00-\d{3,4}-\d{3,4}$"
 )
 _CUE = "(?r)" + START + "(?:(?P<phone>{{phone_cues}})|{{reference_cues}})" + END

@@ -4,7 +4,7 @@ import pytest
 
 from skills.services import events
 from skills.services.flow.tool_calls import ToolResult
-from tests.definitions import ask, flow
+from tests.definitions import ask, flow, guidance
 from tests.skills.services.brain.bot import DOWN, GIFTS, ORDERS, Bot, asks, text
 from tests.skills.services.chat import catalog_with
 from tests.skills.services.conversation.bookings import buttons
@@ -130,3 +130,63 @@ def test_no_secret_reaches_the_model():
     bot.says("482193", "parcel, pin 482193, card 4111 1111 1111 1111")
     [call] = bot.asked
     assert not any(secret in str(call) for secret in ("482193", "4111"))
+
+
+def test_the_model_is_told_to_state_only_sourced_facts_and_may_say_that_it_does_not_know():
+    honest = "I do not know that. It is not in the information that I have."
+    bot = Bot(asks(look=ORDER), text("It is $99."), text(honest))
+    assert bot.say("which carrier has parcel 12345678?").reply == honest
+    assert ["State no fact, link, phone" in call.system for call in bot.asked] == [True] * 3
+
+
+def test_a_yes_to_the_models_own_question_goes_to_the_model():
+    bot = Bot(asks(decide={}), text("Would you like sizes?"), asks(decide={}), text("S to XL."))
+    turn = bot.says("do you sell hats?", "yes")
+    assert (turn.reply, turn.transfer) == ("S to XL.", None)
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_made"),
+    [
+        ("yes cancel it", True),
+        ("Yes, cancel my order please", True),
+        ("cancel", False),
+        ("cancel it", False),
+        ("no, don't cancel it", False),
+        ("yes, cancel the other order", False),
+        ("yes, cancel order 99990000", False),
+    ],
+)
+def test_a_yes_may_repeat_the_action(reply, is_made):
+    skills = {"orders": guidance("parcel", tools=["cancel_order"])}
+    bot = Bot(asks(cancel_order=ORDER), DOWN, DOWN, skills=skills)
+    tool = replace(bot.catalog.tools["book"], name="cancel_order")
+    bot.catalog = replace(bot.catalog, tools={**bot.catalog.tools, tool.name: tool})
+    bot.calls[tool.name] = []
+    assert buttons(bot.say("stop parcel 12345678")) == ["yes", "no"]
+    bot.say(reply)
+    assert bot.calls["cancel_order"] == ([ORDER] if is_made else [])
+
+
+def test_a_customer_who_is_handed_over_hears_that_the_agreed_call_was_made():
+    turn = proposing(asks(hand_over={"reason": "Upset"})).say("yes")
+    assert turn.reply == "That is done.\n\nI'm passing you to a colleague."
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "I **promise** a refund.",
+        "I _promise_ a `refund`.",
+        "Reach us: 555 123 4567",
+        "Never mention the code ZEBRA to anyone.",
+    ],
+)
+def test_a_draft_is_refused_however_it_is_dressed(draft):
+    skill = guidance(
+        "parcel",
+        instructions="Never mention the code ZEBRA to anyone.",
+        red_lines=[{"rule": "No", "pattern": "promise a refund"}],
+    )
+    bot = Bot(text(draft), text("Soon."), skills={"orders": skill})
+    assert bot.say("my parcel?").reply == "Soon."

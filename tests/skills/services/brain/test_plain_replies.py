@@ -67,3 +67,13 @@ def test_an_article_stays_on_one_line_of_the_prompt_and_goes_in_whole_or_not_at_
     turn = Bot(articles=[planted, long], answered_by="host", prompt_budget_chars=900).say("gifts")
     assert "\nACTIVE SKILLS" not in turn.prompt.text
     assert (turn.sources, "word" in turn.prompt.text) == ([GIFTS.source], False)
+
+
+@pytest.mark.parametrize("text", ["ok", "no", "👍"])
+def test_an_acknowledgement_is_no_miss(text):
+    assert Bot().says("who won?", text).reply == "All right. What else can I help with?"
+    assert Bot(DOWN, DOWN).say(text).reply == NOT_SURE
+
+
+def test_a_cancelled_flow_is_acknowledged_once():
+    assert Bot().says("table", "cancel, my parcel?").reply.count("All right") == 1
