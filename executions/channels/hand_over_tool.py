@@ -48,8 +48,8 @@ def call_hand_over_tool(specialist: Specialist, turn_id: str) -> None:
     release_connection()
     if error := call_tool(tool, call).error:
         if tool.function and error != TIMED_OUT:  # its own words may quote the customer
-            error = "Its function failed."
-        raise JobFailed(f"{tool.name}: {error}")
+            error = "The tool's function failed."
+        raise JobFailed(error)
 
 
 def _arguments(turn: Turn) -> dict[str, Any]:

@@ -118,7 +118,7 @@ def test_a_python_tools_own_error_is_not_stored(api, settings):
     api.configure(hand_over_tool="desk")
     api.say(PERSON)
     work()
-    assert jobs().get().error == "desk: Its function failed."
+    assert jobs().get().error == "The tool's function failed."
     work_early()
     assert (CALLS[0], jobs().count()) == (CALLS[1], 0)
 

@@ -2,9 +2,10 @@ import pytest
 
 from executions.channels.kinds import ADAPTERS
 from executions.models import Channel, ChannelMessage, Conversation, Turn
+from skills.models import Job
 from skills.services import limits
 from tests.api_client import Api
-from tests.executions.channels.customers import Customer
+from tests.executions.channels.customers import Customer, work
 from tests.factories import SpecialistFactory
 from tests.skills.api.samples import audit_log, everything_stored, invalid_paths, refusal
 
@@ -109,7 +110,10 @@ def test_their_number_is_limited(api, monkeypatch):
 def test_deleting_takes_its_conversations_and_leaves_the_history(api, organization):
     address = add(api, "web")
     Customer(stored()).says("hello")
+    Customer(stored()).writes("still waiting for its turn")
     api.ok("delete", address)
+    work()
+    assert not Job.objects.exclude(error="")
     left = [model.across_organizations.count() for model in (Conversation, ChannelMessage, Turn)]
     assert left == [0, 0, 1]
     assert audit_log(organization)[-1].details == {"conversations": 1}
