@@ -1,28 +1,44 @@
-"""python -m benchmarks.faults [--database sqlite|postgresql] [--turns 10000] [--seed N]"""
+"""python -m benchmarks.faults [--database NAME] [--turns 10000] [--channel] [--seed N]"""
 
 import argparse
 import signal
 import sys
 import tempfile
+from collections.abc import Callable
+from typing import Any
 
-from benchmarks.faults import checks, report, trial
+from benchmarks.faults import channel_checks, channel_trial, checks, report, trial
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.faults")
     parser.add_argument("--database", choices=trial.SET_UPS, help="default: each in turn")
     parser.add_argument("--turns", type=int, default=10_000, help="at least; default: %(default)s")
+    parser.add_argument("--channel", action="store_true", help="on WhatsApp, and not over REST")
     parser.add_argument("--seed", type=int, default=1, help="of the choices, not of their timing")
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no server is left behind
 
     vendors = [options.database] if options.database else list(trial.SET_UPS)
-    ledgers = {vendor: trial.play(vendor, options.turns, options.seed) for vendor in vendors}
-    violations = {vendor: checks.violations(ledger) for vendor, ledger in ledgers.items()}
-    print(report.tables(ledgers, violations))
+    parts: tuple[Callable[..., Any], ...] = (
+        (
+            channel_trial.play,
+            channel_checks.violations,
+            channel_checks.figures,
+            channel_checks.shortfalls,
+        )
+        if options.channel
+        else (trial.play, checks.violations, report.figures, report.shortfalls)
+    )
+    play, check, figures, shortfalls = parts
+    ledgers = {vendor: play(vendor, options.turns, options.seed) for vendor in vendors}
+    violations = {vendor: check(ledger) for vendor, ledger in ledgers.items()}
+    print(
+        report.tables({vendor: figures(ledger) for vendor, ledger in ledgers.items()}, violations)
+    )
     has_failed = any(found for each in violations.values() for found in each.values())
     for vendor, ledger in ledgers.items():
-        for shortfall in report.shortfalls(ledger, options.turns):
+        for shortfall in shortfalls(ledger, options.turns):
             print(f"{vendor}: {shortfall}")
             has_failed = True
     if has_failed:

@@ -26,6 +26,18 @@ def set_up(host: Host, tool_address: str) -> None:
     host.ledger.publications.append(Publication(1, 0, time.monotonic()))
 
 
+def set_up_channel(host: Host, tool_address: str, config: Json) -> str:
+    """Gives the path of its webhook."""
+    tool = {"name": flows.ORDER, "url": f"http://{tool_address}/", "idempotent": True}
+    _create(host, "tools/", tool | {"timeout_seconds": flows.TOOL_SECONDS[flows.ORDER]})
+    _create(host, "specialists/", {"slug": "shop", "tools": [flows.ORDER]})
+    for slug in (flows.ECHO, flows.RELAY):
+        skill = {"slug": slug, "definition": flows.echo(slug), "publish": True}
+        _create(host, f"{SPECIALIST}skills/", skill)
+    channel = {"kind": "whatsapp", "name": "WhatsApp", "config": config}
+    return str(_create(host, f"{SPECIALIST}channels/", channel)["path"])
+
+
 def keep_publishing(host: Host, chance: random.Random, is_over: threading.Event) -> None:
     def change(deed: str, version: int, method: str, path: str, body: Json) -> None:
         if is_over.wait(chance.uniform(0.2, 1)):
@@ -46,6 +58,7 @@ def keep_publishing(host: Host, chance: random.Random, is_over: threading.Event)
         change(ROLLBACKS, earlier, "POST", f"{_SKILL}publish/", {"version": earlier})
 
 
-def _create(host: Host, path: str, body: Json) -> None:
+def _create(host: Host, path: str, body: Json) -> Json:
     if (exchange := host.request("POST", path, body)).status != 201:
         raise RuntimeError(f"POST {path} was answered {exchange.status}: {exchange.body}")
+    return exchange.body

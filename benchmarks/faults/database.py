@@ -25,6 +25,7 @@ _TURN = """
     SELECT 1 FROM executions_turn r JOIN executions_thread t ON t.id = r.thread_id
     WHERE t.name = %s AND r.message_id = %s
 """
+_UNSETTLED = "SELECT 1 FROM executions_channelmessage WHERE status NOT IN ('taken', 'sent')"
 
 
 class Database:
@@ -48,6 +49,9 @@ class Database:
 
     def has_turn(self, message: Message) -> bool:
         return bool(self._rows(_TURN, message.thread, message.id))
+
+    def unsettled_messages(self) -> int:
+        return len(self._rows(_UNSETTLED))
 
     def copy_into(self, ledger: Ledger) -> None:
         ledger.turns = [

@@ -11,6 +11,7 @@ paused, and `order` calls its own once the sub-flow has returned.
 from benchmarks.faults.ledger import Json
 
 ORDER, CHARGE, HANG = "order", "charge", "hang"  # each is a flow's slug and keyword, and its tool
+ECHO, RELAY = "echo", "relay"  # for channels: both repeat each message, and one calls a tool first
 QUESTIONS = ("first", "second", "third")  # the tool is called between the last two
 TOOL_SECONDS = {ORDER: 5, CHARGE: 5, HANG: 30}
 SUB_FLOWS = {ORDER: "inside-order", CHARGE: "inside-charge"}
@@ -38,6 +39,16 @@ def sub_flow(name: str) -> Json:
 
 def hang() -> Json:
     return _flow(HANG, _call(HANG, visit="message"))
+
+
+def echo(name: str) -> Json:
+    call = [_call(ORDER, visit="message") | dict.fromkeys(_EXITS, "say")] if name == RELAY else []
+    say = {"id": "say", "type": "message", "messages": "Got {{message}}", "next_step_id": "more"}
+    return _flow(name, *call, say, _ask("more", "call" if call else "say"))
+
+
+def echo_of(text: str) -> str:
+    return f"Got {text}\n\nmore?"
 
 
 def mark(version: int) -> str:

@@ -45,9 +45,8 @@ def shortfalls(ledger: Ledger, turns: int) -> list[str]:
     return [f"Too few {name}: {found[name]}." for name in wanted if found[name] < wanted[name]]
 
 
-def tables(ledgers: dict[str, Ledger], violations: dict[str, dict[str, list[str]]]) -> str:
+def tables(done: dict[str, dict[str, int]], violations: dict[str, dict[str, list[str]]]) -> str:
     """In Markdown, with a column for each database."""
-    done = {vendor: figures(ledger) for vendor, ledger in ledgers.items()}
     counts = {
         vendor: {title: len(found) for title, found in checks.items()}
         for vendor, checks in violations.items()

@@ -43,6 +43,9 @@ class Workers:
             raise RuntimeError("Killed workers were not replaced.")
         return self._settled()
 
+    def settle(self) -> None:
+        self.killable(self._count)
+
     def kill_all(self) -> None:
         self.kill(*self.killable(self._count))
 
