@@ -151,12 +151,13 @@ def test_the_widget_works_on_a_hostile_site_without_storage(new_tab, chat_url, s
     assert accessibility_faults(tab) == []
 
     held = []
-    tab.route("**/messages/", lambda route: held.append(route), times=1)
+    tab.route("**/messages/?after=*", lambda route: held.append(route))
     chat.write("493817")
+    expect(chat.root.get_by_role("img", name="The bot is typing")).to_be_visible()
     chat.field.press("Escape")
     expect(launcher(tab)).to_be_focused()
     expect(tab.locator("iframe")).to_be_hidden()
-    held[0].continue_()
+    tab.unroute_all()  # which lets the held poll go on
     expect(launcher(tab)).to_have_accessible_name("Open the chat: new messages")
     tab.evaluate("document.dispatchEvent(new Event('skillengine:open'))")
     expect(chat.button("debit")).to_be_enabled()
@@ -201,7 +202,14 @@ def test_the_next_user_sees_nothing_of_the_last(new_tab, chat_url, site, failed_
 
     site.embed(chat_url, identity=identity("ann"))
     (other_device := new_tab()).goto(site.url)
-    expect(Chat.opened_in(other_device).own).to_have_text(["unlock for ann"])
+    left_open = Chat.opened_in(other_device)
+    expect(left_open.own).to_have_text(["unlock for ann"])
+    site.embed(chat_url, identity="")
+    other_device.context.new_page().goto(site.url)
+    expect(left_open.own).to_have_count(0)
+    launcher(other_device).dblclick()
+    left_open.say("unlock for the next", "pin?")
+    expect(left_open.own).to_have_text(["unlock for the next"])
 
 
 A = '<a href="{}" target="_blank" rel="noopener noreferrer"{}>{}</a>'

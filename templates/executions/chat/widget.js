@@ -55,7 +55,7 @@
 
   function tellChat() {
     if (!isReady) return;
-    const identity = script.dataset.identity || null;
+    const { identity } = script.dataset;
     const language = document.documentElement.lang;
     if (wantsFocus) frame.focus();
     frame.contentWindow?.postMessage({ type: "skillengine:site", isOpen, wantsFocus, identity, language }, page.origin);

@@ -5,12 +5,13 @@ import { byId } from "./dom.js";
 import { MessageList } from "./messages.js";
 import { Screen } from "./screen.js";
 import { browserStore, onChangeElsewhere } from "./storage.js";
-import { userOf, Visitor } from "./visitor.js";
+import { digestOf, userOf, Visitor } from "./visitor.js";
 
 const settings = JSON.parse(byId("settings").textContent);
 const isWidget = parent !== window && new URLSearchParams(location.search).has("widget");
-let site = { isOpen: !isWidget, identity: null, language: null }; // as widget.js last told it
+let site = { isOpen: !isWidget }; // as widget.js last told it
 let conversation;
+let supersededIdentity; // this page's, once another tab has signed out or signed someone else in
 let lastSeen; // the id of a reply
 
 const composer = new Composer(settings.message_chars, { onSend: (text) => send({ text }), onChange: show });
@@ -59,10 +60,13 @@ function begin() {
 }
 
 function hearSite(told) {
-  site = told;
+  const isSuperseded = Boolean(told.identity) && told.identity === supersededIdentity;
+  const isNews = !isSuperseded && told.identity !== undefined && told.identity !== site.identity;
+  site = { ...told, identity: isSuperseded ? "" : told.identity };
+  if (isNews) browserStore.set("user", digestOf(userOf(site.identity)));
   if (!conversation || conversation.visitor.user !== userOf(site.identity)) begin();
   else {
-    const isRenewed = site.identity !== conversation.visitor.identity;
+    const isRenewed = site.identity && site.identity !== conversation.visitor.identity;
     if (isRenewed) conversation.visitor.renew(site.identity);
     if (isRenewed || site.isOpen) conversation.catchUp();
     show();
@@ -70,12 +74,22 @@ function hearSite(told) {
   if (told.wantsFocus) composer.focus();
 }
 
-onChangeElsewhere("visitor", () => conversation?.visitor.followOtherTabs() === false && begin());
+function followOtherTabs() {
+  if (!conversation) return;
+  const [mine, latest] = [digestOf(conversation.visitor.user), browserStore.get("user")];
+  if (site.identity && (latest ?? mine) !== mine) {
+    [supersededIdentity, site.identity] = [site.identity, ""];
+    begin();
+  } else if (!conversation.visitor.followOtherTabs()) begin();
+}
+
+onChangeElsewhere("visitor", followOtherTabs);
+onChangeElsewhere("user", followOtherTabs);
 onChangeElsewhere("activity", () => conversation?.catchUp());
 addEventListener("online", () => conversation?.catchUp());
 document.addEventListener("visibilitychange", () => isWatched() && conversation?.catchUp());
 // A page that the back button restores has missed what other tabs did.
-addEventListener("pageshow", ({ persisted }) => persisted && conversation?.visitor.followOtherTabs() === false && begin());
+addEventListener("pageshow", ({ persisted }) => persisted && followOtherTabs());
 
 byId("restart").onclick = () => byId("restarting").showModal();
 byId("confirm-restart").onclick = () => {

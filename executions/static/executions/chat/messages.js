@@ -38,7 +38,8 @@ export class MessageList {
       part("edit").onclick = () => this.#actions.edit(message);
       return node;
     }
-    const { text, choices = [], sources = [] } = message;
+    const { choices = [], sources = [] } = message;
+    const text = withoutCitation(message.text, sources);
     const language = message.language || chatLanguage;
     const directed = (made, words) => Object.assign(made, { dir: directionOf(words, language) });
     const button = (choice) =>
@@ -61,6 +62,13 @@ export class MessageList {
   }
 }
 
+/** An article's answer ends in "Source: title address", for channels that cannot list its sources. */
+function withoutCitation(text, sources) {
+  const [ending, cited] = /\n\n[^\n:：]{1,20}[:：] ?(.+)$/.exec(text) ?? [];
+  const isListed = sources.some(({ title, url }) => cited === [title, url].filter(Boolean).join(" "));
+  return isListed ? text.slice(0, -ending.length) : text;
+}
+
 function updateOwn(node, { text, delivery, language }, isStalled, chatLanguage) {
   const [words, note] = [node.querySelector(".text"), node.querySelector(".delivery")];
   const isRefused = delivery === "refused";
@@ -75,7 +83,7 @@ function updateOwn(node, { text, delivery, language }, isStalled, chatLanguage) 
 function updateReply(node, { helpful, can_be_rated }, isOpenQuestion) {
   for (const button of node.querySelectorAll(".choices button")) button.disabled = !isOpenQuestion;
   if (!can_be_rated) return;
-  node.querySelector(".rating span").dataset.word = helpful === null ? "rate" : "rated";
+  node.querySelector(".thanks").hidden = helpful === null;
   for (const thumb of node.querySelectorAll(".rating button")) {
     thumb.setAttribute("aria-pressed", thumb.value === String(helpful));
   }

@@ -26,6 +26,9 @@ export function userOf(identity) {
   }
 }
 
+/** Tells users apart in storage without naming them. */
+export const digestOf = (user) => [...(user ?? "")].reduce((sum, each) => (Math.imul(sum, 31) + each.codePointAt(0)) | 0, 0);
+
 export class Visitor {
   #pass = null; // a token, and an id that stays when the token is renewed
   #entering = null;
