@@ -2,7 +2,6 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from functools import cached_property
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
@@ -78,6 +77,7 @@ class InboxPage(LivePage):
     def context(self) -> dict[str, Any]:
         owner, customer = self.organization.id, ChannelMessage.Sender.CUSTOMER
         rows = self.conversations.filter(pk__in=[pk for pk, _ in self.listed]).annotate(
+            last_request=queries.last_request(owner),
             last_sender=queries.of_last_message(owner, "sender"),
             last_status=queries.of_last_message(owner, "status"),
             last_words=queries.of_last_message(owner, "text", sender=customer, text__gt=""),
@@ -94,16 +94,16 @@ class InboxConversationPage(LivePage):
     template = "executions/inbox/conversation.html"
 
     def load(self) -> None:
-        self.conversation = find(queries.answered_here(self.organization.id), pk=self.kwargs["id"])
-
-    @cached_property
-    def messages(self) -> Any:
-        """A page of them, the latest first."""
-        return self.paginate(self.conversation.messages.order_by("-number"), SHOWN_MESSAGES)
+        owner = self.organization.id
+        rows = queries.answered_here(owner).annotate(last_request=queries.last_request(owner))
+        self.conversation = find(rows, pk=self.kwargs["id"])
+        self.messages = self.conversation.messages.order_by("-number")
 
     def shown(self) -> object:
-        statuses = list(self.messages.object_list.values_list("number", "status"))
-        return self.conversation.updated_at, self.conversation.channel.enabled, statuses
+        """A delivery changes a message, and not its conversation."""
+        rows = self.messages.values_list("number", "status", "error")
+        statuses = self.paginate(rows, SHOWN_MESSAGES)
+        return self.conversation.updated_at, self.conversation.channel.enabled, list(statuses)
 
     def context(self) -> dict[str, Any]:
         conversation = self.conversation
@@ -115,7 +115,7 @@ class InboxConversationPage(LivePage):
         window_ends = wrote_at + window if window and wrote_at else None
         return {
             "conversation": conversation,
-            "listed": self.messages,
+            "listed": self.paginate(self.messages, SHOWN_MESSAGES),
             "is_taken": conversation.state == Conversation.State.WITH_AGENT,
             "is_mine": conversation.agent == self.actor.name,
             "facts": Facts.of("", conversation.collected_data),

@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 
 from executions.channels.adapter import Capabilities
 from executions.channels.kinds import ADAPTERS
-from executions.models import ChannelMessage, Conversation
+from executions.models import ChannelMessage, Conversation, Turn
 from skills.roles import Actor
 from skills.services.definition import Priority
 
@@ -58,6 +58,14 @@ def count_waiting_for(actor: Actor) -> int:
     unanswered = Q(agent=actor.name, last_sender=Sender.CUSTOMER)
     rows = rows.alias(last_sender=of_last_message(actor.organization_id, "sender"))
     return rows.filter(Q(state=State.WAITING) | unanswered).count()
+
+
+def last_request(organization_id: UUID) -> Subquery:
+    """An annotation for conversations. Its masked `context` is what the channel knows of them."""
+    turns = Turn.objects.of(organization_id).filter(
+        thread__specialist=OuterRef("specialist"), thread__name=OuterRef("thread")
+    )
+    return Subquery(turns.order_by("-number").values("request")[:1])
 
 
 def of_last_message(organization_id: UUID, field: str, **matching: Any) -> Subquery:

@@ -25,7 +25,7 @@ def test_an_agent_answers_while_the_page_keeps_up(new_tab, specialist, provoked_
     for number in range(12):
         customer.says(f"<b>مرحبا</b> {number}")
     tab.locator(".queue a").click()
-    tab.get_by_role("button", name="Take", exact=True).click()
+    tab.get_by_role("button", name="Take", exact=True).dblclick()
     box, log = tab.get_by_label("Your message"), tab.get_by_role("log")
     expect(box).to_be_focused()
 

@@ -68,6 +68,22 @@ def test_a_message_that_the_agent_has_not_seen_keeps_it_open(customer, desk, act
     assert (response.status_code, customer.conversation.state) == (409, "waiting")
 
 
+@pytest.mark.parametrize(
+    ("context", "name"),
+    [
+        ({"name": "<b>Customer", "phone": "+971", "plan": "gold"}, "&lt;b&gt;Customer"),
+        ({"name": " ", "phone": "+971"}, "+971"),
+        ({"name": ["odd"]}, "Visitor 12ab"),
+    ],
+)
+def test_a_customer_is_named_by_what_the_channel_knows(channel, desk, context, name):
+    customer = Customer(channel, "visitor:12ab34cd")
+    customer.says("I want to talk to a human", context=context)
+
+    for page in (desk.get(INBOX).text, desk.get(page_of(customer)).text):
+        assert f"<bdi>{name}</bdi>" in page and "gold" not in page
+
+
 def test_what_cannot_be_shown_or_sent_is_said(customer, desk):
     customer.writes("my code is 4711")
     messages = ChannelMessage.across_organizations

@@ -37,6 +37,10 @@ form.addEventListener("inbox:sent", () => {
   scrollToEnd();
 });
 
+// The second click of a double click may land on the button that has replaced the first.
+const ignoreSecondClick = (event) => event.detail > 1 && event.stopPropagation();
+document.getElementById("holder").addEventListener("click", ignoreSecondClick, { capture: true });
+
 document.addEventListener("inbox:taken", () => box.focus());
 document.addEventListener("htmx:afterRequest", refresh);
 
