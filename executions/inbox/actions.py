@@ -92,7 +92,11 @@ def _assign(actor: Actor, conversation: Conversation, force: bool) -> bool:
 
 
 def _leave(
-    actor: Actor, conversation: Conversation, state: State, action: str, seen: int | None
+    actor: Actor,
+    conversation: Conversation,
+    state: Conversation.State,
+    action: str,
+    seen: int | None,
 ) -> Conversation:
     _admit(actor, conversation)
     if conversation.state == state:
