@@ -1,14 +1,12 @@
 """What agents do to a conversation. Each checks the role, and changes it under its lock."""
 
 import hashlib
-from contextlib import suppress
 from typing import Any
 
+from executions.channels.handing_over import queue_dropping_questions
 from executions.channels.messages import append, locked, say
 from executions.inbox.queries import capabilities_of
 from executions.models import OPEN, ChannelMessage, Conversation, Execution
-from executions.runtime.questions import drop_questions
-from executions.runtime.store import ThreadKey
 from skills.actions.audit import record
 from skills.roles import Ability, Actor
 from skills.services.errors import (
@@ -16,8 +14,6 @@ from skills.services.errors import (
     ConversationTaken,
     MessageIdReused,
     StaleRevision,
-    ThreadBusy,
-    Unavailable,
 )
 
 State, Sender = Conversation.State, ChannelMessage.Sender
@@ -26,9 +22,7 @@ State, Sender = Conversation.State, ChannelMessage.Sender
 def take(actor: Actor, conversation: Conversation, *, force: bool = False) -> Conversation:
     _admit(actor, conversation)
     with locked(conversation) as current:
-        was_with_bot = _assign(actor, current, force)
-    if was_with_bot:
-        _interrupt_bot(conversation)
+        _assign(actor, current, force)
     return current
 
 
@@ -51,11 +45,8 @@ def reply(
             return earlier
         if private:
             return append(current, private=True, status=ChannelMessage.Status.SENT, **fields)
-        was_with_bot = _assign(actor, current, force=False)
-        message = say(current, **fields)
-    if was_with_bot:
-        _interrupt_bot(conversation)
-    return message
+        _assign(actor, current, force=False)
+        return say(current, **fields)
 
 
 def release(actor: Actor, conversation: Conversation, *, seen: int | None = None) -> Conversation:
@@ -73,11 +64,11 @@ def _admit(actor: Actor, conversation: Conversation) -> None:
         raise ConversationElsewhere("This conversation is answered in its channel's own inbox.")
 
 
-def _assign(actor: Actor, conversation: Conversation, force: bool) -> bool:
-    """Make the `locked` conversation the actor's. Says whether no person had it before."""
+def _assign(actor: Actor, conversation: Conversation, force: bool) -> None:
+    """Make the `locked` conversation the actor's."""
     holder = conversation.agent if conversation.state == State.WITH_AGENT else None
     if holder == actor.name:
-        return False
+        return
     if holder and not force:
         raise ConversationTaken(f"{holder} has this conversation. Take it over to answer it.")
     if conversation.state in (State.BOT, State.CLOSED):  # an earlier hand-over's details are stale
@@ -87,8 +78,8 @@ def _assign(actor: Actor, conversation: Conversation, force: bool) -> bool:
     if holder:
         record(actor, "conversation.take_over", conversation, conversation.specialist, agent=holder)
     else:
+        queue_dropping_questions(conversation)
         record(actor, "conversation.take", conversation, conversation.specialist)
-    return not holder
 
 
 def _leave(
@@ -99,24 +90,16 @@ def _leave(
     seen: int | None,
 ) -> Conversation:
     _admit(actor, conversation)
-    if conversation.state == state:
-        return conversation
-    # Before the bot can hear again, and even if it was done at the take: a turn may have been late.
-    drop_questions(_thread_key(conversation))
     with locked(conversation) as current:
         from_customer = current.messages.filter(sender=Sender.CUSTOMER)
         if seen is not None and from_customer.filter(number__gt=seen).exists():
             raise StaleRevision("The customer has just written. Read that first.")
         if current.state != state:
+            if current.state in (State.BOT, State.WAITING):  # or else the take has done it
+                queue_dropping_questions(current)
             current.state, current.agent, current.waiting_since = state, "", None
             record(actor, action, current, conversation.specialist)
     return current
-
-
-def _interrupt_bot(conversation: Conversation) -> None:
-    """The take stands even if a slow turn holds the thread, since leaving does this again."""
-    with suppress(ThreadBusy, Unavailable):
-        drop_questions(_thread_key(conversation))
 
 
 def _collected_so_far(conversation: Conversation) -> dict[str, Any]:
@@ -131,7 +114,3 @@ def _collected_so_far(conversation: Conversation) -> dict[str, Any]:
 def _idempotency_key(actor: Actor, message_id: str) -> str:
     """Apart from other agents' ids and the customer's, which share its column."""
     return hashlib.sha256(f"{actor.name}\0{message_id}".encode()).hexdigest()
-
-
-def _thread_key(conversation: Conversation) -> ThreadKey:
-    return ThreadKey(conversation.organization_id, conversation.specialist_id, conversation.thread)

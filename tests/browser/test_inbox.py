@@ -12,10 +12,23 @@ def look_again(tab):
     tab.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
 
 
+def lose_the_answer_to_the_first_reply(tab):
+    lost = []
+
+    def handle(route):
+        if lost or "do=reply" not in (route.request.post_data or ""):
+            return route.continue_()
+        lost.append(route.fetch())
+        return route.abort()
+
+    tab.route("**/inbox/*/", handle)
+
+
 def test_an_agent_answers_while_the_page_keeps_up(new_tab, specialist, provoked_errors):
     provoked_errors += ["Failed to load resource", "htmx:afterRequest", "htmx:sendError"]
     tab = new_tab(MembershipFactory(organization=specialist.organization, role="agent"))
     customer = Customer(add_channel(specialist))
+    lose_the_answer_to_the_first_reply(tab)
     tab.goto("/admin/")
     expect(tab.get_by_text("Nobody is waiting")).to_be_visible()
 
@@ -40,16 +53,8 @@ def test_an_agent_answers_while_the_page_keeps_up(new_tab, specialist, provoked_
     assert log.evaluate("log => log.scrollTop") == 20
 
     # The answer to the first try is lost, and the second is a double click.
-    def lose_answer(route):
-        if route.request.method != "POST":
-            return route.continue_()
-        route.fetch()
-        return route.abort()
-
-    tab.route(tab.url, lose_answer)
     tab.keyboard.press("Enter")
     expect(tab.locator(".toasts")).to_contain_text("cannot be reached")
-    tab.unroute(tab.url)
     tab.get_by_role("button", name="Send").dblclick()
     expect(box).to_have_value("")
     expect(log.get_by_text("One moment")).to_be_in_viewport()

@@ -7,7 +7,7 @@ from executions.models import Channel, Conversation, Execution, Turn
 from skills.actions.keys import create_key, revoke_key
 from skills.actions.members import change_role, remove_member
 from skills.models import AuditEntry
-from tests.executions.channels.customers import Customer
+from tests.executions.channels.customers import Customer, work
 from tests.skills.api.samples import invalid_paths, refusal
 
 LIST = "/api/v1/orgs/acme/conversations/"
@@ -98,6 +98,7 @@ def test_a_flow_that_was_interrupted_asks_nothing_afterwards(channel, desk, acti
     customer.says("A-17")
 
     assert post(desk, customer, "take").json()["collected_data"] == {"number": "A-17"}
+    work()
     assert Execution.across_organizations.get().completed_at
     left = post(desk, customer, action).json()
     customer.says("thanks")
@@ -111,6 +112,8 @@ def test_a_flow_that_was_interrupted_asks_nothing_afterwards(channel, desk, acti
 def test_a_yes_accepts_no_offer_from_before_the_agent(channel, desk, is_interrupted, state):
     customer = Customer(channel)
     customer.says("do you sell zebras?")
+    customer.says("or giraffes?")
+    assert last_turn().response["offer"] == "person"
     if is_interrupted:
         post(desk, customer, "reply", text="We do. Is that all?")
         post(desk, customer, "release")
