@@ -80,6 +80,7 @@ GREETING_CHARS = 2_000
 GREETING_LANGUAGES = 100
 IDENTITY_SECRET_CHARS = 1_000
 IDENTITY_CHARS = 4_000  # its claims ride in a header, which proxies cut off at 8 KB
+IDENTITY_SUB_CHARS = 190  # so that it is stored as it is, inside a thread's name
 VISITOR_TOKEN_DAYS = 30
 CHAT_REQUEST_BYTES = 256 * 1024  # the longest message, with every character escaped
 CHAT_PAGE = 100

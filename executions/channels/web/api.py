@@ -19,8 +19,7 @@ from executions.channels.web.bodies import (
 )
 from executions.channels.web.reading import Cursor, read
 from executions.channels.web.visitors import Visitor
-from executions.models import Channel, ChannelMessage
-from skills.models.tenancy import find
+from executions.models import ChannelMessage
 from skills.services.errors import NotFound
 from skills.services.message import Message
 
@@ -61,8 +60,7 @@ class MessagesView(ChatView):
         body = body_of(request, VisitorMessage)
         throttling.count_message(request, self.chat, self.visitor)
         message = Message(**body.model_dump(exclude={"message_id"}), context=self.visitor.context)
-        channel = find(Channel.objects.of(self.chat.organization_id), pk=self.chat.id)
-        receive(channel, [Incoming(self.visitor.customer, body.message_id, message)])
+        receive(self.chat.channel(), [Incoming(self.visitor.customer, body.message_id, message)])
         visitor = self.visitor.renewed()
         accepted = MessageAccepted(
             message_id=body.message_id,

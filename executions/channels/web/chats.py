@@ -6,10 +6,12 @@ from functools import lru_cache
 from uuid import UUID
 
 from executions.channels.web.config import WebConfig
+from executions.models import Channel
 from skills.encryption import unseal
 from skills.models.plain_sql import PlainSql, as_uuid
 from skills.services.errors import NotFound
 
+_NO_CHAT = "There is no such chat."
 _FIND = """
     SELECT h.organization_id, h.enabled, h.config, h.sealed_secrets,
            c.id AS conversation_id, c.state, c.last_number
@@ -36,11 +38,16 @@ class Chat:
     config: WebConfig
     progress: Progress | None  # until the visitor has written
 
+    def channel(self) -> Channel:
+        if channel := PlainSql().first(Channel, "id = :id", {"id": self.id}):
+            return channel
+        raise NotFound(_NO_CHAT)
+
 
 def find_chat(channel_id: UUID, customer: str) -> Chat:
     rows = PlainSql().run(_FIND, {"channel": channel_id, "customer": customer})
     if not rows:
-        raise NotFound("There is no such chat.")
+        raise NotFound(_NO_CHAT)
     row, progress = rows[0], None
     if row["conversation_id"]:
         progress = Progress(as_uuid(row["conversation_id"]), row["state"], row["last_number"])

@@ -96,8 +96,8 @@ def _claims(identity: str, secret: str) -> dict[str, Any]:
         cause = clean_text(str(error)).rstrip(".")
         raise BadIdentity(f"The identity was refused: {cause}.") from None
     name = str(signed["sub"]) if type(signed["sub"]) in (str, int) else ""
-    if not name.strip() or len(name) > limits.NAME_CHARS or name != clean_text(name):
-        most = limits.NAME_CHARS
+    most = limits.IDENTITY_SUB_CHARS
+    if not name.strip() or len(name) > most or name != clean_text(name):
         raise BadIdentity(f"The identity's sub must be a text of 1 to {most} characters.")
     if type(claims["exp"]) not in (int, float) or claims["exp"] > _MILLISECONDS:
         raise BadIdentity("The identity's exp must be a number of seconds, not of milliseconds.")

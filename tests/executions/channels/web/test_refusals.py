@@ -48,6 +48,11 @@ def test_only_a_web_chat_has_these_routes(specialist):
         assert refusal(response) == (404, "not_found")
 
 
+def test_a_host_that_is_not_ours_is_refused(visitor):
+    response = visitor.request("get", "messages/", Host="rival.example")
+    assert refusal(response) == (400, "invalid")
+
+
 def test_another_method_is_refused(visitor):
     response = visitor.request("delete", "messages/")
     assert (*refusal(response), response["Allow"]) == (405, "method_not_allowed", "GET, POST")

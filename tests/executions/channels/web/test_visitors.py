@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from executions.models import Conversation
 from skills.encryption import seal
+from skills.services import limits
 from tests.definitions import end, flow
 from tests.executions.channels.customers import add_channel
 from tests.executions.channels.web.visitors import SECRET, Browser, identity, refusal, statements
@@ -46,6 +47,11 @@ def test_a_customer_is_the_same_on_any_device_and_their_claims_are_the_context(c
     assert Browser(channel).arrives().reads() == []
 
 
+def test_the_longest_sub_finds_its_conversation(channel):
+    customer = Browser(channel).arrives(identity=identity(sub="é" * limits.IDENTITY_SUB_CHARS))
+    assert customer.says("hello")[0]["text"] == "hello"
+
+
 def test_no_sub_names_an_anonymous_visitor(channel, visitor):
     visitor.says("hello")
     name = Conversation.across_organizations.get().customer
@@ -70,7 +76,7 @@ BAD_IDENTITIES = {
     "no algorithm": lambda: identity(None, "none"),
     "no sub": lambda: identity(sub=None),
     "a blank sub": lambda: identity(sub=" "),
-    "a long sub": lambda: identity(sub="x" * 201),
+    "a long sub": lambda: identity(sub="x" * (limits.IDENTITY_SUB_CHARS + 1)),
     "a sub that cleaning would make another's": lambda: identity(sub="42\0"),
     "a sub that is no name": lambda: identity(sub=True),
     "no exp": lambda: identity(exp=None),
