@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from statistics import median, quantiles
-from typing import Any
+from typing import Any, Self
 
 import psutil
 
@@ -66,6 +66,42 @@ class Sample:
 NOTHING = Sample([], 0, 0)
 
 
+class Connection:
+    def __init__(self, port: int) -> None:
+        self.port = port
+        self.latency = 0.0  # of its last request
+
+    async def __aenter__(self) -> Self:
+        self._reader, self._writer = await asyncio.open_connection("127.0.0.1", self.port)
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        self._writer.close()
+
+    async def send(self, line: str, header: str, body: str = "", status: int = 200) -> bytes:
+        """`line` is a method and a path. Gives the reply's body."""
+        request = (
+            f"{line} HTTP/1.1\r\nHost: 127.0.0.1\r\n{header}\r\n"
+            f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}"
+        )
+        started = time.perf_counter()
+        self._writer.write(request.encode())
+        head = await self._reader.readuntil(b"\r\n\r\n")
+        length = _LENGTH.search(head)
+        reply = await self._reader.readexactly(int(length[1])) if length else b""
+        self.latency = time.perf_counter() - started
+        if not head.startswith(b"HTTP/1.1 %d" % status):
+            raise AssertionError(f"{line} {body} was answered with {head + reply!r}")
+        return reply
+
+    async def time(self, exchange: Exchange, key: str) -> float:
+        bearer, body = f"Authorization: Bearer {key}", json.dumps(exchange.body)
+        reply = await self.send(f"POST {exchange.path}", bearer, body)
+        if exchange.expected.encode() not in reply:
+            raise AssertionError(f"{exchange} was answered with {reply!r}")
+        return self.latency
+
+
 def play(target: Target, conversations: Iterable[Conversation], connections: int = 1) -> Sample:
     latencies: list[float] = []
     queue = iter(list(conversations))
@@ -96,21 +132,7 @@ def _family(pid: int) -> list[psutil.Process]:
 
 
 async def _client(target: Target, queue: Iterator[Conversation], latencies: list[float]) -> None:
-    reader, writer = await asyncio.open_connection("127.0.0.1", target.port)
-    for conversation in queue:
-        for exchange in conversation:
-            body = json.dumps(exchange.body)
-            request = (
-                f"POST {exchange.path} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
-                f"Authorization: Bearer {target.key}\r\nContent-Type: application/json\r\n"
-                f"Content-Length: {len(body)}\r\n\r\n{body}"
-            )
-            started = time.perf_counter()
-            writer.write(request.encode())
-            head = await reader.readuntil(b"\r\n\r\n")
-            length = _LENGTH.search(head)
-            reply = await reader.readexactly(int(length[1])) if length else b""
-            latencies.append(time.perf_counter() - started)
-            if not head.startswith(b"HTTP/1.1 200") or exchange.expected.encode() not in reply:
-                raise AssertionError(f"{exchange} was answered with {head + reply!r}")
-    writer.close()
+    async with Connection(target.port) as connection:
+        for conversation in queue:
+            for exchange in conversation:
+                latencies.append(await connection.time(exchange, target.key))

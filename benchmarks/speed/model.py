@@ -21,14 +21,14 @@ _COMPLETION = {
 
 
 class Model(ThreadingHTTPServer):
-    """Speaks Chat Completions, in the benchmark's own process."""
+    """Speaks Chat Completions, in the benchmark's own process, unless given another answer."""
 
     request_queue_size = 256
 
-    def __init__(self) -> None:
+    def __init__(self, answer: object = _COMPLETION) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.address = f"127.0.0.1:{self.server_port}"
-        self.calls = 0
+        self.answer, self.calls = answer, 0
         self.arrival = threading.Condition()
         self.is_answering = threading.Event()
         self.is_answering.set()
@@ -66,7 +66,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.calls += 1
             self.server.arrival.notify_all()
         self.server.is_answering.wait()
-        body = json.dumps(_COMPLETION).encode()
+        body = json.dumps(self.server.answer).encode()
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))

@@ -1,7 +1,7 @@
 """One served installation with the shop in it, on a database of its own."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -38,12 +38,12 @@ class Site:
 
 
 @contextmanager
-def served(database: str, encoder: str = "none") -> Iterator[Site]:
+def served(database: str, encoder: str = "none", mocks: Sequence[Model] = ()) -> Iterator[Site]:
     with ExitStack() as stack:
         model = stack.enter_context(Model())
         variables = {
             "DJANGO_SETTINGS_MODULE": "benchmarks.speed.settings",
-            "SKILLENGINE_TOOL_ALLOW": model.address,
+            "SKILLENGINE_TOOL_ALLOW": ",".join(each.address for each in (model, *mocks)),
         }
         installation, postgres = stack.enter_context(installed(database, encoder, **variables))
         key = installation.new_organization(shop.ORGANIZATION)
