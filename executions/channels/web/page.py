@@ -8,7 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from csp.decorators import csp_replace
-from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotFound
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.cache import cache_control
@@ -29,7 +29,7 @@ _LAUNCHER_WORDS = ("title", "open", "open_unread", "close")
 @gzip_page
 @xframe_options_exempt  # that header cannot name sites, and frame-ancestors can
 @cache_control(no_cache=True)
-def page(request: HttpRequest, channel: UUID) -> HttpResponse:
+def page(request: HttpRequest, channel: UUID) -> HttpResponseBase:
     if (found := _find(channel)) is None:
         return render(request, "executions/chat/unavailable.html", {"words": _words()}, status=404)
     config, settings = found
