@@ -20,7 +20,7 @@ from executions.channels.web.bodies import (
 from executions.channels.web.reading import Cursor, read
 from executions.channels.web.visitors import Visitor
 from executions.models import ChannelMessage
-from skills.services.errors import NotFound
+from skills.services.errors import Invalid, NotFound
 from skills.services.message import Message
 
 _BY_TOKEN: Any = [{"visitor": []}]
@@ -50,6 +50,8 @@ class MessagesView(ChatView):
     def get(self, request: HttpRequest) -> HttpResponse:
         """The visitor's conversation, from a cursor on."""
         throttling.count_poll(self.chat, self.visitor)
+        if request.GET.keys() - {"after"} or len(request.GET.getlist("after")) > 1:
+            raise Invalid.at("", "This route takes one parameter, after, and only once.")
         return respond(read(self.chat.progress, Cursor.parse(request.GET.get("after", ""))))
 
     @extend_schema(

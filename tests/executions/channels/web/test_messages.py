@@ -103,6 +103,11 @@ def test_a_cursor_that_was_never_given_is_refused(visitor, after):
     assert refusal(visitor.request("get", "messages/", {"after": after})) == (400, "invalid")
 
 
+@pytest.mark.parametrize("query", [{"cursor": "0"}, {"after": ["0", "0"]}])
+def test_a_mistaken_query_does_not_read_from_the_start(visitor, query):
+    assert refusal(visitor.request("get", "messages/", query)) == (400, "invalid")
+
+
 def test_after_an_erasure_an_old_cursor_misses_nothing(api, visitor):
     visitor.says("one")
     visitor.says("two")
