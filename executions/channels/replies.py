@@ -74,8 +74,7 @@ def _replies(response: Row, turn_context: TurnContext, rated: int | None) -> lis
     replies = [dict(each) for each in response["messages"]]
     if rated is not None:
         replies[rated]["can_be_rated"] = True
-    if replies:
-        replies[rated or 0]["sources"] = response["sources"]
+        replies[rated]["sources"] = response["sources"]  # "I'm not sure" draws on none
     if not (replies := [each for each in replies if each["text"].strip()]):
         phrase = turn_context.phrase("handing_over" if response["transfer"] else "not_sure")
         replies = [{"text": phrase, "choices": []}]

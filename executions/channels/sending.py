@@ -27,6 +27,7 @@ Status = ChannelMessage.Status
 _PATIENCE = timedelta(days=1)
 _LONGEST_PAUSE = timedelta(seconds=64)
 _LONGEST_RETRY_AFTER = timedelta(hours=1)
+_RETRIES_OF_A_CRASH = 2
 _TURNED_OFF = "The channel is turned off."
 
 _PENDING = "conversation_id = :id AND status = 'pending' AND NOT private ORDER BY number LIMIT 100"
@@ -110,7 +111,7 @@ def _deliver(conversation: Conversation, together: list[ChannelMessage]) -> None
     except Error:
         raise
     except Exception as error:
-        failure = _as_delivery_error(error)
+        failure = _as_delivery_error(error, is_last=message.attempts >= _RETRIES_OF_A_CRASH)
         changes: dict[str, Any] = {"error": health.shown(str(failure)), "was_returned": False}
         changes["attempts"] = message.attempts + 1
         health.note_error(channel, str(failure))
@@ -164,9 +165,9 @@ def _hand_over(conversation: Conversation) -> None:
     except Error:
         raise
     except Exception as error:
-        failure = _as_delivery_error(error)
-        health.note_error(conversation.channel, str(failure))
         waited = timezone.now() - (conversation.waiting_since or conversation.updated_at)
+        failure = _as_delivery_error(error, is_last=waited > _LONGEST_PAUSE)
+        health.note_error(conversation.channel, str(failure))
         if not failure.permanent and waited < _PATIENCE:
             pause = min(max(waited, pause_after(1)), _LONGEST_PAUSE)
             raise queue.Later(_at_least_as_asked(pause, failure).total_seconds()) from None
@@ -181,12 +182,12 @@ def _adapter(channel: Channel) -> Adapter[Any]:
     return adapter_of(channel)
 
 
-def _as_delivery_error(error: Exception) -> DeliveryError:
+def _as_delivery_error(error: Exception, *, is_last: bool) -> DeliveryError:
     if isinstance(error, DeliveryError):
         return error
     logger.exception("A channel's adapter failed")
-    # Trying again would fail again, and hold up every later reply. Its text may quote a customer.
-    return DeliveryError(f"Sending failed with {type(error).__name__}.", permanent=True)
+    # It may well fail every time, and so must not hold up later replies for long.
+    return DeliveryError(f"Sending failed with {type(error).__name__}.", permanent=is_last)
 
 
 def _at_least_as_asked(pause: timedelta, failure: DeliveryError) -> timedelta:

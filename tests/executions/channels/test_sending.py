@@ -62,15 +62,16 @@ def test_replies_go_in_order_after_pauses_that_grow(relay):
 
 
 @pytest.mark.parametrize(
-    ("error", "shown"),
+    ("errors", "shown"),
     [
-        (DeliveryError("No such number.", permanent=True), "No such number."),
-        (KeyError("what a customer wrote"), "Sending failed with KeyError."),
+        ([DeliveryError("No such number.", permanent=True)], "No such number."),
+        ([KeyError("what a customer wrote")] * 3, "Sending failed with KeyError."),
     ],
 )
-def test_a_permanent_failure_is_shown_and_holds_up_nothing(relay, error, shown):
-    relay.script.append(error)
+def test_a_permanent_failure_is_shown_and_holds_up_nothing(relay, errors, shown):
+    relay.script += errors
     relay.customer.says("order")
+    work_later(len(errors) - 1)
 
     assert (relay.texts(), statuses()) == (["Two."], ["failed", "sent"])
     assert ours()[0].error == Channel.across_organizations.get().last_error == shown
