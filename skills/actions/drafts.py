@@ -1,5 +1,6 @@
 """What saving and publishing both ask of a draft."""
 
+from skills.catalog.surroundings import surroundings_of
 from skills.models import Skill
 from skills.services.checks import check
 from skills.services.definition import Definition
@@ -8,7 +9,10 @@ from skills.services.errors import Invalid, StaleRevision
 
 def checked(skill: Skill) -> Definition:
     """The draft's definition, or `Invalid` with all its errors."""
-    report = check(skill.draft, skill.specialist.settings)
+    specialist = skill.specialist
+    report = check(
+        skill.draft, specialist.settings, surroundings=lambda: surroundings_of(specialist)
+    )
     if report.errors or report.definition is None:
         raise Invalid(report.errors)
     return report.definition

@@ -1,4 +1,4 @@
-"""The test chat: the draft among the other live skills. It stores nothing."""
+"""The test chat: the draft among the other live skills. It stores no conversation."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -6,10 +6,12 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
-from django_htmx.http import reswap, retarget
+from django_htmx.http import reswap, retarget, trigger_client_event
 
+from skills.actions.tool_answers import learn_answer
 from skills.admin import chat_forms
 from skills.admin.base import SkillPage, page
+from skills.catalog.surroundings import surroundings_of
 from skills.catalog.trial import as_if_published
 from skills.editor import labels
 from skills.editor.chat import ChatProgress, TestChat, TurnInput, latest_run_of, play
@@ -51,7 +53,11 @@ class ChatPage(SkillPage):
         do, now = request.POST.get("do", "say"), timezone.now()
         if do == "call":
             self.actor.require(Ability.AUTHOR)
-        report = check(self.skill.draft, self.specialist.settings)
+        report = check(
+            self.skill.draft,
+            self.specialist.settings,
+            surroundings=lambda: surroundings_of(self.specialist),
+        )
         if report.errors or report.definition is None:
             return self._what_to_fix(report.errors)
         catalog = self._catalog(report.definition, now)
@@ -88,7 +94,13 @@ class ChatPage(SkillPage):
         else:
             result = chat_forms.result_of(self.request.POST, has_failed=do == "fail")
         turn_input = progress.turn_input.answering(pause.call, result)
-        return self._show(self._play(test_chat, turn_input, catalog))
+        response = self._show(self._play(test_chat, turn_input, catalog))
+        # Typed rows only echo the names that the draft reads, with its mistakes.
+        is_example = do == "call" or self.request.POST.get("pasted", "").strip()
+        if is_example and self.actor.can(Ability.AUTHOR):
+            learn_answer(self.actor, pause.call.name, result)
+            trigger_client_event(response, "answer-learned")
+        return response
 
     def _show(self, progress: ChatProgress, *, was_replayed: bool = False) -> HttpResponse:
         outcome, run = progress.outcome, progress.outcome.run

@@ -8,10 +8,11 @@ from django.template.loader import render_to_string
 from skills.actions.editing import autosave, item_ids_of
 from skills.admin.base import SkillPage, page
 from skills.admin.json_body import json_body
-from skills.catalog.status import Status, Statuses, status_of
+from skills.catalog.status import Status, Statuses
 from skills.editor.callable_flows import callable_flows
 from skills.editor.form import skill_form
 from skills.editor.graph import graph_of
+from skills.editor.known_data import known_data
 from skills.editor.surroundings import replies_plainly, surroundings
 from skills.editor.wording import worded
 from skills.models import AuditEntry, Skill, Tool
@@ -30,11 +31,12 @@ class EditorPage(SkillPage):
     template = "skills/editor/editor.html"
 
     def context(self) -> dict[str, Any]:
-        settings, state = self.specialist.settings, status_of(self.skill)
+        settings, statuses = self.specialist.settings, Statuses(self.specialist)
+        state = statuses.of(self.skill, with_model=True)
         tools = self.rows(Tool).filter(name__in=settings.tools).order_by("name")
-        data = {
+        data: dict[str, Any] = {
             "spec": skill_form(is_plain=replies_plainly(settings)),
-            "stored": _with_draft(self.skill, state),
+            "stored": _with_draft(self.skill, statuses, state),
             "saveUrl": self.url("editor"),
             "draftUrl": self.url("draft"),
             "readOnly": not self.actor.can(self.write),
@@ -45,6 +47,8 @@ class EditorPage(SkillPage):
             ],
             **surroundings(settings.default_language, tools),
         }
+        for tool in data["tools"]:
+            tool["url"] = self.url("tool", tool=tool["name"])
         return {"state": state, "data": data, "graph": data["stored"]["graph"]}
 
     def post(self, request: HttpRequest) -> HttpResponse:
@@ -53,9 +57,9 @@ class EditorPage(SkillPage):
             skill = autosave(self.actor, self.skill, sent.draft, sent.revision, sent.item_ids)
         except StaleRevision as stale:
             self.load()
-            theirs = _with_draft(self.skill, status_of(self.skill))
+            theirs = _with_draft(self.skill, Statuses(self.specialist))
             return JsonResponse(theirs | {"author": self._last_author()}, status=stale.status)
-        return JsonResponse(_report(skill, statuses.of(skill, with_model=True)))
+        return JsonResponse(_report(skill, statuses))
 
     def _last_author(self) -> str:
         saves = self.rows(AuditEntry).filter(subject_id=self.skill.pk, action="skill.save_draft")
@@ -70,14 +74,15 @@ class StoredDraft(SkillPage):
     """For an open editor, once a dialog has changed the draft."""
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        return JsonResponse(_with_draft(self.skill, status_of(self.skill)))
+        return JsonResponse(_with_draft(self.skill, Statuses(self.specialist)))
 
 
-def _with_draft(skill: Skill, state: Status) -> dict[str, Any]:
-    return _report(skill, state) | {"value": skill.draft, "itemIds": item_ids_of(skill)}
+def _with_draft(skill: Skill, statuses: Statuses, state: Status | None = None) -> dict[str, Any]:
+    return _report(skill, statuses, state) | {"value": skill.draft, "itemIds": item_ids_of(skill)}
 
 
-def _report(skill: Skill, state: Status) -> dict[str, Any]:
+def _report(skill: Skill, statuses: Statuses, state: Status | None = None) -> dict[str, Any]:
+    state = state or statuses.of(skill, with_model=True)
     badges = render_to_string("skills/parts/skill_state.html", {"skill": skill, "state": state})
     return {
         "revision": skill.revision,
@@ -86,4 +91,5 @@ def _report(skill: Skill, state: Status) -> dict[str, Any]:
         "badges": badges,
         "problems": worded(state.errors, state.warnings),
         "graph": graph_of(skill.draft),
+        "data": known_data(skill.draft, statuses.surroundings),
     }

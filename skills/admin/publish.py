@@ -22,7 +22,6 @@ from skills.evaluation.saved_tests import TestResult, run_tests
 from skills.models import Skill
 from skills.roles import Ability
 from skills.services import limits
-from skills.services.checks import check
 from skills.services.definition import Definition
 from skills.services.errors import Problem, StaleRevision, Unavailable
 
@@ -58,16 +57,8 @@ class PublishDialog(SkillPage):
 
     def context(self) -> dict[str, Any]:
         skill, settings = self.skill, self.specialist.settings
-        owners = catalog_of(self.specialist).owners_of
-        report = check(
-            skill.draft,
-            settings,
-            owners_of=lambda term: [slug for slug in owners(term) if slug != skill.slug],
-        )
-        draft, version = report.definition, skill.published
-        errors = (
-            Statuses(self.specialist).of(skill).errors
-        )  # with those of its calls to other flows
+        report = Statuses(self.specialist).report(skill)
+        draft, errors, version = report.definition, report.errors, skill.published
         live = version.read_or_none() if version else None
         is_guidance = draft is not None and draft.kind == "guidance"
         return {
@@ -85,6 +76,9 @@ class PublishDialog(SkillPage):
         form = PublishForm(request.POST)
         if (skill := form.attempt(self._publish)) and skill.published:
             state = "live" if skill.enabled else "published, but the skill is switched off"
+            flow = skill.published.read()
+            if skill.enabled and Statuses(self.specialist).nothing_starts(skill.slug, flow):
+                state = "published, but no message starts it: it has no keywords or examples"
             return self.go_to(self.url("editor"), f"Version {skill.published.number} is {state}.")
         self.load()
         shown = form.cleaned_data.get("revision")

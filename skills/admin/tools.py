@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 
 from skills.actions.locks import locked_organization
 from skills.actions.specialists import update_specialist
+from skills.actions.tool_answers import learn_answer
 from skills.actions.tools import create_tool, delete_tool, update_tool
 from skills.admin.base import Page, page
 from skills.admin.shown_once import keep_for_showing, show_once
@@ -116,6 +117,8 @@ class CallTool(ToolsBase):
     def post(self, request: HttpRequest) -> HttpResponse:
         tool, form = self.named_tool(), TestCallForm(request.POST)
         result = form.attempt(lambda data: _call(tool, data["arguments"]))
+        if result:
+            learn_answer(self.actor, tool.name, result)
         rows = (
             tool_rows.answer_rows(result.body) if result and result.body is not None else iter(())
         )

@@ -12,6 +12,7 @@ from cachetools import LRUCache
 from django.db import DatabaseError
 
 from skills.catalog.knowledge import LoadedIndex, knowledge_of, with_knowledge
+from skills.catalog.surroundings import bound
 from skills.jobs.queue import enqueue_unless_pending
 from skills.models import Skill, Specialist, Tool, Version
 from skills.models.skill import LIVE, by_source_ref
@@ -21,7 +22,6 @@ from skills.semantic.refitting import download_model, refit, reindex
 from skills.services.catalog import Catalog, LiveSkill, SkillVersion
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, NotFound, Unavailable
-from skills.services.flow.tool_calls import BoundTool
 from skills.services.settings import SpecialistSettings
 from skills.services.validation.cleaning import json_bytes
 
@@ -138,18 +138,7 @@ def _compile(specialist: Specialist, settings: SpecialistSettings, last: _Entry 
         else:
             broken.append(str(skill_id))
     tools = Tool.objects.of(organization_id).filter(name__in=settings.tools)
-    bound = [
-        BoundTool(
-            tool.name,
-            tool.description,
-            tool.parameters,
-            tool.is_repeatable,
-            tool.takes_query,
-            tool.read_only,
-        )
-        for tool in tools
-    ]
-    catalog = Catalog.build(settings, skills, bound, broken)
+    catalog = Catalog.build(settings, skills, [bound(tool) for tool in tools], broken)
     served = specialist.fits.filter(is_served=True).values_list("id", flat=True)
     catalog, fit_bytes = with_meaning(catalog, organization_id, served.first)
     knowledge, loaded = knowledge_of(specialist, last.loaded if last else LoadedIndex())

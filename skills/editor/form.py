@@ -18,7 +18,7 @@ from skills.services.flow.phrases import PHRASES
 Json = dict[str, Any]
 
 _WIDGETS = {"string": "line", "integer": "number", "number": "number", "boolean": "checkbox"}
-_OWN_WIDGETS = {"Condition": "condition", "OpeningHours": "week"}
+_OWN_WIDGETS = {"Condition": "condition", "OpeningHours": "week", "OptionsFrom": "options_from"}
 
 
 @cache
@@ -112,8 +112,8 @@ def _special(label: Label) -> Json:
             return {"choices": sorted(phonenumbers.SUPPORTED_REGIONS)}
         case "time_zone":
             return {"choices": sorted(available_timezones() | {"UTC"})}
-        case "operands" | "day":
-            return {"widget": label.widget}  # lists that their widgets draw whole, with no items
+        case "operands" | "day" | "label_paths":
+            return {"widget": label.widget}  # what their widgets draw whole, with no items
         case "phrases":
             fields = [
                 _filled_in(label) | {"key": name, "widget": "text", "standard": PHRASES[name]}

@@ -47,5 +47,5 @@ def _parts(path: str) -> list[str]:
 def _paths_read(step: Step) -> Iterator[str]:
     yield from (path for _, path in step.paths_looked_up())
     if isinstance(step, QuestionStep) and (source := step.input_validation.options_from):
-        for inside in (source.value, source.label):
+        for inside in (source.value, *source.item_paths.values()):
             yield ".".join(filter(None, (source.path, "0", inside)))

@@ -3,10 +3,14 @@
 from collections.abc import Iterable
 from typing import Any
 
+from skills.catalog.surroundings import bound
+from skills.editor.known_data import everywhere
 from skills.models import Tool
-from skills.services.classifying.readers import VALUES
 from skills.services.settings import SpecialistSettings
+from skills.services.shapes.parameters import parameters_of
 from skills.services.text.language import LANGUAGE_NAMES
+
+_MOST_VALUES = 30
 
 
 def replies_plainly(settings: SpecialistSettings) -> bool:
@@ -18,7 +22,7 @@ def surroundings(default_language: object, tools: Iterable[Tool]) -> dict[str, A
     return {
         "defaultLanguage": default_language if isinstance(default_language, str) else "en",
         "knownLanguages": list(LANGUAGE_NAMES),
-        "knownValues": {f"classification.{key}": values for key, values in VALUES.items()},
+        "everywhere": everywhere(),
         "tools": [
             {"name": tool.name, "description": tool.description, "arguments": _arguments(tool)}
             for tool in tools
@@ -26,6 +30,13 @@ def surroundings(default_language: object, tools: Iterable[Tool]) -> dict[str, A
     }
 
 
-def _arguments(tool: Tool) -> list[str]:
-    named = tool.parameters.get("properties") if isinstance(tool.parameters, dict) else None
-    return list(named) if isinstance(named, dict) else []
+def _arguments(tool: Tool) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": each.name,
+            "isRequired": each.is_required,
+            "description": each.description,
+            "values": each.shape.values[:_MOST_VALUES] or None,
+        }
+        for each in parameters_of(bound(tool))
+    ]

@@ -11,6 +11,7 @@ WORDING = {
     "not_a_choice": "This is not one of the choices.",
     "duplicate_step_id": 'An earlier step already has the ID "{id}".',
     "malformed_key": "This name may have no dots, and no spaces at its ends.",
+    "no_path": "Choose the data.",
     "no_tool": "Choose a tool.",
     "unbound_tool": 'The tool "{tool}" is not ticked in the specialist\'s settings.',
     "tool_not_offered": (

@@ -12,6 +12,8 @@ class Tool(TenantModel):
     name = models.CharField(max_length=limits.SLUG_CHARS)
     description = models.TextField(blank=True)
     parameters = JSONTextField(null=True, blank=True)
+    # The names and kinds in its last test answer, which the editor offers. It holds no values.
+    answer_shape = JSONTextField(null=True, blank=True, editable=False)
     url = models.TextField(blank=True)
     function = models.CharField(max_length=limits.NAME_CHARS, blank=True)
     method = models.CharField(max_length=8, default="POST")

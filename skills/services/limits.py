@@ -69,6 +69,13 @@ RUN_DATA_BYTES = 1024 * 1024
 TOOL_CALL_SECONDS = 30
 TURN_TOOL_SECONDS = 60
 
+SHAPE_FIELDS = 200  # learned from one tool's answer, or from recent messages
+SHAPE_DEPTH = 6
+SHAPE_NAME_CHARS = 64
+OFFERED_FIELDS = 5_000  # by the editor of one flow, counting each option
+TURNS_SAMPLED = 100  # for the context that was seen lately
+SAMPLED_REQUEST_CHARS = 20_000
+
 MODEL_CALL_SECONDS = 300
 MODEL_ANSWER_BYTES = 2 * 1024 * 1024
 MODEL_TOOL_CALLS = 5  # in one turn

@@ -102,13 +102,14 @@ def test_steps_are_renamed_moved_duplicated_and_deleted(tab, owner, specialist):
 def test_a_flow_is_built_with_values_of_the_right_type(tab, owner, specialist, api):
     parameters = {"type": "object", "properties": {"answer": {}, "code": {}}}
     api.add_tool("lookup", url="https://tools.example.com/", parameters=parameters)
-    edit(tab, owner, specialist, {"name": "New"})
+    edit(tab, owner, specialist, {"name": "New", "trigger": {"keywords": ["x"]}})
     press(tab, "Build a flow of steps instead")
     press(tab, "Add step: Question")
     tab.keyboard.type("Sure?")
     box(tab, "Kind of answer").select_option(label="Number")
     box(tab, "Smallest").fill("3")
     box(tab, "Kind of answer").select_option(label="Yes or no")
+    saved(tab)  # which tells the editor what the answer can be
     press(tab, "Add step: Branch")
     tab.keyboard.type("answer")
     press(card(tab, 2), "Add condition")

@@ -21,8 +21,7 @@ def test_the_settings_choose_a_model_and_add_the_ready_rules(tab, api, language_
     press(tab, READY)
     expect(tab.get_by_role("button", name=READY)).to_be_hidden()
     value = box(item(tab, "Rule 3"), "Value")
-    value.focus()
-    assert value.evaluate("box => [...box.list.options].map(o => o.value)") == ["normal", "high"]
+    expect(value.locator("option")).to_have_text(["Normal", "High", "Something else…"])
     assert serious_accessibility_faults(tab) == []
     press(tab, "Save settings")
     expect(tab.get_by_text("The settings are saved.")).to_be_visible()

@@ -20,6 +20,7 @@ class Label:
     half: bool = False  # shares its line
     leads: bool = False  # starts a line
     only: tuple[str, ...] = ()  # shown for these values of its object's `type` alone
+    unless: str = ""  # not shown, if it is empty, while its object has this other field
     variants: Mapping[str, Variant] = field(default_factory=dict)  # by its object's `type`
     item: str = ""  # what one of a list is called
     empty: str = ""  # what an empty field means

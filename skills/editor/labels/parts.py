@@ -86,9 +86,9 @@ PARTS: dict[str, dict[str, Label]] = {
                           only=("date",), empty="No limit"),
         "prefer": Label("A date without a year is", half=True, only=("date",),
                         names={"future": "In the future", "past": "In the past"}),
-        "options": Label("Options", item="option", only=("choice",)),
+        "options_from": Label("Where the options come from", only=("choice",)),
+        "options": Label("Options", item="option", only=("choice",), unless="options_from"),
         "multiple": Label("The customer may choose several", only=("choice",)),
-        "options_from": Label("Options from a list in the data", only=("choice",), rare=True),
         "error_message": Label("Message when the answer is not understood", rare=True,
                                empty="The standard phrase"),
         "regex": Label("Pattern", "A regular expression that the answer must fit: [0-9]{8} is "
@@ -101,9 +101,11 @@ PARTS: dict[str, dict[str, Label]] = {
         "synonyms": Label("Other words for it", rare=True),
     },
     "OptionsFrom": {
-        "path": Label("The list", widget="path"),
-        "value": Label("Each item's value", half=True, empty="The item itself"),
-        "label": Label("Each item's label", half=True, empty="Its value"),
+        "path": Label("The list", widget="path", empty="Choose or type"),
+        "value": Label("Each item's value", "What tells the items apart.", half=True,
+                       empty="The item itself"),
+        "label": Label("Each item's label", "What customers read.", "label_paths", half=True,
+                       empty="Its value"),
     },
     "Assignment": {
         "key": Label("Save as", half=True, identifies=True, stores="A value that was set"),

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from skills.services.checks import classification, flow, locale, questions, skill, texts
+from skills.services.checks.data import check_arguments, check_reads
 from skills.services.definition import Definition
 from skills.services.definition.checks import check_escalation_rules, check_terms
 from skills.services.errors import Invalid, Problem
 from skills.services.settings import SpecialistSettings
+from skills.services.shapes.sources import Surroundings
 from skills.services.validation.findings import Findings
 from skills.services.validation.parsing import parse
 
@@ -24,8 +26,12 @@ def check(
     settings: SpecialistSettings,
     *,
     owners_of: Callable[[str], list[str]] | None = None,
+    surroundings: Callable[[], Surroundings] = Surroundings,
 ) -> Report:
-    """`owners_of` gives the slugs of the other live skills that have a normalised term."""
+    """`owners_of` gives the slugs of the other live skills that have a normalised term.
+
+    `surroundings` is asked only about a flow that calls a tool or another flow.
+    """
     try:
         definition = parse(Definition, data, default_language=settings.default_language)
     except Invalid as invalid:
@@ -37,6 +43,9 @@ def check(
     flow.check_flow(definition, settings, findings)
     questions.check_questions(definition, findings)
     texts.check_texts(definition, findings)
+    known = surroundings() if definition.called_tools or definition.called_flows else Surroundings()
+    check_arguments(definition, known.tools, findings)
+    check_reads(definition, known, findings)
     if settings.classify != "off":
         for warning in classification.skill_warnings(definition):
             findings.warn(warning.path, warning.message)

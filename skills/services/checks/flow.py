@@ -1,11 +1,13 @@
 """Checks of a flow's steps and of the ways between them."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from skills.services.definition import CallStep, Definition, QuestionStep, Step
 from skills.services.definition.checks import check_path
 from skills.services.flow.comparisons import check_comparisons
 from skills.services.flow.paths import RESERVED_KEYS
+from skills.services.flow.placeholders import is_path
 from skills.services.settings import SpecialistSettings
 from skills.services.steps import handler_for
 from skills.services.validation.findings import Findings
@@ -42,6 +44,9 @@ def _check_key(key: str, path: str, findings: Findings) -> None:
         findings.error(path, f'"{key}" is a reserved name. Choose another.')
     elif "." in key or key != key.strip():
         findings.error(path, "A key may have no dots, and no spaces at its ends.", "malformed_key")
+    elif key and not is_path(key):
+        usable = re.sub(r"\W+", "_", key).strip("_") or "answer"
+        findings.warn(path, f'A text cannot name this as {{{{{key}}}}}. Call it "{usable}".')
     else:
         findings.require(path, key)
 

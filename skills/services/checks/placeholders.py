@@ -1,16 +1,21 @@
 """Checks of the paths and formats between braces."""
 
+import re
+
 from skills.services.definition import Definition, Text
+from skills.services.flow import paths
 from skills.services.flow.comparisons import unset_key
 from skills.services.flow.filling import questions_behind
 from skills.services.flow.formats import FORMATS, is_currency, split_format
-from skills.services.flow.placeholders import formatted_placeholders_in, is_path
+from skills.services.flow.placeholders import formatted_placeholders_in, is_path, path_and_format
 from skills.services.validation.findings import Findings
 
 _FOR_AGENTS = ".transfer_reason"
+_IN_BRACES = re.compile(r"(?<!\{)(\{\{?)([^{}]{1,600})(\}\}?|$)")
 
 
 def check_placeholders(text: Text, place: str, definition: Definition, findings: Findings) -> None:
+    _check_braces(text, place, definition, findings)
     for path, format in _placeholders(text):
         placeholder = _written(path, format)
         if not is_path(path):
@@ -26,6 +31,18 @@ def check_placeholders(text: Text, place: str, definition: Definition, findings:
                 if kinds == {kind}:
                     advice = f"Write {_written(path, kind)} for the customer's own form."
                     findings.warn(place, f"{placeholder} is shown like {sample}. {advice}")
+
+
+def _check_braces(text: Text, place: str, definition: Definition, findings: Findings) -> None:
+    """Of what is meant as a placeholder, and lacks a brace."""
+    found = (each for words in text.values() for each in _IN_BRACES.findall(words))
+    for opening, inside, closing in dict.fromkeys(found):
+        path, format = path_and_format(inside)
+        root, *parts = paths.split(path, "collected_data")
+        is_data = root != "collected_data" or len(parts) > 1 or path in definition.writers
+        if opening + closing != "{{}}" and is_path(path) and (is_data or opening == "{{"):
+            written = opening + inside + closing
+            findings.warn(place, f"{written} is shown as it is. Write {_written(path, format)}.")
 
 
 def check_no_placeholders(text: Text, place: str, findings: Findings) -> None:

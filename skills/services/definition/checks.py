@@ -25,7 +25,7 @@ def check_pattern(pattern: str, path: str, findings: Findings) -> None:
 
 def check_path(value: str, path: str, findings: Findings) -> None:
     if not all(part.strip() for part in value.split(".")):
-        findings.error(path, 'This must name some data, such as "context.plan".')
+        findings.error(path, 'This must name some data, such as "context.plan".', "no_path")
 
 
 def check_terms(terms: Sequence[str], path: str, findings: Findings) -> None:

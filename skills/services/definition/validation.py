@@ -2,9 +2,10 @@ import re
 from datetime import date, timedelta
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import BeforeValidator, Discriminator, Field, PlainValidator, Tag
 
-from skills.services.definition.fields import Path, Pattern, Scalar, Term, Text
+from skills.services.definition.fields import Language, Path, Pattern, Scalar, Term, Text
+from skills.services.text.language import resolve
 from skills.services.validation.parsing import Strict
 
 AnswerType = Literal["text", "name", "email", "phone", "number", "choice", "yes_no", "date", "time"]
@@ -43,12 +44,32 @@ class Option(Strict):
         return self.value
 
 
+# One path for every language, or one for each.
+LabelPaths = Annotated[
+    Annotated[Path, Tag("str")] | Annotated[dict[Language, Path], Tag("ByLanguage")],
+    Discriminator(lambda value: "ByLanguage" if isinstance(value, dict) else "str"),
+]
+
+
 class OptionsFrom(Strict):
     """A list in the data, with the paths of each item's value and label inside the item."""
 
     path: Path
     value: Path | None = None  # the item itself
-    label: Path | None = None  # the value
+    label: LabelPaths | None = None  # the value
+
+    def label_in(self, language: str, default_language: str) -> str | None:
+        """The path of what customers read."""
+        if isinstance(self.label, dict):
+            return resolve(self.label, language, default_language) or self.value
+        return self.label or self.value
+
+    @property
+    def item_paths(self) -> dict[str, str]:
+        """The paths that it reads inside an item, by the field that holds each."""
+        labels = self.label if isinstance(self.label, dict) else {"": self.label}
+        named = {f"label.{tag}".rstrip("."): path for tag, path in labels.items()}
+        return {name: path for name, path in ({"value": self.value} | named).items() if path}
 
 
 def _expand_option(value: object) -> object:

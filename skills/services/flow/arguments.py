@@ -5,7 +5,7 @@ from typing import Any
 
 from skills.services import limits
 from skills.services.definition import Constant, ToolStep
-from skills.services.flow.paths import Scope, is_index
+from skills.services.flow.paths import Scope, dig, is_index
 from skills.services.flow.placeholders import to_text
 from skills.services.flow.tool_calls import BoundTool
 from skills.services.flow.tool_schema import arguments_fault, is_optional
@@ -40,12 +40,21 @@ def arguments_of(
         elif not (is_optional(schema, name) or source.removeprefix("collected_data.") in skipped):
             raise BadArguments(f'The argument "{name}" needs "{source}", which has no value.')
     try:
-        fault = arguments_fault(schema, nest(arguments))
+        nested = nest(arguments)
+        fault = arguments_fault(schema, nested) or _url_fault(tool, nested)
     except BadArgumentName as bad:  # leaving one out has left a gap in a list
         fault = str(bad)
     if fault:
         raise BadArguments(fault)
     return arguments
+
+
+def _url_fault(tool: BoundTool | None, arguments: dict[str, Any]) -> str | None:
+    """Found here as well as when the request is built, so that a mocked call fails too."""
+    for name in tool.url_arguments if tool else ():
+        if dig(arguments, name.split(".")) in (None, ""):
+            return f'The tool\'s URL needs the argument "{name}", which has no value.'
+    return None
 
 
 def _is_blank(value: Any) -> bool:

@@ -63,7 +63,7 @@ def unset_key(path: str | None, default_root: str, definition: Definition) -> st
 def misnames_answer(condition: Condition, definition: Definition) -> bool:
     """Whether it plainly means an answer that it can never equal, such as "yes" for true."""
     answers = _answers_read(condition.field, "collected_data", definition)
-    return any(_is_misnamed(value, answers) for value in _compared(condition))
+    return any(_is_misnamed(value, answers) for value in compared(condition))
 
 
 def _writers(path: str, root: str, definition: Definition) -> list[Step]:
@@ -90,11 +90,11 @@ def _answers_read(path: str, root: str, definition: Definition) -> list[Validati
 def _needs_one_value(condition: Condition) -> bool:
     """Whether it makes no sense of an object."""
     if condition.operator in ("eq", "neq", "in"):
-        return any(not isinstance(value, dict) for value in _compared(condition))
+        return any(not isinstance(value, dict) for value in compared(condition))
     return True
 
 
-def _compared(condition: Condition) -> list[Any]:
+def compared(condition: Condition) -> list[Any]:
     if condition.operator == "in" and isinstance(condition.value, list):
         return [value for value in condition.value if value is not None]
     is_equality = condition.operator in ("eq", "neq") and condition.value is not None
@@ -107,7 +107,7 @@ def _faults(condition: Condition, answers: list[Validation]) -> Iterator[str]:
     is_test = condition.operator in ("contains", "matches", *ORDERINGS) and not condition.value_from
     if is_test and answers and not any(_may_hold(condition, answer) for answer in answers):
         yield f"This holds for no answer. {_what_it_is(answers[0], condition.field)}"
-    for value in _compared(condition):
+    for value in compared(condition):
         if answers and not any(_can_be(answer, value) for answer in answers):
             hint = _what_it_is(answers[0], condition.field)
             yield f"The answer is never {to_json(value)}. {hint}"

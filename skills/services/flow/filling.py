@@ -23,7 +23,7 @@ def fill(words: str, run: Run, shown: paths.Scope, style: Style, find_flow: Find
     def label(value: Any, choices: list[QuestionStep]) -> str:
         for validation in (step.input_validation for step in choices):
             source = validation.options_from
-            field = source and (source.label or source.value)
+            field = source and source.label_in(style.language, style.default_language)
             if field and (found := format_value(paths.dig(value, field.split(".")), None, style)):
                 return found
             for option in validation.options:

@@ -61,15 +61,18 @@ def _from_data(source: OptionsFrom, run: Run, turn_context: TurnContext) -> list
     if not isinstance(shown_items, list):  # the list is part of a sensitive answer
         shown_items = [MASK] * len(items)
     offers = []
+    label_path = source.label_in(turn_context.language, turn_context.settings.default_language)
+    by_language = source.label if isinstance(source.label, dict) else {}
     for item, shown in zip(items, shown_items, strict=True):
         if isinstance(value := _part(item, source.value), str | int | float):
-            label, button = _part(item, source.label or source.value), _part(shown, source.value)
+            label, button = _part(item, label_path), _part(shown, source.value)
             button = MASK if button is None else button
-            shown_label = _part(shown, source.label or source.value)
+            shown_label = _part(shown, label_path)
             offers.append(
                 OfferedOption.model_construct(
                     value=value,
                     label=_translations(label)
+                    | {tag: to_text(_part(item, path)) for tag, path in by_language.items()}
                     | {turn_context.language: _caption(label, value, turn_context)},
                     synonyms=[],
                     button=button,

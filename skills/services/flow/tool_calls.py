@@ -20,6 +20,7 @@ class BoundTool(ToolOffer):
     is_repeatable: bool = False  # a call that may have arrived can safely be sent again
     takes_query: bool = False  # its arguments go in the URL's query
     read_only: bool = False
+    url_arguments: tuple[str, ...] = ()  # those that its URL's path is made with
 
 
 @dataclass(frozen=True)

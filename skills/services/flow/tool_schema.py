@@ -35,17 +35,19 @@ def arguments_fault(schema: Schema | None, arguments: dict[str, Any]) -> str | N
 
 def is_optional(schema: Schema | None, name: str) -> bool:
     """Whether the schema lists the argument with this dotted name, and does not require it."""
-    places, is_required = _parts_of(schema, schema), True
+    places, is_required = parts_of(schema, schema), True
     for key in name.split("."):
         inside = [each["properties"][key] for each in places if key in each.get("properties", ())]
         is_required = not inside or any(key in each.get("required", ()) for each in places)
         if key.isdecimal():
             inside += [each["items"] for each in places if "items" in each]
-        places = [part for each in inside for part in _parts_of(each, schema)]
+        places = [part for each in inside for part in parts_of(each, schema)]
     return not is_required
 
 
-def _parts_of(place: Any, schema: Schema | None) -> list[Schema]:
+def parts_of(
+    place: Any, schema: Schema | None, joins: tuple[str, ...] = ("allOf", "anyOf")
+) -> list[Schema]:
     """The place with all that it refers to or is made of, as generated schemas often are."""
     parts: list[Schema] = []
     waiting = [place]
@@ -53,7 +55,7 @@ def _parts_of(place: Any, schema: Schema | None) -> list[Schema]:
         part = waiting.pop()
         if isinstance(part, dict) and not any(part is each for each in parts):
             parts.append(part)
-            waiting += [each for key in ("allOf", "anyOf") for each in part.get(key, ())]
+            waiting += [each for key in joins for each in part.get(key, ())]
             if str(part.get("$ref")).startswith("#/"):
                 waiting.append(dig(schema, part["$ref"].split("/")[1:]))
     return parts

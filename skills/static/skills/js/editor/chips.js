@@ -1,12 +1,12 @@
 // A list of words or phrases.
 import { element } from "../dom.js";
 import { iconButton, labelled, textBox } from "./controls.js";
-import { form } from "./form.js";
-import { suggestionsFor } from "./suggestions.js";
+import { form, live } from "./form.js";
+import { same } from "./json.js";
 import { whenIdle } from "./typing.js";
 import { withUndo } from "./undo.js";
 
-export const paths = (spec, slot) => chips(spec, slot, { list: suggestionsFor(slot) });
+export const paths = (spec, slot) => chips(spec, slot, { list: "known-data" });
 
 /** What is still in the box counts as the last item, so it is saved with or without Enter. */
 export function chips(spec, slot, attributes = {}) {
@@ -63,6 +63,14 @@ export function chips(spec, slot, attributes = {}) {
     const stops = [...shown.querySelectorAll("button"), box];
     if (by && (target !== box || !box.value)) stops[stops.indexOf(target) + by]?.focus();
   }
+
+  // A rename may rewrite a path.
+  live(() => {
+    if (attributes.list && !box.value && !same(items, slot.value ?? [])) {
+      items = [...(slot.value ?? [])];
+      draw();
+    }
+  });
 
   draw();
   const onclick = ({ target }) => target.matches(".chips, ul") && box.focus();

@@ -100,8 +100,8 @@ function enter(state, failure = null) {
 }
 
 function dispatchSaved() {
-  const { revision, graph } = saving.report;
-  document.dispatchEvent(new CustomEvent("draft:saved", { detail: { revision, graph } }));
+  const { revision, graph, data } = saving.report;
+  document.dispatchEvent(new CustomEvent("draft:saved", { detail: { revision, graph, data } }));
 }
 
 form.addEventListener("changed", () => {

@@ -69,6 +69,8 @@ document.getElementById("publish")?.addEventListener("click", async ({ currentTa
   htmx.ajax("GET", dataset.url, "#dialog");
 });
 
+document.addEventListener("answer-learned", catchUp); // in the test chat
+
 // The publish dialog has changed the draft.
 document.addEventListener("draft-taught", async () => {
   const dialog = document.getElementById("dialog");

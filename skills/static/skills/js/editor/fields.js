@@ -15,6 +15,8 @@ const isWords = (value) => isList(value) && value.every(isString);
 const SHOWS = {
   group: isObject,
   condition: isObject,
+  options_from: isObject,
+  label_paths: (value) => SHOWS.text(value),
   phrases: isObject,
   arguments: isObject,
   list: isList,
@@ -74,6 +76,7 @@ function flattened(specs, parent) {
   return specs.map((spec) => variantIn(parent.value, spec)).flatMap((spec) => {
     const slot = parent.at(spec.key);
     if (spec.only && !spec.only.includes(own(parent.value, "type")) && !holdsSomething(spec, slot.value) && canShow(spec, slot.value)) return [];
+    if (spec.unless && own(parent.value, spec.unless) && isEmpty(slot.value)) return [];
     if (spec.widget !== "group" || spec.label || !canShow(spec, slot.value)) {
       return [{ spec: spec.key === "type" ? { ...spec, choose: (type) => retype(specs, parent, type) } : spec, slot }];
     }

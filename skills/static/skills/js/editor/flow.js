@@ -6,6 +6,8 @@ import { blank, freeName, walk } from "./spec.js";
 
 export const stepsOf = () => (Array.isArray(form.value.steps) ? form.value.steps : []);
 export const indexOfStep = (id) => stepsOf().findIndex((step) => own(step, "id") === id);
+/** The slot of the step that holds this one. */
+export const stepAround = (slot) => root.at("steps").at(slot.path.split(".")[1]);
 /** Under which `form.opened` knows the step's card. */
 export const cardKey = (step) => `step ${identity(step)}`;
 const store = (steps) => root.at("steps").write(steps);

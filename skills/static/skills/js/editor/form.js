@@ -46,10 +46,18 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-form.addEventListener("changed", () => {
+/** Keeps a box current with what a rename writes into its place. */
+export function liveValue(box, text) {
+  live(() => box !== document.activeElement && box.value !== (text() ?? "") && (box.value = text() ?? ""));
+  return box;
+}
+
+export function refresh() {
   cancelAnimationFrame(frame);
   frame = requestAnimationFrame(() => updates.forEach((update) => update()));
-});
+}
+
+form.addEventListener("changed", refresh);
 
 /** The focus goes to the first of `keys` that has a control, or else stays where it was. */
 export function redraw(...keys) {

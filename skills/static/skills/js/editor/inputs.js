@@ -1,10 +1,10 @@
 // Widgets for one plain value.
 import { element } from "../dom.js";
 import { dropDown, grouped, labelled, store, textBox, tickBox } from "./controls.js";
+import { pathBox } from "./data-menu.js";
 import { form, liveText } from "./form.js";
 import { isString, numberIn } from "./json.js";
 import { languageName } from "./spec.js";
-import { suggestionsFor } from "./suggestions.js";
 
 function box(spec, slot, attributes) {
   return textBox(slot.path, slot.value, (text) => store(spec, slot, text), { placeholder: spec.empty, ...attributes });
@@ -14,7 +14,11 @@ function box(spec, slot, attributes) {
 export const line = (spec, slot) => labelled(spec, slot, box(spec, slot, slot.value?.includes("\n") && { tag: "textarea" }));
 export const prose = (spec, slot) => labelled(spec, slot, box(spec, slot, { tag: "textarea", rows: 2 }));
 export const code = (spec, slot) => labelled(spec, slot, box(spec, slot, { class: "code", dir: "ltr", spellcheck: "false" }));
-export const path = (spec, slot) => labelled(spec, slot, box(spec, slot, { list: suggestionsFor(slot), spellcheck: "false" }));
+
+export function path(spec, slot) {
+  const { box, body } = pathBox(slot, (text) => store(spec, slot, text), { placeholder: spec.empty });
+  return labelled(spec, slot, box, { body });
+}
 
 export function longProse(spec, slot) {
   const size = () => `${[...(slot.value ?? "")].length.toLocaleString("en")} of ${spec.limit.toLocaleString("en")} characters`;

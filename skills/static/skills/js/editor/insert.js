@@ -1,7 +1,8 @@
 // The menu that puts a placeholder into a text.
 import { element } from "../dom.js";
-import { menu, optionsOf } from "./controls.js";
-import { knownData } from "./suggestions.js";
+import { optionsOf } from "./controls.js";
+import { dataMenu, dataRows } from "./data-menu.js";
+import { isWhole, itemFields, sourcesFor } from "./known-data.js";
 
 // By the format's name in a placeholder. `detail` asks for what follows its colon.
 const FORMATS = {
@@ -14,33 +15,37 @@ const FORMATS = {
   label: { label: "The chosen option's label" },
   list: { label: "A list, with a line for each item", detail: { placeholder: "The part of each item, such as name" } },
 };
-// By the type of answer. A number may be a code, which must not get separators.
-const SUITS = new Map([["date", "date"], ["time", "time"], ["choice", "label"]]);
+// By the kind of data. A number may be a code, which must not get separators.
+const SUITS = { date: "date", time: "time", choice: "label" };
 
 export function insertMenu(box) {
-  const node = menu(element("summary", { class: "insert" }, "Insert data"), () => {
+  const node = dataMenu(element("summary", { class: "insert" }, "Insert data"), () => {
     const { controls, suffix } = formatPicker();
-    const insert = (path, answerType) => {
-      const format = suffix(answerType);
-      if (format === undefined) return;
+    const insert = ({ path, format }) => {
+      const ending = suffix(format);
+      if (ending === undefined) return;
       node.open = false;
-      box.setRangeText(`{{${path}${format}}}`, box.selectionStart, box.selectionEnd, "end");
+      box.setRangeText(`{{${path}${ending}}}`, box.selectionStart, box.selectionEnd, "end");
       box.dispatchEvent(new Event("input"));
       box.focus();
     };
-    const item = ([path, what, answerType]) => {
-      const onclick = (event) => {
-        event.stopPropagation(); // the menu stays open if the format lacks its detail
-        insert(path, answerType);
-      };
-      return element("button", { type: "button", onclick }, element("bdi", {}, path), element("span", { class: "help" }, what));
-    };
-    return [controls, element("hr"), ...knownData().map(item), element("hr"), typedPath(insert)];
+    const place = box.dataset.key;
+    const sources = sourcesFor(place).map((source) => ({ ...source, fields: source.fields.flatMap((field) => waysToWrite(field, place)) }));
+    return [controls, element("hr"), ...dataRows(sources, insert), element("hr"), typedPath(insert)];
   });
   return node;
 }
 
-/** `suffix(answerType)` is what follows the path, or `undefined` while the format's detail is wrong. */
+/** The field with the `format` that suits it. A list of objects has one for each of their fields. */
+function waysToWrite(field, place) {
+  const { path, kind, values } = field;
+  if (kind === "choice" || (kind === "list" && values)) return { ...field, format: "label", about: kind === "list" ? "The chosen options' labels" : "The chosen option's label" };
+  const parts = kind === "list" ? itemFields(path, place).filter((part) => !isWhole(part)) : [];
+  if (!parts.length) return { ...field, format: SUITS[kind] };
+  return parts.map((part) => ({ path, format: `list:${part.path}`, about: `Each item's ${part.path}, a line each` }));
+}
+
+/** `suffix(suited)` is what follows the path, or `undefined` while the format's detail is wrong. */
 function formatPicker() {
   const select = element("select", {}, optionsOf(Object.entries(FORMATS).map(([name, { label }]) => [name, label])));
   const controls = element("div", { class: "format" }, element("label", {}, "Write it as", select));
@@ -50,23 +55,23 @@ function formatPicker() {
     detail?.remove();
     detail = asked && controls.appendChild(element("input", { ...asked, "aria-label": asked.placeholder }));
   });
-  const suffix = (answerType) => {
+  const suffix = (suited) => {
     if (detail && !detail.reportValidity()) return undefined;
-    const name = select.value === "auto" ? SUITS.get(answerType) : select.value;
-    if (!name || name === "plain") return "";
     const text = detail?.value.trim();
+    const name = select.value === "auto" || (!text && suited?.startsWith(`${select.value}:`)) ? suited : select.value;
+    if (!name || name === "plain") return "";
     return text ? `|${name}:${name === "money" ? text.toUpperCase() : text}` : `|${name}`;
   };
   return { controls, suffix };
 }
 
-/** The parts of a tool's result are not known beforehand. */
+/** For data that has not been seen yet. */
 function typedPath(insert) {
   const onkeydown = (event) => {
     const path = event.target.value.trim();
     if (event.key !== "Enter" || !path) return;
     event.preventDefault();
-    insert(path);
+    insert({ path });
   };
   return element("input", { "aria-label": "Other data", placeholder: "Or type one, such as order.total, then press Enter", dir: "auto", onkeydown });
 }

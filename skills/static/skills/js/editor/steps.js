@@ -57,7 +57,7 @@ function card(listSpec, listSlot, index) {
       "span",
       { class: "grow" },
       element("span", { class: "step-line" }, `${index + 1}.`, title, element("span", { class: "help" }, spec.label), problemCount(({ path }) => isUnder(path, slot.path))),
-      !isOpen && element("bdi", { class: "step-gist" }, gist(spec, step)),
+      !isOpen && liveText(element("bdi", { class: "step-gist" }), () => gist(spec, step)),
     ),
   );
   const head = element("div", { class: "step-head" }, toggle, buttons(listSlot, index));

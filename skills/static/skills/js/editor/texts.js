@@ -1,7 +1,7 @@
 // What customers read, in the language whose tab is open.
 import { element } from "../dom.js";
 import { labelled, store, textBox } from "./controls.js";
-import { form, live } from "./form.js";
+import { form, live, liveValue } from "./form.js";
 import { insertMenu } from "./insert.js";
 import { isString, own, put } from "./json.js";
 import { languageName } from "./spec.js";
@@ -35,6 +35,7 @@ export function text(spec, slot) {
   const placeholder = spec.standard ? own(spec.standard, baseOf(tag)) : spec.empty;
   const attributes = { tag: "textarea", rows: 1, lang: tag, dir: directionOf(tag), placeholder };
   const box = textBox(slot.path, own(translations(slot.value), tag), onText, attributes);
+  liveValue(box, () => own(translations(slot.value), tag)?.replace(/\r\n?/g, "\n"));
   if (!spec.standard) live(() => box.classList.toggle("gap", lacks(slot.value, tag)));
   const canInsert = slot.path.startsWith("steps.") && !spec.half && !form.readOnly;
   return labelled(spec, slot, box, { beside: canInsert && insertMenu(box), below: original(slot.value, tag) });

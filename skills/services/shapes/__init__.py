@@ -1,0 +1,1 @@
+"""What data a flow has to work with: its names and kinds, never a customer's values."""
