@@ -7,7 +7,7 @@ from typing import Any
 
 from skills.services import limits
 from skills.services.flow.tool_calls import BoundTool
-from skills.services.flow.tool_schema import Schema, parts_of
+from skills.services.flow.tool_schema import Schema, parts_of, schema_fault
 from skills.services.shapes.shape import ANY, Kind, Shape
 
 _KINDS: dict[str, Kind] = {
@@ -35,7 +35,9 @@ class Parameter:
 
 def parameters_of(tool: BoundTool) -> list[Parameter]:
     """Those of its URL come first. An object that lists its properties is given as those."""
-    listed = islice(_inside(tool.parameters, tool.parameters, "", True), limits.SHAPE_FIELDS)
+    # A tool that an earlier release stored may have a schema that is none.
+    schema = tool.parameters if tool.parameters and not schema_fault(tool.parameters) else None
+    listed = islice(_inside(schema, schema, "", True), limits.SHAPE_FIELDS)
     by_name = {each.name: each for each in listed}
     in_url = [
         replace(by_name.pop(name, Parameter(name, True)), is_required=True)

@@ -149,6 +149,12 @@ def test_a_tool_step_needs_the_arguments_of_the_url_and_the_schema(names, missin
     assert [each.message.split('"')[3] for each in errors] == missing
 
 
+@pytest.mark.parametrize("schema", [{"required": True}, {"properties": ["a"]}, {"allOf": 1}])
+def test_a_stored_schema_that_is_unusable_asks_for_nothing(schema):
+    known = Surroundings({"orders": BoundTool("orders", "", schema)})
+    assert check(flow("x", call("a", "orders")), SETTINGS, surroundings=lambda: known).errors == []
+
+
 def test_a_missing_argument_stops_the_test_chat_and_a_publish(operator, api):
     api.add_tool("orders", url="https://tools.example.com/{order_id}")
     chat = Chat(operator, api, flow("x", call("a", "orders")))

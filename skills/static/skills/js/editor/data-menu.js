@@ -58,6 +58,7 @@ function searchBox(groups) {
 export function pathBox(slot, onText, { fits, sources = () => sourcesFor(slot.path), ...attributes } = {}) {
   const box = textBox(slot.path, "", onText, { list: "known-data", spellcheck: "false", ...attributes });
   liveValue(box, () => (isString(slot.value) ? slot.value : ""));
+  box.addEventListener("pointerenter", () => (box.title = box.value)); // a long path is cut short
   return { box, body: withDataMenu(box, sources, fits) };
 }
 
