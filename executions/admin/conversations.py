@@ -11,7 +11,7 @@ from executions.admin.filters import ConversationFilters
 from executions.admin.listing import HistoryList, spreadsheet_time
 from executions.admin.pagination import Paginator
 from executions.admin.transcript import StoredReply, Transcript
-from executions.insights.recording import record_conversation
+from executions.insights.recording import name_for, record_conversation
 from executions.models import Thread, Turn
 from executions.privacy.erasing import erase
 from skills.actions.saved_tests import create_test
@@ -117,8 +117,7 @@ class ConversationPage(OneConversation):
 class SaveConversation(OneConversation):
     def post(self, request: HttpRequest) -> HttpResponse:
         thread, recording = self.thread, record_conversation(self.thread)
-        # The name holds none of the customer's words, because the audit log outlives an erasure.
-        named = recording.as_test() | {"name": f"Conversation of {thread.created_at:%Y-%m-%d}"}
+        named = recording.as_test() | {"name": name_for(thread, recording)}
         test = create_test(self.actor, thread.specialist, named, number_name=True)
         url = self.url("test", specialist=thread.specialist.slug, id=test.id)
         return self.go_to(url, recording.notice(test.name))

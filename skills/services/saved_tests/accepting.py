@@ -6,8 +6,8 @@ from typing import Any
 
 from skills.services.catalog import Catalog
 from skills.services.saved_tests.judging import differences
-from skills.services.saved_tests.playing import PlaybackError, play
-from skills.services.saved_tests.spec import Script
+from skills.services.saved_tests.playing import ObservedTurn, PlaybackError, play
+from skills.services.saved_tests.spec import Script, ScriptTurn
 from skills.services.validation.digests import digest
 
 
@@ -42,7 +42,13 @@ def acceptance_of(script: Script, catalog: Catalog, now: datetime) -> Acceptance
         played = zip(script.turns, play(script, catalog, now), strict=True)
         for number, (given, seen) in enumerate(played, 1):
             if found := list(differences(given.expect, seen)):
-                changed[number] = ChangedTurn(found, seen.as_expectation())
+                changed[number] = ChangedTurn(found, _accepted(given, seen))
     except PlaybackError as stuck:
         return Acceptance(script, changed, stuck)
     return Acceptance(script, changed, None)
+
+
+def _accepted(given: ScriptTurn, seen: ObservedTurn) -> dict[str, Any]:
+    """A call that is no longer made keeps its result, so its return would go unnoticed."""
+    has_results = given.tool_results or given.tool_calls
+    return seen.as_expectation() | ({"tools_called": seen.tools_called} if has_results else {})

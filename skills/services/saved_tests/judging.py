@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import takewhile
 from typing import Any, Self
 
 from pydantic import BaseModel
@@ -21,6 +22,8 @@ ACTIONS = {
 _DATA = {"collected_data": "collected", "pending_data": "kept for a later question"}
 _NOTHING_PENDING = "nothing kept for a later question"
 _QUOTED_CHARS = 300
+_CHARS_BEFORE_A_DIFFERENCE = 60
+_NO_TRANSFER = "no handover"
 
 
 class Failure(BaseModel):
@@ -54,6 +57,18 @@ def in_words(expect: Expectation) -> list[str]:
     words = [ACTIONS[expect.action]] if expect.action else []
     words += [_named(what, getattr(expect, key)) for key, what in _names_checked(expect)]
     words += [_reply_with(phrase, None) for phrase in _phrases(expect)]
+    if expect.reply is not None:
+        words.append(_whole_reply(expect.reply, None))
+    if expect.buttons is not None:
+        words.append(_listed("button", expect.buttons, None))
+    if expect.transfer:
+        parts = expect.transfer.model_dump(exclude_unset=True).items()
+        words.append(_transfer_with(*(_named(key, value, None) for key, value in parts)))
+    elif "transfer" in expect.model_fields_set:
+        words.append(_NO_TRANSFER)
+    if expect.tools_called is not None:
+        words.append(_calls_to(expect.tools_called))
+    words += [_call_with(tool, wanted, None) for tool, wanted in expect.tool_arguments.items()]
     if "sources" in expect.model_fields_set:
         words.append(_drawing_on(expect.sources))
     if "clarifying" in expect.model_fields_set:
@@ -77,14 +92,58 @@ def differences(expect: Expectation, seen: ObservedTurn) -> Iterator[tuple[str, 
         yield _asking_about(expect.clarifying), _asking_about(seen.clarifying)
     if "sources" in expect.model_fields_set and not _has_sources(expect.sources, seen.sources):
         yield _drawing_on(expect.sources), _drawing_on(seen.sources)
-    reply = "\n\n".join(seen.said)
-    for phrase in _phrases(expect):
-        if phrase not in reply:
-            yield _reply_with(phrase), _quoted(reply) if reply else "no reply"
+    yield from _call_differences(expect, seen)
+    yield from _reply_differences(expect, seen)
+    yield from _transfer_differences(expect, seen)
     for field, how in _DATA.items():
         yield from _data_differences(getattr(expect, field), getattr(seen, field), how)
     if _expects_nothing_pending(expect) and seen.pending_data:
         yield _NOTHING_PENDING, _quoted(seen.pending_data)
+
+
+def _call_differences(expect: Expectation, seen: ObservedTurn) -> Iterator[tuple[str, str]]:
+    if expect.tools_called not in (None, seen.tools_called):
+        yield _calls_to(expect.tools_called or []), _calls_to(seen.tools_called)
+    for tool, wanted in expect.tool_arguments.items():
+        calls = seen.arguments_of(tool)
+        if isinstance(wanted, list):
+            is_met = len(wanted) == len(calls) and all(map(_is_within, wanted, calls))
+        else:
+            is_met = any(_is_within(wanted, call) for call in calls)
+        if not is_met:
+            yield _call_with(tool, wanted), ", then ".join(map(_quoted, calls)) or "no such call"
+
+
+def _reply_differences(expect: Expectation, seen: ObservedTurn) -> Iterator[tuple[str, str]]:
+    reply = seen.reply
+    for phrase in _phrases(expect):
+        if phrase not in reply:
+            yield _reply_with(phrase), _quoted(reply) if reply else "no reply"
+    if expect.reply is not None and expect.reply != reply:
+        wanted, got = _from_their_difference(expect.reply, reply)
+        yield _whole_reply(wanted), _quoted(got) if got else "no reply"
+    if expect.buttons is not None and expect.buttons != seen.buttons:
+        yield _listed("button", expect.buttons), _listed("button", seen.buttons)
+
+
+def _from_their_difference(one: str, other: str) -> tuple[str, str]:
+    """Two long texts would otherwise be cut before they differ."""
+    same = len(list(takewhile(bool, map(str.__eq__, one, other))))
+    if same < _QUOTED_CHARS - _CHARS_BEFORE_A_DIFFERENCE:
+        return one, other
+    start = same - _CHARS_BEFORE_A_DIFFERENCE
+    return f"…{one[start:]}", f"…{other[start:]}"
+
+
+def _transfer_differences(expect: Expectation, seen: ObservedTurn) -> Iterator[tuple[str, str]]:
+    if expect.transfer and seen.transfer:
+        for key, wanted in expect.transfer.model_dump(exclude_unset=True).items():
+            if wanted != (got := getattr(seen.transfer, key)):
+                yield _transfer_with(_named(key, wanted)), _named(key, got)
+    elif expect.transfer and expect.action != "transfer":  # or the action has said so
+        yield _transfer_with(), _NO_TRANSFER
+    elif seen.transfer and "transfer" in expect.model_fields_set:
+        yield _NO_TRANSFER, _transfer_with()
 
 
 def _data_differences(
@@ -102,9 +161,7 @@ def _has_sources(wanted: list[str], got: list[str]) -> bool:
 
 
 def _drawing_on(titles: list[str]) -> str:
-    if not titles:
-        return "no article as a source"
-    return f"the source{'s' * (len(titles) > 1)} {', '.join(map(_quoted, titles))}"
+    return _listed("source", titles) if titles else "no article as a source"
 
 
 def _expects_nothing_pending(expect: Expectation) -> bool:
@@ -127,8 +184,29 @@ def _phrases(expect: Expectation) -> list[str]:
     return [phrases] if isinstance(phrases, str) else phrases
 
 
-def _named(what: str, name: str | None) -> str:
-    return f"no {what}" if name is None else f"the {what} {_quoted(name)}"
+def _named(what: str, name: str | None, most: int | None = _QUOTED_CHARS) -> str:
+    return f"no {what}" if name is None else f"the {what} {_quoted(name, most)}"
+
+
+def _listed(what: str, names: list[str], most: int | None = _QUOTED_CHARS) -> str:
+    quoted = ", ".join(_quoted(name, most) for name in names)
+    return f"the {what}{'s' * (len(names) > 1)} {quoted}" if names else f"no {what}s"
+
+
+def _whole_reply(reply: str, most: int | None = _QUOTED_CHARS) -> str:
+    return f"the reply {_quoted(reply, most)}" if reply else "no reply"
+
+
+def _transfer_with(*parts: str) -> str:
+    return f"a handover with {', '.join(parts)}" if parts else "a handover"
+
+
+def _calls_to(tools: list[str]) -> str:
+    return f"a call to {', then '.join(map(_quoted, tools))}" if tools else "no tool call"
+
+
+def _call_with(tool: str, arguments: object, most: int | None = _QUOTED_CHARS) -> str:
+    return f"{_quoted(tool)} called with {_quoted(arguments, most)}"
 
 
 def _asking_about(slugs: list[str] | None) -> str:

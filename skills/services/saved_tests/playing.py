@@ -21,7 +21,6 @@ from skills.services.outcome import Action, Outcome
 from skills.services.saved_tests.spec import THREAD, Script, ScriptTurn
 
 _IDS = UUID(int=0)  # a test's ids never leave it, so they need not be random
-_REPLY_CHARS = 2_000
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,20 @@ class ObservedTurn:
     clarifying: list[str] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)  # titles, the best first
     replied_by: Author | None = None  # if the engine wrote a reply
+    buttons: list[str] = field(default_factory=list)  # labels
+    transfer: events.Transfer | None = None
+    calls: list[events.ToolCalled] = field(default_factory=list)
+
+    @property
+    def reply(self) -> str:
+        return "\n\n".join(self.said)
+
+    @property
+    def tools_called(self) -> list[str]:
+        return [call.tool for call in self.calls]
+
+    def arguments_of(self, tool: str) -> list[dict[str, Any]]:
+        return [call.arguments for call in self.calls if call.tool == tool]
 
     @classmethod
     def of(cls, outcome: Outcome, catalog: Catalog) -> "ObservedTurn":
@@ -55,14 +68,21 @@ class ObservedTurn:
             outcome.clarifying,
             [source.title for source in outcome.guidance.sources] if outcome.guidance else [],
             author_in(outcome.events),
+            [choice.label for each in outcome.all(events.Said) for choice in each.choices],
+            outcome.transfer,
+            outcome.all(events.ToolCalled),
         )
 
     def as_expectation(self) -> dict[str, Any]:
-        said = [] if self.replied_by == "model" else self.said  # it never writes the same twice
+        arguments = {tool: self.arguments_of(tool) for tool in self.tools_called}
         expected: dict[str, Any] = {"action": self.action, "skill": self.skill}
         optional = {
             "current_step_id": self.current_step_id if self.action == "ask" else None,
-            "reply_contains": [text[:_REPLY_CHARS] for text in said],
+            "transfer": self.transfer.model_dump() if self.transfer else None,
+            "tools_called": self.tools_called,
+            "tool_arguments": {
+                tool: calls[0] if len(calls) == 1 else calls for tool, calls in arguments.items()
+            },
             "sources": self.sources[:1],
             "collected_data": self.collected_data,
             "pending_data": self.pending_data,
@@ -70,7 +90,15 @@ class ObservedTurn:
             "offer": self.offer,
             "clarifying": self.clarifying,
         }
-        return expected | {key: value for key, value in optional.items() if value}
+        return expected | self._words() | {key: value for key, value in optional.items() if value}
+
+    def _words(self) -> dict[str, Any]:
+        if self.replied_by == "model":  # it never writes the same twice
+            return {}
+        if self.action == "generate":  # the engine may come to add the answer that the host wrote
+            return {"reply_contains": self.said} if self.said else {}
+        has_buttons_checked = self.buttons or self.action == "ask"
+        return {"reply": self.reply} | ({"buttons": self.buttons} if has_buttons_checked else {})
 
 
 def author_in(happened: list[events.Event]) -> Author | None:
@@ -86,10 +114,16 @@ class PlaybackError(Exception):
 
 
 def play(script: Script, catalog: Catalog, now: datetime) -> Iterator[ObservedTurn]:
+    return (ObservedTurn.of(outcome, catalog) for outcome in outcomes_of(script, catalog, now))
+
+
+def outcomes_of(script: Script, catalog: Catalog, now: datetime) -> Iterator[Outcome]:
     state = ThreadState(name=THREAD)
     for number, given in enumerate(script.turns, 1):
         now = datetime.fromisoformat(given.at) if given.at else now
         state = replace(state, name=given.thread or state.name)
+        if given.abandon:
+            _, state = turn.end_runs(catalog, state, now, only_if_lapsed=False)
         try:
             outcome = _with_results(_begin(given, catalog, state, now, number), given)
         except Refusal as refusal:
@@ -100,12 +134,13 @@ def play(script: Script, catalog: Catalog, now: datetime) -> Iterator[ObservedTu
             got = f"a call to “{call.name}”, for which this turn has no result"
             raise PlaybackError(number, "only calls to tools whose results the test gives", got)
         state = outcome.state
-        yield ObservedTurn.of(outcome, catalog)
+        yield outcome
 
 
 def _begin(
     given: ScriptTurn, catalog: Catalog, state: ThreadState, now: datetime, number: int
 ) -> Outcome:
+    catalog = catalog.without_host if given.answered_by else catalog
     scene = catalog, state, given.message, now, uuid5(_IDS, str(number))
     if start := given.start:
         return turn.start(*scene, slug=start.skill, data=start.data, replace_run=True)

@@ -33,6 +33,7 @@ class RecordedTurn:
 class Recording:
     turns: list[dict[str, Any]] = field(default_factory=list)
     shortened: str = ""  # why it ends early
+    messages: int = 0  # how many of the conversation's it stands for
 
     def as_test(self) -> dict[str, Any]:
         if not self.turns:
@@ -45,24 +46,33 @@ class Recording:
 
 
 def record_turns(turns: Iterable[RecordedTurn]) -> Recording:
-    kept: list[dict[str, Any]] = []
+    recording = Recording()
     for turn in turns:
-        if MASK in to_json(turn.sent):
-            return Recording(kept, _SENSITIVE)
-        if why := _beyond_a_test(turn):
-            return Recording(kept, why)
-        if len(kept) == limits.TEST_TURNS:
-            return Recording(kept, f"It holds the first {limits.TEST_TURNS} messages.")
-        if not any(map(_is_old_button, turn.events)):  # which changes nothing
-            sent = turn.sent | _from_the_model(turn)
-            given = {key: value for key, value in sent.items() if value not in (None, {})}
-            at = turn.at.isoformat(timespec="seconds")
-            expect = turn.seen.as_expectation()
-            # A thread's name may identify a customer, so it is kept only if it was put to use.
-            if turn.thread != THREAD and _uses_thread_name(turn):
-                given["thread"] = turn.thread
-            kept.append({**given, "at": at, **_tools(turn.events), "expect": expect})
-    return Recording(kept)
+        if why := _why_left_out(turn, len(recording.turns)):
+            recording.shortened = why
+            break
+        recording.messages += 1
+        if not _is_to_old_question(turn):  # which changes nothing
+            recording.turns.append(_script_turn(turn))
+    return recording
+
+
+def _script_turn(turn: RecordedTurn) -> dict[str, Any]:
+    sent = turn.sent | _from_the_model(turn)
+    given = {key: value for key, value in sent.items() if value not in (None, {})}
+    # A thread's name may identify a customer, so it is kept only if it was put to use.
+    if turn.thread != THREAD and _uses_thread_name(turn):
+        given["thread"] = turn.thread
+    at = turn.at.isoformat(timespec="seconds")
+    return {**given, "at": at, **_tools(turn.events), "expect": turn.seen.as_expectation()}
+
+
+def _why_left_out(turn: RecordedTurn, kept: int) -> str | None:
+    if MASK in to_json(turn.sent):
+        return _SENSITIVE
+    if kept == limits.TEST_TURNS:
+        return f"It holds the first {limits.TEST_TURNS} messages."
+    return _beyond_a_test(turn)
 
 
 def _beyond_a_test(turn: RecordedTurn) -> str | None:
@@ -92,13 +102,23 @@ def _from_the_model(turn: RecordedTurn) -> dict[str, Any]:
 
 
 def _uses_thread_name(turn: RecordedTurn) -> bool:
-    sent = [each.arguments for each in turn.events if isinstance(each, events.ToolCalled)]
-    values = [turn.seen.said, turn.seen.collected_data, sent]
-    return any(turn.thread in text for text in texts_in(values))
+    return any(turn.thread in text for text in texts_in(_filled_in(turn.seen)))
 
 
-def _is_old_button(event: events.Event) -> bool:
-    return isinstance(event, events.AskedAgain) and event.because == "old_button"
+def _filled_in(seen: ObservedTurn) -> list[Any]:
+    """All that a flow may have put data into."""
+    arguments, reason = [c.arguments for c in seen.calls], seen.transfer and seen.transfer.reason
+    return [seen.said, seen.buttons, seen.collected_data, arguments, reason]
+
+
+def _is_to_old_question(turn: RecordedTurn) -> bool:
+    """A test has no `in_reply_to`, so it would take such a message for a new one."""
+    is_typed = turn.sent.get("choice") is None
+    return any(
+        (isinstance(event, events.AskedAgain) and event.because == "old_button")
+        or (isinstance(event, events.ButtonIgnored) and is_typed)
+        for event in turn.events
+    )
 
 
 def _tools(happened: Sequence[events.Event]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What a saved test is made of."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
@@ -10,6 +10,7 @@ from skills.services.definition.fields import (
     Language,
     MoveName,
     Name,
+    Priority,
     Region,
     Scalar,
     Slug,
@@ -45,13 +46,36 @@ def _named(name: str) -> str:
     return name.strip()
 
 
+class ExpectedTransfer(Strict):
+    """A key that is left out is not checked."""
+
+    code: str | None = None
+    reason: str | None = None
+    priority: Priority | None = None
+    team: str | None = None
+
+
 class Expectation(Strict):
-    """A key that is left out is not checked. A null name, move or offer means none."""
+    """A key that is left out is not checked. A null name, move, offer or transfer means none."""
 
     action: Action | None = None
     skill: Slug | None = None
     current_step_id: StepId | None = None
     reply_contains: str | list[str] = []
+    reply: Annotated[
+        str | None, Field(description="The whole reply, with a blank line between its messages.")
+    ] = None
+    buttons: Annotated[
+        list[str] | None, Field(description="The labels of all its buttons, in order.")
+    ] = None
+    transfer: ExpectedTransfer | None = None
+    tools_called: Annotated[
+        list[ToolName] | None, Field(description="Every call that a flow makes, in order.")
+    ] = None
+    tool_arguments: Annotated[
+        dict[str, dict[str, Any] | list[dict[str, Any]]],
+        Field(description="By tool, a subset of a call's arguments, or a list with one per call."),
+    ] = {}
     sources: Annotated[
         list[str],
         Field(description="Articles' titles. Others may be sources too. If it is empty, none may."),
@@ -110,6 +134,13 @@ class ScriptTurn(Strict):
     context: Data = {}
     classification: Classification = {}
     start: Annotated[FlowStart | None, Field(description="Start a flow, as a host can.")] = None
+    abandon: Annotated[
+        bool, Field(description="End the thread's runs before this turn, as a host can.")
+    ] = False
+    answered_by: Annotated[
+        Literal["engine"] | None,
+        Field(description="Reply as on a channel, even if the specialist leaves that to a host."),
+    ] = None
     at: Annotated[
         Annotated[str, AfterValidator(_moment)] | None,
         Field(description="The time of this turn and those after it. By default, the present."),

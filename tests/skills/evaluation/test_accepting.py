@@ -47,11 +47,11 @@ def stored(api):
 
 
 def test_every_turn_that_changes_is_shown_whole_and_no_other_changes(api, page):
-    assert "but got “Your number?”" in page.text and f"A reply with “{LONG}”" in page.text
+    assert "but got “Your number?”" in page.text and f"The reply “{LONG}”" in page.text
     assert "expected in turns 1, 3," in page.text
     assert "now expects this behaviour" in page.submit("accept/")
     first, second, third = (turn["expect"] for turn in stored(api)["turns"])
-    assert (first["reply_contains"], third["reply_contains"]) == (["Your number?"], [LONG])
+    assert (first["reply"], third["reply"]) == ("Your number?", LONG)
     assert second == {"action": "ask"}
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from skills.services.events import ToolCalled, Transfer
 from skills.services.saved_tests.accepting import acceptance_of
 from skills.services.saved_tests.judging import differences, failures_of, in_words
 from skills.services.saved_tests.playing import ObservedTurn
@@ -29,6 +30,16 @@ SKILLS = {
     "identify": flow("identify", ask("email", validation=EMAIL)),
 }
 ASKING = ObservedTurn("ask", None, None, [], {}, {"at": "19:30"}, "wait", "person", ["a", "b"])
+HANDED_OVER = replace(
+    ObservedTurn("transfer", None, None, ["Sorry. " * 100 + "Lost."], {}),
+    transfer=Transfer(code="transferred", reason="Lost"),
+    calls=[
+        ToolCalled(
+            step_id="s", tool="find", call_id="c", arguments={"order": {"number": n, "a": 1}}
+        )
+        for n in (1, 2)
+    ],
+)
 
 
 def failures(*turns):
@@ -100,3 +111,30 @@ def test_a_recording_passes_and_names_the_thread_only_where_it_is_used():
     assert [turn.get("thread") for turn in recorded] == [None, None, None, "web-7", None]
     assert (recorded[1]["expect"]["move"], recorded[3]["expect"]["offer"]) == ("wait", "resume")
     assert failures(*recorded) == []
+
+
+def test_a_test_of_an_earlier_release_checks_only_what_it_names():
+    seen = replace(HANDED_OVER, said=["Sorry.", "We have lost your parcel."])
+    expect = parse(Expectation, {"action": "transfer", "reply_contains": ["Sorry."]})
+    assert list(differences(expect, seen)) == []
+
+
+@pytest.mark.parametrize(
+    ("expect", "got"),
+    [
+        ({"tool_arguments": {"find": {"order": {"number": 1}}}}, None),
+        ({"tool_arguments": {"find": [{}, {"order": {"number": 2}}]}}, None),
+        ({"tool_arguments": {"find": {"order": {"number": 3}}}}, '"number":1'),
+        ({"tool_arguments": {"find": [{}]}}, ", then "),
+        ({"tool_arguments": {"refund": {}}}, "no such call"),
+        ({"tools_called": ["find"]}, "“find”, then “find”"),
+        ({"transfer": {"priority": "HIGH"}}, "the priority “MEDIUM”"),
+        ({"transfer": {"team": None}}, None),
+        ({"transfer": None}, "a handover"),
+        ({"buttons": ["Yes"]}, "no buttons"),
+        ({"reply": "Sorry. " * 100}, "Sorry. Lost."),
+    ],
+)
+def test_calls_buttons_and_hand_overs_are_judged(expect, got):
+    found = list(differences(parse(Expectation, expect), HANDED_OVER))
+    assert [got in each for _, each in found] == ([True] if got else [])
