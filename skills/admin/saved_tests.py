@@ -4,15 +4,18 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
+from django_htmx.http import trigger_client_event
 
 from skills.actions.saved_tests import accept_behaviour, create_test, delete_test, rename_test
 from skills.admin.base import SkillPage, SpecialistPage, page, reasons_for
 from skills.catalog.live import catalog_of
 from skills.catalog.status import Statuses
+from skills.editor import untested
 from skills.editor.chat import TestChat
 from skills.editor.narration import Facts
+from skills.evaluation.coverage import draft_coverage
 from skills.evaluation.saved_tests import catalog_with_drafts, report_on, run_tests
 from skills.models import SavedTest
 from skills.models.tenancy import find
@@ -131,14 +134,28 @@ class SaveChat(SkillPage):
         test_chat = TestChat.unsealed(request.POST.get("token", ""), self.skill)
         recording = record_turns(test_chat.turns)
         test = create_test(self.actor, self.specialist, recording.as_test(), number_name=True)
-        return self.render("skills/tests/saved.html", test=test, notice=recording.notice(test.name))
+        saved = self.render(
+            "skills/tests/saved.html", test=test, notice=recording.notice(test.name)
+        )
+        return trigger_client_event(saved, "test-saved")
+
+
+@page("coverage/", "coverage")
+class DraftCoverage(SkillPage):
+    """For the editor's diagram."""
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        if (coverage := draft_coverage(self.skill)) is None:
+            return JsonResponse({})
+        marks = untested.marks_of(coverage)
+        return JsonResponse({"summary": untested.in_words(coverage), "marks": marks})
 
 
 def _shown(turn: ScriptTurn, change: ChangedTurn | None) -> dict[str, Any]:
     shown = {"sent": turn, "given": _given(turn), "expected": in_words(turn.expect)}
     if change is None:
         return shown
-    accepted = in_words(Expectation.model_construct(**change.expect))
+    accepted = in_words(Expectation.model_validate(change.expect))
     return shown | {"differences": change.differences, "accepted": accepted}
 
 

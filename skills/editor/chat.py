@@ -8,7 +8,6 @@ from uuid import UUID, uuid4
 from pydantic import TypeAdapter, ValidationError
 
 from skills.editor.chat_thread import as_edited, without_definitions
-from skills.editor.narration import run_ids
 from skills.encryption import WrongSecretKey, seal, unseal
 from skills.models import Skill
 from skills.services import events, limits, turn
@@ -18,6 +17,7 @@ from skills.services.catalog import Catalog
 from skills.services.errors import Invalid, TooLarge
 from skills.services.flow import waits
 from skills.services.flow.run import Run
+from skills.services.flow.run_events import run_ids
 from skills.services.flow.thread import ThreadState
 from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.services.message import Message

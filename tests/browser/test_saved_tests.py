@@ -15,6 +15,8 @@ def test_a_saved_chat_stops_a_publish_until_it_is_accepted(tab, api):
     api.publish("orders", order("Which order?"))
     tab.on("dialog", lambda question: question.accept())
     tab.goto(f"{SUPPORT}skills/orders/")
+    expect(tab.locator(".diagram-untested")).to_have_count(2)
+    assert serious_accessibility_faults(tab) == []
     tab.get_by_role("button", name="Test chat").click()
     for text, reply in (("order أين طلبي <img src=x>", "Which order?"), ("7", "Thank you.")):
         tab.get_by_label("Customer’s message").fill(text)
@@ -22,6 +24,7 @@ def test_a_saved_chat_stops_a_publish_until_it_is_accepted(tab, api):
         expect(tab.locator("#chat-log .bubble").last).to_have_text(reply)
     tab.get_by_role("button", name="Save as a test").click()
     expect(tab.get_by_text("Saved as the test")).to_be_visible()
+    expect(tab.locator(".diagram-untested")).to_have_count(0)
 
     api.ok("put", "skills/orders/", {"definition": order("Your number?")})
     tab.reload()

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from skills.editor.narration import brain, conversation, routing, runs, steps
 from skills.editor.narration.facts import Facts, in_words
 from skills.editor.narration.line import Line, quoted
-from skills.editor.narration.runs import END_REASONS, run_ids
+from skills.editor.narration.runs import END_REASONS
 from skills.services import events
 from skills.services.events import Event
+from skills.services.flow.run_events import run_ids
 
-__all__ = ["END_REASONS", "Facts", "Line", "in_words", "narrate", "run_ids"]
+__all__ = ["END_REASONS", "Facts", "Line", "in_words", "narrate"]
 
 
 def narrate(

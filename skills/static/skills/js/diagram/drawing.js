@@ -2,6 +2,7 @@
 import { element, icon } from "../dom.js";
 
 const ARROWHEADS = ["plain", "failure", "lit"];
+const UNTESTED = " (not tested)";
 
 export function draw(graph, places, notes) {
   const parts = partsOf(graph, places, notes);
@@ -29,7 +30,7 @@ export function patch(drawn, graph, places, notes) {
 function partsOf({ nodes, edges }, places, notes) {
   const titles = new Map(nodes.map((node) => [node.key, node.title]));
   const exits = new Map(nodes.map((node) => [node.key, []]));
-  for (const { from, to, label } of edges) exits.get(from).push(`${label || "then"}: ${titles.get(to)}`);
+  for (const { from, to, label, is_untested } of edges) exits.get(from).push(`${label || "then"}: ${titles.get(to)}${is_untested ? UNTESTED : ""}`);
   const noted = new Map(Object.entries(notes));
   return {
     nodes: nodes.map((node) => ({ ...node, note: noted.get(node.id), exits: exits.get(node.key) })),
@@ -54,7 +55,7 @@ function drawStep(node) {
     "button",
     {
       type: "button",
-      class: `diagram-step is-${node.type}`,
+      class: `diagram-step is-${node.type} ${node.is_untested ? "untested" : ""}`,
       "data-step": node.id,
       title: [node.title, node.hint, node.aside && `${node.aside.label} → ${node.aside.title}`].filter(Boolean).join("\n"),
       "aria-description": [node.type_name, ...node.exits].join("; "),
@@ -65,17 +66,23 @@ function drawStep(node) {
       { class: "grow" },
       element("strong", { dir: "auto" }, node.title),
       element("span", { dir: "auto" }, node.hint || node.type_name),
-      node.aside && element("small", {}, "if it fails → ", element("bdi", {}, node.aside.title)),
+      node.aside && drawAside(node.aside),
       node.note != null && element("em", { dir: "auto" }, node.note),
     ),
+    node.is_untested && element("span", { class: "diagram-untested" }, "not tested"),
   );
 }
 
-function drawEdge({ label, is_failure, place }) {
+function drawAside({ title, is_untested }) {
+  const marked = is_untested ? { class: "untested", title: `If it fails → ${title}${UNTESTED}` } : {};
+  return element("small", marked, "if it fails → ", element("bdi", {}, title));
+}
+
+function drawEdge({ label, is_failure, is_untested, place }) {
   const words = element("div", { class: "diagram-label", title: label }, element("span", { dir: "auto" }, label));
   return element(
     "svg:g",
-    { class: `diagram-edge ${is_failure ? "failure" : ""}` },
+    { class: `diagram-edge ${is_failure ? "failure" : ""} ${is_untested ? "untested" : ""}` },
     element("svg:path", { d: place.curve }),
     label !== "" && inBox(place.label, words),
   );

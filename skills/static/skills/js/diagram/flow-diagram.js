@@ -2,12 +2,15 @@
 import { withAsides } from "./asides.js";
 import { draw, lightEdge, patch } from "./drawing.js";
 import { layOut, shapeOf } from "./layout.js";
+import { outlineOf, withMarks } from "./marks.js";
 import { Viewport } from "./viewport.js";
 
 const STEP_KEYS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1, End: Infinity, Home: -Infinity };
 
 class FlowDiagram extends HTMLElement {
   #viewport;
+  #given; // what `show` was last called with
+  #untested;
   #graph;
   #shown; // the graph and notes that are drawn, as text
   #shape; // likewise, what was laid out
@@ -30,9 +33,12 @@ class FlowDiagram extends HTMLElement {
 
   /** `notes` has a few words for any step, by its id. */
   show(graph, notes = {}) {
-    const shown = JSON.stringify([graph, notes]);
+    // Marks go by position, so those of another flow would sit on the wrong steps.
+    if (this.#given && outlineOf(this.#given[0]) !== outlineOf(graph)) this.#untested = undefined;
+    this.#given = [graph, notes];
+    const shown = JSON.stringify([graph, notes, this.#untested]);
     if (shown === this.#shown) return;
-    [this.#shown, this.#graph] = [shown, withAsides(graph)];
+    [this.#shown, this.#graph] = [shown, withAsides(withMarks(graph, this.#untested))];
     this.hidden = graph.nodes.length === 0;
     if (this.hidden) return;
 
@@ -50,6 +56,12 @@ class FlowDiagram extends HTMLElement {
     this.#steps[focused]?.focus({ preventScroll: true });
     this.#paint();
     if (hasMoved) this.#settle();
+  }
+
+  /** `untested` has the keys of the `nodes`, and the "from>to" of the `edges`, that no saved test reaches. */
+  mark(untested) {
+    this.#untested = untested;
+    this.show(...this.#given);
   }
 
   /** `path` has step ids in order; `finished` says that it ran on to the flow's end. */
