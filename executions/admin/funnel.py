@@ -1,10 +1,12 @@
 """A flow's funnel, and turning a rejected answer into a synonym."""
 
+from functools import cached_property
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 
+from executions.insights.failures import CALL_FAILED
 from executions.insights.funnel import RUNS, Stage, funnel_of
 from skills.actions import synonyms
 from skills.admin.base import page
@@ -16,6 +18,8 @@ from skills.models import Version
 from skills.services import limits
 from skills.services.definition import Option, QuestionStep
 from skills.services.errors import Invalid
+
+_REASONS = END_REASONS | {CALL_FAILED: "The flow that it runs failed"}
 
 
 @page("funnel/", "funnel")
@@ -62,7 +66,8 @@ class FunnelPage(VersionsBase):
         if step.sensitive or self._has_become_sensitive(step):
             return shown | {"is_sensitive": True}
         options: list[Option] = []
-        if step.input_validation.options and stage.rejected:
+        answers = stage.rejected + stage.intercepted
+        if step.input_validation.options and answers:
             try:
                 options = synonyms.options_in_draft(self.skill, step.id)
             except Invalid as none:
@@ -72,13 +77,21 @@ class FunnelPage(VersionsBase):
             {
                 "text": answer.text,
                 "count": answer.count,
+                "taker": self._taker(answer.taken_by),
                 "fits": len(answer.text) <= limits.TERM_CHARS,
                 "means": (meant := synonyms.option_called(answer.text, options))
                 and synonyms.label_of(meant),
             }
-            for answer in stage.rejected
+            for answer in answers
         ]
         return shown
+
+    def _taker(self, slug: str | None) -> str | None:
+        return "an article" if slug == "" else slug and f"“{self._names.get(slug, slug)}”"
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {skill.slug: skill.name for skill in self.specialist.skills.order_by("created_at")}
 
     def _has_become_sensitive(self, step: QuestionStep) -> bool:
         published = self.skill.published.definition if self.skill.published else None
@@ -92,5 +105,6 @@ def _note(stage: Stage) -> str:
 
 
 def _endings(stage: Stage) -> list[tuple[str, int]]:
-    ended = [(END_REASONS.get(why, why), count) for why, count in stage.endings.most_common()]
+    ended = [(_REASONS.get(why, why), count) for why, count in stage.endings.most_common()]
+    ended += [(f"{_REASONS[why]}, but went on", n) for why, n in stage.setbacks.most_common()]
     return [*ended, ("Still waiting", stage.waiting)] if stage.waiting else ended

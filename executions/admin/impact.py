@@ -6,14 +6,17 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django_htmx.http import trigger_client_event
 
-from executions.insights.impact import Move, impact_of
+from executions.insights.impact import Impact, Move, impact_of
 from skills.actions.teaching import teach
 from skills.admin.base import SkillPage, page, reasons_for
+from skills.editor import untested
+from skills.evaluation.coverage import draft_coverage
 from skills.services import limits
 from skills.services.errors import Invalid, Unavailable
 from skills.services.validation.cleaning import clean_text
 
 _SHOWN = 50  # of each list
+_HANDED_OVER, _KEPT = "Hands over to a person", "No longer hands over"
 
 
 @page("impact/", "impact")
@@ -30,21 +33,17 @@ class ImpactPanel(SkillPage):
             return {"reasons": reasons_for(refusal)}
         current = self.specialist.skills.filter(archived_at=None)
         names = {skill.slug: skill.name for skill in current}
-        # What it would take from other skills is what most needs a look.
-        taken = [move for move in impact.gained if move.before]
-        lists = {
-            "Takes from other skills": taken,
-            "Takes from articles": [move for move in impact.gained if move.article_before],
-            "Gains": [move for move in impact.gained if not (move.before or move.article_before)],
-            "Loses": impact.lost,
-            "Asks which skill is meant": [move for move in impact.other if move.asked_after],
-            "Moves between other skills": [move for move in impact.other if not move.asked_after],
-        }
+        results = impact.tests.results
+        coverage = draft_coverage(self.skill)
         return {
             "impact": impact,
             "guidance_is_off": is_off,
             "guidance_is_assumed": assumed,
-            "lists": [self._list(title, moves, names) for title, moves in lists.items() if moves],
+            "lists": [self._list(*each, names) for each in _lists(impact).items() if each[1]],
+            # The dialog itself names the tests that fail already, and those that stopped a publish.
+            "broken": [result for result in results if result.guards and not result.passed],
+            "are_broken_shown": "refused" in self.request.GET,
+            "coverage": coverage and untested.in_words(coverage),
         }
 
     def post(self, request: HttpRequest) -> HttpResponse:
@@ -57,10 +56,13 @@ class ImpactPanel(SkillPage):
         rows = [
             {
                 "move": move,
-                "before": _in_words(move.before, move.asked_before, move.article_before, names),
-                "after": _in_words(move.after, move.asked_after, move.article_after, names),
-                "can_counter": (move.before or move.article_before)
-                and move.before != self.skill.slug
+                "before": "a person"
+                if title == _KEPT
+                else _in_words(move.before, move.asked_before, move.article_before, names),
+                "after": "a person"
+                if title == _HANDED_OVER
+                else _in_words(move.after, move.asked_after, move.article_after, names),
+                "can_counter": move.before != self.skill.slug
                 and self.skill.slug in (move.after, *move.asked_after)
                 and len(move.text) <= limits.EXAMPLE_CHARS,
             }
@@ -68,6 +70,27 @@ class ImpactPanel(SkillPage):
         ]
         total = sum(move.count for move in moves)
         return {"title": title, "total": total, "rows": rows, "more": len(moves) - len(rows)}
+
+
+def _lists(impact: Impact) -> dict[str, list[Move]]:
+    """What most needs a look comes first, and a move is in one list only."""
+    by_rules = {
+        each.model_dump_json() for each in impact.handed_over + impact.no_longer_handed_over
+    }
+    gained, lost, other = (
+        [move for move in moves if move.model_dump_json() not in by_rules]
+        for moves in (impact.gained, impact.lost, impact.other)
+    )
+    return {
+        _HANDED_OVER: impact.handed_over,
+        _KEPT: impact.no_longer_handed_over,
+        "Takes from other skills": [move for move in gained if move.before],
+        "Takes from articles": [move for move in gained if move.article_before],
+        "Gains": [move for move in gained if not (move.before or move.article_before)],
+        "Loses": lost,
+        "Asks which skill is meant": [move for move in other if move.asked_after],
+        "Moves between other skills": [move for move in other if not move.asked_after],
+    }
 
 
 def _in_words(

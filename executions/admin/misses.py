@@ -3,20 +3,20 @@
 from collections import defaultdict
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.text import Truncator
 
 from executions.admin.article_misses import query_naming
 from executions.insights.dismissing import bring_back, dismiss
-from executions.insights.misses import Group, groups_of, missed_texts
+from executions.insights.misses import Group, groups_of, kept_out_by_conditions, missed_texts
 from executions.insights.replaying import MESSAGES_REPLAYED, TURNS_READ
 from skills.actions.skills import create_skill
-from skills.actions.teaching import teach
+from skills.actions.teaching import teach, why_examples_are_idle, why_no_example
 from skills.admin.base import SpecialistPage, named_skill, page
 from skills.admin.new_skill import free_skill_slug
 from skills.models import Skill
-from skills.services import limits
 from skills.services.errors import Invalid
 from skills.services.text.normalising import bare
 
@@ -53,12 +53,9 @@ class MissesPage(SpecialistPage):
         texts, here = self._ticked(), request.get_full_path()
         match request.POST.get("do"):
             case "add":
-                skill = self._chosen_skill()
-                teach(self.actor, skill, "examples", texts)
-                done = f"Added to the draft of “{skill.name}”. Publish it to take these messages."
-                return self.go_to(here, done)
+                return self.go_to(here, self._add(self._chosen_skill(), texts))
             case "new":
-                editor = self.url("editor", skill=self._new_skill(texts).slug)
+                editor = self.url("editor", skill=self._new_skill(self._fit_examples(texts)).slug)
                 return self.go_to(editor, "The messages are its examples. Now say what it does.")
             case "new_article":
                 return self.go_to(f"{self.url('article_from_misses')}?{query_naming(texts)}")
@@ -81,18 +78,31 @@ class MissesPage(SpecialistPage):
             raise Invalid.at("", "Some of these are no longer recent misses. Reload the page.")
         return [known[digest] for digest in ticked]
 
+    def _add(self, skill: Skill, texts: list[str]) -> str:
+        examples = self._fit_examples(texts)
+        skill = teach(self.actor, skill, "examples", examples)
+        obstacle = why_examples_are_idle(skill)
+        if not obstacle and (kept := kept_out_by_conditions(skill, examples, timezone.now())):
+            obstacle = f"Its conditions do not hold for {kept} of them, so it will not take those."
+        return f"Added to the draft of “{skill.name}”. {obstacle or 'Publish it to use them.'}"
+
+    def _fit_examples(self, texts: list[str]) -> list[str]:
+        """The others are left out, with a warning, so that they hold up no group."""
+        examples = [text.strip() for text in texts if not why_no_example(text)]
+        reasons = ", or ".join(sorted(set(filter(None, map(why_no_example, texts)))))
+        if not examples:
+            raise Invalid.at("", f"None of these can be an example: {reasons}.")
+        if left := len(texts) - len(examples):
+            messages.warning(self.request, f"Left out {left} of the messages: {reasons}.")
+        return examples
+
     def _chosen_skill(self) -> Skill:
         if not (name := self.request.POST.get("skill", "").replace("\0", "")):
             raise Invalid.at("", "Choose the skill to add them to.")
         return named_skill(self.specialist.skills.all(), name)
 
-    def _new_skill(self, texts: list[str]) -> Skill:
-        examples = [text.strip() for text in texts]
-        if any(len(text) > limits.EXAMPLE_CHARS for text in examples):
-            raise Invalid.at(
-                "", f"An example may have at most {limits.EXAMPLE_CHARS:,} characters."
-            )
-        name = Truncator(" ".join(texts[0].split())).chars(_NAME_CHARS)
+    def _new_skill(self, examples: list[str]) -> Skill:
+        name = Truncator(" ".join(examples[0].split())).chars(_NAME_CHARS)
         draft = {"name": name, "trigger": {"examples": examples}, "instructions": ""}
         slug = free_skill_slug(self, name)
         return create_skill(self.actor, self.specialist, slug, draft, allow_errors=True)
@@ -102,11 +112,15 @@ def _card(
     group: Group, skills: dict[str, Skill], drafted: dict[str, list[Skill]]
 ) -> dict[str, Any]:
     awaiting = (skill for miss in group.misses for skill in drafted.get(bare(miss.text), ()))
+    shown = group.misses[:_SHOWN_PER_GROUP]
+    unmet = {slug for miss in shown for slug in miss.unmet}
     return {
         "count": group.count,
-        "misses": group.misses[:_SHOWN_PER_GROUP],
+        "misses": [vars(miss) | {"unfit": why_no_example(miss.text)} for miss in shown],
+        "can_teach": not all(why_no_example(miss.text) for miss in shown),
+        "kept_out": [skills[slug] for slug in sorted(unmet & skills.keys())],
         "more": len(group.misses[_SHOWN_PER_GROUP:]),
-        "nearest": skills.get(group.nearest_skill or ""),
+        "nearest": skills.get(group.suggested_skill or ""),
         "chosen": skills.get(group.chosen_skill or ""),
         "awaiting": list(dict.fromkeys(awaiting)),
     }

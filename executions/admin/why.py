@@ -6,9 +6,10 @@ from django.http import HttpRequest, HttpResponse
 
 from executions.insights.explaining import Reason, explain
 from executions.models import Turn
-from skills.actions.teaching import teach
+from skills.actions.teaching import teach, why_examples_are_idle, why_no_example
 from skills.admin.base import Page, named_skill, page
 from skills.models.tenancy import find
+from skills.services import limits
 from skills.services.errors import Invalid
 
 _HEADLINES: dict[Reason, str] = {
@@ -45,16 +46,19 @@ class WhyDialog(Page):
         skill = named_skill(self.turn.specialist.skills.all(), name) if name else self.turn.skill
         slug = skill.slug if skill else ""
         shown: dict[str, Any] = {"turn": self.turn, "skills": self.skills, "slug": slug}
-        if slug:
+        if skill:
             explanation = explain(self.turn, slug)
-            was_used = explanation.reason in ("chosen", "outranked", "over_budget")
+            was_used = explanation.reason == "chosen"
             is_match = was_used and self.turn.routing not in _WITHOUT_A_MATCH
             shown |= {
                 "explanation": explanation,
                 "headline": _HEADLINES[explanation.reason],
                 "side": "counter_examples" if is_match else "examples",
                 "can_teach": self.turn.routing
-                and (was_used or explanation.reason in _MENDED_BY_AN_EXAMPLE),
+                and not skill.archived_at
+                and (was_used or explanation.reason in _MENDED_BY_AN_EXAMPLE)
+                and len(self.turn.text) <= limits.EXAMPLE_CHARS
+                and (is_match or not why_no_example(self.turn.text)),
             }
         return shown
 
@@ -67,4 +71,6 @@ class WhyDialog(Page):
         teach(self.actor, skill, "counter_examples" if is_wrong else "examples", [self.turn.text])
         editor = self.url("editor", specialist=self.turn.specialist.slug, skill=skill.slug)
         kind = "a counter-example" if is_wrong else "an example"
-        return self.go_to(editor, f"The message is now {kind} in the draft. Publish to use it.")
+        obstacle = None if is_wrong else why_examples_are_idle(skill)
+        done = f"The message is now {kind} in the draft. {obstacle or 'Publish to use it.'}"
+        return self.go_to(editor, done)

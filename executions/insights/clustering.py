@@ -28,14 +28,18 @@ def grouped(texts: Sequence[str], vectors: Mapping[str, Floats]) -> list[list[st
     return groups
 
 
-def spelt_like(texts: Sequence[str], labels: Sequence[tuple[str, str]]) -> dict[str, str]:
-    """For each text that resembles a label, that label's owner. Labels are (owner, label)."""
+def spelt_like(
+    texts: Sequence[str], labels: Sequence[tuple[str, str]]
+) -> dict[str, tuple[str, float]]:
+    """For each text that resembles a label, its owner and how much. Labels are (owner, label)."""
     if not labels:
         return {}
     spelling = Spelling.of([label for _, label in labels])
     scored = ((text, spelling.similarities(text)) for text in texts)
     return {
-        text: labels[int(row.argmax())][0] for text, row in scored if row.max() >= _LIKE_A_LABEL
+        text: (labels[int(row.argmax())][0], float(row.max()))
+        for text, row in scored
+        if row.max() >= _LIKE_A_LABEL
     }
 
 

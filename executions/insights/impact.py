@@ -1,12 +1,13 @@
 """What publishing a draft would do to the messages that customers have been sending."""
 
 from collections import Counter
+from collections.abc import Callable
 from datetime import datetime
 from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from executions.insights.replaying import Replay, recent_messages, turns_of
+from executions.insights.replaying import RecentMessage, Replay, recent_messages, turns_of
 from executions.models import OPEN, Execution
 from skills.actions.drafts import checked
 from skills.catalog.live import catalog_of
@@ -38,6 +39,7 @@ class _Fate(NamedTuple):
     taker: str | None
     offered: tuple[str, ...]
     article: str | None
+    is_handed_over: bool
 
 
 class Impact(BaseModel):
@@ -45,6 +47,8 @@ class Impact(BaseModel):
     gained: list[Move]
     lost: list[Move]
     other: list[Move]
+    handed_over: list[Move] = Field(description="A rule would hand these over, and none does now.")
+    no_longer_handed_over: list[Move] = Field([], exclude_if=lambda moves: not moves)
     tests: TestReport
     runs_in_progress: int
 
@@ -58,7 +62,13 @@ def impact_of(skill: Skill, now: datetime, *, assume_guidance: bool = False) -> 
         live, draft = live.with_guidance_on(), draft.with_guidance_on()
     recent = recent_messages(turns_of(specialist).exclude(routing=""))
     replay = Replay(specialist, recent, now)
-    moves = _moves(replay, live, draft, skill.slug)
+    fates = list(zip(recent, _fates(replay, live), _fates(replay, draft), strict=True))
+
+    def gist(fate: _Fate) -> object:
+        """Any change to a fit reorders the other skills that are offered."""
+        return fate.taker, bool(fate.offered), skill.slug in fate.offered
+
+    moves = _moves(fates, lambda before, after: gist(before) != gist(after))
     running = Execution.objects.of(skill.organization_id).filter(
         OPEN, specialist=specialist, version__skill=skill
     )
@@ -67,22 +77,26 @@ def impact_of(skill: Skill, now: datetime, *, assume_guidance: bool = False) -> 
         gained=[move for move in moves if move.after == skill.slug],
         lost=[move for move in moves if move.before == skill.slug],
         other=[move for move in moves if skill.slug not in (move.before, move.after)],
+        handed_over=_moves(fates, _comes_to_a_person),
+        no_longer_handed_over=_moves(
+            fates, lambda before, after: _comes_to_a_person(after, before)
+        ),
         tests=run_tests(specialist, *map(replay.with_stored_vectors, (draft, as_it_is))),
         runs_in_progress=running.count(),
     )
 
 
-def _moves(replay: Replay, live: Catalog, draft: Catalog, slug: str) -> list[Move]:
+def _comes_to_a_person(before: _Fate, after: _Fate) -> bool:
+    return after.is_handed_over and not before.is_handed_over
+
+
+def _moves(
+    fates: list[tuple[RecentMessage, _Fate, _Fate]], is_listed: Callable[[_Fate, _Fate], bool]
+) -> list[Move]:
     """A text that moves the same way in several contexts is one move."""
-
-    def gist(fate: _Fate) -> object:
-        """Any change to a fit reorders the other skills that are offered."""
-        return fate.taker, bool(fate.offered), slug in fate.offered
-
     counts: Counter[tuple[str, _Fate, _Fate]] = Counter()
-    fates = _fates(replay, live), _fates(replay, draft)
-    for recent, before, after in zip(replay.recent, *fates, strict=True):
-        if gist(before) != gist(after):
+    for recent, before, after in fates:
+        if is_listed(before, after):
             counts[recent.message.text, before, after] += recent.count
     return [
         Move(
@@ -106,4 +120,4 @@ def _fates(replay: Replay, catalog: Catalog) -> list[_Fate]:
 def _fate(outcome: Outcome) -> _Fate:
     taker, passages = taker_of(outcome), outcome.passages
     article = passages[0].source.title if passages and not taker else None
-    return _Fate(taker, tuple(outcome.clarifying), article)
+    return _Fate(taker, tuple(outcome.clarifying), article, outcome.transfer is not None)

@@ -1,7 +1,7 @@
 """Recent messages that no skill or article took, and that none would take now without asking."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -13,12 +13,15 @@ from executions.insights.replaying import RecentMessage, Replay, recent_messages
 from executions.models import Turn
 from skills.catalog.live import catalog_of
 from skills.evaluation.grading import taker_of
-from skills.models import Specialist
+from skills.models import Skill, Specialist
 from skills.services import events, routing
 from skills.services.catalog import Catalog, LiveSkill
+from skills.services.checks import check
+from skills.services.flow.conditions import first_unmet
 from skills.services.outcome import Outcome
 from skills.services.text.normalising import bare
 
+_LIKELY_SCORE = _LIKELY_SPELLING = 0.35
 _ANSWERED = (Turn.Action.GENERATE, Turn.Action.REPLY, Turn.Action.ASK)
 # No skill or article matched. With carried guidance that is so, though `abstain` is false.
 UNMATCHED = Q(abstain=True) | Q(
@@ -34,6 +37,8 @@ class Miss:
     digest: str
     count: int = 0
     near: str | None = None  # a slug
+    likely: str | None = None  # the same, if it is close enough to suggest
+    unmet: set[str] = field(default_factory=set)  # the skills that only a condition kept out
     countered: set[str] = field(default_factory=set)  # the skills that were told to leave it
 
     def add(self, count: int, outcome: Outcome) -> None:
@@ -41,6 +46,9 @@ class Miss:
         for matched in outcome.all(events.Matched):
             close = (*matched.matches, *(m for m in matched.near_misses if (m.score or 0) > 0))
             self.near = self.near or next((each.skill for each in close), None)
+            likely = (m.skill for m in close if m.hits or (m.score or 0) >= _LIKELY_SCORE)
+            self.likely = self.likely or next(likely, None)
+            self.unmet.update(matched.unmet)
             self.countered.update(matched.countered, matched.negated)
 
 
@@ -58,6 +66,13 @@ class Group:
         votes = Counter(miss.near for miss in self.misses if miss.near)
         return self.chosen_skill or max(votes, key=votes.__getitem__, default=None)
 
+    @property
+    def suggested_skill(self) -> str | None:
+        """Some skill is always the nearest. This one is close to most of the messages."""
+        votes = Counter(miss.likely for miss in self.misses if miss.likely not in miss.unmet)
+        agreed = (slug for slug, count in votes.items() if 2 * count > len(self.misses))
+        return self.chosen_skill or next(agreed, None)
+
 
 def recently_missed(
     specialist: Specialist, now: datetime
@@ -72,6 +87,23 @@ def missed_texts(specialist: Specialist, now: datetime) -> dict[str, str]:
     """By digest, each as it was last written."""
     oldest_first = (each.message.text for _, each in reversed(recently_missed(specialist, now)))
     return {digest_of(text): text for text in oldest_first}
+
+
+def kept_out_by_conditions(skill: Skill, texts: Collection[str], now: datetime) -> int:
+    """How many of these missed texts never came with what the draft's conditions ask for."""
+    specialist = skill.specialist
+    draft = check(skill.draft, specialist.settings).definition
+    if not (draft and draft.trigger.conditions):
+        return 0
+    digests = set(map(digest_of, texts))
+    missed = (each for _, each in recently_missed(specialist, now))
+    recent = [each for each in missed if digest_of(each.message.text) in digests]
+    for _, outcome in Replay(specialist, recent, now).through(catalog_of(specialist)):
+        turn_context = outcome.turn_context
+        scope = turn_context.scope(None, "classification")
+        if first_unmet(draft.trigger.conditions, scope) is None:
+            digests.discard(digest_of(turn_context.message.text))
+    return len(digests)
 
 
 def groups_of(specialist: Specialist, now: datetime, *, dismissed: bool = False) -> list[Group]:
@@ -120,9 +152,10 @@ def _alike(misses: list[Miss], replay: Replay, catalog: Catalog) -> list[Group]:
         return []
     from executions.insights.clustering import grouped, spelt_like
 
-    for text, slug in spelt_like(list(by_text), _labels(catalog)).items():
-        if slug not in by_text[text].countered:
-            by_text[text].near = slug
+    for text, (slug, likeness) in spelt_like(list(by_text), _labels(catalog)).items():
+        if slug not in (miss := by_text[text]).countered:
+            miss.near = slug
+            miss.likely = slug if likeness >= _LIKELY_SPELLING else miss.likely
     return [
         Group(_by_count(by_text[text] for text in texts))
         for texts in grouped(list(by_text), replay.vectors)

@@ -9,6 +9,8 @@ from skills.models import Skill
 from skills.roles import Actor
 from skills.services import limits
 from skills.services.errors import Invalid
+from skills.services.matcher.meaning.values import without_values
+from skills.services.text.language import main_script
 from skills.services.text.normalising import bare
 
 Side = Literal["examples", "counter_examples"]
@@ -33,6 +35,27 @@ def teach(actor: Actor, skill: Skill, side: Side, texts: Iterable[str]) -> Skill
         return save_draft(
             actor, skill, {**skill.draft, "trigger": trigger | changes}, allow_errors=True
         )
+
+
+def why_no_example(text: str) -> str | None:
+    """Why no message would be matched by having this one as an example."""
+    if len(text.strip()) > limits.EXAMPLE_CHARS:
+        return "too long for an example"
+    if main_script(without_values(text, ())) is None:
+        return "no words to match by"
+    return None
+
+
+def why_examples_are_idle(skill: Skill) -> str | None:
+    """What keeps the skill from taking its examples, even once it is published."""
+    settings = skill.specialist.settings
+    if not skill.enabled:
+        return "The skill is switched off, so it takes nothing until you also switch it on."
+    if settings.match_by_meaning == "off":
+        return "Matching by meaning is off in the settings, so examples have no effect."
+    if not (settings.uses_guidance or skill.draft.get("steps")):
+        return "Guidance is off in the settings, so this skill takes nothing."
+    return None
 
 
 def _sentences(trigger: Any, side: str) -> list[str]:

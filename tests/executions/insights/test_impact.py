@@ -43,6 +43,7 @@ def test_gains_and_losses_are_counted_largest_first(api):
         "gained": [move("money", 3, None, "mine"), move("parcel money", 1, "other", "mine")],
         "lost": [move("refund", 1, "mine", None)],
         "other": [],
+        "handed_over": [],
         "tests": {"passed": 0, "failed": 0, "results": []},
         "runs_in_progress": 0,
     }
