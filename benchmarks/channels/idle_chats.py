@@ -18,7 +18,7 @@ from benchmarks.speed.sites import Site
 
 CHATS, SECONDS = 1_000, 1.5  # of each measurement
 # The seconds between a page's polls, from `pollDelay` in the chat's pace.js.
-PACES = {"quiet for two minutes": 60, "just answered": 5, "waiting for a person": 3}
+PACES = {"quiet for two minutes": 60, "just answered": 5, "talking to a person": 3}
 
 
 @dataclass

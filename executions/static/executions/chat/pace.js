@@ -5,7 +5,7 @@ const between = (least, value, most) => Math.min(Math.max(least, value), most);
 /** `quietFor` is the time since anything was said. */
 export function pollDelay({ isReplyDue, hasPerson, isWatched, quietFor }) {
   if (isReplyDue) return isWatched ? between(150, quietFor / 4, 2_000) : between(3_000, quietFor / 4, 10_000);
-  if (hasPerson) return isWatched ? 3_000 : 10_000;
+  if (hasPerson) return isWatched ? between(3_000, quietFor / 10, 10_000) : between(10_000, quietFor / 5, 30_000);
   return isWatched ? between(5_000, quietFor / 2, 60_000) : between(60_000, quietFor, 300_000);
 }
 
