@@ -39,14 +39,15 @@ class Actor:
     organization_id: UUID
     name: str  # as the audit log and a version's author show it
     abilities: frozenset[Ability]
+    key_prefix: str = ""  # tells keys of one name apart
 
     @classmethod
     def command(cls, organization_id: UUID) -> "Actor":
         return cls(organization_id, "command line", frozenset(Ability))
 
     @classmethod
-    def key(cls, organization_id: UUID, name: str, role: str) -> "Actor":
-        return cls(organization_id, f"key {name}", KEY_ROLES[role])
+    def key(cls, organization_id: UUID, name: str, role: str, prefix: str = "") -> "Actor":
+        return cls(organization_id, f"key {name or prefix}", KEY_ROLES[role], prefix)
 
     def can(self, ability: Ability) -> bool:
         return ability in self.abilities

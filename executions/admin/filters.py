@@ -1,5 +1,6 @@
 """What an operator can ask of history, and the queries that answer it."""
 
+from collections import Counter
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from typing import Any, TypeVar
@@ -7,13 +8,13 @@ from uuid import UUID
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Case, OuterRef, Prefetch, Q, QuerySet, Subquery, When
+from django.db.models import Case, F, OuterRef, Prefetch, Q, QuerySet, Subquery, Value, When
 from django.db.models.lookups import IsNull
 from django.http import QueryDict
 from django.utils import timezone
 
 from executions.admin.pagination import Paginator
-from executions.admin.search import pattern_for
+from executions.admin.search import MOST_TERMS, in_reply, patterns_for
 from executions.insights.misses import UNMATCHED
 from executions.models import Execution, Thread, Turn
 from skills.admin.forms import ActionForm
@@ -56,6 +57,10 @@ class HistoryFilters(ActionForm):
         required=False,
         max_length=limits.THREAD_NAME_CHARS,
         widget=forms.SearchInput({"dir": "auto", "placeholder": "A conversation, or words in it"}),
+        help_text=(
+            "Finds all the words, in any order, in a conversation’s name, the customer’s text and "
+            f"the bot’s replies. Words in quotes, or more than {MOST_TERMS}, are one phrase."
+        ),
     )
     specialist = forms.ChoiceField(required=False)
     since = _day("From")
@@ -75,8 +80,7 @@ class HistoryFilters(ActionForm):
         offered = self.skills
         if chosen := self.specialists.get(asked.get("specialist", "")):
             offered = offered.filter(Q(specialist=chosen) | Q(slug=asked.get("skill", "")))
-        slugs = offered.order_by("slug").values_list("slug", flat=True).distinct()
-        self._offer("skill", "All skills", {slug: slug for slug in slugs})
+        self._offer("skill", "All skills", _names_by_slug(offered))
 
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
@@ -129,9 +133,9 @@ class RunFilters(HistoryFilters):
         runs = scope.filter(self._outcome())
         if self.cleaned_data["skill"]:
             runs = runs.filter(skill__in=self._skill_ids())
-        if pattern := pattern_for(self.cleaned_data["q"]):
-            said = Turn.across_organizations.filter(execution=OuterRef("pk"), text__regex=pattern)
-            passed = _OTHER_RUNS.filter(execution=OuterRef("pk"), turn__text__regex=pattern)
+        for pattern in patterns_for(self.cleaned_data["q"]):
+            said = Turn.across_organizations.filter(_says(pattern), execution=OuterRef("pk"))
+            passed = _OTHER_RUNS.filter(_says(pattern, "turn__"), execution=OuterRef("pk"))
             runs = runs.filter(_is_named(pattern) | _any(said) | _any(passed))
         versions = Prefetch("version", Version.across_organizations.only("number"))
         runs = runs.defer("state", "sealed", "collected_data").prefetch_related(versions)
@@ -163,9 +167,8 @@ class ConversationFilters(HistoryFilters):
 
     def _conditions(self) -> list[Q]:
         """Each may be met by another turn of the conversation."""
-        asked, conditions = self.cleaned_data, []
-        if pattern := pattern_for(asked["q"]):
-            conditions.append(Q(text__regex=pattern) | _is_named(pattern))
+        asked = self.cleaned_data
+        conditions = [_says(pattern) | _is_named(pattern) for pattern in patterns_for(asked["q"])]
         if asked["happened"]:
             conditions.append(_HAPPENINGS[asked["happened"]][1])
         if outcome := self._outcome():
@@ -179,6 +182,23 @@ class ConversationFilters(HistoryFilters):
             ran = _any(_OTHER_RUNS.filter(turn=OuterRef("pk"), execution__skill__in=ids))
             conditions.append(Q(Q(skill__in=ids), *rendered, ran, _connector=Q.OR))
         return conditions
+
+
+def _names_by_slug(skills: QuerySet[Skill]) -> dict[str, str]:
+    """In the order of the names. A name that several slugs have is told apart by the slug."""
+    current_last = skills.order_by(F("archived_at").asc(nulls_last=True)).only("slug", "draft")
+    names = {skill.slug: skill.name for skill in current_last.iterator()}
+    uses = Counter(names.values())
+    by_name = sorted(names.items(), key=lambda each: (each[1].casefold(), each[0]))
+    return {slug: name if uses[name] == 1 else f"{name} ({slug})" for slug, name in by_name}
+
+
+def _says(pattern: str, turn: str = "") -> Q:
+    """`turn` leads from the rows that are filtered to their turn."""
+    in_text = Q((f"{turn}text__regex", pattern))
+    if '"' in pattern:  # it would match the end of the reply's JSON string
+        return in_text
+    return in_text | Q((f"{turn}response__regex", Value(in_reply(pattern))))
 
 
 def _with_names(rows: QuerySet[ModelType]) -> QuerySet[ModelType]:

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from executions.admin.filters import HistoryFilters
 from executions.admin.pagination import Cursor, Paginator
+from skills.actions.audit import record
 from skills.admin.base import Page
 from skills.import_export import spreadsheet
 from skills.services.errors import Invalid
@@ -38,6 +39,7 @@ class HistoryList(Page, ABC):
         if not self.form.is_valid():
             field = next(field for field in self.form if field.errors)
             raise Invalid.at("", f"{field.label}: {field.errors[0]}")
+        record(self.actor, "organization.export_history", self.organization, what=self.name)
         zone = timezone.get_current_timezone()
         header = [column.format(zone=zone) for column in self.columns]
         name = f"{self.name}-{timezone.localdate()}"

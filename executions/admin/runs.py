@@ -83,7 +83,9 @@ class RunPage(OneRun):
             "graph": graph_of(run.version.definition),
             "path": path_in(events_by_run(*turn)[str(run.id)] for turn in turns),
             "is_finished": run.end_reason == "finished",
-            "transcript": Transcript.around(run.turns, self.request.GET),
+            "transcript": Transcript.around(
+                run.turns, self.request.GET, run.thread.executions.filter(pk=run.pk)
+            ),
         }
 
 

@@ -14,6 +14,8 @@ from skills.services.text.chinese import simplified_forms
 from skills.services.text.normalising import normalise
 from skills.services.text.spellings import marks_on
 
+MOST_TERMS = 8
+_TERM = re.compile(r'["“”„«]([^"“”„«»]+)["“”»]|([^\s"“”„«»]+)')
 _ALPHABETS = (
     range(0x21, 0x700), range(0x1E00, 0x2020), range(0xFB00, 0xFB05), range(0xFF01, 0xFF5F),
 )  # fmt: skip
@@ -25,6 +27,19 @@ _ORNAMENTS = (
 _JOINERS = "-‐‑'’‘ʼ´"
 # A piece of a normalised word. Some pairs are one character elsewhere: ß, œ, æ, ﬁ.
 _PIECE = regex.compile(r"(?P<joiner>(?<=\p{L})[-'](?=\p{L}))|(?P<pair>ss|oe|ae|f[fil])|.")
+
+
+def patterns_for(query: str) -> list[str]:
+    """One for each word, or phrase in quotes. More than a few are taken as a pasted message."""
+    terms = [phrase or word for phrase, word in _TERM.findall(query)]
+    if len(terms) > MOST_TERMS or not terms:
+        terms = [query]
+    return list(dict.fromkeys(filter(None, map(pattern_for, terms))))
+
+
+def in_reply(pattern: str) -> str:
+    """For a turn's stored response: the pattern inside its reply, and not its prompt or keys."""
+    return rf'"reply": ?"(?:[^"\\]|\\.)*{pattern}'
 
 
 def pattern_for(text: str) -> str:

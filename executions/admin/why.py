@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
+from executions.admin.stored_turns import customers_words
 from executions.insights.explaining import Reason, explain
 from executions.models import Turn
 from skills.actions.teaching import teach, why_examples_are_idle, why_no_example
@@ -46,6 +47,7 @@ class WhyDialog(Page):
         skill = named_skill(self.turn.specialist.skills.all(), name) if name else self.turn.skill
         slug = skill.slug if skill else ""
         shown: dict[str, Any] = {"turn": self.turn, "skills": self.skills, "slug": slug}
+        shown["words"] = customers_words([self.turn])[self.turn.pk]
         if skill:
             explanation = explain(self.turn, slug)
             was_used = explanation.reason == "chosen"

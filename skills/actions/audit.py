@@ -20,6 +20,7 @@ def record(
     AuditEntry(
         organization_id=actor.organization_id,
         actor=actor.name,
+        key_prefix=actor.key_prefix,
         action=action,
         subject=str(subject),
         subject_id=subject.pk,
@@ -44,3 +45,14 @@ def record_repeated(
         last.save(update_fields=["details"])
     else:
         record(actor, action, subject, specialist, **details, times=1)
+
+
+def record_export(actor: Actor, specialist: Specialist, format_: str) -> None:
+    record(actor, "specialist.export", specialist, specialist, format=format_)
+
+
+def follow_slug(specialist: Specialist, old_slug: str) -> None:
+    """A specialist keeps its entries when its slug changes."""
+    if old_slug != specialist.slug:
+        entries = AuditEntry.objects.of(specialist.organization_id)
+        entries.filter(specialist=old_slug).update(specialist=specialist.slug)

@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from skills.actions.audit import record
+from skills.actions.audit import follow_slug, record
 from skills.actions.locks import lock, locked_organization, raise_generation
 from skills.actions.publishing.live import require_locale_unneeded, require_uncalled
 from skills.models import ModelConnection, Specialist, Tool
@@ -40,6 +40,7 @@ def update_specialist(
     with locked_organization(actor, Ability.AUTHOR):
         specialist = lock(actor, specialist)
         before, bound = _as_written(specialist), set(specialist.tool_names)
+        old_slug = specialist.slug
         _fill(specialist, {**before, **changes})
         require_uncalled(specialist, bound.difference(specialist.tool_names))
         after = _as_written(specialist)
@@ -50,7 +51,11 @@ def update_specialist(
             _keep_drafts_in(language, specialist)
         if changed := [key for key in after if after[key] != before.get(key)]:
             specialist.save()
+            follow_slug(specialist, old_slug)
             details = {"changed": changed, "generation": raise_generation(specialist)}
+            if "tools" in changed:
+                now = set(specialist.tool_names)
+                details |= {"allowed": sorted(now - bound), "withdrawn": sorted(bound - now)}
             record(actor, "specialist.update", specialist, specialist, **details)
         return specialist
 

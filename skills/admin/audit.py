@@ -7,7 +7,7 @@ from uuid import UUID
 
 from skills.admin.base import Page, page
 from skills.editor.diff.naming import setting_name
-from skills.models import AuditEntry, Skill, Specialist
+from skills.models import ApiKey, AuditEntry, Skill, Specialist
 from skills.models.tenancy import find
 from skills.services.errors import NotFound
 
@@ -15,11 +15,13 @@ _TOOL_FIELDS = {"url": "address", "timeout_seconds": "seconds to wait"}
 # What follows the actor's name. `@` is the subject, and braces name the entry's details.
 SENTENCES = {
     "organization.create": "created the organization @",
+    "organization.export_history": "exported {what} of @ as CSV",
     "specialist.create": "created the specialist @",
     "specialist.update": "changed the settings of @: {changed}",
     "specialist.dismiss_misses": "dismissed {count} of the missed messages of @",
     "specialist.restore_misses": "brought back {count} of the missed messages of @",
     "specialist.force_import": "imported into @ in spite of the work in {names}",
+    "specialist.export": "exported @ as {format}",
     "skill.create": "created the skill @",
     "skill.save_draft": "saved the draft of @",
     "skill.import": "imported a new draft of @",
@@ -50,9 +52,11 @@ SENTENCES = {
     ),
     "tool.create": "created the tool @",
     "tool.update": "changed the tool @: {changed}",
+    "tool.test": "made a test call of the tool @",
     "tool.delete": "deleted the tool @",
     "model.create": "connected the model @",
     "model.update": "changed the model @: {changed}",
+    "model.test": "made a test call of the model @",
     "model.delete": "deleted the model @",
     "channel.create": "added the channel @",
     "channel.update": "changed the channel @: {changed}",
@@ -60,6 +64,8 @@ SENTENCES = {
     "member.add": "added @ with the {role} role",
     "member.change_role": "changed the role of @ from {before} to {role}",
     "member.remove": "removed @ from the members",
+    "member.change_password": "changed the password of @",
+    "member.lock_out": "locked @ out after too many wrong passwords",
     "key.create": "created the API key @ with the {role} role",
     "key.revoke": "revoked the API key @",
 }
@@ -73,6 +79,7 @@ class Line:
     closing: str
     url: str
     specialist: str
+    subject_prefix: str  # if the subject is a key
 
 
 @page("audit/", "audit")
@@ -92,12 +99,17 @@ class AuditPage(Page):
         specialists = list(self.rows(Specialist).order_by("name"))
         names = {each.slug: each.name for each in specialists}
         current = self.rows(Skill).filter(archived_at=None).select_related("specialist")
-        skills = current.in_bulk({entry.subject_id for entry in listed})
+        subjects = {entry.subject_id for entry in listed}
+        skills = current.in_bulk(subjects)
+        keys = dict(self.rows(ApiKey).filter(pk__in=subjects).values_list("pk", "prefix"))
         return {
             "skill": skill,
             "specialists": specialists,
             "listed": listed,
-            "lines": [self._line(each, skills.get(each.subject_id), names) for each in listed],
+            "lines": [
+                self._line(each, skills.get(each.subject_id), names, keys.get(each.subject_id, ""))
+                for each in listed
+            ],
         }
 
     def _chosen_skill(self) -> Skill | None:
@@ -108,7 +120,9 @@ class AuditPage(Page):
         except ValueError:
             raise NotFound("There is no such skill.") from None
 
-    def _line(self, entry: AuditEntry, skill: Skill | None, names: dict[str, str]) -> Line:
+    def _line(
+        self, entry: AuditEntry, skill: Skill | None, names: dict[str, str], prefix: str
+    ) -> Line:
         details = defaultdict(str, entry.details)
         changed = (_TOOL_FIELDS.get(key) or setting_name(key) for key in details["changed"])
         details["changed"] = ", ".join(changed).lower()
@@ -119,4 +133,4 @@ class AuditPage(Page):
             subject = skill.name
             url = self.url("versions", specialist=skill.specialist.slug, skill=skill.slug)
         specialist = names.get(entry.specialist, entry.specialist)
-        return Line(entry, opening, subject, closing, url, specialist)
+        return Line(entry, opening, subject, closing, url, specialist, prefix)

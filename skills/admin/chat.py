@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django_htmx.http import reswap, retarget, trigger_client_event
 
+from skills.actions.audit import record
 from skills.actions.tool_answers import learn_answer
 from skills.admin import chat_forms
 from skills.admin.base import SkillPage, page
@@ -18,8 +19,10 @@ from skills.editor.chat import ChatProgress, TestChat, TurnInput, latest_run_of,
 from skills.editor.graph import graph_of
 from skills.editor.narration import Facts, narrate
 from skills.editor.result_names import names_read
+from skills.editor.skill_names import names_at
 from skills.editor.wording import worded
 from skills.language_models import prepare
+from skills.models import Tool
 from skills.models.plain_sql import release_connection
 from skills.roles import Ability
 from skills.services import events
@@ -90,6 +93,8 @@ class ChatPage(SkillPage):
             return self._show(progress, was_replayed=True)
         if do == "call":
             performer = performer_of(pause.call, progress.outcome, catalog, self.organization.id)
+            if tool := self.rows(Tool).filter(name=pause.call.name).first():
+                record(self.actor, "tool.test", tool, self.specialist)
             result = performer.perform()
         else:
             result = chat_forms.result_of(self.request.POST, has_failed=do == "fail")
@@ -108,6 +113,7 @@ class ChatPage(SkillPage):
             each.id: {step.id: step.name for step in each.skill.definition.steps}
             for each in outcome.runs
         }
+        skill_name = names_at(self.specialist.skills.all(), outcome.turn_context.now)
         own = latest_run_of(str(self.skill.id), outcome)
         trail = {
             "path": progress.path,
@@ -122,7 +128,7 @@ class ChatPage(SkillPage):
             trail=to_json(trail),
             said=outcome.all(events.Said),
             sources=outcome.guidance.sources if outcome.guidance and not outcome.wait else [],
-            lines=narrate(outcome.events, names, run.id if run else ""),
+            lines=narrate(outcome.events, names, run.id if run else "", skill_name),
             buttons=_buttons(outcome),
             call=_waiting_call(outcome),
             collected=_collected(run),

@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
+from skills.actions.audit import record_export
 from skills.actions.exporting import export_skills
 from skills.actions.importing.applying import import_skills
 from skills.actions.importing.losses import WouldOverwrite
@@ -125,7 +126,10 @@ class Export(SpecialistPage):
     def get(self, request: HttpRequest) -> HttpResponse:
         drafts = request.GET.get("drafts") == "true"
         skill_set = export_skills(self.actor, self.specialist, drafts=drafts)
-        return download(skill_set, request.GET.get("format", "json"), self.specialist.slug)
+        format_ = request.GET.get("format", "json")
+        response = download(skill_set, format_, self.specialist.slug)
+        record_export(self.actor, self.specialist, format_)
+        return response
 
 
 def _pairs(problems: list[Problem]) -> list[tuple[str, str]]:

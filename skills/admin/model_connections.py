@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
+from skills.actions.audit import record
 from skills.actions.model_connections import create_connection, delete_connection, update_connection
 from skills.admin.base import Page, page
 from skills.admin.model_connections_form import PRESETS, ConnectionForm
@@ -95,6 +96,7 @@ class ModelPage(OneModelBase):
 class TestModel(OneModelBase):
     def post(self, request: HttpRequest) -> HttpResponse:
         connection = self.connection
+        record(self.actor, "model.test", connection)
         tried, to_list = try_connection(connection), ""
         if tried.attempt.error == errors.NOT_ALLOWED:
             to_list = allow_entry(address_of(connection.provider, connection.base_url))

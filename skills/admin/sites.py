@@ -1,6 +1,7 @@
 """The admin is for members. Being Django's staff or superuser counts for nothing."""
 
 from collections.abc import Callable
+from http import HTTPStatus
 from importlib import import_module
 from pkgutil import walk_packages
 from typing import Any
@@ -13,6 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver
 
+from skills.actions.audit import record
 from skills.admin.once import once
 from skills.models import Membership
 
@@ -58,6 +60,13 @@ class MemberSite(AdminSite):
     def get_urls(self) -> list[URLPattern | URLResolver]:
         own = [url for url in super().get_urls() if getattr(url, "name", "") in _KEPT_OF_DJANGOS]
         return [*own, *self.pages]
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        response = super().password_change(request, extra_context)
+        if response.status_code == HTTPStatus.FOUND:
+            for membership in memberships(request).values():
+                record(membership.actor, "member.change_password", membership)
+        return response
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:  # type: ignore[override]
         return redirect("admin:home", org=next(iter(memberships(request))))

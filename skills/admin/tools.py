@@ -5,6 +5,7 @@ from uuid import uuid4
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 
+from skills.actions.audit import record
 from skills.actions.locks import locked_organization
 from skills.actions.specialists import update_specialist
 from skills.actions.tool_answers import learn_answer
@@ -116,7 +117,7 @@ class ToolPage(ToolFormPage):
 class CallTool(ToolsBase):
     def post(self, request: HttpRequest) -> HttpResponse:
         tool, form = self.named_tool(), TestCallForm(request.POST)
-        result = form.attempt(lambda data: _call(tool, data["arguments"]))
+        result = form.attempt(lambda data: self._call(tool, data["arguments"]))
         if result:
             learn_answer(self.actor, tool.name, result)
         rows = (
@@ -130,9 +131,10 @@ class CallTool(ToolsBase):
             more=sum(1 for _ in rows),
         )
 
-
-def _call(tool: Tool, rows: list[tool_rows.FormRow]) -> ToolResult:
-    return call_tool(tool, ToolCall(str(uuid4()), tool.name, tool_rows.arguments_from(rows)))
+    def _call(self, tool: Tool, rows: list[tool_rows.FormRow]) -> ToolResult:
+        call = ToolCall(str(uuid4()), tool.name, tool_rows.arguments_from(rows))
+        record(self.actor, "tool.test", tool)
+        return call_tool(tool, call)
 
 
 @page("tools/<slug:tool>/delete/", "delete_tool")

@@ -1,5 +1,6 @@
 """A skill's versions: their history, their differences, and going back to one."""
 
+from collections import defaultdict
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -9,13 +10,14 @@ from skills.actions.skills import save_draft
 from skills.admin.base import SkillPage, page
 from skills.catalog.status import status_of
 from skills.editor.diff import compare
-from skills.models import Version
+from skills.models import AuditEntry, Version
 from skills.models.tenancy import find
 from skills.services.definition import Definition
 from skills.services.errors import Invalid, NotFound, StaleRevision
 from skills.services.validation.parsing import parse
 
 _PAGE_SIZE = 25
+_REPUBLISHES_SHOWN = 10  # of each version
 
 
 class VersionsBase(SkillPage):
@@ -36,10 +38,27 @@ class VersionsPage(VersionsBase):
 
     def context(self) -> dict[str, Any]:
         versions = self.skill.versions.defer("definition").order_by("-number")
+        listed = self.paginate(versions, _PAGE_SIZE)
+        again = self._republishes(list(listed))
         return {
             "state": status_of(self.skill),
-            "listed": self.paginate(versions, _PAGE_SIZE),
+            "listed": listed,
+            "versions": [(version, again.get(version.number)) for version in listed],
         }
+
+    def _republishes(self, newest_first: list[Version]) -> dict[int, list[AuditEntry]]:
+        """A version keeps its first note. Those of the later times are in the audit log."""
+        if not newest_first:
+            return {}
+        entries = self.rows(AuditEntry).filter(
+            subject_id=self.skill.pk,
+            action__in=("skill.publish", "skill.roll_back"),
+            created_at__gte=newest_first[-1].created_at,
+        )
+        by_version = defaultdict(list)
+        for entry in entries.order_by("created_at"):
+            by_version[entry.details.get("version")].append(entry)
+        return {number: times[1:][-_REPUBLISHES_SHOWN:] for number, times in by_version.items()}
 
 
 @page("versions/compare/", "compare_versions")

@@ -30,6 +30,6 @@ def bearer_of(key: str, specialist_slug: str | None) -> Bearer | None:
     if not rows:
         return None
     row = rows[0]
-    actor = Actor.key(as_uuid(row["organization_id"]), row["name"] or row["prefix"], row["role"])
+    actor = Actor.key(as_uuid(row["organization_id"]), row["name"], row["role"], row["prefix"])
     specialist_id = row["specialist_id"] and as_uuid(row["specialist_id"])
     return Bearer(as_uuid(row["id"]), row["organization_slug"], actor, specialist_id)

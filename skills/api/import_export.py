@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from skills.actions.audit import record_export
 from skills.actions.exporting import export_skills
 from skills.actions.importing.applying import import_skills
 from skills.actions.importing.plan import OUTCOMES
@@ -116,7 +117,9 @@ class ExportView(SpecialistView):
         """The published skills and the articles, as a file that `import` reads."""
         format_ = request.query_params.get("format", "json")
         skill_set = export_skills(self.actor, self.specialist, drafts=_flag(request, "drafts"))
-        return download(skill_set, format_, self.specialist.slug)
+        response = download(skill_set, format_, self.specialist.slug)
+        record_export(self.actor, self.specialist, format_)
+        return response
 
 
 def _flag(request: Request, name: str) -> bool:

@@ -5,13 +5,14 @@ from skills.models.tenancy import TenantModel
 
 
 class AuditEntry(TenantModel):
-    """One write. It names its subject instead of pointing at it, so that it outlives it."""
+    """One act. It names its subject instead of pointing at it, so that it outlives it."""
 
     actor = models.CharField(max_length=255)
+    key_prefix = models.CharField(max_length=16, blank=True, db_default="")  # if a key acted
     action = models.CharField(max_length=64)  # such as "skill.publish"
     subject = models.CharField(max_length=255)
     subject_id = models.UUIDField(db_index=True)
-    specialist = models.CharField(max_length=64, blank=True)  # its slug, if one is concerned
+    specialist = models.CharField(max_length=64, blank=True)  # its current slug, if it has one
     details = JSONTextField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -16,9 +16,11 @@ from skills.language_models.troubles import troubles_of
 from skills.models import Specialist
 from skills.services.checks.classification import classification_warnings
 from skills.services.checks.languages import language_warnings
+from skills.services.text.direction import direction_of
 from skills.tools.hand_overs import failing_hand_overs
 
 register = template.Library()
+register.filter("direction", direction_of)
 
 
 @register.simple_tag(takes_context=True)

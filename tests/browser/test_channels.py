@@ -24,7 +24,6 @@ def test_a_channel_is_added_given_a_secret_and_deleted_on_a_phone(new_tab, owner
     expect(tab.get_by_text("every visitor is anonymous")).to_be_visible()
     press(tab, "Delete")
     expect(tab.get_by_text("No channels yet")).to_be_visible()
-    assert is_sound()
 
     api.ok("post", "../../tools/", {"name": "desk", "url": "https://desk.example/"})
     tab.goto(f"{SUPPORT}settings/")

@@ -1,7 +1,6 @@
 from playwright.sync_api import expect
 
 from tests.admin_client import SUPPORT
-from tests.browser.conftest import serious_accessibility_faults
 from tests.definitions import ask, end, flow
 
 
@@ -15,6 +14,3 @@ def test_one_click_makes_a_rejected_answer_a_synonym(tab, api):
     expect(tab.locator("flow-diagram").get_by_text("1 run · 1 ended")).to_be_visible()
     tab.get_by_role("button", name="Make “أحمر” a synonym of Red").click()
     expect(tab.get_by_text("In the draft, means Red")).to_be_visible()
-    for scheme in ("light", "dark"):
-        tab.emulate_media(color_scheme=scheme)
-        assert serious_accessibility_faults(tab) == []

@@ -52,3 +52,8 @@ def test_a_country_and_zone_that_are_not_set_stay_so(tab, api):
     expect(tab.get_by_text("The settings are saved.")).to_be_visible()
     now = api.ok("get", "")
     assert (now["region"], now["time_zone"]) == ("AE", None)
+
+    box(tab, "Follow-up messages").fill("many")
+    press(tab, "Save settings")
+    expect(tab.locator("#form .error")).to_be_visible()
+    expect(tab.get_by_text("The settings are saved.")).to_have_count(0)

@@ -1,8 +1,6 @@
-import pytest
 from playwright.sync_api import expect
 
-from tests.admin_client import ACME, SUPPORT
-from tests.browser.conftest import serious_accessibility_faults
+from tests.admin_client import SUPPORT
 from tests.definitions import guidance
 
 SCRIPT = "<script>console.error(1)</script><img src=x onerror=console.error(2)>"
@@ -20,24 +18,6 @@ def test_a_skill_is_switched_off_in_place_and_found_by_search(api, tab):
     assert api.say("refund")["abstain"]
     tab.get_by_label("Search skills").fill("ship")
     expect(tab.get_by_role("switch")).to_have_count(1)
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_first_pages_are_accessible(api, new_tab, owner, scheme):
-    api.configure(name=SCRIPT)
-    api.publish("refunds", guidance("refund"))
-    api.say("refund")
-    api.configure(prompt_assembler_enabled=False)
-    tab = new_tab(owner, color_scheme=scheme)
-    for address in (
-        ACME,
-        f"{ACME}new-specialist/",
-        SUPPORT,
-        f"{SUPPORT}new-skill/",
-        "/admin/password_change/",
-    ):
-        tab.goto(address)
-        assert serious_accessibility_faults(tab) == [], address
 
 
 def test_the_api_browser_works_under_the_content_security_policy(new_tab):

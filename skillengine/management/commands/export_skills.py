@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from skillengine.management.specialist_command import SpecialistCommand
+from skills.actions.audit import record_export
 from skills.actions.exporting import export_skills
 from skills.import_export.archive import zipped
 from skills.import_export.formats import EXPORTS, write
@@ -28,9 +29,8 @@ class Command(SpecialistCommand):
     def handle(self, *, path: Path, drafts: bool, **options: Any) -> None:
         format_ = options["format"] or _format_of(path)
         specialist = self.find_specialist(options["org"], options["specialist"])
-        skill_set = export_skills(
-            Actor.command(specialist.organization_id), specialist, drafts=drafts
-        )
+        actor = Actor.command(specialist.organization_id)
+        skill_set = export_skills(actor, specialist, drafts=drafts)
         files = write(skill_set, format_)
         try:
             if path.suffix.lower() == ".zip":
@@ -41,6 +41,7 @@ class Command(SpecialistCommand):
                 _put(path, files[0].data)
         except OSError as error:
             raise CommandError(f"Cannot write {error.filename}: {error.strerror}.") from None
+        record_export(actor, specialist, format_)
         self.warn(skill_set.warnings)
         if not drafts and (
             count := specialist.skills.filter(archived_at=None, published=None).count()

@@ -1,6 +1,8 @@
 """A turn's events in plain words, for the transcript and the test chat."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+
+from django.utils.safestring import SafeString
 
 from skills.editor.narration import brain, conversation, routing, runs, steps
 from skills.editor.narration.facts import Facts, in_words
@@ -17,11 +19,17 @@ def narrate(
     happened: list[Event],
     step_names: Mapping[str, Mapping[str, str]] | None = None,
     last_run_id: str = "",
+    skill_name: Callable[[str], str] = str,
 ) -> list[Line]:
     """What the customer was told is left to the bubbles.
 
     `step_names` are by run, then by step id. A step with no name goes by its id.
+    `skill_name` gives the name of the skill with a slug.
     """
+
+    def named(*slugs: str) -> SafeString:
+        return quoted(*map(skill_name, slugs))
+
     lines: list[Line] = []
     move = next((event.move for event in happened if isinstance(event, events.MoveMade)), None)
     unsaid = _unsaid(happened)
@@ -32,9 +40,9 @@ def narrate(
         if not (event in unsaid or _goes_without_saying(event, following)):
             step_id = getattr(event, "step_id", "")
             step = quoted((step_names or {}).get(run_id, {}).get(step_id) or step_id)
-            lines += routing.lines(event, move) + runs.lines(event)
+            lines += routing.lines(event, move, named) + runs.lines(event, named)
             lines += steps.lines(event, step) + conversation.lines(event, step)
-            lines += brain.lack_of_answers(event, happened) + brain.lines(event)
+            lines += brain.lack_of_answers(event, happened) + brain.lines(event, named)
     return lines
 
 
@@ -52,6 +60,6 @@ def _goes_without_saying(event: Event, following: Event | None) -> bool:
     if isinstance(event, events.StepEntered):
         return getattr(following, "step_id", None) == event.step_id
     is_unmatched = isinstance(event, events.Matched) and not (
-        event.matches or routing.misses(event)
+        event.matches or routing.misses(event, quoted)
     )
     return is_unmatched and isinstance(following, events.Abstained | events.AnswerRejected)

@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 
 from skills.editor.labels import MOVES
 from skills.editor.narration.facts import Facts
-from skills.editor.narration.line import Line, Quote, percent, quoted, quoted_value, told
+from skills.editor.narration.line import Line, Named, Quote, percent, quoted, quoted_value, told
 from skills.services import events
 from skills.services.brain.calls import Attempt
 from skills.services.events import Event
@@ -27,7 +27,7 @@ _AUTHORS = {
 }
 
 
-def lines(event: Event) -> list[Line]:
+def lines(event: Event, named: Named) -> list[Line]:
     match event:
         case events.Classified():
             found = format_html_join(
@@ -39,7 +39,7 @@ def lines(event: Event) -> list[Line]:
         case events.ModelCalled():
             return _model_call(event)
         case events.ModelDecided():
-            return _decision(event.decision)
+            return _decision(event.decision, named)
         case events.ModelToolCalled():
             return [_tool_call(event)]
         case events.ModelToolRefused():
@@ -116,7 +116,7 @@ def _attempt(attempt: Attempt, purpose: str) -> SafeString:
     return format_html("{}.", asked)
 
 
-def _decision(decision: dict[str, Any]) -> list[Line]:
+def _decision(decision: dict[str, Any], named: Named) -> list[Line]:
     if "hand_over" in decision:
         return [told("model", "The model asked for a person.")]
     found: list[str] = [
@@ -124,7 +124,7 @@ def _decision(decision: dict[str, Any]) -> list[Line]:
         for each in decision.get("answers", ())
     ]
     if skill := decision.get("skill"):
-        found.append(format_html("the skill {} fits", quoted(skill)))
+        found.append(format_html("the skill {} fits", named(skill)))
     if move := MOVES.get(decision.get("move", "")):
         found.append(f"the customer {move}")
     if not found:

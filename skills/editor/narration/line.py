@@ -1,7 +1,7 @@
 """One sentence of a narration."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -27,6 +27,12 @@ class Line:
     tone: str = ""  # "good", "warn" or "bad"
     folded: tuple[Facts, ...] = ()
     quotes: tuple[Quote, ...] = ()  # folded too
+
+
+class Named(Protocol):
+    """Quotes skills by their names, given their slugs."""
+
+    def __call__(self, *slugs: str) -> SafeString: ...
 
 
 def told(icon: str, words: str, *values: object, tone: str = "") -> Line:

@@ -2,7 +2,7 @@
 
 from django.utils.html import format_html
 
-from skills.editor.narration.line import Line, quoted, told
+from skills.editor.narration.line import Line, Named, quoted, told
 from skills.services import events
 from skills.services.events import Event
 
@@ -27,22 +27,22 @@ _PAUSES = {
 }
 
 
-def lines(event: Event) -> list[Line]:
+def lines(event: Event, named: Named) -> list[Line]:
     match event:
         case events.RunStarted():
-            caller = format_html(", for {}", quoted(event.called_by)) if event.called_by else ""
+            caller = format_html(", for {}", named(event.called_by)) if event.called_by else ""
             words = "Started the flow {}, version {}{}."
-            return [told("flow", words, quoted(event.skill), event.version, caller)]
+            return [told("flow", words, named(event.skill), event.version, caller)]
         case events.RunPaused():
             words = "Paused the flow {}, {}."
-            return [told("pause", words, quoted(event.skill), _PAUSES[event.because])]
+            return [told("pause", words, named(event.skill), _PAUSES[event.because])]
         case events.RunResumed():
-            return [told("flow", "Went on with the flow {}.", quoted(event.skill))]
+            return [told("flow", "Went on with the flow {}.", named(event.skill))]
         case events.RunEnded():
             reason = END_REASONS[event.reason]
             words = "The flow {} is over: {}."
             reason = reason[0].lower() + reason[1:]
-            return [told("end", words, quoted(event.skill), reason, tone=_end_tone(event))]
+            return [told("end", words, named(event.skill), reason, tone=_end_tone(event))]
         case events.HandedOver(transfer=transfer):
             words = "Handed over to {}, with {} priority: <bdi>{}</bdi>"
             who = format_html("the team {}", quoted(transfer.team)) if transfer.team else "a person"

@@ -20,6 +20,7 @@ _NAMING_FIELDS = ("label", "name", "title")
 _DATE = re.compile(r"\d{4}-\d{2}-\d{2}")
 _TIME = re.compile(r"\d{2}:\d{2}(:\d{2}(\.\d+)?)?")
 _TIMESTAMP = re.compile(r"\d{4}-\d{2}-\d{2}[T ]\d{2}:\d{2}.*")
+_SIGN_AFTER_LETTERS = re.compile(r"[A-Za-z][^\w\s\u200e\u200f]+(?![\w\u200e])")
 # Binary arithmetic leaves its noise past the ninth decimal, or past the fifteenth digit.
 _DECIMALS, _DIGITS = 9, 15
 _ROUNDING = Context(prec=100, rounding=ROUND_HALF_UP)  # as a till does
@@ -147,7 +148,11 @@ def _money(value: Any, currency: str, style: Style) -> str | None:
     if (amount := _amount(value)) is None:
         return None
     with localcontext(_ROUNDING):
-        return numbers.format_currency(amount, currency.upper(), locale=style.locale)
+        written = numbers.format_currency(amount, currency.upper(), locale=style.locale)
+    if style.locale.text_direction == "ltr":
+        return written
+    # Among right-to-left words, the sign that ends "US$" would be drawn before its letters.
+    return _SIGN_AFTER_LETTERS.sub("\\g<0>\N{LEFT-TO-RIGHT MARK}", written)
 
 
 _WRITERS: dict[str, Callable[[Any, str, Style], str | None]] = {

@@ -52,6 +52,13 @@ def test_filters_and_search(teammate):
         ({"q": "OPE"}, ["open"], ["open"]),
         ({"q": "اين  الطلب"}, ["done"], ["done"]),
         ({"q": "退款"}, ["guided"], []),
+        ({"q": "human order"}, ["human"], ["human"]),
+        ({"q": '"human order"'}, [], []),
+        ({"q": "“a human” my"}, ["human"], ["human"]),
+        ({"q": "number? ok"}, ["done"], ["done"]),
+        ({"q": "helpful"}, [], []),
+        ({"q": "abstain"}, [], []),
+        ({"q": '"'}, [], []),
         ({"q": "CAFE"}, ["lost"], []),
         ({"q": "%"}, ["open"], ["open"]),
         ({"q": "_"}, ["lost"], []),
@@ -131,7 +138,8 @@ def test_queries_do_not_grow_with_rows(operator, api, url):
     with CaptureQueriesContext(connection) as many:
         assert "thread7" in operator.get(url).text
     assert len(many) == count
-    assert not any("COUNT(" in query["sql"] for query in many)
+    counts = [query["sql"] for query in many if "COUNT(" in query["sql"]]
+    assert all('FROM "executions_conversation"' in sql for sql in counts)  # the inbox's badge
 
 
 @pytest.mark.parametrize("url", [CONVERSATIONS, RUNS])

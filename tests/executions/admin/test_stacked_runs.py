@@ -60,5 +60,7 @@ def test_a_clarifying_question_is_not_counted_as_a_flows_answer(operator, api):
     api.say("do not cancel my order")
     [card] = operator.get(ACME).context["cards"]
     assert {result: count for result, _, count in card["legend"] if count} == {"asked": 1}
-    [(_, result, _)] = operator.get(f"{ACME}conversations/", {"happened": "asked"}).context["turns"]
+    [(_, _, result, _)] = operator.get(f"{ACME}conversations/", {"happened": "asked"}).context[
+        "turns"
+    ]
     assert result == "Asked which skill"

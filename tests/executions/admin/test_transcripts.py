@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
 from executions.admin import transcript
+from executions.inbox import actions as inbox
 from executions.models import Execution, Turn
 from skills.models import AuditEntry, Version
 from tests.admin_client import logged_in
@@ -13,6 +16,7 @@ from tests.executions.admin.history import (  # noqa: F401
     run_url,
     transcript_url,
 )
+from tests.executions.channels.customers import Customer, add_channel
 
 pytestmark = pytest.mark.usefixtures("history")
 
@@ -33,7 +37,60 @@ def test_a_pressed_button_shows_its_label(operator, api):
     api.publish("size", flow("size", ask("size", validation=size)))
     api.say("size")
     api.say("", choice="s")
-    assert 'customer" dir="auto">Small<' in operator.get(transcript_url("t")).text
+    assert 'customer" dir="ltr">Small<' in operator.get(transcript_url("t")).text
+    assert "<bdi>Small</bdi>" in operator.get(CONVERSATIONS).text
+    assert b",Small," in b"".join(operator.get(CONVERSATIONS, {"export": "csv"}).streaming_content)
+
+
+def test_reasons_are_folded_and_name_skills_as_lists_do(operator, api):
+    api.publish("gift-wrap", flow("wrap", ask("paper"), name="Wrapping a gift"))
+    api.say("wrap")
+    folded = operator.get(transcript_url("t")).text.partition('<details class="why">')[2]
+    assert "Started the flow “<bdi>Wrapping a gift</bdi>”" in folded
+    assert "gift-wrap" not in folded
+    filters = operator.get(CONVERSATIONS).text
+    assert '"gift-wrap">Wrapping a gift<' in filters
+    assert '"refunds">Guidance (refunds)<' in filters
+
+
+def test_an_abandon_leaves_a_mark_where_it_happened(operator, api):
+    operator.post(f"{run_url('open')}abandon/")
+    api.say("my order", "open")
+    api.ok("post", "abandon/", {"thread": "open"})
+    page = operator.get(transcript_url("open"))
+    kinds = [kind for _, kind, _ in page.context["transcript"].entries]
+    assert kinds == ["turn", "ended_run", "turn", "ended_run"]
+    assert page.text.count("<bdi>owner</bdi> abandoned the") == 1
+    assert "was abandoned, or" in page.text
+    assert "<bdi>owner</bdi> abandoned the" in operator.get(run_url("open")).text
+
+
+def test_a_channels_thread_shows_agents_and_ratings(operator, owner, teammate, specialist):
+    customer = Customer(add_channel(specialist))
+    for text in ("my order", "12", "talk to a human"):
+        customer.says(text)
+    customer.conversation.messages.filter(text="Ok").update(helpful=False)
+    inbox.reply(owner.actor, customer.conversation, "How can I help?")
+    customer.says("It is late")
+    inbox.reply(owner.actor, customer.conversation, "Seems cross", private=True)
+    inbox.release(owner.actor, customer.conversation)
+    customer.says("shipping")
+    url = transcript_url(customer.conversation.thread)
+    page = operator.get(url).text
+    told = ["Rated not helpful", "a human", "How can I help?", "It is late", "Seems cross"]
+    places = [page.index(words) for words in [*told, ">shipping<"]]
+    assert places == sorted(places)
+    assert page.count("It is late") == 1
+    members = logged_in(teammate).get(url).text
+    assert ("How can I help?" in members, "Seems cross" in members) == (True, False)
+
+
+def test_a_reply_runs_as_its_language_does(operator, api):
+    api.publish("code", flow("رقمي", end("done", "R-123 هو رقمك")))
+    api.say("رقمي", language="ar")
+    api.say("رقمي", language="en")
+    page = operator.get(transcript_url("t")).text
+    assert re.findall(r'bot" dir="(\w+)">R-123', page) == ["rtl", "ltr"]
 
 
 def test_a_long_thread_is_paged(operator, api, monkeypatch):

@@ -113,6 +113,25 @@ def test_an_admin_erases_from_the_page_and_saved_tests_stay(api, operator, teamm
     assert "erased a conversation with" in operator.get(f"{ACME}audit/").text
 
 
+def test_erasing_names_and_deletes_the_copies_that_are_ticked(api, operator, specialist):
+    examples = {"examples": ["Where is Zed's parcel?", "track it"]}
+    api.publish("track", guidance("track", trigger=examples, name="Tracking"))
+    for text in ("where is Zed's parcel", "yes"):
+        api.say(text, NAME)
+    for name, first in (("His", "where is Zed's parcel"), ("Hers", "hello")):
+        api.ok("post", "tests/", {"name": name, "turns": [{"text": first}, {"text": "yes"}]})
+    url, skill = f"{page_of(NAME)}erase/", specialist.skills.get()
+    dialog = operator.get(url).text
+    shown = [words in dialog for words in ("His", "Tracking", "parcel?", "Hers", "track it")]
+    assert shown == [True, True, True, False, False]
+
+    ticked = [skill.id, *specialist.tests.values_list("pk", flat=True)]
+    assert "Publish “Tracking”" in operator.post(url, {"copy": ticked}, follow=True).text
+    assert [test.name for test in specialist.tests.all()] == ["Hers"]
+    assert specialist.skills.get().draft["trigger"]["examples"] == ["track it"]
+    assert stored() == (0, 0, 0)
+
+
 def test_upgrading_takes_threads_names_out_of_the_audit_log(specialist):
     entry = AuditEntry.across_organizations.create(
         organization=specialist.organization,

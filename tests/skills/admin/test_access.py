@@ -9,7 +9,7 @@ from django.test import Client
 from django.urls import get_resolver, reverse
 
 from skills.admin.sites import site
-from skills.models import ApiKey, Membership
+from skills.models import ApiKey, AuditEntry, Membership
 from skills.models.tenancy import TenantModel
 from tests.admin_client import logged_in
 from tests.api_client import Api, make_key
@@ -22,12 +22,12 @@ OWNERS_ONLY = {"members", "keys", "change_role", "remove_member", "revoke_key"}
 AUTHORS_ONLY = {
     "new_model", "new_skill", "new_specialist", "new_tool", "publish", "new_article",
     "import_articles", "article_from_misses", "choose_article", "add_misses_to_article",
-    "new_channel",
+    "new_channel", "erase_conversation",
 }  # fmt: skip
 INBOX = {"inbox", "inbox_count", "inbox_conversation"}
 POST_ONLY = {
     "abandon_run", "accept_test", "archive_skill", "copy_to_draft", "delete_test", "delete_tool",
-    "duplicate_skill", "erase_conversation", "restore_skill", "roll_back", "save_chat",
+    "duplicate_skill", "restore_skill", "roll_back", "save_chat",
     "save_conversation", "test_chat", "test_tool", "toggle_skill", "unpublish", "use_guidance",
     "delete_model", "test_model", "delete_article", "take_back_articles", "toggle_article",
     "try_question", "use_articles", "channel_secret", "delete_channel", "retry_hand_overs",
@@ -66,6 +66,11 @@ def everything():
     return [list(model.across_organizations.order_by("pk").values()) for model in TENANT_MODELS]
 
 
+def forget_own_export(member):
+    """The audit entry of an export is the one row that reading leaves."""
+    AuditEntry.objects.of(member.organization_id).get(action="specialist.export").delete()
+
+
 def test_only_djangos_login_pages_are_outside_the_base_class():
     others = {url.name for url in site.get_urls() if url not in site.pages}
     assert others == {"index", "login", "logout", "password_change", "password_change_done"}
@@ -91,6 +96,7 @@ def test_an_outsiders_own_pages_reach_no_row_of_another_organization(addresses, 
         if names_a_row:
             assert response.status_code in (404, 405), address
             assert client.post(address, ANY_FORM).status_code in (404, 405), address
+    forget_own_export(outsider)
     assert everything() == before
 
 
@@ -108,6 +114,7 @@ def test_a_member_only_reads_even_if_an_owner_elsewhere(addresses, teammate):
         # A page with an id is asked for a row of each table, and may find only its own.
         assert statuses.keys() - {404} == {expected}, name
         assert statuses[200] <= 1, name
+    forget_own_export(teammate)
     assert everything() == before
 
 

@@ -321,10 +321,10 @@ def test_the_names_suggested_are_those_that_the_flow_reads():
 
 def test_a_drafts_examples_are_tried_with_scores_and_near_misses(api, operator):
     parcels = ["where is my parcel", "has my parcel shipped", "track the parcel"]
-    api.publish("parcels", guidance(trigger={"examples": parcels}))
+    api.publish("parcels", guidance(trigger={"examples": parcels}, name="Parcels"))
     examples = ["I want my money back", "give the money back", "can I get my money back"]
     chat = Chat(operator, api, guidance(trigger={"examples": examples}))
     chat.send("my money back please")
-    assert re.search(r"Matched “mine” by meaning \(likeness \d+%\)", chat.words)
-    assert "Not close enough in meaning: “parcels”" in chat.words
+    assert re.search(r"Matched “Guidance” by meaning \(likeness \d+%\)", chat.words)
+    assert "Not close enough in meaning: “Parcels”" in chat.words
     assert api.say("my money back please")["abstain"]

@@ -121,7 +121,7 @@ def test_the_audit_log_speaks_in_sentences_and_filters(operator, api):
     operator.post(f"{VERSIONS}1/roll-back/")
     operator.post(f"{ACME}keys/", {"name": "Website", "role": "runtime"})
     assert "owner rolled Refunds {x} @ back to version 1." in log()
-    assert "created the API key Website with the runtime role." in log()
+    assert re.search(r"created the API key Website \(se_.+…\) with the runtime role", log())
     assert "Website" not in log("specialist=support") and "Other" in log("specialist=support")
     assert "Other" not in log(f"skill={skill().id}")
     assert "saved the draft" in log("drafts=on") and "saved the draft" not in log()

@@ -17,8 +17,14 @@ export function icon(name) {
   return element("svg:svg", { class: "icon", "aria-hidden": "true" }, element("svg:use", { href }));
 }
 
+/** Take away word of an earlier success, which would be read as being about what has just failed. */
+export function dropGoodNews() {
+  for (const notice of document.querySelectorAll(".success[data-notice]")) notice.remove();
+}
+
 /** Tell the operator that something failed, until they dismiss it. */
 export function complain(text) {
+  dropGoodNews();
   const dismiss = { class: "button quiet icon-only", "aria-label": "Dismiss" };
   const toast = element(
     "div",

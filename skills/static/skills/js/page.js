@@ -1,5 +1,7 @@
 // What every page does: menus, confirmations, dialogs, and HTMX's failures.
 import { complain, csrfToken } from "./dom.js";
+import { isResent } from "./login.js";
+import "./tables.js";
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 document.cookie = `time_zone=${zone}; path=/admin/; max-age=31536000; samesite=lax`;
@@ -21,17 +23,11 @@ document.addEventListener("keydown", ({ key }) => {
 
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  if (question && !isResent(event.target) && !confirm(question)) event.preventDefault();
 });
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.headers["X-CSRFToken"] = csrfToken();
-});
-
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (!new URL(detail.xhr.responseURL).pathname.endsWith("/admin/login/")) return;
-  detail.shouldSwap = false;
-  complain("You have been logged out. Log in again in another tab, then try once more.");
 });
 
 // A fragment that is loaded into a dialog opens it.

@@ -52,6 +52,12 @@ def test_formats(value, format, language, region, text):
     assert shown(value, format, language, region=region) == text
 
 
+def test_a_currencys_sign_stays_after_its_letters_in_arabic():
+    assert shown(24, "money:USD", "ar") == "\u200f24.00 US$\u200e"
+    assert shown(24, "money:EUR", "ar") == "\u200f24.00 €"
+    assert shown(24, "money:CAD", "en") == "CA$24.00"
+
+
 def test_an_unknown_language_falls_back_to_the_default_one():
     assert shown("2026-03-02", "date", "tlh", default_language="fr") == "lundi 2 mars 2026"
 

@@ -1,5 +1,5 @@
 // The page of a specialist's settings.
-import { complain } from "../dom.js";
+import { complain, dropGoodNews } from "../dom.js";
 import { askAbout } from "./conflict.js";
 import { leftovers, section } from "./fields.js";
 import { form, mount, setText } from "./form.js";
@@ -27,6 +27,7 @@ function changes() {
 const isUnsaved = () => Object.keys(changes()).length > 0;
 
 async function save() {
+  dropGoodNews();
   const sent = copy(form.value);
   const { theirs, problems, ...saved } = await send(JSON.stringify({ revision, changes: changes() }));
   if (theirs) {

@@ -1,0 +1,23 @@
+"""A lock-out goes into the audit log of each of the user's organizations."""
+
+from typing import Any
+
+from axes.helpers import get_cool_off
+from axes.signals import user_locked_out
+from django.dispatch import receiver
+from django.utils import timezone
+
+from skills.actions.audit import record
+from skills.models import AuditEntry, Membership
+from skills.roles import Actor
+
+
+@receiver(user_locked_out)
+def record_lockout(username: str, **signal: Any) -> None:
+    """Once for each lock-out, though every attempt during it is signalled."""
+    for membership in Membership.across_organizations.filter(user__username=username):
+        entries = AuditEntry.objects.of(membership.organization_id).filter(subject_id=membership.pk)
+        recent = entries.filter(created_at__gt=timezone.now() - get_cool_off())
+        if not recent.filter(action="member.lock_out").exists():
+            engine = Actor(membership.organization_id, "Skill Engine", frozenset())
+            record(engine, "member.lock_out", membership)
