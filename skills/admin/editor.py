@@ -14,6 +14,7 @@ from skills.editor.form import skill_form
 from skills.editor.graph import graph_of
 from skills.editor.known_data import known_data
 from skills.editor.surroundings import replies_plainly, surroundings
+from skills.editor.trigger_languages import trigger_languages
 from skills.editor.wording import worded
 from skills.models import AuditEntry, Skill, Tool
 from skills.services.errors import StaleRevision
@@ -39,6 +40,7 @@ class EditorPage(SkillPage):
             "stored": _with_draft(self.skill, statuses, state),
             "saveUrl": self.url("editor"),
             "draftUrl": self.url("draft"),
+            "liveDefinition": self.skill.published and self.skill.published.definition,
             "readOnly": not self.actor.can(self.write),
             "toolsUrl": self.url("specialist_settings"),
             "flows": [
@@ -58,23 +60,27 @@ class EditorPage(SkillPage):
         except StaleRevision as stale:
             self.load()
             theirs = _with_draft(self.skill, Statuses(self.specialist))
-            return JsonResponse(theirs | {"author": self._last_author()}, status=stale.status)
+            return JsonResponse(theirs | {"author": _last_author(self)}, status=stale.status)
         return JsonResponse(_report(skill, statuses))
-
-    def _last_author(self) -> str:
-        saves = self.rows(AuditEntry).filter(subject_id=self.skill.pk, action="skill.save_draft")
-        last = saves.order_by("created_at").last()
-        if last is None or last.details.get("revision") != self.skill.revision:
-            return "A colleague"
-        return "Another tab of yours" if last.actor == self.actor.name else last.actor
 
 
 @page("draft/", "draft")
 class StoredDraft(SkillPage):
-    """For an open editor, once a dialog has changed the draft."""
+    """For an open editor to keep up. There is no content if it has the `known` revision."""
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        return JsonResponse(_with_draft(self.skill, Statuses(self.specialist)))
+        if request.GET.get("known") == str(self.skill.revision):
+            return HttpResponse(status=204)
+        latest = _with_draft(self.skill, Statuses(self.specialist))
+        return JsonResponse(latest | {"author": _last_author(self)})
+
+
+def _last_author(view: SkillPage) -> str:
+    saves = view.rows(AuditEntry).filter(subject_id=view.skill.pk, action="skill.save_draft")
+    last = saves.order_by("created_at").last()
+    if last is None or last.details.get("revision") != view.skill.revision:
+        return "A colleague"
+    return "Another tab of yours" if last.actor == view.actor.name else last.actor
 
 
 def _with_draft(skill: Skill, statuses: Statuses, state: Status | None = None) -> dict[str, Any]:
@@ -90,6 +96,7 @@ def _report(skill: Skill, statuses: Statuses, state: Status | None = None) -> di
         "name": skill.name,
         "badges": badges,
         "problems": worded(state.errors, state.warnings),
+        "triggerLanguages": trigger_languages(skill.draft, skill.specialist.settings),
         "graph": graph_of(skill.draft),
         "data": known_data(skill.draft, statuses.surroundings),
     }

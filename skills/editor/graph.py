@@ -52,14 +52,17 @@ def _marker(key: str, kind: str, title: str) -> Json:
 def _step_node(key: str, step: Json) -> Json:
     kind, step_id = _string(step.get("type")), _string(step.get("id"))
     step_type = STEP_TYPES.get(kind, _UNKNOWN)
-    hints = (_hint(step.get(name)) for name, each in step_type.fields.items() if each.summary)
+    summaries = (step.get(name) for name, each in step_type.fields.items() if each.summary)
+    summary = next(filter(_hint, summaries), None)
+    translations = {tag: _short(_string(words)) for tag, words in _mapping(summary).items()}
     return {
         "key": key,
         "id": step_id,
         "type": kind if kind in STEP_TYPES else "unknown",
         "type_name": step_type.label,
         "title": _short(_string(step.get("name"))) or _short(step_id) or step_type.label,
-        "hint": _short(next(filter(None, hints), "")),
+        "hint": _short(_hint(summary)),
+        "hints": translations if len(translations) > 1 else {},  # by language
     }
 
 

@@ -55,7 +55,7 @@ def test_every_example_opens_unchanged(new_tab):
 def test_chips(tab, owner, specialist):
     edit(tab, owner, specialist, guidance("refund"))
     keywords = box(tab, "Keywords")
-    keywords.press_sequentially("no, thanks\nrefund\n")
+    keywords.press_sequentially('"no, thanks"\nrefund\n')
     keywords.evaluate(r"""box => {
         const clipboardData = new DataTransfer();
         clipboardData.setData("text/plain", "one\r\n\n two, three \n");
@@ -65,9 +65,9 @@ def test_chips(tab, owner, specialist):
     keywords.fill("退")
     keywords.dispatch_event("keydown", {"key": "Enter", "isComposing": True})
     tab.keyboard.insert_text("款")
-    assert saved(tab)["trigger"]["keywords"] == ["refund", "no, thanks", "two, three", "退款"]
+    assert saved(tab)["trigger"]["keywords"] == ["refund", "no, thanks", "two", "three", "退款"]
     keywords.press("Tab")
-    expect(tab.locator(".chip")).to_have_text(["refund", "no, thanks", "two, three", "退款"])
+    expect(tab.locator(".chip")).to_have_text(["refund", "no, thanks", "two", "three", "退款"])
 
 
 def test_steps_are_renamed_moved_duplicated_and_deleted(tab, owner, specialist):
@@ -149,11 +149,11 @@ def test_gaps_and_problems_lead_to_their_fields(tab, owner, specialist):
 
     tab.get_by_label("Add language").click()
     press(tab, "Arabic")
-    expect(tab.get_by_role("tab", name="Arabic")).to_contain_text("2 missing")
+    expect(tab.get_by_role("tab", name="Arabic")).to_contain_text("3 missing")
     expect(box(tab, "Message")).to_have_attribute("dir", "rtl")
     box(tab, "Message").fill("وداعًا")
     assert saved(tab)["steps"][1]["messages"] == {"en": "Bye", "ar": "وداعًا"}
-    expect(tab.get_by_role("tab", name="Arabic")).to_contain_text("1 missing")
+    expect(tab.get_by_role("tab", name="Arabic")).to_contain_text("2 missing")
     expect(card(tab, 1)).to_contain_text("Not yet translated into Arabic.")
     expect(tab.locator("#skill-state")).not_to_contain_text("to fix")
 

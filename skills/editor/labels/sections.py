@@ -99,7 +99,8 @@ SPECIALIST = [
             }),
     }),
     Section("Flows", "", {
-        "cancel_phrases": Label("Phrases that cancel a flow", "When they are the whole message."),
+        "cancel_phrases": Label("Phrases that cancel a flow", "When they are the whole message.",
+                                item="phrase"),
         "flow_timeout_minutes": Label("Minutes to wait for an answer", "Then a flow is abandoned.",
                                       half=True),
     }),

@@ -1,14 +1,17 @@
 """Checks of what customers read: translations and placeholders."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
 from skills.services.checks.placeholders import check_no_placeholders, check_placeholders
 from skills.services.definition import Definition, Text
+from skills.services.definition.steps import QuestionStep
 from skills.services.text.language import LANGUAGE_NAMES, base_language
 from skills.services.validation.findings import Findings
 
 _MOST_NAMED = 5
+_WORD = re.compile(r"[^\W\d_]{2}")
 
 
 def check_texts(definition: Definition, findings: Findings) -> None:
@@ -28,6 +31,22 @@ def check_texts(definition: Definition, findings: Findings) -> None:
             check_placeholders(text, path, definition, findings)
         elif path in ("title", "answer"):
             check_no_placeholders(text, path, findings)
+    _check_unlabelled_options(definition, languages, findings)
+
+
+def _check_unlabelled_options(
+    definition: Definition, languages: list[str], findings: Findings
+) -> None:
+    """Such an option shows its value, which is the same in every language."""
+    if len(set(map(base_language, languages))) < 2:
+        return
+    message = "Customers see this option's value in every language. Give it a label in each."
+    for index, step in enumerate(definition.steps):
+        options = step.input_validation.options if isinstance(step, QuestionStep) else []
+        for number, option in enumerate(options):
+            has_words = isinstance(option.value, str) and _WORD.search(option.value)
+            if has_words and not _written(option.label or {}):
+                findings.warn(f"steps.{index}.input_validation.options.{number}.label", message)
 
 
 def _written(text: Text) -> set[str]:

@@ -1,7 +1,6 @@
 // The window on a drawing: it scrolls, is dragged, and zooms.
 import { element } from "../dom.js";
 
-const READABLE = 0.72;
 const WORTH_FITTING = 0.6; // a little small is better than cut off
 const [SMALLEST, LARGEST] = [0.02, 2];
 const ZOOM_STEP = 1.25;
@@ -9,7 +8,7 @@ const ZOOM_STEP = 1.25;
 export class Viewport {
   #svg;
   #scale = 1;
-  #chosenScale = null; // until the operator zooms, the drawing follows the window's width
+  #chosenScale = null; // set once the operator zooms
 
   constructor() {
     this.window = element("div", { class: "diagram-window", role: "group", "aria-label": "Flow diagram" });
@@ -35,13 +34,24 @@ export class Viewport {
     this.window.scrollTo(scrollLeft, scrollTop);
   }
 
+  /** Until the operator zooms, no step is beyond the sides, nor below if all can still be read. */
   resize() {
     if (!this.#svg) return;
+    if (this.#chosenScale) return this.#drawAt(this.#chosenScale);
     const { width, height } = this.#svg.viewBox.baseVal;
-    const fitting = Math.min(1, this.window.clientWidth / width);
-    this.#scale = this.#chosenScale ?? (fitting >= WORTH_FITTING ? fitting : READABLE);
-    this.#svg.setAttribute("width", Math.floor(width * this.#scale));
-    this.#svg.setAttribute("height", Math.floor(height * this.#scale));
+    const smallest = Number(getComputedStyle(this.window).getPropertyValue("--smallest-scale")) || SMALLEST;
+    const across = () => Math.max(smallest, Math.min(1, this.window.clientWidth / width));
+    this.#drawAt(across()); // which settles the window's height, and whether it has a scroll bar
+    const down = this.window.clientHeight / height;
+    const isTooTall = this.window.scrollHeight > this.window.clientHeight;
+    this.#drawAt(isTooTall && down >= Math.max(smallest, WORTH_FITTING) ? Math.min(across(), down) : across());
+  }
+
+  #drawAt(scale) {
+    const { width, height } = this.#svg.viewBox.baseVal;
+    this.#scale = scale;
+    this.#svg.setAttribute("width", Math.floor(width * scale));
+    this.#svg.setAttribute("height", Math.floor(height * scale));
   }
 
   /** Scrolls this window only, never the page. */
@@ -56,7 +66,7 @@ export class Viewport {
   #toggleFit() {
     const { width, height } = this.#svg.viewBox.baseVal;
     const whole = Math.max(SMALLEST, Math.min(1, this.window.offsetWidth / width, this.window.offsetHeight / height));
-    this.#zoom(this.#chosenScale === whole ? null : whole);
+    this.#zoom(Math.abs(this.#scale / whole - 1) < 0.05 ? 1 : whole);
   }
 
   #toggleFullScreen() {

@@ -8,12 +8,21 @@ import { withUndo } from "./undo.js";
 
 export const paths = (spec, slot) => chips(spec, slot, { list: "known-data" });
 
+// Not the comma in "1,000".
+const SEPARATOR = /(?<!\d),|,(?!\d)|[;\t،؛，、；]/;
+const PHRASE = new RegExp(`\\s*["“„«]([^"“”„«»]+)["”“»]\\s*(?:${SEPARATOR.source}|$)|(.*?)(?:${SEPARATOR.source}|$)`, "g");
+
+/** The phrases in "invoice, receipt, bill". Quotes keep one whole. */
+export const phrasesIn = (text) => [...text.matchAll(PHRASE)].map(([, quoted, bare]) => (quoted ?? bare).trim()).filter(Boolean);
+
 /** What is still in the box counts as the last item, so it is saved with or without Enter. */
 export function chips(spec, slot, attributes = {}) {
   let items = [...(slot.value ?? [])];
-  const plus = (texts) => [...items, ...new Set(texts.map((text) => text.trim()).filter((text) => text && !items.includes(text)))];
+  const split = spec.item ? (text) => [text.trim()] : phrasesIn; // a sentence has commas of its own
+  const asTyped = (text) => (same(split(text), [text]) ? text : `"${text}"`);
+  const plus = (texts) => [...items, ...new Set(texts.flatMap(split).filter((text) => text && !items.includes(text)))];
   const save = () => slot.write(plus([box.value]));
-  const placeholder = form.readOnly ? null : "Type, then press Enter";
+  const placeholder = form.readOnly ? null : spec.item ? "Type, then press Enter" : "Separate with commas or Enter";
   const box = textBox(slot.path, "", save, { placeholder, enterkeyhint: "enter", ...attributes });
   box.withdraw = () => box.value && slot.write(items);
   // A list of sentences scrolls, so the keyboard must reach it.
@@ -40,7 +49,7 @@ export function chips(spec, slot, attributes = {}) {
   box.addEventListener("keydown", (event) => {
     if (form.readOnly || event.isComposing || event.keyCode === 229) return; // Enter may end a composition
     if (event.key === "Enter" && box.value) become(plus([box.value]), "");
-    else if (event.key === "Backspace" && !box.value && items.length && !event.repeat) become(items.slice(0, -1), items.at(-1));
+    else if (event.key === "Backspace" && !box.value && items.length && !event.repeat) become(items.slice(0, -1), asTyped(items.at(-1)));
     else return;
     event.preventDefault();
   });

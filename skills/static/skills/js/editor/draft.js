@@ -10,6 +10,7 @@ import { whenIdle } from "./typing.js";
 
 const PAUSE_MS = 500;
 const LONGEST_UNSAVED_MS = 5000;
+const CATCH_UP_MS = 10_000;
 const RETRY_MS = [1000, 2000, 5000, 10_000];
 
 /** `form` announces "saving" whenever this changes. */
@@ -37,16 +38,22 @@ export async function saveNow() {
 
 export const saveQuietly = () => saveNow().catch(() => {}); // `saving` tells of the failure
 
-/** Takes in a change that the author made outside the form. If this fails, the next save meets it. */
-export async function catchUp() {
-  const response = await fetch(form.draftUrl, { redirect: "manual" });
-  if (!response.ok) return;
-  const latest = parse(await response.text());
+/** Takes in what has been stored from elsewhere. If this fails, or there are edits to save, the next save meets it. */
+export async function catchUp({ isOwn = false } = {}) {
   if (isUnsaved()) return;
+  const latest = await newerDraft().catch(() => null);
+  await new Promise(whenIdle);
+  if (!latest || isUnsaved() || latest.revision <= saving.report.revision) return;
   followLanguage(latest);
   takeIn(latest);
   accept(latest);
   enter("saved");
+  if (!isOwn) tell("merge", `${latest.author} changed this skill. This page now shows those changes.`);
+}
+
+async function newerDraft() {
+  const response = await fetch(`${form.draftUrl}?known=${saving.report.revision}`, { redirect: "manual", signal: AbortSignal.timeout(CATCH_UP_MS) });
+  return response.status === 200 ? parse(await response.text()) : null;
 }
 
 async function save() {

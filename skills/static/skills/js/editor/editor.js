@@ -1,14 +1,18 @@
 // The editor's page.
 import { complain, element } from "../dom.js";
-import { catchUp, isUnsaved, saveNow, saveQuietly } from "./draft.js";
+import { catchUp, isUnsaved, saveNow, saveQuietly, saving } from "./draft.js";
 import { holdsSomething, leftovers, section } from "./fields.js";
-import { form, live, mount, redraw } from "./form.js";
-import { own } from "./json.js";
-import { drawLanguages } from "./languages.js";
+import { form, live, mount, redraw, refresh } from "./form.js";
+import { own, same } from "./json.js";
+import { drawLanguages, triggerNote } from "./languages.js";
 import { showSaving } from "./status.js";
 import { showStep } from "./steps.js";
 import { problemSummary } from "./summary.js";
+import { whenIdle } from "./typing.js";
+import { undoControls } from "./undo-controls.js";
 import "./widgets.js";
+
+const KEEP_UP_MS = 30_000;
 
 const page = document.getElementById("editor");
 const isUsed = ({ fields }) => form.spec.fields.some((spec) => fields.includes(spec.key) && holdsSomething(spec, own(form.value, spec.key)));
@@ -18,7 +22,7 @@ function sections() {
   const used = form.spec.sections.filter((each) => each.kind && isUsed(each));
   if (used.length === 1) kind = used[0].kind;
   const shown = form.spec.sections.filter((each) => !each.kind || each.kind === kind || used.includes(each));
-  return shown.map((each) => section(each, each.kind !== "" && !used.length && !form.readOnly && kindSwitch(each)));
+  return shown.map((each) => section(each, each.fields.includes("trigger") && triggerNote(), each.kind !== "" && !used.length && !form.readOnly && kindSwitch(each)));
 }
 
 /** Offered while the skill has neither steps nor guidance. */
@@ -33,11 +37,18 @@ function kindSwitch(current) {
   return button;
 }
 
+form.triggerLanguages = form.stored.triggerLanguages;
+form.addEventListener("saving", () => {
+  if (same(form.triggerLanguages, saving.report.triggerLanguages)) return;
+  form.triggerLanguages = saving.report.triggerLanguages;
+  whenIdle(refresh);
+});
+
 mount(() => {
   drawLanguages();
   return [...leftovers(), ...sections()];
 });
-document.getElementById("save-status").before(problemSummary());
+document.getElementById("save-status").before(undoControls(), problemSummary());
 showSaving();
 
 const sideSwitch = document.getElementById("side-switch");
@@ -74,14 +85,25 @@ document.addEventListener("answer-learned", catchUp); // in the test chat
 // The publish dialog has changed the draft.
 document.addEventListener("draft-taught", async () => {
   const dialog = document.getElementById("dialog");
-  await catchUp();
+  await catchUp({ isOwn: true });
   if (!dialog.open) return;
   const typed = new FormData(dialog.querySelector("form"));
   await htmx.ajax("GET", document.getElementById("publish").dataset.url, "#dialog");
-  for (const note of dialog.querySelectorAll("[name=note]")) note.value = typed.get("note");
   for (const box of dialog.querySelectorAll("[name=use_guidance]")) box.checked = typed.has("use_guidance");
   dialog.querySelector("#dialog-title").focus();
 });
+
+// A note outlasts its dialog, however that is closed. A publish loads the page anew.
+let publishNote = "";
+document.getElementById("dialog").addEventListener("input", ({ target }) => target.name === "note" && (publishNote = target.value));
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.id === "dialog") for (const note of target.querySelectorAll("[name=note]")) note.value = publishNote;
+});
+
+// A tab that is only looked at keeps up with the others.
+const keepUp = () => document.hidden || catchUp();
+setInterval(keepUp, KEEP_UP_MS);
+for (const name of ["focus", "visibilitychange", "online"]) addEventListener(name, keepUp);
 
 // What sticks below the bar, or scrolls to just under it, needs its height.
 new ResizeObserver(([{ target }]) => {

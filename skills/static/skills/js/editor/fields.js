@@ -125,17 +125,18 @@ export function group(spec, slot) {
   return grouped(spec, slot, ...fieldsOf(spec.fields, slot), strays(spec, slot));
 }
 
-export function move(slot, index, by) {
-  slot.write(slot.value.toSpliced(index, 1).toSpliced(index + by, 0, slot.value[index]));
-  const place = `${slot.path}.${index + by}`;
-  rearranged(`${place}:${by < 0 ? "up" : "down"}`, `${place}:${by < 0 ? "down" : "up"}`);
-}
-
-export function moveButtons(slot, index, name) {
+/** `reorder(index, by)` is for a list in which a move changes more than the order. */
+export function moveButtons(slot, index, name, reorder) {
+  const move = (by) => {
+    if (reorder) reorder(index, by);
+    else slot.write(slot.value.toSpliced(index, 1).toSpliced(index + by, 0, slot.value[index]));
+    const place = `${slot.path}.${index + by}`;
+    rearranged(`${place}:${by < 0 ? "up" : "down"}`, `${place}:${by < 0 ? "down" : "up"}`);
+  };
   const key = slot.at(index).path;
   return [
-    iconButton("up", `Move ${name} up`, () => move(slot, index, -1), { "data-key": `${key}:up`, disabled: index === 0 }),
-    iconButton("down", `Move ${name} down`, () => move(slot, index, 1), { "data-key": `${key}:down`, disabled: index === slot.value.length - 1 }),
+    iconButton("up", `Move ${name} up`, () => move(-1), { "data-key": `${key}:up`, disabled: index === 0 }),
+    iconButton("down", `Move ${name} down`, () => move(1), { "data-key": `${key}:down`, disabled: index === slot.value.length - 1 }),
   ];
 }
 

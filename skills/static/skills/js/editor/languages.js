@@ -1,11 +1,11 @@
-// A tab for each language, with how many texts it lacks.
+// A tab for each language, with how many of its texts are missing or outdated.
 import { element, icon } from "../dom.js";
 import { menu, menuItem } from "./controls.js";
 import { canShow } from "./fields.js";
-import { form, live, redraw, root, setText } from "./form.js";
+import { form, live, liveText, redraw, root, setText } from "./form.js";
 import { isObject } from "./json.js";
-import { languageName, walk } from "./spec.js";
-import { lacks, translations } from "./texts.js";
+import { inside, languageName, walk } from "./spec.js";
+import { baseOf, lacks, outdatedIn, shownText, translations } from "./texts.js";
 import { undoable } from "./undo.js";
 
 const added = new Set(); // they stay on show while nothing is written in them
@@ -13,9 +13,20 @@ const added = new Set(); // they stay on show while nothing is written in them
 function allTexts() {
   const texts = [];
   walk(form.spec, form.value, (spec, holder, key) => {
-    if (spec.widget === "text" && canShow(spec, holder[key])) texts.push({ spec, value: holder[key] });
+    if (spec.widget === "text" && canShow(spec, holder[key])) texts.push({ spec, value: shownText(spec, holder) });
+    const label = spec.shorthand && isObject(holder[key]) && !("label" in holder[key]) && inside(spec, holder[key], "label");
+    if (label) texts.push({ spec: label, value: shownText(label, holder[key]) });
   });
   return texts;
+}
+
+/** Whether the skill has keywords or examples, and the server found none in this language. */
+const lacksTrigger = (tag) => baseOf(tag) !== baseOf(form.defaultLanguage) && form.triggerLanguages?.includes(baseOf(tag)) === false;
+
+export function triggerNote() {
+  const name = languageName(form.language);
+  const words = `No keyword or example seems to be in ${name}, so customers who write it may not reach this skill. Add a few examples in ${name}.`;
+  return liveText(element("p", { class: "warning" }), () => (lacksTrigger(form.language) ? words : ""));
 }
 
 export function drawLanguages() {
@@ -25,8 +36,9 @@ export function drawLanguages() {
   live(() => {
     const texts = allTexts().filter(({ spec }) => !spec.standard);
     tags.forEach((tag, index) => {
-      const count = texts.filter(({ value }) => lacks(value, tag)).length;
-      setText(gaps[index], count ? `${count} missing` : "");
+      const missing = texts.filter(({ value }) => lacks(value, tag)).length + lacksTrigger(tag);
+      const outdated = texts.filter(({ value }) => outdatedIn(value).includes(tag)).length;
+      setText(gaps[index], [missing && `${missing} missing`, outdated && `${outdated} outdated`].filter(Boolean).join(", "));
     });
   });
   const onkeydown = ({ key }) => {

@@ -40,6 +40,13 @@ function readersOf(key) {
   return readers;
 }
 
+/** In one text of a step, whatever else reads the key. */
+export function renameWithin(step, field, key, next) {
+  const renamed = (words) => (isString(words) ? words.split(keyPattern(key, true, true)).join(next) : words);
+  const text = step[field];
+  if (text) step[field] = isObject(text) ? Object.fromEntries(Object.entries(text).map(([tag, words]) => [tag, renamed(words)])) : renamed(text);
+}
+
 /** It leaves alone what has been edited in the meantime. */
 function rewriter(holder, key, rewritten) {
   let last = holder[key];

@@ -12,6 +12,7 @@ import { LoggedOut, send } from "./send.js";
 import { collisions, stored, takeIn } from "./stored.js";
 import { jumpTo, problemSummary } from "./summary.js";
 import { whenIdle } from "./typing.js";
+import { undoControls } from "./undo-controls.js";
 import "./widgets.js";
 
 const status = document.getElementById("save-status");
@@ -56,7 +57,7 @@ mount(() => {
   drawLanguages();
   return [...leftovers(), ...form.spec.sections.map((each) => section(each, each.fields.includes("escalation_rules") && readyRules()))];
 });
-status.before(problemSummary());
+status.before(undoControls(), problemSummary());
 
 form.addEventListener("changed", () => setText(status, isUnsaved() ? "Unsaved changes" : ""));
 addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());

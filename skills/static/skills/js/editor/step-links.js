@@ -1,13 +1,18 @@
 // A step's id, and the lists that pick a step.
-import { element } from "../dom.js";
-import { dropDown, labelled, optionsOf, textBox } from "./controls.js";
-import { indexOfStep, renameStep, stepsOf, waysTo } from "./flow.js";
-import { live, setText } from "./form.js";
+import { element, icon } from "../dom.js";
+import { dropDown, labelled, menu, menuItem, optionsOf, textBox } from "./controls.js";
+import { indexOfStep, renameStep, stepAround, stepsOf, waysTo } from "./flow.js";
+import { form, live, setText } from "./form.js";
 import { isString, own } from "./json.js";
 import { stepTitle } from "./spec.js";
+import { addStepAt, reconsiderGuess, stepTypes } from "./step-edits.js";
 
 export function step(spec, slot) {
-  const select = dropDown(slot.path, [], "", (id) => slot.write(id || undefined));
+  const select = dropDown(slot.path, [], "", (id) => {
+    slot.write(id || undefined);
+    const chooser = stepAround(slot).value;
+    if (!/^steps\.\d+\.next_step_id$/.test(slot.path)) reconsiderGuess(chooser, id);
+  });
   let shown;
   live(() => {
     const pairs = [["", spec.empty]];
@@ -17,7 +22,14 @@ export function step(spec, slot) {
     const value = slot.value === "" ? " " : (slot.value ?? "");
     if (select.value !== value) select.value = value;
   });
-  return labelled(spec, slot, select);
+  return labelled(spec, slot, select, { beside: !form.readOnly && newStepMenu(spec, slot) });
+}
+
+function newStepMenu(spec, slot) {
+  const summary = element("summary", { class: "insert", title: `Add a step under “${spec.label}”` }, "New step");
+  const node = menu(summary, () => Object.entries(stepTypes()).map(([type, { label }]) => menuItem(() => addStepAt(slot, type), icon(type), label)));
+  node.classList.add("new-step");
+  return node;
 }
 
 /** An id that is empty or another step's is not taken on: what leads here would go astray. */

@@ -3,13 +3,13 @@ import { element, icon } from "../dom.js";
 import { conditionInWords } from "./conditions.js";
 import { grouped, iconButton } from "./controls.js";
 import { canShow, fieldsOf, moveButtons, stray, strays } from "./fields.js";
-import { addStep, cardKey, deleteStep, duplicateStep, flowNamed, indexOfStep, stepsOf } from "./flow.js";
-import { form, liveText, rearranged, redraw } from "./form.js";
+import { cardKey, flowNamed, indexOfStep, stepsOf } from "./flow.js";
+import { form, liveText, redraw } from "./form.js";
 import { inWords, isEmpty, own } from "./json.js";
 import { isUnder, problemCount, problemsAt } from "./problems.js";
-import { inside, stepTitle } from "./spec.js";
-import { translations, writtenIn } from "./texts.js";
-import { undoable } from "./undo.js";
+import { inside, stepTitle, walk } from "./spec.js";
+import { addStep, deleteStep, duplicateStep, moveStep } from "./step-edits.js";
+import { outdatedIn, translations, writtenIn } from "./texts.js";
 
 export function steps(spec, slot) {
   const cards = stepsOf().map((_, index) => element("li", {}, card(spec, slot, index)));
@@ -26,13 +26,7 @@ export function showStep(id) {
 
 function adder(types) {
   const button = ([type, { label, help }]) => {
-    const onclick = () => {
-      form.opened.add(cardKey(addStep(type, types)));
-      redraw();
-      const added = form.node.querySelector(".steps > li:last-child");
-      added.querySelector(".step-body :is(input, textarea, select)").focus({ preventScroll: true });
-      added.scrollIntoView({ block: "nearest" });
-    };
+    const onclick = () => addStep(type);
     const attributes = { type: "button", class: `button is-${type}`, title: help, "aria-label": `Add step: ${label}`, "data-key": `steps:${type}`, onclick };
     return element("button", attributes, icon(type), label);
   };
@@ -56,7 +50,7 @@ function card(listSpec, listSlot, index) {
     element(
       "span",
       { class: "grow" },
-      element("span", { class: "step-line" }, `${index + 1}.`, title, element("span", { class: "help" }, spec.label), problemCount(({ path }) => isUnder(path, slot.path))),
+      element("span", { class: "step-line" }, `${index + 1}.`, title, element("span", { class: "help" }, spec.label), problemCount(({ path }) => isUnder(path, slot.path)), outdatedBadge(spec, step)),
       !isOpen && liveText(element("bdi", { class: "step-gist" }), () => gist(spec, step)),
     ),
   );
@@ -68,16 +62,20 @@ function card(listSpec, listSlot, index) {
 
 function buttons(listSlot, index) {
   const name = `step ${index + 1}`;
-  const duplicate = () => {
-    form.opened.add(cardKey(duplicateStep(index)));
-    rearranged(`steps.${index + 1}`);
-  };
-  const remove = () => {
-    const done = `“${stepTitle(stepsOf()[index])}” is deleted, with the links to it.`;
-    undoable(done, () => deleteStep(index), `steps.${index}`, `steps.${index - 1}`, "steps");
-  };
-  const all = [...moveButtons(listSlot, index, name), iconButton("copy", `Duplicate ${name}`, duplicate), iconButton("trash", `Delete ${name}`, remove)];
+  const all = [
+    ...moveButtons(listSlot, index, name, moveStep),
+    iconButton("copy", `Duplicate ${name}`, () => duplicateStep(index)),
+    iconButton("trash", `Delete ${name}`, () => deleteStep(index)),
+  ];
   return element("div", { class: "item-buttons" }, all);
+}
+
+function outdatedBadge(spec, step) {
+  return liveText(element("span", { class: "badge warn" }), () => {
+    const tags = [];
+    walk(spec, step, ({ widget }, holder, key) => widget === "text" && tags.push(...outdatedIn(holder[key])));
+    return tags.includes(form.language) ? "Outdated" : "";
+  });
 }
 
 /** What a folded card says of its step. */

@@ -3,6 +3,7 @@ import { form, replaceValue } from "./form.js";
 import { copy, received } from "./identity.js";
 import { spellOut } from "./meaning.js";
 import { merge } from "./merge.js";
+import { edits } from "./undo.js";
 
 /** The version that the form's value is an edit of. */
 export const stored = { value: copy(form.value) };
@@ -35,6 +36,7 @@ export function takeIn(theirs, settle = keepMine) {
   replaceValue(() => {
     const outcome = merge(form, stored.value, form.value, received(theirs), settle);
     stored.value = outcome.theirs;
+    edits.theyChanged(outcome.merged);
     return outcome.merged;
   });
 }

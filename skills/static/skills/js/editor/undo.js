@@ -1,12 +1,15 @@
-// Takes back a change that dropped something, and leaves all that was done since.
+// The form's history, and a notice that takes back one removal and leaves all that was done since.
 import { element } from "../dom.js";
 import { announce, form, rearranged, replaceValue } from "./form.js";
-import { copy } from "./identity.js";
-import { spellOut } from "./meaning.js";
+import { History } from "./history.js";
 import { merge } from "./merge.js";
 import { tell } from "./news.js";
 
-const changes = [];
+export const edits = new History(form);
+form.addEventListener("changed", () => edits.changed());
+
+const removals = [];
+let offer;
 
 /** Makes a change, draws the form again, and offers to take the change back. */
 export function undoable(done, change, ...focusKeys) {
@@ -16,24 +19,28 @@ export function undoable(done, change, ...focusKeys) {
 
 /** For a change that draws itself. */
 export function withUndo(done, change, ...focusKeys) {
-  const before = copy(form.value);
+  const before = edits.snapshot();
   change();
-  changes.push({ done, before, after: copy(form.value), language: form.defaultLanguage, focusKeys });
+  removals.push({ done, before, after: edits.snapshot(), focusKeys });
   offerLatest();
+}
+
+export function withdrawOffers() {
+  removals.length = 0;
+  offer?.remove();
 }
 
 function offerLatest() {
   const onclick = () => {
-    toast.remove();
-    undo(changes.pop());
-    if (changes.length) offerLatest();
+    offer.remove();
+    takeBack(removals.pop());
+    if (removals.length) offerLatest();
   };
-  const toast = tell("undo", changes.at(-1).done, element("button", { class: "button small", onclick }, "Undo"));
+  offer = tell("undo", removals.at(-1).done, element("button", { class: "button small", onclick }, "Undo"));
 }
 
-function undo({ before, after, language, focusKeys }) {
-  if (language !== form.defaultLanguage) for (const value of [before, after]) spellOut(form.spec, value, language);
-  replaceValue(() => merge(form, after, form.value, before, settle).merged, ...focusKeys);
+function takeBack({ before, after, focusKeys }) {
+  replaceValue(() => merge(form, after(), form.value, before(), settle).merged, ...focusKeys);
   announce("changed");
 }
 

@@ -1,7 +1,7 @@
 // The test chat. The server renders each turn; the conversation's state is a token on #chat-now.
 import "../diagram/flow-diagram.js";
 import { complain, element } from "../dom.js";
-import { saveNow } from "../editor/draft.js";
+import { catchUp, saveNow } from "../editor/draft.js";
 
 const byId = (id) => document.getElementById(id);
 const [chat, log, extras] = ["test-chat", "chat-log", "chat-extras"].map(byId);
@@ -30,6 +30,7 @@ async function takeTurn(form, submitter) {
 async function send(values, target) {
   try {
     await saveNow();
+    await catchUp(); // the chat tries the stored draft, so the form must show it
   } catch {
     complain("The draft is not saved, so it cannot be tried yet.");
     return;
@@ -41,14 +42,17 @@ async function send(values, target) {
 }
 
 /** Says so once a turn takes long, as it may with a model. Gives the function that ends this. */
-function showWaiting() {
+function showWaiting(button) {
+  const [isRealCall, words] = [button?.value === "call", button?.textContent];
+  if (isRealCall) [button.ariaBusy, button.textContent] = ["true", "Calling…"];
   const [notice, seconds, began] = [byId("chat-waiting"), element("span", { "aria-hidden": "true" }), Date.now()];
   const timer = setInterval(() => {
     seconds.textContent = ` ${Math.round((Date.now() - began) / 1000)} s`;
-    if (!seconds.isConnected) notice.append(`Waiting for ${notice.dataset.hasModel ? "the model" : "the reply"}…`, seconds);
+    if (!seconds.isConnected) notice.append(`Waiting for ${isRealCall ? "the tool" : notice.dataset.hasModel ? "the model" : "the reply"}…`, seconds);
   }, 1000);
   return () => {
     clearInterval(timer);
+    if (isRealCall) [button.ariaBusy, button.textContent] = [null, words];
     notice.replaceChildren();
   };
 }
@@ -81,7 +85,7 @@ chat.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (event.target === extras || log.ariaBusy) return;
   log.ariaBusy = "true";
-  const stopWaiting = showWaiting();
+  const stopWaiting = showWaiting(event.submitter);
   await takeTurn(event.target, event.submitter).finally(() => {
     log.ariaBusy = null;
     stopWaiting();

@@ -1,11 +1,14 @@
 // The editor's side panel: its two views, and a diagram that follows the draft.
 import "../diagram/flow-diagram.js";
+import { form } from "../editor/form.js";
+import { own } from "../editor/json.js";
 
 const MARGIN = 16;
 const panel = document.getElementById("side-panel");
 const diagram = panel.querySelector("flow-diagram");
 const views = panel.querySelectorAll(".side-views button");
 let chosen = "diagram";
+let graph;
 
 /** Guidance has no diagram, which leaves the chat. */
 function showView() {
@@ -26,10 +29,20 @@ for (const button of views) {
   });
 }
 
-document.addEventListener("draft:saved", ({ detail }) => {
-  diagram.show(detail.graph);
+/** In the language whose tab is open, or else as its customers would get it. */
+function showGraph() {
+  if (!graph) return;
+  const tags = [form.language, form.language.split("-")[0], form.defaultLanguage];
+  const hintOf = (node) => tags.map((tag) => own(node.hints, tag)).find(Boolean) ?? node.hint;
+  diagram.show({ ...graph, nodes: graph.nodes.map((node) => ({ ...node, hint: hintOf(node) })) });
   showView();
+}
+
+document.addEventListener("draft:saved", ({ detail }) => {
+  graph = detail.graph;
+  showGraph();
 });
+form.addEventListener("drawn", showGraph);
 
 addEventListener("scroll", fitWindow, { passive: true });
 addEventListener("resize", fitWindow);
