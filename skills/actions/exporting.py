@@ -1,10 +1,18 @@
-"""A specialist's skills, tests and articles as a `SkillSet`, for a format to write."""
+"""A specialist's skills, tests, articles and setup as a `SkillSet`, for a format to write."""
 
+from math import inf
 from typing import Any
 
 from skills.actions.articles import spec_of
-from skills.import_export.skill_set import PortableArticle, PortableSkill, PortableTest, SkillSet
-from skills.models import SavedTest, Skill, Specialist
+from skills.import_export.skill_set import (
+    PortableArticle,
+    PortableSkill,
+    PortableTest,
+    Setup,
+    SkillSet,
+)
+from skills.import_export.tools import BundledTool, without_credentials
+from skills.models import SavedTest, Skill, Specialist, Tool
 from skills.models.tenancy import find
 from skills.roles import Ability, Actor
 from skills.services.definition.draft_language import with_explicit_language
@@ -21,19 +29,41 @@ def export_skills(actor: Actor, specialist: Specialist, *, drafts: bool = False)
     if not drafts:
         skills = skills.exclude(published=None).select_related("published")
     language = specialist.settings.default_language
+    by_slug = sorted(skills, key=lambda skill: skill.slug)
+    articles = list(specialist.articles.order_by("-updated_at", "id"))  # as the index has them
     return SkillSet(
-        [
-            _portable(skill, drafts, language)
-            for skill in sorted(skills, key=lambda each: each.slug)
-        ],
+        [_portable(skill, drafts, language) for skill in by_slug],
         tests=[
             PortableTest(test.name, _script(test)) for test in specialist.tests.order_by("name")
         ],
         articles=[
             PortableArticle(article.source_key, spec_of(article), is_whole=True)
-            for article in specialist.articles.all()
+            for article in articles
         ],
+        setup=_setup(specialist),
+        skill_order=[skill.slug for skill in sorted(by_slug, key=_age)],
+        article_order=[article.source_key for article in articles],
     )
+
+
+def bundled_tool(tool: Tool) -> BundledTool:
+    url, secret_names = without_credentials(tool.url)
+    own: dict[str, Any] = {"url": url, "secret_query_names": secret_names}
+    stored = {name: getattr(tool, name) for name in BundledTool.model_fields if name not in own}
+    return BundledTool.model_construct(**stored, **own)
+
+
+def _setup(specialist: Specialist) -> Setup:
+    """Defaults are written out, so that they replace what the other specialist has set."""
+    names = [*specialist.tool_names, specialist.hand_over_tool_name]
+    tools = Tool.objects.of(specialist.organization_id).filter(name__in=names)
+    bundled = sorted(map(bundled_tool, tools), key=lambda tool: tool.name)
+    return Setup(specialist.settings.model_dump(mode="json"), bundled)
+
+
+def _age(skill: Skill) -> float:
+    """As the ranker has it. A draft that is not published would be the newest."""
+    return -skill.published_at.timestamp() if skill.published_id and skill.published_at else -inf
 
 
 def _portable(skill: Skill, drafts: bool, language: str) -> PortableSkill:

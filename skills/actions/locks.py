@@ -31,12 +31,18 @@ def locked_organization(actor: Actor, ability: Ability) -> Iterator[None]:
 
 
 @contextmanager
-def locked_specialist(actor: Actor, specialist: Specialist) -> Iterator[Specialist]:
+def locked_specialist(
+    actor: Actor, specialist: Specialist, *, with_organization: bool = False
+) -> Iterator[Specialist]:
     """For a specialist's skills and tests. It may be taken again by a caller that holds it."""
     steps: list[Callable[[], object]] = []
     token = _after_unlock.set(_after_unlock.get(steps))  # an inner block adds to the outer's list
     try:
-        with transaction.atomic():
+        with (
+            locked_organization(actor, Ability.AUTHOR)
+            if with_organization
+            else transaction.atomic()
+        ):
             specialist = lock(actor, specialist)
             actor.require(Ability.AUTHOR)
             yield specialist

@@ -9,6 +9,7 @@ from skills.actions.article_imports import import_articles
 from skills.actions.articles import save_articles
 from skills.actions.locks import locked_specialist
 from skills.admin.base import SpecialistPage, page
+from skills.admin.column_picker import ARTICLE_COLUMNS, ColumnPicker
 from skills.import_export.articles.reading import ENDINGS
 from skills.import_export.file_transfer import uploaded_files
 from skills.roles import Ability
@@ -35,10 +36,13 @@ class ImportArticlesPage(SpecialistPage):
     def post(self, request: HttpRequest) -> HttpResponse:
         if not request.FILES:
             return self.render(_RESULT, errors=[("", "Choose a file first.")])
+        picker, files = ColumnPicker(ARTICLE_COLUMNS, request.POST), []
         try:
-            report = import_articles(self.actor, self.specialist, uploaded_files(request))
+            files = uploaded_files(request)
+            report = import_articles(self.actor, self.specialist, picker.applied_to(files))
         except Invalid as invalid:
-            return self.render(_RESULT, errors=_pairs(invalid.problems))
+            shown = picker.context(files, invalid.problems)
+            return self.render(_RESULT, errors=_pairs(invalid.problems), picker=shown)
         except TooLarge as refusal:
             return self.render(_RESULT, errors=[("", str(refusal))])
         changed = [(each, "Updated") for each in report.updated]

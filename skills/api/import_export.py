@@ -13,10 +13,11 @@ from skills.actions.exporting import export_skills
 from skills.actions.importing.applying import import_skills
 from skills.actions.importing.plan import OUTCOMES
 from skills.api.base import SpecialistView
-from skills.import_export.bundle import BundledArticle
+from skills.import_export.bundle import BundledArticle, TieOrder
 from skills.import_export.file_transfer import download, refuse_other_fields, uploaded_files
 from skills.import_export.formats import EXPORTS
 from skills.import_export.reading import read
+from skills.import_export.tools import BundledTool
 from skills.services.errors import Invalid, Problem
 from skills.services.saved_tests.spec import NamedScript
 
@@ -26,6 +27,7 @@ FILE_FORM = {
     "required": ["file"],
 }
 _FORCE = "Even if that overwrites or publishes someone's work, or breaks saved tests."
+_SETTINGS = "Take the file's settings and tools. Left out, a specialist with no skills takes them."
 _FLAGS = {"true": True, "false": False}
 
 
@@ -37,6 +39,11 @@ class ArticleTitles(BaseModel):
     unchanged: list[str]
 
 
+class ToolNames(BaseModel):
+    created: list[str]
+    updated: list[str]
+
+
 class ImportReport(BaseModel):
     """The slugs of the skills in the file, by what became of them."""
 
@@ -44,6 +51,11 @@ class ImportReport(BaseModel):
     updated: list[str]
     unchanged: list[str]
     articles: ArticleTitles
+    settings: Annotated[list[str], Field(description="The names of those that changed.")]
+    tools: ToolNames
+    signing_secrets: Annotated[
+        dict[str, str], Field(description="Of new tools, by name. They are never shown again.")
+    ]
     warnings: list[Problem]
 
 
@@ -56,6 +68,9 @@ class BundledSkill(BaseModel):
 
 class Bundle(BaseModel):
     format: int
+    settings: dict[str, Any]
+    tools: list[BundledTool] = []
+    tie_order: TieOrder = TieOrder()
     skills: list[BundledSkill]
     tests: list[NamedScript] = []
     articles: list[BundledArticle] = []
@@ -64,12 +79,13 @@ class Bundle(BaseModel):
 @extend_schema(tags=["skills"])
 class ImportView(SpecialistView):
     def query_parameters(self) -> Collection[str]:
-        return ("publish", "force", "dry_run")
+        return ("publish", "force", "dry_run", "settings")
 
     @extend_schema(
         operation_id="import_skills",
         parameters=[
             OpenApiParameter("publish", bool, description="Publish the skills too."),
+            OpenApiParameter("settings", bool, description=_SETTINGS),
             OpenApiParameter("force", bool, description=_FORCE),
             OpenApiParameter("dry_run", bool, description="Answer the same, and change nothing."),
         ],
@@ -87,12 +103,27 @@ class ImportView(SpecialistView):
             self.specialist,
             read(files),
             publish=publish,
+            take_settings=_flag(request, "settings")
+            if "settings" in request.query_params
+            else None,
             force=_flag(request, "force"),
             dry_run=dry_run,
         )
         slugs = {outcome: plan.slugs(outcome) for outcome in OUTCOMES}
         titles = ArticleTitles(**{outcome: plan.titles(outcome) for outcome in OUTCOMES})
-        return Response(ImportReport(**slugs, articles=titles, warnings=plan.warnings))
+        tools = plan.setup.tools.changes if plan.setup.is_taken else []
+        report = ImportReport(
+            **slugs,
+            articles=titles,
+            settings=list(plan.setup.settings) if plan.setup.is_taken else [],
+            tools=ToolNames(
+                created=[tool.name for tool in tools if tool.is_new],
+                updated=[tool.name for tool in tools if not tool.is_new],
+            ),
+            signing_secrets=plan.signing_secrets,
+            warnings=plan.warnings,
+        )
+        return Response(report)
 
 
 @extend_schema(tags=["skills"])
@@ -114,7 +145,7 @@ class ExportView(SpecialistView):
         },
     )
     def get(self, request: Request, **path: str) -> HttpResponse:
-        """The published skills and the articles, as a file that `import` reads."""
+        """The published skills, articles, settings and tools, as a file that `import` reads."""
         format_ = request.query_params.get("format", "json")
         skill_set = export_skills(self.actor, self.specialist, drafts=_flag(request, "drafts"))
         response = download(skill_set, format_, self.specialist.slug)

@@ -1,7 +1,7 @@
 """What a specialist's catalog would be if some drafts were published."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db.models import Max
@@ -12,7 +12,9 @@ from skills.models import Skill, Specialist
 from skills.semantic.fits import fit_id_for, published_triggers
 from skills.services.catalog import Catalog, LiveSkill
 from skills.services.definition import Definition
+from skills.services.flow.tool_calls import BoundTool
 from skills.services.matcher.meaning.rows import rows_of
+from skills.services.settings import SpecialistSettings
 
 DRAFT = "draft"  # the version id of a definition that no version holds yet
 
@@ -23,14 +25,25 @@ def as_if_published(
     now: datetime,
     *,
     switch_on: bool = True,
+    backdatings: Mapping[str, timedelta] | None = None,
+    setup: tuple[SpecialistSettings, list[BoundTool]] | None = None,
 ) -> Catalog:
-    """The catalog with these definitions published at `now`, and by default switched on."""
+    """The catalog with these definitions published at `now`, and by default switched on.
+
+    An import may date some earlier, by slug, and bring its own settings and tools.
+    """
     live = catalog_of(specialist)
     live.require_loaded()
-    tried = {str(skill.id): _published(skill, draft, now) for skill, draft in drafts.items()}
+    tried = {
+        str(skill.id): _published(
+            skill, draft, now - (backdatings or {}).get(skill.slug, timedelta())
+        )
+        for skill, draft in drafts.items()
+    }
     off = set() if switch_on else {str(skill.id) for skill in drafts if not skill.enabled}
     skills = [skill for skill in {**live.skills, **tried}.values() if skill.id not in off]
-    catalog = Catalog.build(live.settings, skills, live.tools.values(), live.broken - tried.keys())
+    settings, tools = setup or (live.settings, list(live.tools.values()))
+    catalog = Catalog.build(settings, skills, tools, live.broken - tried.keys())
     triggers = {skill_id: skill.definition.trigger for skill_id, skill in tried.items()}
 
     def find_fit() -> UUID:

@@ -9,7 +9,7 @@ from typing import Any
 from skills.import_export.bundle import Entry, entry_of, errors_at, place
 from skills.import_export.labels import slug_of
 from skills.import_export.shapes import folded
-from skills.import_export.skill_set import File, PortableSkill, SkillSet
+from skills.import_export.skill_set import File, PortableSkill, SkillSet, left_out
 from skills.import_export.yaml_reading import as_text, parse_yaml
 from skills.import_export.yaml_writing import Quoted, to_yaml
 from skills.services import limits
@@ -58,6 +58,9 @@ def read_agent_skill(text: str, file_name: str) -> SkillSet:
         skill = PortableSkill(slug_of(name), definition, source=file_name)
     if answer := _string(metadata, "answer", file_name):
         definition["answer"] = answer
+    if len(body) > (most := limits.INSTRUCTIONS_CHARS):
+        reason = f"this skill has {len(body):,} characters, where the limit is {most:,}"
+        return left_out(place(file_name, "instructions"), reason)
     skill_set = SkillSet([skill])
     for key in [*front, *(f"metadata.{key}" for key in metadata)]:
         skill_set.warnings.append(

@@ -6,7 +6,14 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from skills.import_export.skill_set import PortableArticle, PortableSkill, PortableTest, SkillSet
+from skills.import_export.skill_set import (
+    PortableArticle,
+    PortableSkill,
+    PortableTest,
+    Setup,
+    SkillSet,
+)
+from skills.import_export.tools import BundledTool
 from skills.services import limits
 from skills.services.definition.fields import Language, Slug
 from skills.services.errors import Invalid, Problem
@@ -36,8 +43,18 @@ class BundledArticle(ArticleSpec):
     ]
 
 
+class TieOrder(Strict):
+    """Of two skills or articles that match a message equally well, the earlier here wins."""
+
+    skills: Annotated[list[Slug], Field(max_length=limits.IMPORT_FILES)] = []
+    articles: Annotated[list[str], Field(max_length=limits.ARTICLES)] = []
+
+
 class Bundle(Strict):
     format: int = FORMAT
+    settings: dict[str, Any] = {}  # checked on import
+    tools: Annotated[list[BundledTool], Field(max_length=limits.IMPORT_TOOLS)] = []
+    tie_order: TieOrder = TieOrder()
     skills: list[Entry]
     tests: list[dict[str, Any]] = []
     articles: Annotated[list[BundledArticle], Field(max_length=limits.ARTICLES)] = []
@@ -69,6 +86,9 @@ def read_bundle(document: dict[str, Any], file_name: str) -> SkillSet:
         [_skill(entry, place(file_name, "skills", index)) for index, entry in entries],
         tests=[_test(test, file_name, index) for index, test in enumerate(bundle.tests)],
         articles=[_article(each, file_name, index) for index, each in enumerate(bundle.articles)],
+        setup=_setup(bundle, file_name),
+        skill_order=bundle.tie_order.skills,
+        article_order=bundle.tie_order.articles,
     )
 
 
@@ -79,15 +99,21 @@ def read_entry(document: dict[str, Any], file_name: str, *path: object) -> Skill
 
 
 def bundle_of(skill_set: SkillSet) -> dict[str, Any]:
-    bundle = {"format": FORMAT, "skills": [entry_of(skill) for skill in skill_set.skills]}
-    tests = [{"name": test.name, **test.script} for test in skill_set.tests]
-    articles = [
-        {"key": article.key, **article.spec.model_dump(exclude_defaults=True)}
-        for article in skill_set.articles
-    ]
-    return bundle | {
-        key: items for key, items in [("tests", tests), ("articles", articles)] if items
+    setup = skill_set.setup or Setup({}, [])
+    order = TieOrder.model_construct(skills=skill_set.skill_order, articles=skill_set.article_order)
+    bundle = {
+        "format": FORMAT,
+        "settings": setup.settings,
+        "tools": [tool.model_dump(exclude_defaults=True) for tool in setup.tools],
+        "tie_order": order.model_dump(exclude_defaults=True),
+        "skills": [entry_of(skill) for skill in skill_set.skills],
+        "tests": [{"name": test.name, **test.script} for test in skill_set.tests],
+        "articles": [
+            {"key": article.key, **article.spec.model_dump(exclude_defaults=True)}
+            for article in skill_set.articles
+        ],
     }
+    return {key: part for key, part in bundle.items() if part or key == "skills"}
 
 
 def entry_of(skill: PortableSkill) -> dict[str, Any]:
@@ -105,6 +131,14 @@ def _check_format(document: dict[str, Any], file_name: str) -> None:
             place(file_name, "format"),
             f"This file is in format {found}, and this version reads format {FORMAT}.{advice}",
         )
+
+
+def _setup(bundle: Bundle, file_name: str) -> Setup | None:
+    names = [tool.name for tool in bundle.tools]
+    for index, name in enumerate(names):
+        if name in names[:index]:
+            raise Invalid.at(place(file_name, "tools", index), f'"{name}" is given twice.')
+    return Setup(bundle.settings, bundle.tools, file_name) if bundle.settings or names else None
 
 
 def _test(document: dict[str, Any], file_name: str, index: int) -> PortableTest:

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from django.utils.text import slugify
@@ -20,14 +21,17 @@ from skills.import_export.bundle import (
 )
 from skills.import_export.camel_case import looks_like_skill, read_camel_case
 from skills.import_export.decoding import decode
-from skills.import_export.rasa import read_rasa
+from skills.import_export.examples import gather
+from skills.import_export.json_lines import is_list_of_rows, listed_examples
+from skills.import_export.rasa import has_responses_or_rules, read_rasa
 from skills.import_export.skill_set import File, PortableSkill, SkillSet, left_out
 from skills.import_export.yaml_reading import as_text, parse_yaml, typed
 from skills.import_export.yaml_writing import to_yaml
 from skills.services import limits
 from skills.services.definition import Definition
-from skills.services.errors import Invalid
+from skills.services.errors import Invalid, Problem
 from skills.services.saved_tests.spec import NamedScript
+from skills.services.settings import SpecialistSettings
 from skills.services.validation.cleaning import clean, parse_json
 from skills.services.validation.digests import digest
 
@@ -40,6 +44,7 @@ class _Entry(Entry):
 
 
 class _Bundle(Bundle):
+    settings: SpecialistSettings  # type: ignore[assignment]
     skills: list[_Entry]  # type: ignore[assignment]
     tests: list[NamedScript] = []  # type: ignore[assignment]
 
@@ -76,6 +81,9 @@ def write_folder(skill_set: SkillSet) -> list[File]:
         skill.slug: _dependencies(skill) + to_yaml({"format": FORMAT} | entry_of(skill))
         for skill in skill_set.skills
     }
+    if skill_set.setup:
+        rest = replace(skill_set, skills=[], tests=[], articles=[])
+        texts["specialist.settings"] = to_yaml(bundle_of(rest))
     if skill_set.tests:
         tests = bundle_of(SkillSet(tests=skill_set.tests))
         texts["saved.tests"] = to_yaml(tests)  # no slug has a dot
@@ -103,6 +111,9 @@ def _read(document: Any, file_name: str, *path: str | int) -> Iterator[SkillSet]
         if any(map(_is_skill, document)):
             for index, item in enumerate(document):
                 yield _read_skill(item, file_name, *path, index)
+        elif is_list_of_rows(document):
+            warnings: list[Problem] = []
+            yield gather(listed_examples(document, place(file_name, *path), warnings), warnings)
     elif not isinstance(document, dict):
         return
     elif "nlu" in document:
@@ -111,6 +122,8 @@ def _read(document: Any, file_name: str, *path: str | int) -> Iterator[SkillSet]
         yield read_bundle(_typed(document, _Bundle, file_name), file_name)
     elif _is_skill(document):
         yield _read_skill(document, file_name, *path)
+    elif has_responses_or_rules(document):
+        yield read_rasa(as_text(document), file_name)
     else:
         yield from _read_envelope(document, file_name, *path)
 

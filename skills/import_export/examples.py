@@ -1,14 +1,15 @@
 """Labelled examples, from a table or from Rasa, gathered into skills."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from skills.import_export.labels import slug_of, title_of
 from skills.import_export.skill_set import PortableSkill, SkillSet
+from skills.import_export.varying import within_limit
 from skills.services import limits
 from skills.services.errors import Invalid, Problem
-from skills.services.text.normalising import plain, trim
+from skills.services.text.normalising import normalise, trim
 from skills.services.validation.cleaning import clean_text
 
 MOST_PROBLEMS = 50
@@ -39,9 +40,14 @@ def gather(examples: Iterable[Example], warnings: list[Problem]) -> SkillSet:
         if not (example.text or example.instructions or example.answer):
             warnings.append(Problem(example.place, f'There is no example of "{example.label}".'))
             continue
+        if excess := _excess("label", example.label, limits.NAME_CHARS):
+            warnings.append(Problem(example.place, f"{excess} This row was skipped."))
+            continue
+        example = _without_long_texts(example, warnings)
+        if not (example.text or example.instructions or example.answer):
+            continue
         try:
-            _check_lengths(example)
-            skills.setdefault(slug_of(example.label), _Skill(example)).add(example)
+            skills.setdefault(slug_of(example.label), _Skill(example)).add(example, warnings)
         except Invalid as error:
             errors += error.problems
             if len(errors) >= MOST_PROBLEMS:
@@ -53,7 +59,9 @@ def gather(examples: Iterable[Example], warnings: list[Problem]) -> SkillSet:
         for skill in skills.values()
         if len(skill.answers) > 1
     ]
-    return SkillSet([skill.portable(slug) for slug, skill in skills.items()], capped(warnings))
+    cuts: list[Problem] = []
+    portable = [skill.portable(slug, cuts) for slug, skill in skills.items()]
+    return SkillSet(portable, capped(cuts) + capped(warnings))
 
 
 @dataclass
@@ -64,23 +72,20 @@ class _Skill:
     labels: set[str] = field(default_factory=set)  # each spelling is checked once
     answers: set[str] = field(default_factory=set)
 
-    def add(self, example: Example) -> None:
+    def add(self, example: Example, warnings: list[Problem]) -> None:
         if example.label not in self.labels:
             self.labels.add(example.label)
-            if plain(example.label).split() != plain(self.first.label).split():
+            if _spelling(example.label) != _spelling(self.first.label):
                 raise Invalid.at(
                     example.place,
                     f'The labels "{example.label}" and "{self.first.label}" ({self.first.place}) '
                     "give the same slug. Spell them alike if they are one skill, or rename one.",
                 )
-        if example.text and example.text not in self.texts:
+            if example.label != self.first.label:
+                message = f'"{example.label}" was taken for the same skill as "{self.first.label}".'
+                warnings.append(Problem(example.place, message))
+        if example.text:
             self.texts[example.text] = None
-            if len(self.texts) == limits.EXAMPLES_PER_SKILL + 1:
-                raise Invalid.at(
-                    example.place,
-                    f'"{example.label}" has more than {limits.EXAMPLES_PER_SKILL} examples, '
-                    "the most that a skill may have. This is the first one too many.",
-                )
         if example.answer:
             self.answers.add(example.answer)
         if example.instructions:
@@ -92,10 +97,11 @@ class _Skill:
                     f"{self.instructed.place}. Give them once, or the same each time.",
                 )
 
-    def portable(self, slug: str) -> PortableSkill:
+    def portable(self, slug: str, warnings: list[Problem]) -> PortableSkill:
+        examples = within_limit([], list(self.texts), self.first.label, self.first.place, warnings)
         definition: dict[str, Any] = {
             "name": self.first.label,
-            "trigger": {"examples": list(self.texts)},
+            "trigger": {"examples": examples},
         }
         if title := title_of(self.first.label):
             definition["title"] = title
@@ -106,15 +112,25 @@ class _Skill:
         return PortableSkill(slug, definition, source=self.first.place, only_adds=True)
 
 
-def _check_lengths(example: Example) -> None:
-    for what, text, most in (
-        ("The label", example.label, limits.NAME_CHARS),
-        (f'This example of "{example.label}"', example.text, limits.EXAMPLE_CHARS),
-        (f'The instructions of "{example.label}"', example.instructions, limits.INSTRUCTIONS_CHARS),
-    ):
-        if len(text) > most:
-            message = f"{what}: {len(text):,} characters, where the limit is {most:,}."
-            raise Invalid.at(example.place, message)
+def _spelling(label: str) -> list[str]:
+    """The same for "Lost card" and "lost-card?", but not for "C" and "C++"."""
+    return normalise(label).strip(".,:;!?؟").replace("-", " ").split()
+
+
+def _without_long_texts(example: Example, warnings: list[Problem]) -> Example:
+    if excess := _excess("example", example.text, limits.EXAMPLE_CHARS):
+        warnings.append(Problem(example.place, f"{excess} It was left out."))
+        example = replace(example, text="")
+    if excess := _excess("cell of instructions", example.instructions, limits.INSTRUCTIONS_CHARS):
+        warnings.append(Problem(example.place, f"{excess} It was left out."))
+        example = replace(example, instructions="")
+    return example
+
+
+def _excess(what: str, text: str, most: int) -> str:
+    if len(text) <= most:
+        return ""
+    return f"This {what} has {len(text):,} characters, where the limit is {most:,}."
 
 
 def capped(warnings: list[Problem]) -> list[Problem]:

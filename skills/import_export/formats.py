@@ -32,7 +32,7 @@ EXPORTS = {
     "json": Export(
         documents.write_json,
         "Everything, in one file",
-        "For a backup, or to copy to another specialist.",
+        "Skills, tests, articles, settings and tools, without secrets. For a backup or a copy.",
         (".json",),
         "application/json",
     ),
@@ -53,7 +53,7 @@ EXPORTS = {
     "agent-skills": Export(
         agent_skills.write_agent_skills,
         "Agent Skills",
-        "Guidance as SKILL.md files. Flows and articles are left out.",
+        "Guidance as SKILL.md files. Flows, articles and settings are left out.",
         folder_files=("*/SKILL.md",),
         has_articles=False,
     ),

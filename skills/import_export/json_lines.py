@@ -1,11 +1,11 @@
-"""Examples in JSON Lines."""
+"""Examples in JSON Lines, or in a JSON list of such rows."""
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from skills.import_export.columns import LABEL, NEEDED, TEXT
+from skills.import_export.columns import KINDS, NEEDED, column_named, columns_of
 from skills.import_export.decoding import decode
 from skills.import_export.examples import Example, tidy
 from skills.import_export.skill_set import File
@@ -13,19 +13,35 @@ from skills.services.errors import Invalid, Problem
 
 
 def json_examples(file: File, warnings: list[Problem]) -> Iterator[Example]:
+    lines = enumerate(map(tidy, io.StringIO(decode(file), None)), 1)
+    rows = ((f"{file.name}, row {number}", line) for number, line in lines if line)
+    return _examples(rows, file.name, warnings)
+
+
+def is_list_of_rows(document: object) -> bool:
+    first = document[0] if isinstance(document, list) and document else None
+    return isinstance(first, dict) and columns_of(dict(enumerate(first))) is not None
+
+
+def listed_examples(items: list[Any], file_name: str, warnings: list[Problem]) -> Iterator[Example]:
+    rows = ((f"{file_name}, {index}", json.dumps(item)) for index, item in enumerate(items))
+    return _examples(rows, file_name, warnings)
+
+
+def _examples(
+    rows: Iterable[tuple[str, str]], file_name: str, warnings: list[Problem]
+) -> Iterator[Example]:
     noted: set[str] = set()
-    for number, line in enumerate(io.StringIO(decode(file), None), 1):
-        if not tidy(line):
+    for place, line in rows:
+        values = _object(line, place)
+        names = dict(enumerate(values))
+        keys = [names.get(column_named(kind, names), "") for kind in KINDS]
+        if not any([keys[0], *keys[2:]]):
+            warnings.append(Problem(place, f"This row was skipped. Its keys should name {NEEDED}."))
             continue
-        place = f"{file.name}, row {number}"
-        values = _object(tidy(line), place)
-        keys = [next((key for key in kind if key in values), "") for kind in (TEXT, LABEL)]
-        if not keys[0] and not values.keys() & {"instructions", "answer"}:
-            raise Invalid.at(place, f"This row has no text. Its keys should name {NEEDED}.")
-        keys += ["instructions", "answer"]
         for key in sorted(values.keys() - keys - noted):
             noted.add(key)
-            warnings.append(Problem(file.name, f'The key "{key}" was not imported.'))
+            warnings.append(Problem(file_name, f'The key "{key}" was not imported.'))
         yield Example(place, *(_text(values, key, place) if key else "" for key in keys))
 
 

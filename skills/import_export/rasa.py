@@ -1,11 +1,14 @@
-"""The intents and examples of Rasa's `nlu.yml`."""
+"""The intents and examples of a Rasa project."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import Any
 
 import regex
 
 from skills.import_export.examples import Example, gather, tidy
+from skills.import_export.rasa_responses import responses_in, rules_in
 from skills.import_export.skill_set import SkillSet
 from skills.services.errors import Invalid, Problem
 
@@ -22,7 +25,19 @@ _ENTITY = regex.compile(
     regex.VERBOSE,
 )
 _LINE_END = regex.compile(r"\r\n?|\n")
-_LONGEST_MARKED = 10_000  # far past an example's limit, for which a longer one is refused
+_LONGEST_MARKED = 10_000  # far past an example's limit, for which a longer one is left out
+
+
+def has_responses_or_rules(document: dict[str, Any]) -> bool:
+    """Whether this is a project's domain, responses or rules."""
+    return bool(isinstance(document.get("responses"), dict) or rules_in(document))
+
+
+def held_out_folders(paths: list[PurePosixPath]) -> set[PurePosixPath]:
+    """Those of the Rasa projects among these files. What is held out is not to be learned."""
+    projects = {path.parent for path in paths if path.name in ("domain.yml", "domain.yaml")}
+    projects |= {path.parent.parent for path in paths if path.match("data/nlu.y*ml")}
+    return {project / name for project in projects for name in ("tests", "train_test_split")}
 
 
 def read_rasa(document: dict[str, Any], file_name: str) -> SkillSet:
@@ -32,9 +47,11 @@ def read_rasa(document: dict[str, Any], file_name: str) -> SkillSet:
     warnings = [
         Problem(f"{file_name}, {key}", f'The section "{key}" was not imported.')
         for key in document
-        if key not in ("version", "nlu")
+        if key not in ("version", "nlu", "responses")
     ]
-    return gather(_examples(items, file_name, warnings), warnings)
+    responses = responses_in(document, file_name, warnings)
+    skill_set = gather(_examples(items, file_name, warnings), warnings)
+    return replace(skill_set, responses=responses, rules=rules_in(document))
 
 
 def _examples(items: list[Any], file_name: str, warnings: list[Problem]) -> Iterator[Example]:
@@ -57,7 +74,7 @@ def _intent(item: dict[str, Any], place: str, warnings: list[Problem]) -> Iterat
     examples = item.get("examples") or ""
     others = [key for key in item if key not in ("intent", "examples")]
     if isinstance(examples, str):
-        examples = _lines(examples, f"{place}.examples")
+        examples = _lines(examples, f"{place}.examples", warnings)
     if not isinstance(examples, list):
         raise Invalid.at(f"{place}.examples", 'This must be lines that begin with "- ", or a list.')
     for index, example in enumerate(examples):
@@ -75,12 +92,13 @@ def _intent(item: dict[str, Any], place: str, warnings: list[Problem]) -> Iterat
         warnings.append(Problem(place, f'The "{key}" of the intent "{label}" was not imported.'))
 
 
-def _lines(block: str, place: str) -> list[str]:
+def _lines(block: str, place: str, warnings: list[Problem]) -> list[str]:
     lines = [line for line in map(tidy, _LINE_END.split(block)) if line and line[0] != "#"]
     for index, line in enumerate(lines):
         if not line.startswith("-"):
-            raise Invalid.at(f"{place}.{index}", f'Begin this example with "- ": {line[:80]}')
-    return [line[1:] for line in lines]
+            message = f'This line lacks its "- ", and was read as an example: {line[:80]}'
+            warnings.append(Problem(f"{place}.{index}", message))
+    return [line.removeprefix("-") for line in lines]
 
 
 def _text(value: object, place: str) -> str:

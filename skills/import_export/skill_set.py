@@ -3,14 +3,24 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from skills.import_export.tools import BundledTool
 from skills.services.errors import Invalid, Problem
 from skills.services.knowledge.article import ArticleSpec
+
+
+@dataclass(frozen=True)
+class Header:
+    """What someone says that a table's columns are."""
+
+    number: int  # of the last row that is left out, or 0
+    names: dict[int, str]  # by column, from 0
 
 
 @dataclass(frozen=True)
 class File:
     name: str  # with its folders, if it is one of several
     data: bytes
+    header: Header | None = None
 
 
 @dataclass(frozen=True)
@@ -50,12 +60,37 @@ class PortableArticle:
     is_whole: bool = False
 
 
+@dataclass(frozen=True)
+class Response:
+    """One of Rasa's. Its intent may be in another file."""
+
+    name: str
+    text: str
+    source: str
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a specialist needs besides its skills."""
+
+    settings: dict[str, Any]  # checked on import; one that is not named stays as it is
+    tools: list[BundledTool]
+    source: str = field(default="", compare=False)
+
+
 @dataclass
 class SkillSet:
     skills: list[PortableSkill] = field(default_factory=list)  # `read` gives one for each slug
     warnings: list[Problem] = field(default_factory=list)  # what could not be kept, and where
     tests: list[PortableTest] = field(default_factory=list)
     articles: list[PortableArticle] = field(default_factory=list)
+    setup: Setup | None = None
+    # Slugs, and articles' keys. Of two that match a message equally well, the earlier wins.
+    skill_order: list[str] = field(default_factory=list)
+    article_order: list[str] = field(default_factory=list)
+    # Rasa's, until `read` has made answers of them. A rule names an intent and its response.
+    responses: list[Response] = field(default_factory=list)
+    rules: list[tuple[str, str]] = field(default_factory=list)
 
     def calls_outside(self) -> list[tuple[PortableSkill, str]]:
         """Each flow with the slug of one that it calls and that is not in the set."""

@@ -6,7 +6,8 @@ from skills.import_export import spreadsheet
 from skills.import_export.delimited import delimited_examples, protected
 from skills.import_export.examples import Example, gather, tidy
 from skills.import_export.json_lines import json_examples
-from skills.import_export.skill_set import File, SkillSet
+from skills.import_export.known_skills import KnownSkills
+from skills.import_export.skill_set import File, PortableSkill, SkillSet
 from skills.import_export.workbook import workbook_examples
 from skills.services.errors import Invalid, Problem
 
@@ -27,11 +28,19 @@ def read_table(file: File) -> SkillSet:
 def write_table(skill_set: SkillSet) -> list[File]:
     rows, warn = [], skill_set.warnings.append
     warn(Problem("", "A CSV file holds examples, and nothing else of a skill."))
+    known = KnownSkills((each.slug, each.definition.get("name")) for each in skill_set.skills)
     for skill in skill_set.skills:
         if not (examples := skill.definition.get("trigger", {}).get("examples", [])):
             warn(Problem(skill.slug, "Left out: this skill has no examples."))
-        rows += [(protected(tidy(example)), protected(skill.slug)) for example in examples]
+        label = protected(_label(skill, known))
+        rows += [(protected(tidy(example)), label) for example in examples]
     return [File("examples.csv", b"".join(spreadsheet.chunks(("text", "skill"), rows)))]
+
+
+def _label(skill: PortableSkill, known: KnownSkills) -> str:
+    """Its name, unless an import could take that for another skill."""
+    name = tidy(str(skill.definition.get("name") or ""))
+    return name if name and known.meant_by(name) == [skill.slug] else skill.slug
 
 
 def seems_workbook(file: File) -> bool:

@@ -6,7 +6,7 @@ import re
 import zipfile
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import openpyxl
@@ -20,13 +20,13 @@ from openpyxl.worksheet.cell_range import CellRange
 
 from skills.import_export.columns import (
     HEADER_WITHIN,
-    NO_HEADER,
     TableRow,
     columns_of,
     examples_under,
+    no_columns,
 )
 from skills.import_export.examples import Example, tidy
-from skills.import_export.skill_set import File
+from skills.import_export.skill_set import File, Header
 from skills.services import limits
 from skills.services.errors import Invalid, Problem, TooLarge
 
@@ -60,7 +60,7 @@ def workbook_examples(file: File, warnings: list[Problem]) -> Iterator[Example]:
             why = "is hidden" if sheet.hidden else "has no text and skill columns"
             warnings.append(Problem(source, f"This sheet {why}, so it was not imported."))
     if not found:
-        raise Invalid.at(file.name, NO_HEADER)
+        raise no_columns(file.name)
 
 
 def sheets_of(file: File) -> list[Sheet]:
@@ -73,7 +73,7 @@ def sheets_of(file: File) -> list[Sheet]:
             )
             parts = (archive.getinfo(sheet._worksheet_path) for sheet in book.worksheets)
             _check_size(sum(part.file_size for part in parts), file)  # sheets may share a part
-        return [_sheet(sheet) for sheet in book.worksheets]
+        return _with_header([_sheet(sheet) for sheet in book.worksheets], file.header)
     except TooLarge:
         raise
     except Exception as error:  # openpyxl meets a damaged file with errors of every kind
@@ -82,6 +82,15 @@ def sheets_of(file: File) -> list[Sheet]:
             "This cannot be read as an xlsx workbook: it is damaged, has a password or is in "
             "another format. Save it again as xlsx or CSV, with no password.",
         ) from error
+
+
+def _with_header(sheets: list[Sheet], header: Header | None) -> list[Sheet]:
+    """A header that someone has chosen goes on the first sheet that they would see."""
+    first = next((sheet for sheet in sheets if sheet.rows and not sheet.hidden), None)
+    if header and first:
+        body = (row for row in first.rows if row.number > header.number)
+        first.rows[:] = [TableRow(header.number, header.names), *body]
+    return sheets
 
 
 def _check_size(size: int, file: File) -> None:
@@ -112,6 +121,8 @@ def _sheet(sheet: Any) -> Sheet:
         rows = [
             row for number, cells in parser.parse() if (row := _row(sheet, number, cells)).cells
         ]
+    hidden = {n for n, row in parser.row_dimensions.items() if row.get("hidden") in ("1", "true")}
+    rows = [replace(row, hidden=True) if str(row.number) in hidden else row for row in rows]
     merged: list[CellRange] = list(parser.merged_cells.mergeCell) if parser.merged_cells else []
     return Sheet(sheet.title, sheet.sheet_state != "visible", rows, merged)
 

@@ -62,7 +62,7 @@ def typed(value: Any, annotation: Any) -> Any:
         return _SWITCHES.get(value.lower(), str(value))
     if shape is int and re.fullmatch(r"[-+]?[0-9]{1,20}", value):
         return int(value)
-    return as_json(value) if shape is Any else str(value)
+    return as_json(value) if shape in (Any, float) else str(value)
 
 
 def as_text(value: Any) -> Any:

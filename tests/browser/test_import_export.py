@@ -9,8 +9,8 @@ from tests.skills.import_export.articles.files import specs
 from tests.skills.import_export.test_routes import bundle
 
 
-def choose(tab, text):
-    file = {"name": "skills.json", "mimeType": "application/json", "buffer": text.encode()}
+def choose(tab, text, name="skills.json"):
+    file = {"name": name, "mimeType": "application/json", "buffer": text.encode()}
     tab.locator("[type=file]").set_input_files(file)
 
 
@@ -56,6 +56,40 @@ def test_unpublished_work_is_shown_and_overwritten_only_on_request(tab, api):
     tab.get_by_label("Import anyway").check()
     tab.get_by_role("button", name="Import 1 draft").click()
     expect(tab.get_by_text("Imported as drafts: 0 created, 1 updated")).to_be_visible()
+
+
+def test_pointing_at_columns_and_taking_settings(tab, api, mock):
+    api.publish("refunds", guidance())
+    tab.goto(f"{SUPPORT}exchange/")
+    table = "Ref,What they wrote,Filed under\n1,I want my money back,Refunds\n2,أين طلبي؟,Delivery"
+    choose(tab, table, "tickets.csv")
+    tab.get_by_label("Column 2").focus()
+    tab.get_by_label("Column 2").select_option("Customer’s message")
+    expect(tab.get_by_label("Column 2")).to_be_focused()
+    tab.get_by_label("Column 3").select_option("Skill")
+    expect(tab.get_by_role("button", name="Import 2 drafts")).to_be_visible()
+    assert serious_accessibility_faults(tab) == []
+
+    settings = {
+        "persona": "Be brief.",
+        "tools": ["orders"],
+        "model": "big",
+        "answered_by": "engine",
+    }
+    tools = [{"name": "orders", "url": mock.url, "header_names": ["Authorization"]}]
+    choose(tab, json.dumps({"format": 1, "skills": [], "settings": settings, "tools": tools}))
+    tab.get_by_label("Take the file’s settings and tools").check()
+    expect(tab.get_by_text('There is no model connection "big"')).to_be_visible()
+    assert serious_accessibility_faults(tab) == []
+    tab.get_by_role("button", name="Import the settings").click()
+    expect(tab.get_by_text("whsec_")).to_be_visible()
+    tab.goto(f"{SUPPORT}articles/import/")
+    choose(tab, table, "tickets.csv")
+    tab.get_by_role("button", name="Import", exact=True).click()
+    tab.get_by_label("Column 2").select_option("Question")
+    tab.get_by_label("Column 3").select_option("Answer")
+    tab.get_by_role("button", name="Import these columns").click()
+    expect(tab.get_by_text("2 new")).to_be_visible()
 
 
 def test_a_page_that_a_browser_printed_is_read_in_order(browser):

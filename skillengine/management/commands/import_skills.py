@@ -1,4 +1,4 @@
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,11 @@ class Command(SpecialistCommand):
             action="store_true",
             help="even if that overwrites or publishes someone's work, or breaks saved tests",
         )
+        parser.add_argument(
+            "--with-settings",  # Django has its own --settings
+            action=BooleanOptionalAction,
+            help="take the settings and tools; by default, only a specialist with no skills does",
+        )
         parser.add_argument("--dry-run", action="store_true", help="report, and change nothing")
 
     def handle(self, *, paths: list[Path], publish: bool, dry_run: bool, **options: Any) -> None:
@@ -37,6 +42,7 @@ class Command(SpecialistCommand):
                 specialist,
                 read([file for path in paths for file in files_at(path)]),
                 publish=publish,
+                take_settings=options["with_settings"],
                 force=options["force"],
                 dry_run=dry_run,
                 progress=self._show_progress,
@@ -48,6 +54,11 @@ class Command(SpecialistCommand):
             raise CommandError("\n".join(map(printable, refusal.lines))) from None
 
         self.warn(plan.warnings)
+        if plan.setup.is_taken:
+            for name in plan.setup.settings:
+                self.stdout.write(f"setting {name}")
+            for tool in plan.setup.tools.changes:
+                self.stdout.write(f"{'created' if tool.is_new else 'updated'} tool {tool.name}")
         for change in plan.changes:
             if change.outcome != "unchanged":
                 self.stdout.write(f"{change.outcome} {change.after.slug}")

@@ -4,9 +4,11 @@ from typing import Any
 
 from skillengine.management.specialist_command import SpecialistCommand
 from skills.evaluation.grading import Grade, percent
-from skills.evaluation.labelled import read_labelled
+from skills.evaluation.labelled import known_skills, read_labelled
 from skills.evaluation.scoring import grades_of
+from skills.import_export.examples import capped
 from skills.semantic.refitting import model_needed_by
+from skills.services.errors import Problem
 
 _PAIRS = 10
 _ROW = "{:<20}{:>9}{:>9}{:>9}{:>12}{:>11}".format
@@ -29,12 +31,14 @@ class Command(SpecialistCommand):
         parser.add_argument(
             "file",
             type=Path,
-            help="CSV, xlsx or JSON Lines, with `text` and `label`: a skill's slug, or empty",
+            help="CSV, xlsx or JSON Lines, with `text` and `label`: a slug, a name or empty",
         )
 
     def handle(self, *, org: str, specialist: str, file: Path, **options: Any) -> None:
         found = self.find_specialist(org, specialist)
-        cases = read_labelled(file)
+        warnings: list[Problem] = []
+        cases = read_labelled(file, known_skills(found), warnings)
+        self.warn(capped(warnings))
         if (model := model_needed_by(found)) and not model.is_ready:
             self.stderr.write(
                 f"The model {model.name!r} is not here, so examples are matched "

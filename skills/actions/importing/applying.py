@@ -9,6 +9,8 @@ from skills.actions.importing.articles import save_planned
 from skills.actions.importing.losses import WouldOverwrite
 from skills.actions.importing.plan import Change, Plan, Progress, plan_import, silently, state_of
 from skills.actions.importing.saved_tests import changed_tests, save_tests
+from skills.actions.importing.setup import plan_setup, save_setup
+from skills.actions.importing.ties import order_articles
 from skills.actions.publishing import publisher
 from skills.actions.publishing.guard import (
     Proposal,
@@ -18,6 +20,7 @@ from skills.actions.publishing.guard import (
     guarded,
     quoted,
 )
+from skills.catalog.surroundings import bound
 from skills.catalog.trial import as_if_published
 from skills.import_export.skill_set import SkillSet
 from skills.models import Specialist
@@ -32,6 +35,7 @@ def import_skills(
     skill_set: SkillSet,
     *,
     publish: bool = False,
+    take_settings: bool | None = None,
     force: bool = False,
     dry_run: bool = False,
     fingerprint: str | None = None,
@@ -41,16 +45,26 @@ def import_skills(
 
     `fingerprint` is that of the plan that the caller saw.
     """
-    # Before locking, so that other writers wait only for the writing.
-    plan = plan_import(actor, specialist, skill_set, publish=publish, progress=progress)
+
+    def new_plan(specialist: Specialist) -> Plan:
+        return plan_import(
+            actor,
+            specialist,
+            skill_set,
+            publish=publish,
+            take_settings=take_settings,
+            progress=progress,
+        )
+
+    plan = new_plan(specialist)  # before locking, so that other writers wait only for the writing
 
     def current_plan(specialist: Specialist) -> Plan:
-        if state_of(specialist) == plan.basis:
-            return plan
-        return plan_import(actor, specialist, skill_set, publish=publish, progress=progress)
+        setup = plan_setup(specialist, skill_set.setup, take_settings)
+        is_current = state_of(specialist) == plan.basis and setup == plan.setup
+        return plan if is_current else new_plan(specialist)
 
     proposal = Proposal(
-        {skill.slug for skill in skill_set.skills},
+        {change.after.slug for change in plan.changes},
         lambda specialist: _catalog_after(current_plan(specialist), specialist),
         {test.name: test.script for test in skill_set.tests},
     )
@@ -62,12 +76,19 @@ def import_skills(
         if not force:
             _require_harmless(plan)
         return plan
-    with guarded(actor, specialist, proposal if publish else None, force=force) as specialist:
+    with guarded(
+        actor,
+        specialist,
+        proposal if publish else None,
+        force=force,
+        with_organization=bool(skill_set.setup),
+    ) as specialist:
         plan = current_plan(specialist)
         plan.tests = changed_tests(specialist, skill_set)
         _require_as_seen(plan, fingerprint)
         if not force:
             _require_harmless(plan)
+        plan.signing_secrets = save_setup(actor, specialist, plan.setup)
         changes = [change for change in plan.changes if change.outcome != "unchanged"]
         for change in changes:
             if change.before is None or change.redrafts:
@@ -76,6 +97,7 @@ def import_skills(
         publisher.commit(actor, specialist, changes, lambda n: progress("Saving", n, len(changes)))
         save_tests(actor, specialist, plan.tests)
         save_planned(actor, specialist, plan.articles)
+        order_articles(specialist, plan.articles, skill_set.article_order)
         _mark_as_imported(specialist, plan, skill_set)
         if plan.losses:
             names = quoted(loss.name for loss in plan.losses)
@@ -112,7 +134,14 @@ def _catalog_after(plan: Plan, specialist: Specialist) -> Catalog:
             skill = copy(change.before or change.after)  # still on the version that it has now
             skill.enabled = change.after.enabled
             drafts[skill] = change.definition
-    return as_if_published(specialist, drafts, timezone.now(), switch_on=False)
+    setup = None
+    if plan.setup.changes_anything:
+        settings = plan.setup.applied_to(specialist).settings
+        setup = settings, [bound(plan.setup.tools.after[name]) for name in settings.tools]
+    ages = {change.after.slug: change.backdating for change in plan.changes}
+    return as_if_published(
+        specialist, drafts, timezone.now(), switch_on=False, backdatings=ages, setup=setup
+    )
 
 
 def _has_examples(change: Change) -> bool:

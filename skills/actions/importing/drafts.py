@@ -1,23 +1,27 @@
 """The draft that each imported skill is to have."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from skills.actions.inputs import valid_slug
 from skills.import_export.bundle import place
 from skills.import_export.skill_set import PortableSkill, examples_in
+from skills.import_export.varying import within_limit
 from skills.services import limits
 from skills.services.errors import Invalid, Problem
 from skills.services.text.normalising import normalise
 from skills.services.validation.cleaning import clean, json_bytes
 
 
-def draft_for(imported: PortableSkill, existing: object, language: str) -> dict[str, Any]:
+def draft_for(
+    imported: PortableSkill, existing: object, language: str, warnings: list[Problem]
+) -> dict[str, Any]:
     """`existing` is the draft that the specialist has under this slug, or None."""
     valid_slug(imported.slug)
     draft: dict[str, Any] = clean(imported.definition)
     if imported.only_adds and existing is not None:
-        draft = _extended(existing, draft, language)
+        draft = _extended(existing, replace(imported, definition=draft), language, warnings)
     if json_bytes(draft) > limits.REQUEST_BYTES:  # the editor could never save it
         raise Invalid.at("", f"A skill may be at most {limits.REQUEST_BYTES // 2**20} MB.")
     return draft
@@ -31,7 +35,10 @@ def problems_in(
     return [Problem(place(imported.source, p.path), f"{about} {p.message}") for p in problems]
 
 
-def _extended(draft: Any, addition: dict[str, Any], language: str) -> dict[str, Any]:
+def _extended(
+    draft: Any, rows: PortableSkill, language: str, warnings: list[Problem]
+) -> dict[str, Any]:
+    addition = rows.definition
     examples = examples_in(draft, "trigger.examples")
     known = set(map(normalise, examples))
     new = []
@@ -41,7 +48,8 @@ def _extended(draft: Any, addition: dict[str, Any], language: str) -> dict[str, 
             new.append(example)
     extended = dict(draft)
     if new:
-        extended["trigger"] = {**draft.get("trigger", {}), "examples": examples + new}
+        examples = within_limit(examples, new, rows.slug, rows.source, warnings)
+        extended["trigger"] = {**draft.get("trigger", {}), "examples": examples}
     if addition.get("instructions"):
         extended["instructions"] = addition["instructions"]
     if answer := addition.get("answer"):

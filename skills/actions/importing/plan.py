@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from typing import Any, Literal
 
 from django.db.models import OuterRef, Subquery
@@ -12,16 +13,22 @@ from skills.actions.importing.drafts import draft_for, problems_in
 from skills.actions.importing.language import for_language
 from skills.actions.importing.losses import Loss, Overwrite
 from skills.actions.importing.saved_tests import ChangedTest, changed_tests
+from skills.actions.importing.setup import SetupPlan, plan_setup
+from skills.actions.importing.ties import backdatings
 from skills.actions.publishing import publisher
 from skills.actions.publishing.calls import call_problems
 from skills.actions.publishing.live import require_room
+from skills.evaluation.labelled import known_skills
 from skills.evaluation.saved_tests import TestResult
+from skills.import_export.known_skills import aimed_at
+from skills.import_export.reading import merged
 from skills.import_export.skill_set import SkillSet
 from skills.models import Skill, Specialist, Version
 from skills.models.tenancy import find
 from skills.roles import Ability, Actor
 from skills.services.checks import check
 from skills.services.definition import Definition
+from skills.services.definition.draft_language import with_explicit_language
 from skills.services.errors import Invalid, Problem
 from skills.services.validation.cleaning import same_json
 from skills.services.validation.digests import digest
@@ -66,12 +73,14 @@ class Change(publisher.Change):
 @dataclass
 class Plan:
     basis: str  # `state_of` the specialist that it was made for
+    setup: SetupPlan
     changes: list[Change] = field(default_factory=list)
     notes: list[Problem] = field(default_factory=list)  # on what is not kept or has no effect
     unfinished: list[Problem] = field(default_factory=list)
     tests: list[ChangedTest] = field(default_factory=list)
     articles: list[ArticleChange] = field(default_factory=list)
     broken: list[TestResult] = field(default_factory=list)  # by publishing; a dry run fills it
+    signing_secrets: dict[str, str] = field(default_factory=dict, repr=False)  # once it is saved
 
     @property
     def losses(self) -> list[Loss]:
@@ -93,7 +102,10 @@ class Plan:
     def summary(self) -> str:
         skills = ", ".join(f"{len(self.slugs(each)):,} {each}" for each in OUTCOMES)
         articles = ", ".join(f"{len(self.titles(each)):,} {each}" for each in OUTCOMES)
-        return f"{skills}. Articles: {articles}." if self.articles else f"{skills}."
+        summary = f"{skills}. Articles: {articles}." if self.articles else f"{skills}."
+        return (
+            f"{summary} Settings and tools were taken." if self.setup.changes_anything else summary
+        )
 
     @property
     def fingerprint(self) -> str:
@@ -104,7 +116,8 @@ class Plan:
         articles = [
             (dict(a.after), a.before and (a.before.pk, a.before.revision)) for a in self.articles
         ]
-        return digest([skills, tests, articles, self.losses])
+        setup = self.setup.is_taken, self.setup.settings, self.setup.tools.changes
+        return digest([skills, tests, articles, setup, self.losses])
 
 
 def state_of(specialist: Specialist) -> str:
@@ -121,18 +134,23 @@ def plan_import(
     skill_set: SkillSet,
     *,
     publish: bool = False,
+    take_settings: bool | None = None,
     progress: Progress = silently,
 ) -> Plan:
     """Raises `Invalid` for whatever the import itself would."""
     actor.require(Ability.AUTHOR)
     specialist = find(Specialist.objects.of(actor.organization_id), pk=specialist.pk)
-    settings = specialist.settings
+    setup = plan_setup(specialist, skill_set.setup, take_settings)
+    settings = setup.applied_to(specialist).settings
     skill_set = for_language(skill_set, language := settings.default_language)
-    plan = Plan(state_of(specialist), notes=list(skill_set.warnings))
+    plan = Plan(state_of(specialist), setup, notes=setup.notes + skill_set.warnings)
     plan.tests = changed_tests(specialist, skill_set)
     plan.articles = plan_articles(specialist, skill_set.articles, plan.notes)
-    current = specialist.skills.filter(archived_at=None).select_related("published")
-    skills = {skill.slug: skill for skill in current}
+    skills = _current_skills(specialist, language)
+    drafts = {slug: skill.draft for slug, skill in skills.items()}
+    aimed = aimed_at(known_skills(specialist), drafts, skill_set.skills, plan.notes)
+    skill_set = replace(skill_set, skills=merged(aimed, plan.notes))
+    ages = backdatings(skill_set.skill_order)
     latest = _latest_versions(specialist)
     errors: list[Problem] = []
 
@@ -142,7 +160,7 @@ def plan_import(
         progress("Checking", done, len(skill_set.skills))
         before = skills.get(imported.slug)
         try:
-            draft = draft_for(imported, before.draft if before else None, language)
+            draft = draft_for(imported, before.draft if before else None, language, plan.notes)
         except Invalid as invalid:
             errors += problems_in(imported, invalid.problems, "cannot be imported")
             continue
@@ -172,7 +190,12 @@ def plan_import(
             after.published = publisher.version_for(actor, after, definition, newest, "Imported")
         plan.changes.append(
             Change(
-                before=before, after=after, definition=definition, lacks=report.errors, loss=loss
+                before=before,
+                after=after,
+                definition=definition,
+                lacks=report.errors,
+                loss=loss,
+                backdating=ages.get(after.slug, timedelta()),
             )
         )
         plan.unfinished += problems_in(imported, report.errors, "is unfinished")
@@ -192,6 +215,16 @@ def plan_import(
         if has_guidance and not settings.uses_guidance:
             plan.notes.append(_GUIDANCE_IS_OFF)
     return plan
+
+
+def _current_skills(specialist: Specialist, language: str) -> dict[str, Skill]:
+    """By slug, as they will be once `language` is the specialist's default."""
+    skills = specialist.skills.filter(archived_at=None).select_related("published")
+    if (old := specialist.settings.default_language) != language:
+        for skill in skills:
+            if (explicit := with_explicit_language(skill.draft, old)) != skill.draft:
+                skill.draft, skill.revision = explicit, skill.revision + 1
+    return {skill.slug: skill for skill in skills}
 
 
 def _broken_calls(specialist: Specialist, plan: Plan, skill_set: SkillSet) -> list[Problem]:

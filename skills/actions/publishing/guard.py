@@ -43,12 +43,17 @@ class Proposal:
 
 @contextmanager
 def guarded(
-    actor: Actor, specialist: Specialist, proposal: Proposal | None, *, force: bool
+    actor: Actor,
+    specialist: Specialist,
+    proposal: Proposal | None,
+    *,
+    force: bool,
+    with_organization: bool = False,
 ) -> Iterator[Specialist]:
     """The specialist's lock, held only once the tests have run on what is there under it."""
     checked, broken = None, list[TestResult]()
     for _ in range(_ATTEMPTS):
-        with locked_specialist(actor, specialist) as current:
+        with locked_specialist(actor, specialist, with_organization=with_organization) as current:
             tests = list(current.tests.order_by("name", "id")) if proposal else []
             basis = _basis(current, proposal, tests) if proposal and tests else None
             if basis is None or basis == checked:

@@ -6,6 +6,7 @@ Publishing, rolling back, unpublishing, switching, archiving, restoring and impo
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
@@ -32,6 +33,7 @@ class Change:
     after: Skill  # not saved yet, and neither is its published version if that is new
     note: str = ""
     is_roll_back: bool = False
+    backdating: timedelta = timedelta()  # orders the skills of one commit, for ties
 
     @property
     def publishes(self) -> bool:
@@ -84,7 +86,7 @@ def commit(
     for count, change in enumerate(changes, 1):
         skill = change.after
         if change.publishes:
-            skill.published_at = now
+            skill.published_at = now - change.backdating
         skill.save()  # it may point to an unsaved version: foreign keys are checked at the commit
         if skill.published and skill.published._state.adding:
             skill.published.save()

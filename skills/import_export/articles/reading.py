@@ -4,6 +4,7 @@ import re
 import time
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from skills.import_export.archive import NESTED_ZIPS, SizeBudget, unzipped
@@ -33,6 +34,7 @@ _ADVICE = {
     **dict.fromkeys((".xls", ".ods", ".numbers"), "Save it as xlsx or CSV."),
     **dict.fromkeys((".json", ".yaml", ".yml"), "An export is imported together with skills."),
 }
+_EMPTY = "empty"
 _SAVED_PAGE_PARTS = "_files"  # how a browser names the folder beside a page that it saves
 
 
@@ -42,6 +44,7 @@ def read_articles(files: Iterable[File]) -> SkillSet:
     articles: list[PortableArticle] = []
     warnings: list[Problem] = []
     errors: list[Problem] = []
+    empty: list[Problem] = []
     for file, path in _unpacked(files, warnings):
         if time.monotonic() > deadline:
             most = f"{limits.IMPORT_READING_SECONDS // 60} minutes"
@@ -49,12 +52,15 @@ def read_articles(files: Iterable[File]) -> SkillSet:
         try:
             articles += _read(file, path, warnings)
         except Invalid as invalid:
-            errors += invalid.problems
+            # A help centre's zip has pages with no text, and they are no reason to stop.
+            is_spare = path != file.name and invalid.problems[0].code == _EMPTY
+            (empty if is_spare else errors).extend(invalid.problems)
         _require_room(len(articles), file.name)
         if len(errors) >= MOST_PROBLEMS:
             break
-    if errors:
-        raise Invalid(errors[:MOST_PROBLEMS])
+    if errors or (empty and not articles):
+        raise Invalid((errors or empty)[:MOST_PROBLEMS])
+    warnings += [Problem(each.path, f"Left out. {each.message}") for each in empty]
     articles = with_distinct_keys(_without_copies(articles, warnings))
     return SkillSet(articles=articles, warnings=capped(warnings))
 
@@ -63,7 +69,7 @@ def _unpacked(files: Iterable[File], warnings: list[Problem]) -> list[tuple[File
     """Each file to read, with its path inside its zip."""
     budget, unpacked = SizeBudget(), []
     for upload in files:
-        file = File(clean_text(upload.name), upload.data)
+        file = replace(upload, name=clean_text(upload.name))
         budget.take(file.name, len(file.data))
         if _ending(file.name) not in ENDINGS:
             raise Invalid.at(file.name, f"This type of file cannot be imported. {_advice(file)}")
@@ -100,14 +106,15 @@ def _members(file: File, budget: SizeBudget, warnings: list[Problem], depth: int
 
 def _read(file: File, path: str, warnings: list[Problem]) -> list[PortableArticle]:
     if not file.data.strip():
-        raise Invalid.at(file.name, "This file is empty.")
+        raise Invalid([Problem(file.name, "This file is empty.", _EMPTY)])
     if _ending(path) in _TABLES:
         return read_table(file, warnings)
     path = unicodedata.normalize("NFC", path)  # macOS spells a name's accents apart
     document = _DOCUMENTS[_ending(path)](file, warnings)
     if not document.text:
         has = "nothing but its title" if document.title else "no text"
-        raise Invalid.at(file.name, f"This file has {has}, so the article would be empty.")
+        message = f"This file has {has}, so the article would be empty."
+        raise Invalid([Problem(file.name, message, _EMPTY)])
     document.title = document.title or _title_of(PurePosixPath(path))
     warnings += [Problem(file.name, message) for message in document.warnings]
     return [PortableArticle(file_key(path), document.spec(file.name), file.name)]

@@ -12,12 +12,12 @@ from skills.import_export.articles.columns import (
     repeated_name,
 )
 from skills.import_export.articles.document import Document, question_key
-from skills.import_export.columns import HEADER_WITHIN, TableRow, cells_under
+from skills.import_export.columns import HEADER_WITHIN, TableRow, cells_under, no_columns
 from skills.import_export.delimited import (
     all_rows,
     delimited_text,
     find_header,
-    first_rows,
+    likeliest_delimiter,
     rows_under,
 )
 from skills.import_export.examples import MOST_PROBLEMS
@@ -46,8 +46,9 @@ def read_table(file: File, warnings: list[Problem]) -> list[PortableArticle]:
             errors += invalid.problems
         if len(errors) >= MOST_PROBLEMS or len(articles) > limits.ARTICLES:
             break
-    if errors:
+    if errors and (not articles or len(errors) >= MOST_PROBLEMS):
         raise Invalid(errors)
+    warnings += [Problem(each.path, f"This row was skipped. {each.message}") for each in errors]
     if not articles:
         raise Invalid.at(file.name, "No row has both a question and an answer.")
     return articles
@@ -55,15 +56,11 @@ def read_table(file: File, warnings: list[Problem]) -> list[PortableArticle]:
 
 def _delimited(file: File, warnings: list[Problem]) -> Iterator[tuple[str, Document]]:
     text, delimiters = delimited_text(file, warnings)
-    if found := find_header(text, delimiters, columns_of):
+    if found := find_header(file, text, delimiters, columns_of):
         delimiter, header, columns = found
-        rows = rows_under(header, text, delimiter, file.name)
+        rows = rows_under(header, text, delimiter, file)
     else:
-        # Commas are the likeliest to be a part of the texts, so they lose a tie.
-        delimiter = max(
-            sorted(delimiters, key=lambda each: "\t;|,".find(each)),
-            key=lambda each: sum(len(row.cells) > 1 for row in first_rows(text, each)),
-        )
+        delimiter = likeliest_delimiter(text, delimiters)
         header, rows = _NO_HEADER_ROW, all_rows(text, delimiter, file.name)
         columns = _unnamed_columns(rows, file.name, warnings)
     return _documents(header, columns, rows, file.name, warnings)
@@ -99,20 +96,20 @@ def _unnamed_columns(rows: list[TableRow], source: str, warnings: list[Problem])
     """Questions, answers and perhaps links. Any other table must name its columns."""
     full = [row for row in rows if len(row.cells) > 1]
     if not full:
-        raise Invalid.at(source, _NO_COLUMNS)
+        raise no_columns(source, _NO_COLUMNS)
     first = full[0].cells.values()
     if any(map(is_column_name, first)) or all(map(_NAME.fullmatch, first)):
-        raise Invalid.at(f"{source}, row {full[0].number}", _NO_COLUMNS)
+        raise no_columns(f"{source}, row {full[0].number}", _NO_COLUMNS)
     title, text, *others = sorted({column for row in full for column in row.cells})
     if not any(character.isalpha() for row in full for character in row.cells.get(title, "")):
-        raise Invalid.at(source, _NO_COLUMNS)
+        raise no_columns(source, _NO_COLUMNS)
     asked = Counter(c for row in full for c, cell in row.cells.items() if cell[-1] in "?؟？")
     if asked[text] > max(asked[title], len(full) / 2):
         title, text = text, title
     url = others[0] if others else -1
     for row in rows:
         if row.cells.keys() & others[1:] or not row.cells.get(url, "http").startswith("http"):
-            raise Invalid.at(
+            raise no_columns(
                 f"{source}, row {row.number}",
                 "This row has more cells than a question and its answer. Put quotes around a text "
                 "that was split, or name the columns in the first row.",

@@ -27,7 +27,9 @@ def rows(slug, *examples, **fields):
 @pytest.fixture
 def bring(specialist):
     actor = Actor.command(specialist.organization_id)
-    return lambda *skills, **how: import_skills(actor, specialist, SkillSet(merged(skills)), **how)
+    return lambda *skills, **how: import_skills(
+        actor, specialist, SkillSet(merged(skills, [])), **how
+    )
 
 
 @pytest.fixture

@@ -22,7 +22,8 @@ def arabic(organization):
 
 def copy_drafts(source, target, format_):
     got = source.request("get", "export/", {"format": format_, "drafts": True})
-    return upload(target, got.content, got["Content-Disposition"].split('"')[1]).json()
+    name = got["Content-Disposition"].split('"')[1]
+    return upload(target, got.content, name, "?settings=false").json()
 
 
 @pytest.mark.parametrize("format_", ["json", "yaml", "folder", "agent-skills"])

@@ -38,7 +38,6 @@ def test_both_forms_of_example_and_what_is_left_out():
         ("x", "nlu"),
         (["x"], "nlu.0"),
         ([{"intent": ""}], "nlu.0.intent"),
-        ([{"intent": "a", "examples": "- b\nc"}], "nlu.0.examples.1"),
         ([{"intent": "a", "examples": [["b"]]}], "nlu.0.examples.0"),
         ([{"intent": name, "examples": "- b"} for name in ("a/b", "a-b")], "nlu.1.examples.0"),
     ],

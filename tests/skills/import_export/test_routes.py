@@ -125,7 +125,7 @@ def test_the_route_reports_and_a_dry_run_says_the_same(api):
     assert upload(api, data).json() == dry
     assert (dry["created"], dry["updated"], dry["unchanged"]) == (["a", "b"], [], [])
     assert [each["path"] for each in dry["warnings"]] == ["skills.json, skills.1, instructions"]
-    assert api.ok("get", "export/") == {"format": 1, "skills": []}
+    assert api.ok("get", "export/")["skills"] == []
     assert len(api.ok("get", "export/?drafts=true")["skills"]) == 2
 
 
@@ -199,4 +199,8 @@ def test_a_folder_loses_only_stale_files_of_ours(api, format_, name):
         api.ok("delete", f"skills/{slug}/")
     run(*export)
     left = {path.as_posix()[4:] for path in Path("out").rglob("*") if path.is_file()}
-    assert left == {name.format("kept"), name.format("edited"), "ci.yaml"}
+    assert left - {"specialist.settings.yaml"} == {
+        name.format("kept"),
+        name.format("edited"),
+        "ci.yaml",
+    }

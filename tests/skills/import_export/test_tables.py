@@ -131,10 +131,10 @@ def test_two_stray_quotes_are_warned_of():
         ("text,skill\n\nHi, you,greet", ", row 3", "3 cells"),
         ("text,skill,,\nHi, you,greet,", ", row 2", "4 cells"),
         ("text,skill,note\na,b,\nHi, you,greet,", ", row 3", "4 cells"),
-        ("text,skill\na,Lost card\nb,lost-card", ", row 3", '"lost-card" and "Lost card"'),
+        ("text,skill\na,C#\nb,C++", ", row 3", '"C++" and "C#"'),
+        ("text,skill,\nHi, you,greet\nHello,greet,\nHey,greet,", ", row 2", "3 cells"),
+        ("skill,text\ngreet,Hello\ngreet,Hi, you", ", row 3", "3 cells"),
         ("text,skill,instructions\na,b,X\nc,b,Y", ", row 3", "differ from those at t.csv, row 2"),
-        ("text,skill\n" + "a" * 1001 + ",b", ", row 2", "1,001 characters"),
-        ("text,skill\n" + "".join(f"{n},b\n" for n in range(600)), ", row 502", "more than 500"),
         ("text,skill\nГде мой заказ,b".encode("cp1251"), ", line 2", "unknown encoding"),
         ("text,skill\ncafé,b\n".encode() + b"th\xe9,b", ", line 3", "damaged"),
         (codecs.BOM_UTF8 + b"text,skill\n\xe9,b", ", line 2", "damaged"),
@@ -158,7 +158,7 @@ def test_json_lines():
 
 
 @pytest.mark.parametrize(
-    "line", ["{", "[]", '{"text": ["a"]}', '{"skill": "a"}', '{"text":"a","TEXT":"b"}', "[" * 9999]
+    "line", ["{", "[]", '{"text": ["a"]}', '{"text":"a","TEXT":"b"}', "[" * 9999]
 )
 def test_a_bad_json_line_is_named(line):
     with pytest.raises(Invalid, match=r"t\.jsonl, row 2"):

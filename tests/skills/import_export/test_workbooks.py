@@ -72,8 +72,10 @@ def test_a_formula_gives_its_saved_result():
 
 @pytest.mark.parametrize(("value", "cause"), [("=1+1", "no saved result"), ("#N/A", "#N/A")])
 def test_a_cell_with_no_value_is_named(value, cause):
-    with pytest.raises(Invalid, match=f"row 2: Cell B2 .*{cause}"):
-        read(saved(workbook(s=[HEADER, ["a", value]])))
+    skill_set = read(saved(workbook(s=[HEADER, ["a", value], ["b", "x"]])))
+    assert examples(skill_set) == {"x": ["b"]}
+    [warning] = map(str, skill_set.warnings)
+    assert "row 2: This row was skipped. Cell B2" in warning and cause in warning
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused():

@@ -65,7 +65,8 @@ form.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => {
 form.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
   if (xhr.getResponseHeader("HX-Redirect")) return;
   setBusy(false);
-  (preview.querySelector(["publish", "force"].includes(focusId) ? `#${focusId}` : "h3") ?? input).focus();
+  const control = focusId && preview.querySelector(`#${focusId}`);
+  (control || preview.querySelector("h3") || input).focus();
 });
 
 form.addEventListener("htmx:sendError", (event) => {

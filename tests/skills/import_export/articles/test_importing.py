@@ -108,7 +108,7 @@ def test_nothing_is_half_imported(api, monkeypatch):
     problem = refusal(
         post(api, "a.zip", zip_of(files | {"x.md": "", "y.pdf": "?"})), 400, "invalid"
     )
-    assert [error["path"] for error in problem["errors"]] == ["a.zip/x.md", "a.zip/y.pdf"]
+    assert [error["path"] for error in problem["errors"]] == ["a.zip/y.pdf"]
     monkeypatch.setattr(limits, "PASSAGES", 1)
     assert "at most 1 passages" in post(api, "a.zip", zip_of(files)).text
     assert everything_stored() == before
