@@ -76,7 +76,7 @@ def _text_of(
     message: ChannelMessage, capabilities: Capabilities, settings: SpecialistSettings
 ) -> str:
     is_as_typed = capabilities.markdown or message.sender == ChannelMessage.Sender.AGENT
-    text = message.text if is_as_typed else without_markdown(message.text)
+    text = (message.markdown or message.text) if is_as_typed else without_markdown(message.text)
     uncited = (each for each in message.sources if (each["url"] or each["title"]) not in text)
     articles = (" ".join(filter(None, [each["title"], each["url"]])) for each in uncited)
     lines = [phrase_in(settings, message.language, "source", article=each) for each in articles]

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from executions.channels import handing_over
 from executions.channels.bursts import Burst
+from executions.channels.echoes import as_markdown
 from executions.channels.messages import lock, save, say_all
 from executions.models import ChannelMessage, Conversation
 from executions.runtime.alongside import StoredTurn
@@ -32,17 +33,21 @@ def store_turn(burst: Burst, turn: StoredTurn) -> None:
             MASK if turn_context.is_private else turn_context.mask(each.text, outcome.run)
             for each in burst.messages
         ]
-    store(burst, texts, turn.row["response"], turn_context, _rated(outcome))
+    store(burst, texts, turn.row["response"], turn_context, outcome)
 
 
 def store(
-    burst: Burst, texts: list[str], response: Row, turn_context: TurnContext, rated: int | None
+    burst: Burst,
+    texts: list[str],
+    response: Row,
+    turn_context: TurnContext,
+    outcome: Outcome | None,
 ) -> None:
     """In an open transaction. Raises `NotFound` if the messages are erased, or taken already."""
     conversation = lock(burst.conversation)
     turn_id = UUID(response["id"]) if response["id"] else None
     mark_taken(burst, texts, turn_id)
-    replies = _replies(response, turn_context, rated)
+    replies = _replies(response, turn_context, outcome)
     conversation.language = turn_context.language
     if not handing_over.bot_answers(conversation, turn_context.settings, turn_context.now):
         # A person stepped in meanwhile. They see what the bot did, and the customer does not.
@@ -70,9 +75,14 @@ def mark_taken(burst: Burst, texts: list[str], turn_id: UUID | None) -> None:
             raise NotFound("The message no longer waits.")
 
 
-def _replies(response: Row, turn_context: TurnContext, rated: int | None) -> list[dict[str, Any]]:
+def _replies(
+    response: Row, turn_context: TurnContext, outcome: Outcome | None
+) -> list[dict[str, Any]]:
     replies = [dict(each) for each in response["messages"]]
-    if rated is not None:
+    if outcome:
+        for each in replies:
+            each["markdown"] = as_markdown(each["text"], outcome)
+    if outcome and (rated := _rated(outcome)) is not None:
         replies[rated]["can_be_rated"] = True
         replies[rated]["sources"] = response["sources"]  # "I'm not sure" draws on none
     if not (replies := [each for each in replies if each["text"].strip()]):

@@ -120,6 +120,7 @@ class ChannelMessage(TenantModel):
     sealed = models.TextField(blank=True)
     joins_previous = models.BooleanField(default=False)  # the two get one turn
     text = models.TextField(blank=True)
+    markdown = models.TextField(blank=True)  # if `text` repeats a customer's marks: those escaped
     media = models.CharField(max_length=32, blank=True)  # its type; the file itself is not kept
     choices = JSONTextField(default=list)
     question_id = models.CharField(max_length=limits.MESSAGE_ID_CHARS, blank=True)

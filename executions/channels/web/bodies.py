@@ -78,6 +78,7 @@ class ChatMessage(BaseModel):
     number: int
     sender: Literal["customer", "bot", "agent"] = Field(alias="from")
     text: str
+    markdown: str | None = Field(description="To draw in place of `text`, if it is given.")
     choices: list[ChatChoice]
     question_id: str | None
     sources: list[ChatSource]

@@ -27,7 +27,7 @@ _READ = """
     )
     SELECT c.state, c.last_number, waiting.number AS first_waiting,
            m.id, m.number, m.sender, m.text, m.choices, m.question_id, m.sources, m.language,
-           m.can_be_rated, m.helpful, m.external_id, m.created_at
+           m.markdown, m.can_be_rated, m.helpful, m.external_id, m.created_at
     FROM executions_conversation c
     CROSS JOIN waiting
     LEFT JOIN executions_channelmessage m
@@ -106,6 +106,7 @@ def _shown(row: dict[str, Any]) -> ChatMessage:
         row
         | {
             "from": row["sender"],
+            "markdown": row["markdown"] or None,
             "choices": json.loads(row["choices"]),
             "sources": json.loads(row["sources"]),
             "question_id": row["question_id"] or None,

@@ -39,7 +39,7 @@ export class MessageList {
       return node;
     }
     const { choices = [], sources = [] } = message;
-    const text = withoutCitation(message.text, sources);
+    const text = withoutCitation(message.markdown ?? message.text, sources);
     const language = message.language || chatLanguage;
     const directed = (made, words) => Object.assign(made, { dir: directionOf(words, language) });
     const button = (choice) =>
