@@ -100,8 +100,8 @@ class InboxConversationPage(LivePage):
         self.messages = self.conversation.messages.order_by("-number")
 
     def shown(self) -> object:
-        """A delivery changes a message, and not its conversation."""
-        rows = self.messages.values_list("number", "status", "error")
+        """A delivery or a rating changes a message, and not its conversation."""
+        rows = self.messages.values_list("number", "status", "error", "helpful")
         statuses = self.paginate(rows, SHOWN_MESSAGES)
         return self.conversation.updated_at, self.conversation.channel.enabled, list(statuses)
 

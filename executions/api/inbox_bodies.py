@@ -53,6 +53,7 @@ class ConversationMessage(BaseModel):
     text: str = Field(description="Masked. It is empty while the status is `received`.")
     media: str | None = Field(description="The type of a file that was sent, which is not kept.")
     choices: list[Choice]
+    helpful: bool | None = Field(description="The customer's rating of it.")
     status: str = Field(description=f"One of {', '.join(ChannelMessage.Status.values)}.")
     error: str | None = Field(description="Why it could not be delivered.")
     created_at: datetime
@@ -61,7 +62,7 @@ class ConversationMessage(BaseModel):
 
     @classmethod
     def of(cls, message: ChannelMessage) -> Self:
-        plain = ("id", "private", "text", "choices", "status", "created_at")
+        plain = ("id", "private", "text", "choices", "helpful", "status", "created_at")
         return cls.model_validate(
             {name: getattr(message, name) for name in plain}
             | {name: getattr(message, name) or None for name in ("agent", "media", "error")}

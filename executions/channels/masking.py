@@ -1,4 +1,4 @@
-"""Masks a customer's message that gets no turn, by what its thread knows of secrets."""
+"""Masks what is written with no turn, by what its thread knows of secrets."""
 
 from dataclasses import replace
 from uuid import uuid4
@@ -9,11 +9,13 @@ from executions.channels.handing_over import thread_key
 from executions.models import ChannelMessage, Conversation
 from executions.runtime import state_rows, store
 from executions.runtime.finishing import catalog_of
+from executions.runtime.history import without_secrets
 from skills.models.plain_sql import PlainSql
 from skills.services.flow.secret_memory import codes_in, secrets_in
 from skills.services.flow.thread import ThreadState
 from skills.services.flow.turn_context import TurnContext
 from skills.services.message import Message
+from skills.services.text.masking import mask_cards
 
 _PREVIOUS = """
     conversation_id = :id AND sender = 'customer' AND number < :number ORDER BY number DESC LIMIT 1
@@ -35,6 +37,13 @@ def masked_text(conversation: Conversation, stored: ChannelMessage, message: Mes
         secrets = replace(secrets, suspected=[*secrets.suspected, *codes, *own])
     now = timezone.now()
     return TurnContext.of(catalog, state, uuid4(), message, "", now, secrets).shown_text(state.run)
+
+
+def masked_for_agent(conversation: Conversation, text: str) -> str:
+    """An agent's reply or note, which may repeat what the customer has said elsewhere."""
+    thread = store.read(thread_key(conversation), None)
+    state = state_rows.state_of(thread, catalog_of(thread))
+    return str(mask_cards(without_secrets(text, state)))
 
 
 def _no_longer_asking(state: ThreadState) -> ThreadState:

@@ -4,6 +4,7 @@ import hashlib
 from typing import Any
 
 from executions.channels.handing_over import queue_dropping_questions
+from executions.channels.masking import masked_for_agent
 from executions.channels.messages import append, locked, say
 from executions.inbox.queries import capabilities_of
 from executions.models import OPEN, ChannelMessage, Conversation, Execution
@@ -36,6 +37,7 @@ def reply(
 ) -> ChannelMessage:
     """A reply takes the conversation, and a note does not. A repeat of either changes nothing."""
     _admit(actor, conversation)
+    text = masked_for_agent(conversation, text)
     key = _idempotency_key(actor, message_id) if message_id else None
     fields = {"sender": Sender.AGENT, "agent": actor.name, "text": text, "external_id": key}
     with locked(conversation) as current:

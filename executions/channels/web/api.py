@@ -76,15 +76,17 @@ class MessagesView(ChatView):
 class RatingsView(ChatView):
     @extend_schema(operation_id="chat_rate", request=Rating, responses=Rating)
     def post(self, request: HttpRequest) -> HttpResponse:
-        """Say whether a message that `can_be_rated` helped. Null takes a rating back."""
+        """Rate an answer or a flow, by any message of that reply. Null takes a rating back."""
         rating = body_of(request, Rating)
         throttling.count_message(request, self.chat, self.visitor)
-        message = ChannelMessage.objects.of(self.chat.organization_id).filter(
-            pk=rating.message,
+        replies = ChannelMessage.objects.of(self.chat.organization_id).filter(
             conversation__channel=self.chat.id,
             conversation__customer=self.visitor.customer,
-            can_be_rated=True,
+            sender=ChannelMessage.Sender.BOT,
+            private=False,
         )
+        turn = replies.filter(pk=rating.message).values("turn_id")
+        message = replies.filter(turn_id__in=turn, can_be_rated=True)
         if not message.update(helpful=rating.helpful):
             raise NotFound("Your conversation has no such message that can be rated.")
         return respond(rating)

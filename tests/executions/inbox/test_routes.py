@@ -7,6 +7,7 @@ from executions.models import Channel, Conversation, Execution, Turn
 from skills.actions.keys import create_key, revoke_key
 from skills.actions.members import change_role, remove_member
 from skills.models import AuditEntry
+from tests.definitions import ask, end, flow
 from tests.executions.channels.customers import Customer, work
 from tests.skills.api.samples import invalid_paths, refusal
 
@@ -172,3 +173,17 @@ def test_the_audit_log_says_who_had_it_and_nothing_of_the_customer(customer, des
         ("owner", "conversation.close", {}),
     ]
     assert {entry.subject for entry in entries} == {f"conversation {customer.conversation.id}"}
+
+
+@pytest.mark.parametrize("private", [True, False])
+def test_what_an_agent_writes_is_masked(api, channel, desk, private):
+    api.publish("verify", flow("verify", ask("code", "done", sensitive=True), end("done", "Fine.")))
+    customer = Customer(channel)
+    for text in ("verify", "Zq739158", "agent"):
+        customer.says(text)
+    text = "Code Zq739158, card 4111 1111 1111 1111, order 1042"
+    for _ in range(2):
+        response = post(desk, customer, "reply", text=text, private=private, message_id="1")
+        assert response.status_code == 200
+    assert customer.transcript[-2][0] == "bot"
+    assert customer.transcript[-1] == ("agent", "Code ••••, card ••••, order 1042")

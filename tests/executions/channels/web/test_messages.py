@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from executions.channels.messages import locked, say
 from executions.models import ChannelMessage, Conversation
 from skills.services import limits
+from tests import definitions
 from tests.definitions import ask, end, flow
 from tests.executions.channels.customers import add_channel, work
 from tests.executions.channels.web.visitors import Browser, refusal, statements
@@ -167,3 +168,18 @@ def test_polls_give_each_message_once_however_things_interleave(
     while poll():
         pass
     assert sorted(seen) == sorted(stored.filter(private=False).values_list("number", flat=True))
+
+
+def test_any_message_of_a_reply_rates_it_and_agents_see_that(api, visitor, operator):
+    api.publish(
+        "order", flow("order", definitions.say("wait", "Wait", "bye"), end("bye", "Thanks"))
+    )
+    own, first, _ = visitor.says("order")
+    for message, status in [(own, 404), (first, 200)]:
+        rating = {"message": message["id"], "helpful": False}
+        assert visitor.request("post", "ratings/", rating).status_code == status
+
+    id_ = api.ok("get", "../../conversations/")["results"][0]["id"]
+    messages = api.ok("get", f"../../conversations/{id_}/messages/")["results"]
+    assert [each["helpful"] for each in messages] == [None, None, False]
+    assert "Rated not helpful" in operator.get(f"/admin/orgs/acme/inbox/{id_}/").text
