@@ -15,11 +15,14 @@ from skills.jobs.kinds import job
 from skills.models import Specialist
 from skills.services.definition.fields import Priority
 from skills.services.errors import NotFound
+from skills.services.events import Transfer
 from skills.services.flow.formats import format_value
 from skills.services.flow.turn_context import TurnContext
 from skills.services.settings import SpecialistSettings
 
 State = Conversation.State
+
+UNANSWERED = Transfer(code="interrupted", reason="The bot could not answer this message.")
 
 _PRIORITIES = get_args(Priority)
 _REMINDED_AFTER = timedelta(days=1)  # where no opening is in sight

@@ -15,7 +15,8 @@ from django.utils import timezone
 
 from executions.channels import replies
 from executions.channels.bursts import Burst, next_burst, waiting_in
-from executions.channels.handing_over import bot_answers, thread_key, turns_key
+from executions.channels.hand_over_tool import enqueue_call_without_turn
+from executions.channels.handing_over import UNANSWERED, bot_answers, thread_key, turns_key
 from executions.channels.masking import masked_text
 from executions.channels.messages import locked
 from executions.channels.sending import find_conversation
@@ -30,7 +31,7 @@ from skills.jobs import queue
 from skills.jobs.kinds import job
 from skills.models import Specialist
 from skills.models.plain_sql import PlainSql
-from skills.services import events, turn
+from skills.services import turn
 from skills.services.catalog import Catalog
 from skills.services.errors import NotFound, ThreadBusy, ThreadErased, Unavailable
 from skills.services.flow.thread import ThreadState
@@ -43,7 +44,6 @@ logger = logging.getLogger(__name__)
 
 # After these, a refusal counts as a failure. A dead worker may hold a thread for a model's timeout.
 _PATIENCE = {ThreadBusy: timedelta(minutes=10), Unavailable: timedelta(minutes=2)}
-_FAILED = "The bot could not answer this message."
 _STILL_WAITS = "SELECT 1 FROM executions_channelmessage WHERE id = :id AND status = 'received'"
 
 
@@ -63,7 +63,7 @@ def _give_up(specialist: Specialist, conversation_id: str) -> None:
         replies.store(burst, [text], stored.row["response"], stored.outcome.turn_context, None)
 
     try:  # as a turn if it can be, which ends the flow and calls the hand-over tool
-        decide = partial(_decide, burst, partial(turn.hand_over, reason=_FAILED))
+        decide = partial(_decide, burst, partial(turn.hand_over, reason=UNANSWERED.reason))
         key = IdempotencyKey.of(None, "")
         runner.take_turn(thread_key(conversation), Message(text=""), key, decide, store)
     except Exception:
@@ -72,10 +72,11 @@ def _give_up(specialist: Specialist, conversation_id: str) -> None:
         response: Row = dict.fromkeys(["id", "question_id", "execution"]) | {
             "messages": [{"text": turn_context.phrase("apology"), "choices": []}],
             "sources": [],
-            "transfer": events.Transfer(code="interrupted", reason=_FAILED).model_dump(),
+            "transfer": UNANSWERED.model_dump(),
         }
         with PlainSql().transaction():
             replies.store(burst, [text], response, turn_context, None)
+            enqueue_call_without_turn(conversation, waiting[0].id)
 
 
 @job(

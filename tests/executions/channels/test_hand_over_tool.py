@@ -1,13 +1,16 @@
 import pytest
 from django.utils import timezone
 
+from executions.channels import taking
 from executions.models import ChannelMessage, Thread
+from skills.jobs import queue
 from skills.models import Job
 from skills.services import limits
 from skills.tools import ToolError
 from skills.tools.hand_overs import ARGUMENTS
 from tests.definitions import ask, flow
 from tests.executions.channels.customers import Customer, add_channel, work
+from tests.executions.channels.relay import work_later
 from tests.skills.api.samples import URL, invalid_paths, refusal
 
 PERSON = "I want to talk to a human"
@@ -151,3 +154,21 @@ def test_the_tool_stays_while_it_is_in_use(api, desk):
     api.ok("delete", "../../tools/desk/")
     api.say(PERSON)
     assert not jobs()
+
+
+@pytest.mark.parametrize("before", [[], ["hello"]])
+def test_the_tool_is_told_even_if_no_turn_can_be_stored(
+    specialist, desk, operator, monkeypatch, before
+):
+    customer = Customer(add_channel(specialist))
+    for text in before:
+        customer.says(text)
+    monkeypatch.setattr(taking.runner, "take_turn", None)
+    customer.writes("card 4111 1111 1111 1111")
+    work_later(queue.MOST_ATTEMPTS + 1)
+
+    [request] = desk.requests
+    assert set(request.json) == set(ARGUMENTS)
+    assert request.json["transfer"]["code"] == "interrupted"
+    assert said(request)[-1] == ("customer", "card ••••")
+    assert operator.get(request.json["url"]).status_code == 200

@@ -166,7 +166,7 @@ def test_a_turn_that_keeps_failing_ends_in_a_hand_over(customer, monkeypatch, mo
     customer.says("hello?")
 
     conversation = customer.conversation
-    assert (conversation.state, conversation.reason) == ("waiting", taking._FAILED)
+    assert (conversation.state, conversation.reason) == ("waiting", taking.UNANSWERED.reason)
     assert [sender for sender, _ in customer.transcript] == ["customer", "bot", "customer"]
     assert customer.transcript[::2] == [("customer", shown), ("customer", "hello?")]
 
