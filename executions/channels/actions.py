@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from django.db.models import QuerySet
 from pydantic import Field
 
 from executions.channels.kinds import ADAPTERS
@@ -14,6 +15,7 @@ from skills.actions.inputs import valid_name
 from skills.actions.locks import lock, locked_specialist
 from skills.encryption import seal
 from skills.models import Specialist
+from skills.models.batches import batches, delete
 from skills.models.tenancy import find
 from skills.roles import Actor
 from skills.services import limits
@@ -83,10 +85,16 @@ def update_channel(actor: Actor, channel: Channel, changes: Mapping[str, Any]) -
 
 def delete_channel(actor: Actor, channel: Channel) -> None:
     """Its conversations leave the inbox. Their turns stay in the history."""
+    with locked_specialist(actor, channel.specialist):
+        channel = lock(actor, channel)
+        channel.enabled = False
+        channel.save(update_fields=["enabled"])
+    conversations = Conversation.objects.of(actor.organization_id).filter(channel=channel)
+    count = conversations.count()
+    _delete_in_batches(conversations)
     with locked_specialist(actor, channel.specialist) as specialist:
-        # Locked so that no message arrives meanwhile, in the order in which a message locks them.
-        conversations = Conversation.objects.of(actor.organization_id).filter(channel=channel)
-        count = len(conversations.select_for_update().values_list("pk"))
+        # Any that were busy. They are locked first, which is the order in which a message locks.
+        list(conversations.select_for_update().values_list("pk"))
         channel = find(Channel.objects.of(actor.organization_id).select_for_update(), pk=channel.pk)
         record(actor, "channel.delete", channel, specialist, conversations=count)
         channel.delete()
@@ -101,6 +109,15 @@ def contents_of(channel: Channel) -> Contents:
         conversations.filter(state__in=with_people).count(),
         messages.filter(conversation__channel=channel).count(),
     )
+
+
+def _delete_in_batches(conversations: QuerySet[Conversation]) -> None:
+    """One transaction would hold up every other writer on SQLite."""
+    for ids in batches(conversations, "customer"):
+        messages = ChannelMessage.across_organizations.filter(conversation__in=ids)
+        for message_ids in batches(messages, "conversation_id"):
+            delete(messages.filter(pk__in=message_ids))
+        delete(conversations.filter(pk__in=ids))
 
 
 def _as_written(channel: Channel) -> dict[str, Any]:

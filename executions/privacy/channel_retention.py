@@ -5,8 +5,8 @@ from datetime import datetime
 from django.db.models import Exists, OuterRef, QuerySet
 
 from executions.models import ChannelMessage, Conversation
-from executions.privacy.batches import batches, delete
 from skills.models import Specialist
+from skills.models.batches import batches, delete
 
 _MESSAGES = ChannelMessage.across_organizations
 _HAND_OVER_IS_PAST = (Conversation.State.BOT, Conversation.State.CLOSED)

@@ -6,8 +6,8 @@ from itertools import chain
 from django.db.models import Exists, OuterRef, QuerySet
 
 from executions.models import MessageVector
-from executions.privacy.batches import batches, delete
 from skills.models import Specialist, StoredVector
+from skills.models.batches import batches, delete
 from skills.semantic.choosing import encoder_of
 from skills.semantic.fits import text_digest
 from skills.services.text.masking import texts_in

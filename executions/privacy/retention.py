@@ -11,9 +11,9 @@ from django.utils import timezone
 
 from executions.insights.dismissing import drop_unheard, missed_digests
 from executions.models import Execution, Thread, Turn
-from executions.privacy.batches import batches, delete
 from executions.privacy.channel_retention import delete_conversations, delete_messages
 from skills.models import Specialist
+from skills.models.batches import batches, delete
 from skills.services.errors import Invalid
 
 _THREADS = Thread.across_organizations

@@ -2,7 +2,7 @@ import pytest
 
 from executions.channels.kinds import ADAPTERS
 from executions.models import Channel, ChannelMessage, Conversation, Turn
-from skills.models import Job
+from skills.models import Job, batches
 from skills.services import limits
 from tests.api_client import Api
 from tests.executions.channels.customers import Customer, work
@@ -107,13 +107,15 @@ def test_their_number_is_limited(api, monkeypatch):
     assert "at most 1 channels" in refusal(response, 400, "invalid")["detail"]
 
 
-def test_deleting_takes_its_conversations_and_leaves_the_history(api, organization):
+def test_deleting_takes_its_conversations_and_leaves_the_history(api, organization, monkeypatch):
+    monkeypatch.setattr(batches, "BATCH_ROWS", 1)
     address = add(api, "web")
     Customer(stored()).says("hello")
     Customer(stored()).writes("still waiting for its turn")
+    Customer(stored(), "another").writes("hello")
     api.ok("delete", address)
     work()
     assert not Job.objects.exclude(error="")
     left = [model.across_organizations.count() for model in (Conversation, ChannelMessage, Turn)]
     assert left == [0, 0, 1]
-    assert audit_log(organization)[-1].details == {"conversations": 1}
+    assert audit_log(organization)[-1].details == {"conversations": 2}

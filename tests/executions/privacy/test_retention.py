@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from executions.insights.dismissing import dismiss
 from executions.models import Dismissal, Erasure, MessageVector, SentCall, Thread, Turn
-from executions.privacy import batches, retention
+from executions.privacy import retention
 from executions.runtime import store
-from skills.models import Job, Specialist, Submission
+from skills.models import Job, Specialist, Submission, batches
 from skills.roles import Actor
 from skills.semantic.fits import text_digest
 from tests.api_client import Api
