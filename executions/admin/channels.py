@@ -22,6 +22,7 @@ _KINDS = [
     for kind, form in FORMS.items()
 ]
 # The secret that the product makes for each kind. The others are pasted from the service.
+_SAFE_SECRET = 16  # characters; a signed-in customer has a signature to try guesses against
 _MADE_HERE = {"web": "identity_secret", "whatsapp": "verify_token"}
 
 
@@ -90,6 +91,7 @@ class ChannelPage(OneChannelBase):
             "is_https": address.startswith("https://"),
             "secret": show_once(self),
             "secret_names": list(channel.secrets),
+            "is_secret_short": 0 < len(channel.secrets.get("identity_secret", "")) < _SAFE_SECRET,
             "is_failing": _is_failing(channel),
             "contents": contents_of(channel),
         }

@@ -164,8 +164,10 @@ class _Inlet:
         """The thread keeps its name. A customer who has written under the new id stays there."""
         with PlainSql().transaction():
             conversation = self._find(event.previous, "{for_update}")
-            if conversation and not self._find(event.customer):
-                conversation.customer = _customer(event.customer)
+            if conversation:
+                if not self._find(event.customer):
+                    conversation.customer = _customer(event.customer)
+                conversation.sealed_address = ""  # the old number may be someone else's now
                 save(conversation)
 
 

@@ -117,7 +117,9 @@ def _typed(message: _Message) -> tuple[str, Message] | None:
 def _clicked(message: _Message) -> tuple[str, Message] | None:
     """A click updates the bot's own message, and every later update of that repeats it."""
     match message.message_type, message.content_type, message.content_attributes:
-        case "outgoing", "input_select", {"submitted_values": [{"value": str(value)} as item, *_]}:
+        case "outgoing", "input_select" | None, {
+            "submitted_values": [{"value": str(value)} as item, *_]
+        }:
             value = clean_text(value)
             label = _text(item.get("title"), limits.MESSAGE_CHARS)
             digest = hashlib.sha256(value.encode()).hexdigest()[:16]

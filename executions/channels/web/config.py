@@ -12,7 +12,6 @@ from skills.services.definition.fields import Name, Text
 from skills.services.validation.parsing import Strict
 
 ANY_ORIGIN = "*"
-_SHORTEST_SECRET = 16
 # Nothing that passes can end a directive of a Content-Security-Policy, or a header.
 _ORIGIN = re.compile(r"https?://([a-z0-9_-]+(\.[a-z0-9_-]+)*\.?|\[[0-9a-f:.]+\])(:[0-9]+)?")
 _TYPED = re.compile(
@@ -61,13 +60,8 @@ def _greeting(by_language: dict[str, str]) -> dict[str, str]:
     return {language: text for language, text in by_language.items() if text.strip()}
 
 
-def _secret(typed: str) -> str:
-    # Any customer who is signed in has a signature to try guesses against.
-    if 0 < len(secret := typed.strip()) < _SHORTEST_SECRET:
-        raise ValueError(
-            f"Use at least {_SHORTEST_SECRET} random characters. `openssl rand -hex 32` makes some."
-        )
-    return secret
+def _trimmed(typed: str) -> str:
+    return typed.strip()
 
 
 _Origin = Annotated[str, Field(max_length=limits.ORIGIN_CHARS), AfterValidator(_origin)]
@@ -88,7 +82,7 @@ class WebConfig(Strict):
     )
     color: Annotated[str, AfterValidator(_color)] = Field(default="#2f5bea", title="Colour")
     identity_secret: Annotated[
-        str, Field(max_length=limits.IDENTITY_SECRET_CHARS), AfterValidator(_secret)
+        str, Field(max_length=limits.IDENTITY_SECRET_CHARS), AfterValidator(_trimmed)
     ] = Field(
         default="",
         title="Identity secret",

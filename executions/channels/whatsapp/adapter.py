@@ -50,7 +50,9 @@ class WhatsApp(Adapter[WhatsAppConfig]):
             self.title,
             f"{self.config.api_url}/{self.config.phone_number_id}/messages",
             {"Authorization": f"Bearer {self.config.access_token}"},
-            body_of(outgoing, conversation.customer, open_list),
+            body_of(
+                outgoing, conversation.address.get("number") or conversation.customer, open_list
+            ),
         )
         match result.body:
             case {"error": {"code": int(code)}}:

@@ -10,8 +10,9 @@ from skills.services.validation.parsing import Strict
 META_URL = "https://graph.facebook.com/v26.0"
 
 
-def _digits(pasted: str) -> str:
-    if not re.fullmatch(r"[0-9]{1,32}", pasted.strip()):
+def _number_id(pasted: str) -> str:
+    """A stand-in for Meta may name its numbers with letters."""
+    if not re.fullmatch(r"[0-9]{1,32}|[A-Za-z][A-Za-z0-9_-]{0,31}", pasted.strip()):
         raise ValueError("This must be the id that Meta shows, in digits, not the phone number.")
     return pasted.strip()
 
@@ -21,7 +22,7 @@ def _new_if_blank(token: object) -> object:
 
 
 class WhatsAppConfig(Strict):
-    phone_number_id: Annotated[str, AfterValidator(_digits)] = Field(
+    phone_number_id: Annotated[str, AfterValidator(_number_id)] = Field(
         title="Phone number id", description="From the Meta app's WhatsApp API Setup page."
     )
     access_token: Token = Field(

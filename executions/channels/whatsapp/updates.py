@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from uuid import UUID
 
 from django.utils import timezone
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from executions.channels.buttons import pressed
 from executions.channels.events import CustomerRenamed, Event, Incoming, Receipt
@@ -21,9 +21,12 @@ from skills.services.validation.cleaning import clean_text
 
 Status = ChannelMessage.Status
 UserId = Annotated[str, Field(pattern=r"^([A-Za-z]{2}\.(ENT\.)?[A-Za-z0-9]{1,128})?$")]
-Number = Annotated[str, Field(pattern=r"^[0-9]{0,20}$")]
+Number = Annotated[
+    str, Field(pattern=r"^\+?[0-9]{0,20}$"), AfterValidator(lambda number: number.lstrip("+"))
+]
 
 _MEDIA = ("image", "audio", "video", "document", "sticker", "location", "contacts", "order")
+_ANOTHER_NUMBER = "A webhook was ignored. It is for the phone number id {}, and not for this one."
 _RENAMES = ("user_changed_number", "user_changed_user_id")
 _STATUSES = {
     "sent": Status.SENT,
@@ -49,7 +52,7 @@ class _Message(BaseModel):
     type: str
     number: Annotated[Number | None, Field(alias="from")] = None
     from_user_id: UserId | None = None
-    timestamp: Annotated[int, Field(ge=0)]
+    timestamp: int = Field(default_factory=lambda: int(timezone.now().timestamp()), ge=0)
     system: _System = _System()
 
 
@@ -90,8 +93,12 @@ def _values(body: bytes, channel: Channel, phone_number_id: str) -> Iterator[dic
     for entry in _objects(payload, "entry"):
         for change in _objects(entry, "changes"):
             number = _text(change, "value", "metadata", "phone_number_id")
-            if change.get("field") == "messages" and number == phone_number_id:
+            if change.get("field") != "messages":
+                continue
+            if number == phone_number_id:
                 yield change["value"]
+            elif number.isdecimal() and not channel.last_received_at:  # most likely a wrong id
+                tell_operator(channel, _ANOTHER_NUMBER.format(number[:32]))
 
 
 def _contacts(value: dict[str, Any]) -> dict[str, dict[str, Any]]:
@@ -132,6 +139,7 @@ def _incoming(
         message.id,
         said.model_copy(update={"context": {key: it for key, it in context.items() if it}}),
         media=message.type if message.type in _MEDIA else "",
+        address={"number": number},
         sent_at=datetime.fromtimestamp(min(message.timestamp, timezone.now().timestamp()), UTC),
     )
 

@@ -102,3 +102,9 @@ def test_deleting_says_what_goes_with_it(operator, specialist):
     text = operator.get(page()).text
     assert "Its 1 conversation and 2 messages go" in text and "1 customer is waiting" in text
     assert "No channels yet" in operator.post(f"{page()}delete/", follow=True).text
+
+
+@pytest.mark.parametrize(("secret", "warns"), [("s3cret", True), ("x" * 16, False)])
+def test_a_short_identity_secret_is_taken_and_warned_of(api, operator, secret, warns):
+    api.ok("post", "channels/", {"kind": "web", "config": {"identity_secret": secret}})
+    assert ("so short" in operator.get(page()).text) == warns

@@ -276,3 +276,20 @@ def test_a_private_address_must_be_listed(api, meta, ana, settings):
     meta.channel.refresh_from_db()
     assert meta.requests == []
     assert "WhatsApp's address is neither public nor listed" in meta.channel.last_error
+
+
+def test_a_message_with_few_fields_is_answered_at_its_number(api, meta, ana):
+    publish_echo(api)
+    sender = {"from": f"+{ana.number}", "from_user_id": ana.user_id}
+    meta.post(messages=[{"id": "1", "type": "text", "text": {"body": "echo"}, **sender}])
+    work()
+
+    send = meta.requests[-1].json
+    assert (send["text"]["body"], send["to"]) == ("What?", f"+{ana.number}")
+
+
+def test_a_mistaken_number_id_shows_on_the_channel(meta, ana):
+    meta.post(meta.change("999", messages=[ana.text("hi")]))
+
+    meta.channel.refresh_from_db()
+    assert "phone number id 999" in meta.channel.last_error

@@ -90,7 +90,7 @@ def test_a_colour_has_six_digits(typed, color):
     ("name", "value"),
     [
         ("color", "red; background: url(x)"),
-        ("identity_secret", "secret"),
+        ("identity_secret", "x" * 2001),
         ("greeting", {"en": "x" * 2001}),
         ("title", "x" * 201),
         ("messages_per_visitor", 0),
