@@ -182,7 +182,7 @@ def _sabotage(
         receiver.down_until = time.monotonic() + _OUTAGE_SECONDS
         ledger.deeds.append(OUTAGES)
 
-    faults = [
+    faults: list[Callable[[], object]] = [
         in_a_send,
         outage,
         lambda: strike(KILLS, partial(workers.kill, chance.choice(workers.killable()))),
