@@ -1,0 +1,1 @@
+"""Django finds a database backend in a module named `base`."""
