@@ -161,7 +161,7 @@ def database(folder: Path) -> dict[str, Any]:
         with _files_of("DATABASE_URL" if url else "SKILLENGINE_DATA_DIR"):
             if not Path(config["NAME"]).exists():
                 Path(config["NAME"]).touch(mode=0o600)
-        config["CONN_MAX_AGE"] = None
+        config |= {"ENGINE": "skillengine.sqlite3", "CONN_MAX_AGE": None}
         options = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
@@ -176,10 +176,14 @@ def database(folder: Path) -> dict[str, Any]:
         options = {
             "pool": pool,
             "connect_timeout": _SECONDS_TO_CONNECT,
-            "keepalives_idle": 30,  # so that a server that is gone shows on an idle connection
-            "keepalives_interval": 5,
+            "keepalives_idle": 5,  # so that a server that is gone shows on an idle connection
+            "keepalives_interval": 2,
+            "keepalives_count": 3,
+            "tcp_user_timeout": 10_000,  # keepalives do not cover data that is already sent
             "prepare_threshold": 5,  # only `plain_sql` uses a cursor that prepares
         }
+        if "," in config.get("OPTIONS", {}).get("host", ""):
+            options["target_session_attrs"] = "read-write"  # or the first standby would do
     return {**config, "OPTIONS": {**options, **config.get("OPTIONS", {})}}
 
 

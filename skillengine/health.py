@@ -26,17 +26,26 @@ def healthz(request: HttpRequest) -> JsonResponse:
 @never_cache
 def readyz(request: HttpRequest) -> HttpResponse:
     try:
-        migrated = is_migrated()
+        migrated, read_only = is_migrated(), _is_read_only()
     except Error as error:
         logger.warning("The database does not answer: %s", error)
         return refuse(Unavailable("The database does not answer."))
     if not migrated:
         return refuse(Unavailable("The database is not migrated."))
+    if read_only:
+        return refuse(Unavailable("The database is read-only."))
     return JsonResponse({"status": "ok"})
 
 
 def is_migrated() -> bool:
     return _known_migrations() <= MigrationRecorder(connection).applied_migrations().keys()
+
+
+def _is_read_only() -> bool:
+    if connection.vendor != "postgresql":
+        return False
+    with connection.cursor() as cursor:
+        return bool(cursor.execute("SHOW transaction_read_only").fetchone() == ("on",))
 
 
 @cache

@@ -20,6 +20,7 @@ from granian.log import LogLevels
 from granian.server.mp import MPServer
 
 from executions.runtime.capacity import THREADS_PER_WORKER
+from skillengine.postgresql import base as postgresql
 from skills.jobs import pool
 from skills.services import limits
 
@@ -115,6 +116,7 @@ def serve(address: Address, workers: int, on_listening: Callable[[], None]) -> N
 
 def _start_worker(target: str) -> Any:
     """Called in each worker process, so granian's respawning covers the jobs' threads too."""
+    postgresql.DatabaseWrapper.has_timeouts = True
     application = import_string(target)
     pool.start()
     return application

@@ -1,7 +1,7 @@
-"""Django's PostgreSQL backend, which skips the pooled connections that the server has closed.
+"""Django's PostgreSQL backend, made to come through a restart or a fail-over.
 
-`CONN_HEALTH_CHECKS` does not do in its place. The pool then sleeps longer after each dead
-connection, so the first requests after a restart of PostgreSQL time out.
+It skips the pooled connections that the server has closed. `CONN_HEALTH_CHECKS` does not do in its
+place: the pool then sleeps longer after each dead connection, so the first requests time out.
 """
 
 import selectors
@@ -12,8 +12,23 @@ from django.db.backends.postgresql import base
 # Not epoll, which opens a file, and so fails when clients have taken them all.
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
+_TIMEOUTS = {
+    "lock_timeout": "20s",
+    "statement_timeout": "60s",
+    # So that the server frees the locks of a machine that has vanished.
+    "tcp_keepalives_idle": "10s",
+    "tcp_keepalives_interval": "5s",
+    "tcp_user_timeout": "20s",
+}
+# Not in the `options` parameter, which poolers refuse. What the operator has set is kept.
+_SET_DEFAULT = (
+    "SELECT set_config(name, %s, false) FROM pg_settings WHERE name = %s AND source = 'default'"
+)
+
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    has_timeouts = False  # only in a server's workers: a migration takes as long as it needs
+
     def get_new_connection(self, conn_params: Any) -> Any:
         while True:
             connection = super().get_new_connection(conn_params)
@@ -22,9 +37,27 @@ class DatabaseWrapper(base.DatabaseWrapper):
             connection.close()
             self.pool.putconn(connection)  # the pool replaces one that is closed
 
+    def _configure_connection(self, connection: Any) -> bool:
+        if self.has_timeouts:
+            for name, value in _TIMEOUTS.items():
+                connection.execute(_SET_DEFAULT, [value, name])
+        return bool(super()._configure_connection(connection))  # type: ignore[misc]
+
+    def _close(self) -> None:
+        """A connection to a demoted server is not kept, since a new one may reach the primary."""
+        if self.connection and not self.connection.closed and _is_read_only(self.connection):
+            self.connection.close()
+        super()._close()  # type: ignore[misc]
+
 
 def _has_been_cut(connection: Any) -> bool:
     """An idle connection has nothing to read, except the server's goodbye or the socket's end."""
     with _Selector() as selector:
         selector.register(connection.fileno(), selectors.EVENT_READ)
         return bool(selector.select(timeout=0))
+
+
+def _is_read_only(connection: Any) -> bool:
+    """The server reports both unasked, so this costs no round trip."""
+    status = connection.pgconn.parameter_status
+    return b"on" in (status(b"in_hot_standby"), status(b"default_transaction_read_only"))

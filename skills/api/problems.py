@@ -2,18 +2,19 @@
 
 import logging
 import re
+import sys
 from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, UnreadablePostError
 from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
 from pydantic import BaseModel
 from rest_framework.exceptions import APIException
 
+from skills.models.outages import is_outage
 from skills.services import limits
 from skills.services.errors import Invalid, NotFound, Problem, Refusal, TooLarge, Unavailable
 
@@ -21,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
 BODY_TOO_LARGE = f"A request body may be at most {limits.REQUEST_BYTES // 2**20} MB."
+_OUTAGE = "The database is unavailable. Try again shortly."
 _ANSWERS_JSON = re.compile(r"/api/|/hooks/|/chat/[^/]+/(messages|visitors|ratings)")
 _DRF_CODES = {
     401: "unauthenticated",
@@ -43,9 +45,9 @@ class ProblemDetails(BaseModel):
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     """DRF's hook. What it does not know goes on to Django, which logs it and answers 500."""
-    if isinstance(error, OperationalError | InterfaceError):
-        logger.error("The database did not answer: %s", error)
-        error = Unavailable("The database cannot be reached. Try again shortly.")
+    if is_outage(error):
+        logger.error("The database is unavailable: %s", error)
+        error = Unavailable(_OUTAGE)
     elif isinstance(error, RequestDataTooBig):
         error = TooLarge(BODY_TOO_LARGE)
     elif isinstance(error, SuspiciousOperation | UnreadablePostError):
@@ -77,9 +79,12 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django's `handler500`."""
-    if not is_api(request):
-        return defaults.server_error(request)
-    return _problem(500, "internal_error", "Something went wrong. The server's log has the cause.")
+    if is_api(request):  # a webhook's outage too: Chatwoot retries a 500, and not a 503
+        detail = "Something went wrong. The server's log has the cause."
+        return _problem(500, "internal_error", detail)
+    if is_outage(sys.exception()):
+        return HttpResponse(_OUTAGE, "text/plain", status=503, headers={"Retry-After": 1})
+    return defaults.server_error(request)
 
 
 def is_api(request: HttpRequest) -> bool:
