@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from axes.helpers import get_cool_off
 from axes.signals import user_locked_out
+from django.conf import settings
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -17,7 +17,7 @@ def record_lockout(username: str, **signal: Any) -> None:
     """Once for each lock-out, though every attempt during it is signalled."""
     for membership in Membership.across_organizations.filter(user__username=username):
         entries = AuditEntry.objects.of(membership.organization_id).filter(subject_id=membership.pk)
-        recent = entries.filter(created_at__gt=timezone.now() - get_cool_off())
+        recent = entries.filter(created_at__gt=timezone.now() - settings.AXES_COOLOFF_TIME)
         if not recent.filter(action="member.lock_out").exists():
             engine = Actor(membership.organization_id, "Skill Engine", frozenset())
             record(engine, "member.lock_out", membership)

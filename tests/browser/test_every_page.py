@@ -66,6 +66,7 @@ def busy_organization(api, owner, specialist, mock):
     channel = add_channel(specialist)
     channel.name = NAME
     channel.save()
+    Customer(channel, NAME).says(f"talk to a human {LONG}")  # who waits in the inbox
     customer = Customer(channel, LONG)
     for text in ("إرجاع", LONG, "Small", "warranty", UNANSWERED, "talk to a human"):
         customer.says(text, language="ar")
