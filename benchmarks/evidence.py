@@ -20,7 +20,7 @@ from benchmarks.installing import in_this_process, installed, log_in_owner
 from benchmarks.measuring import compare, print_heading, texts_encoded
 
 SECONDS_PER_PAGE = 5  # at least, so that quick pages get many rounds
-SPAN = timedelta(days=5)  # of the larger history, so all of it is in the home page's week
+SPAN = timedelta(days=5)  # of the larger history, so all of it is in the skill list's week
 API, ADMIN = "/api/v1/orgs/demo/", "/admin/orgs/demo/"
 SHOP = "specialists/shop/"
 FLOW = f"{SHOP}skills/damaged-item/"
@@ -56,7 +56,6 @@ def probes(turn_id: str) -> list[Probe]:
         Probe("explain, route", f"{API}{why}/explain/?skill=damaged-item", '"chosen"'),
         Probe("explain, dialog", f"{ADMIN}{why}/why/?skill=damaged-item", "It was used"),
         Probe("tests, page", f"{ADMIN}{SHOP}tests/", "A broken kettle"),
-        Probe("home", ADMIN, "Answered by a flow"),
         Probe("recent use", f"{ADMIN}{SHOP}recent-use/", '": '),
     ]
 

@@ -1,4 +1,4 @@
-"""The recurring jobs that end runs and delete what is not kept. `sweep` runs them in this order."""
+"""The recurring jobs that end runs, count outcomes and delete. `sweep` runs them in this order."""
 
 from collections import Counter
 from datetime import timedelta
@@ -9,6 +9,8 @@ from django.utils import timezone
 
 from executions.channels.web.throttling import drop_whole_allowances
 from executions.models import OPEN, Execution
+from executions.outcomes.changes import specialists_with_changes
+from executions.outcomes.counting import count_for
 from executions.privacy.erasing import drop_old_marks
 from executions.privacy.journal import empty_journal
 from executions.privacy.pruning import prune_vectors, specialists_with_vectors
@@ -19,12 +21,13 @@ from executions.runtime.store import ThreadKey
 from skills.admin.once import drop_old_submissions
 from skills.catalog.live import catalog_of, pinned_version
 from skills.jobs.kinds import job
-from skills.jobs.queue import drop_old_failures
+from skills.jobs.queue import drop_old_failures, enqueue
 from skills.models import Specialist
 from skills.services.flow.run import Run
 from skills.services.turn import why_lapsed
 
 RUNS_ENDED = "Runs ended"
+_COUNTING_SECONDS = 5
 
 
 def _specialists_with_runs() -> QuerySet[Specialist]:
@@ -42,6 +45,18 @@ def end_lapsed_runs(specialist: Specialist) -> Counter[str]:
     """End the runs that have expired or whose skill is no longer live."""
     ended = map(runner.end_if_lapsed, _threads_with_lapsed_runs(specialist))
     return Counter({RUNS_ENDED: sum(map(len, ended))})
+
+
+@job(
+    "outcomes",
+    "Counting outcomes",
+    every=timedelta(seconds=10),
+    specialists=specialists_with_changes,
+)
+def count_outcomes(specialist: Specialist) -> None:
+    """A long history is counted in pieces, so that other jobs get their turns."""
+    if not count_for(specialist, _COUNTING_SECONDS):
+        enqueue(count_outcomes, specialist)
 
 
 @job(

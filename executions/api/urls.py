@@ -9,6 +9,7 @@ from executions.api import (
     impact,
     inbox,
     misses,
+    outcomes,
     runtime,
 )
 from skills.api.base import route
@@ -27,6 +28,7 @@ urlpatterns = [
     *route(f"{_SPECIALIST}erase/", erasing.EraseView, "api-erase"),
     *route(f"{_SPECIALIST}skills/<slug:slug>/impact/", impact.ImpactView, "api-impact"),
     *route(f"{_SPECIALIST}misses/", misses.MissesView, "api-misses"),
+    *route(f"{_SPECIALIST}outcomes/", outcomes.OutcomesView, "api-outcomes"),
     *route(f"{_SPECIALIST}channels/", channels.ChannelsView, "api-channels"),
     *route(f"{_SPECIALIST}channels/<uuid:channel>/", channels.OneChannelView, "api-channel"),
     *route("executions/", history.ExecutionsView, "api-executions"),

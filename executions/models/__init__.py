@@ -11,6 +11,7 @@ from executions.models.history import (
     Turn,
     Waiter,
 )
+from executions.models.outcomes import CountingCursor, Episode, Recount, Tally
 
 __all__ = [
     "OPEN",
@@ -18,11 +19,15 @@ __all__ = [
     "Channel",
     "ChannelMessage",
     "Conversation",
+    "CountingCursor",
     "Dismissal",
+    "Episode",
     "Erasure",
     "Execution",
     "MessageVector",
+    "Recount",
     "SentCall",
+    "Tally",
     "Thread",
     "Turn",
     "Waiter",

@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from executions.insights.dismissing import drop_unheard, missed_digests
-from executions.models import Execution, Thread, Turn
+from executions.models import Episode, Execution, Thread, Turn
 from executions.privacy.channel_retention import delete_conversations, delete_messages
 from skills.models import Specialist
 from skills.models.batches import batches, delete
@@ -35,6 +35,7 @@ def apply_retention(specialist: Specialist) -> Counter[str]:
     if days is None:
         return Counter()
     cutoff = timezone.now() - timedelta(days=days)
+    _delete_episodes(specialist, cutoff)
     return Counter(
         turns=_delete_turns(specialist, cutoff),
         runs=_delete_runs(specialist, cutoff),
@@ -42,6 +43,16 @@ def apply_retention(specialist: Specialist) -> Counter[str]:
         messages=delete_messages(specialist, cutoff),
         conversations=delete_conversations(specialist, cutoff),
     )
+
+
+def _delete_episodes(specialist: Specialist, cutoff: datetime) -> None:
+    """Their days' tallies stay. One that is open or erased has yet to change its tally."""
+    over = Episode.across_organizations.filter(
+        is_open=False, thread__isnull=False, last_at__lt=cutoff
+    )
+    last_day = cutoff.date() + timedelta(days=1)  # in any time zone
+    for ids in batches(over.filter(specialist=specialist, day__lte=last_day), "day"):
+        delete(over.filter(pk__in=ids))
 
 
 def _delete_turns(specialist: Specialist, cutoff: datetime) -> int:
@@ -89,6 +100,7 @@ def _delete_threads(specialist: Specialist, cutoff: datetime) -> int:
     empty = _THREADS.filter(
         ~Exists(_TURNS.filter(thread=OuterRef("pk"))),
         ~Exists(_RUNS.filter(thread=OuterRef("pk"))),
+        ~Exists(Episode.across_organizations.filter(thread=OuterRef("pk"))),
         _unleased(cutoff),
         updated_at__lt=cutoff,
     )

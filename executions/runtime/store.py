@@ -5,7 +5,7 @@ They are plain SQL, the same on both databases, because the ORM costs several ti
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from operator import itemgetter
 from typing import Any
@@ -20,6 +20,9 @@ from skills.models.plain_sql import PlainSql, as_uuid
 from skills.services.errors import NotFound, ThreadErased
 
 Row = dict[str, Any]  # column to value
+
+# The job that counts outcomes follows turns' times. One that is stored later than this tells it.
+LATE = timedelta(minutes=1)
 
 _LAST_ERASURE = """
     (SELECT COALESCE(MAX(id), 0) FROM executions_erasure WHERE fingerprint = :fingerprint)
@@ -64,6 +67,9 @@ _LEAVE_QUEUE = """
 _ADD_OTHER_RUN = """
     INSERT INTO executions_turn_other_executions (turn_id, execution_id) VALUES (:turn_id, :run_id)
 """
+_RECOUNT = (
+    "INSERT INTO executions_recount (specialist_id, turn_id) VALUES (:specialist_id, :turn_id)"
+)
 _CHANGING_RUN_COLUMNS = (
     "status", "position", "end_reason", "failed_reason", "current_step_id", "collected_data",
     "state", "sealed", "updated_at", "completed_at",
@@ -183,7 +189,7 @@ def write(
     before_commit: Callable[[], None] | None = None,
 ) -> ThreadSnapshot:
     """All of it, if the thread is still as it was read; else nothing, and `WriteConflict`."""
-    token = thread.token + max(1, len(turns))
+    token, now = thread.token + max(1, len(turns)), timezone.now()
     owners = {
         "organization_id": thread.key.organization_id,
         "specialist_id": thread.key.specialist_id,
@@ -197,7 +203,7 @@ def write(
         "memory": memory,
         "sealed_turn": lease.sealed_turn if lease else "",
         "lease_seconds": lease.seconds if lease else None,
-        "now": timezone.now(),
+        "now": now,
     }
     with PlainSql().transaction() as database:
         if not database.run(_UPDATE_THREAD if thread.token else _CREATE_THREAD, values):
@@ -207,6 +213,8 @@ def write(
         for number, rows in enumerate(turns, thread.token):
             place = {"number": number, "generation": thread.generation}
             _insert(database, thread, "executions_turn", owners | place | rows.turn)
+            if rows.turn["created_at"] < now - LATE:
+                database.run(_RECOUNT, owners | {"turn_id": rows.turn["id"]})
             for run_id in rows.other_run_ids:
                 database.run(_ADD_OTHER_RUN, {"turn_id": rows.turn["id"], "run_id": hex_id(run_id)})
         if not (thread.token or runs or turns):  # no insert has asked

@@ -4,7 +4,7 @@ from typing import Any
 from skills.actions.audit import follow_slug, record
 from skills.actions.locks import lock, locked_organization, raise_generation
 from skills.actions.publishing.live import require_locale_unneeded, require_uncalled
-from skills.models import ModelConnection, Specialist, Tool
+from skills.models import Checklist, ModelConnection, Specialist, Tool
 from skills.models.specialist import MODEL_SETTINGS
 from skills.roles import Ability, Actor
 from skills.services.checks import check_settings
@@ -29,6 +29,7 @@ def create_specialist(actor: Actor, data: Mapping[str, Any]) -> Specialist:
         specialist = Specialist(organization_id=actor.organization_id)
         _fill(specialist, data)
         specialist.save()
+        Checklist(organization_id=actor.organization_id, specialist=specialist).save()
         record(actor, "specialist.create", specialist, specialist, generation=specialist.generation)
         return specialist
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django_htmx.http import reswap, retarget, trigger_client_event
 
 from skills.actions.audit import record
+from skills.actions.checklists import note_trial
 from skills.actions.tool_answers import learn_answer
 from skills.admin import chat_forms
 from skills.admin.base import SkillPage, page
@@ -72,6 +73,7 @@ class ChatPage(SkillPage):
         if test_chat.pause:
             raise Invalid.at("", "Give the tool's result first, or restart the test chat.")
         turn_input = TurnInput(chat_forms.message_of(request.POST), now, starts_flow=do == "start")
+        note_trial(self.actor, self.specialist)
         return self._show(self._play(test_chat, turn_input, catalog))
 
     def _catalog(self, draft: Definition, now: datetime) -> Catalog:

@@ -1,5 +1,6 @@
 from skills.models.article import Article, StoredIndex
 from skills.models.audit import AuditEntry
+from skills.models.checklist import Checklist
 from skills.models.evidence import LivePeriod, SavedTest
 from skills.models.installation import Installation
 from skills.models.item_ids import ItemIds
@@ -16,6 +17,7 @@ __all__ = [
     "ApiKey",
     "Article",
     "AuditEntry",
+    "Checklist",
     "Installation",
     "ItemIds",
     "Job",

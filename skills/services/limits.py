@@ -77,6 +77,10 @@ OFFERED_FIELDS = 5_000  # by the editor of one flow, counting each option
 TURNS_SAMPLED = 100  # for the context that was seen lately
 SAMPLED_REQUEST_CHARS = 20_000
 
+OUTCOME_DAYS = 366  # in one report
+CONVERSATION_DAYS = 7  # these two bound what a new message makes the counting job read again
+CONVERSATION_TURNS = 500
+
 MODEL_CALL_SECONDS = 300
 MODEL_ANSWER_BYTES = 2 * 1024 * 1024
 MODEL_TOOL_CALLS = 5  # in one turn

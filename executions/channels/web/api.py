@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 
@@ -19,7 +20,7 @@ from executions.channels.web.bodies import (
 )
 from executions.channels.web.reading import Cursor, read
 from executions.channels.web.visitors import Visitor
-from executions.models import ChannelMessage
+from executions.models import ChannelMessage, Recount
 from skills.services.errors import Invalid, NotFound
 from skills.services.message import Message
 
@@ -87,6 +88,10 @@ class RatingsView(ChatView):
         )
         turn = replies.filter(pk=rating.message).values("turn_id")
         message = replies.filter(turn_id__in=turn, can_be_rated=True)
-        if not message.update(helpful=rating.helpful):
-            raise NotFound("Your conversation has no such message that can be rated.")
+        with transaction.atomic():
+            if not message.update(helpful=rating.helpful):
+                raise NotFound("Your conversation has no such message that can be rated.")
+            specialist_id, turn_id = message.values_list("conversation__specialist", "turn_id")[0]
+            if turn_id:
+                Recount.objects.create(specialist_id=specialist_id, turn_id=turn_id)
         return respond(rating)

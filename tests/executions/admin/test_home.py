@@ -44,16 +44,13 @@ def test_an_odd_username_is_only_refused(db, username):
     assert log_in(username).context["form"].errors
 
 
-def test_the_chart_counts_the_last_seven_days(api, operator):
+def test_recent_use_counts_the_last_seven_days(api, operator):
     api.publish("refunds", guidance("refund"))
     api.publish("f", flow("go", ask("a")))
     api.say("refund")
     Turn.across_organizations.update(created_at=timezone.now() - timedelta(days=8))
     for text in ("refund", "what?", "what?", "go", "x", "go", "talk to a human"):
         api.say(text)
-    (card,) = operator.get(ACME).context["cards"]
-    counts = {result: count for result, _, count in card["legend"]}
-    assert counts == {"flow": 3, "guidance": 1, "transfer": 1, "abstained": 2}
     assert sorted(operator.get(f"{SUPPORT}recent-use/").json().values()) == [1, 4]
 
 

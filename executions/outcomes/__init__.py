@@ -1,0 +1,1 @@
+"""Whether the bot is helping: conversations are judged in a job, and added up by day."""
