@@ -57,7 +57,7 @@ def measure(sizes: tuple[int, int], rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=40)
-    parser.add_argument("--turns", type=int, default=100_000, help="in the larger history")
+    parser.add_argument("--turns", type=int, default=30_000, help="in the larger history")
     options = parser.parse_args()
     if options.rounds < 1 or options.turns < 10_000:
         parser.error("it takes at least 1 round and 10,000 turns")

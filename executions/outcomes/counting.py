@@ -70,7 +70,7 @@ def count_batch(specialist: Specialist) -> bool:
 
 def _replace(specialist: Specialist, old_ids: list[UUID], new: list[Episode]) -> None:
     # The threads are locked first, as an erasure locks them, so that none goes from here on.
-    thread_ids = {episode.thread_id for episode in new}
+    thread_ids = {episode.thread_id for episode in new if episode.thread_id}
     threads = Thread.across_organizations.filter(pk__in=thread_ids).order_by("pk")
     locked = threads.select_for_update(no_key=True).values_list("pk")
     stored = Episode.across_organizations.filter(pk__in=old_ids)

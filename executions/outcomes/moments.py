@@ -7,7 +7,8 @@ from uuid import UUID
 
 from executions.models import Episode
 
-Outcome, Reason = Episode.Outcome, Episode.Reason
+Outcome = Episode.Outcome
+Reason = Episode.Reason
 Event = dict[str, Any]
 
 TURN_COLUMNS = (

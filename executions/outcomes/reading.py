@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from operator import attrgetter
@@ -57,7 +57,9 @@ def judge(
             turns[row["thread"]].append(read_turn(row, rating))
         for id_, taken in turns.items():
             taken.sort(key=attrgetter("number"))
-            moments = heapq.merge(taken, channels[id_].messages, key=attrgetter("at"))
+            moments: Iterable[BotTurn | PersonMessage] = heapq.merge(
+                taken, channels[id_].messages, key=attrgetter("at")
+            )
             for episode in episodes_of(moments, now, has_inbox=channels[id_].has_inbox):
                 episode.thread_id = id_
                 yield episode
@@ -70,9 +72,9 @@ def _widen(stretches: dict[UUID, Stretch]) -> None:
         thread=OuterRef("thread"), number=OuterRef("first_number")
     )
     has_its_start = set()
-    for id_, thread, first, last, started_at, is_whole in episodes.values_list(
-        "id", "thread", "first_number", "last_number", "started_at", any_of(opening)
-    ):
+    for id_, thread, first, last, started_at, is_whole in episodes.annotate(
+        is_whole=any_of(opening)
+    ).values_list("id", "thread", "first_number", "last_number", "started_at", "is_whole"):
         if thread in has_its_start:
             continue
         stretch = stretches[thread]

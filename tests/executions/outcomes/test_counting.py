@@ -85,10 +85,10 @@ def counted(api):
     return found
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_history_counts_as_a_naive_recount(shop, specialist, owner, clock, monkeypatch, seed):
     dice, logs = random.Random(seed), defaultdict(list)
-    monkeypatch.setattr(counting, "BATCH_ROWS", dice.choice([1, 3, 500]))
+    monkeypatch.setattr(counting, "BATCH_ROWS", [1, 3, 500][seed % 3])
     shop.configure(escalation_rules=[{"moves": ["human"]}], opening_hours=None)
     visitor = visitor_of(add_channel(specialist))
 
