@@ -7,6 +7,7 @@ import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from email.utils import parseaddr
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -15,10 +16,11 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 CONNECTIONS_PER_WORKER = 8
 SERVED_AT_VARIABLE = "_SKILLENGINE_SERVED_AT"  # `serve` sets it for its workers
+SMTP_PORTS = {"starttls": 587, "tls": 465, "none": 25}
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 _SECONDS_TO_CONNECT = 5
 _PERIODS = {"second": 1, "minute": 60, "hour": 3600, "day": 86_400}
@@ -70,6 +72,18 @@ def _site_address(value: str) -> str:
     return value.rstrip("/")
 
 
+def _host(value: str) -> str:
+    if not re.fullmatch(r"[\w.-]+|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]+", value):
+        raise ValueError("It must be a host's name alone, such as smtp.example.com")
+    return value
+
+
+def _sender(value: str) -> str:
+    if not value.isprintable() or not re.fullmatch(r"[^@\s]+@[^@\s]+", parseaddr(value)[1]):
+        raise ValueError("It must be an e-mail address, such as Skill Engine <bot@example.com>")
+    return value
+
+
 _COMMAS, _ANY_CASE = BeforeValidator(_split_at_commas), BeforeValidator(str.lower)
 
 
@@ -86,6 +100,12 @@ class Variables(BaseModel, alias_generator=lambda field: f"SKILLENGINE_{field.up
     python_tools: Annotated[dict[str, str], BeforeValidator(_python_tools)] = {}
     rate_limit: Annotated[tuple[int, int] | None, BeforeValidator(_requests_and_seconds)] = None
     metrics_token: Annotated[str, AfterValidator(_bearer_token)] = ""
+    smtp_host: Annotated[str, AfterValidator(_host)] = ""
+    smtp_port: Annotated[int, Field(ge=1, le=65535)] = 0
+    smtp_security: Annotated[Literal["starttls", "tls", "none"], _ANY_CASE] = "starttls"
+    smtp_username: str = ""
+    smtp_password: str = ""
+    mail_from: Annotated[str, AfterValidator(_sender)] = ""
     log_format: Annotated[Literal["json", "text"], _ANY_CASE] = (
         "text" if sys.stderr and sys.stderr.isatty() else "json"
     )
@@ -94,9 +114,20 @@ class Variables(BaseModel, alias_generator=lambda field: f"SKILLENGINE_{field.up
     )
 
 
+# Each of these is of no use without the others that it lists.
+_NEEDS = {
+    "SKILLENGINE_SMTP_HOST": ["SKILLENGINE_MAIL_FROM"],
+    "SKILLENGINE_SMTP_USERNAME": ["SKILLENGINE_SMTP_HOST", "SKILLENGINE_SMTP_PASSWORD"],
+    "SKILLENGINE_SMTP_PASSWORD": ["SKILLENGINE_SMTP_USERNAME"],
+}
+
+
 def read() -> Variables:
     """A blank variable counts as unset. An error never repeats a value that may be a secret."""
     given = {name: value.strip() for name, value in os.environ.items() if value.strip()}
+    for name, needs in _NEEDS.items():
+        if name in given and (missing := [each for each in needs if each not in given]):
+            raise ImproperlyConfigured(f"{name}: Set {' and '.join(missing)} as well.")
     try:
         return Variables.model_validate(given)
     except ValidationError as invalid:

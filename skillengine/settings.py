@@ -32,6 +32,10 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "allauth",
+    "skillengine.signin.apps.AccountWithoutMiddleware",
+    "allauth.mfa",
+    "allauth.socialaccount",
     "axes",
     "django_htmx",
     "rest_framework",
@@ -49,7 +53,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "skills.signin.sessions.SecondStepMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -99,18 +103,38 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 # Not by address alone: a whole office may have the same one.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_USERNAME_CALLABLE = "skillengine.logins.lockout_name"
+AXES_USERNAME_CALLABLE = "skills.signin.guessing.lockout_name"
 # Masked in what is kept of the form and the query. `next` may hold a thread's name or a search.
 AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "next", "csrfmiddlewaretoken"]
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_LOCKOUT_TEMPLATE = "admin/locked_out.html"
+AXES_LOCKOUT_TEMPLATE = "signin/locked_out.html"
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
 CSRF_FAILURE_VIEW = "skills.admin.stale_login.refuse"
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 LOGOUT_REDIRECT_URL = "admin:login"
+
+ACCOUNT_ADAPTER = "skillengine.signin.adapters.AccountAdapter"
+ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # `LoginPage` decides
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_RATE_LIMITS = MFA_RATE_LIMITS = False  # each worker would count alone; axes does it
+ACCOUNT_SESSION_REMEMBER = True
+MFA_ADAPTER = "skillengine.signin.adapters.MFAAdapter"
+MFA_RECOVERY_CODES_SHOW_ONCE = True
+MFA_TOTP_ISSUER = "Skill Engine"
+MFA_TOTP_TOLERANCE = 1
+
+SKILLENGINE_SENDS_MAIL = bool(_variables.smtp_host)
+EMAIL_HOST = _variables.smtp_host
+EMAIL_PORT = _variables.smtp_port or environment.SMTP_PORTS[_variables.smtp_security]
+EMAIL_HOST_USER = _variables.smtp_username
+EMAIL_HOST_PASSWORD = _variables.smtp_password
+EMAIL_USE_TLS = _variables.smtp_security == "starttls"
+EMAIL_USE_SSL = _variables.smtp_security == "tls"
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = _variables.mail_from
 
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},

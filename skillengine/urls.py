@@ -15,6 +15,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("hooks/<uuid:id>/", hook),
     path("hooks/<uuid:id>", hook),  # a service follows no redirect
     path("", RedirectView.as_view(pattern_name="admin:index")),
+    path("admin/", include("skillengine.signin.urls")),
     path("admin/", site.urls),
     re_path(r"^healthz/?$", health.healthz),
     re_path(r"^readyz/?$", health.readyz),

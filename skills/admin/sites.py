@@ -7,10 +7,7 @@ from pkgutil import walk_packages
 from typing import Any
 
 from django.contrib.admin import AdminSite
-from django.contrib.auth.forms import AuthenticationForm
-from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver
 
@@ -31,16 +28,7 @@ def memberships(request: HttpRequest) -> dict[str, Membership]:
     return dict(vars(request)["memberships"])
 
 
-class MemberLoginForm(AuthenticationForm):
-    def confirm_login_allowed(self, user: User) -> None:
-        super().confirm_login_allowed(user)
-        if not Membership.across_organizations.filter(user=user).exists():
-            raise ValidationError("You are not a member of any organization. Ask an owner.")
-
-
 class MemberSite(AdminSite):
-    login_form = MemberLoginForm
-
     def __init__(self) -> None:
         super().__init__()
         self.pages: list[URLPattern] = []
@@ -60,6 +48,10 @@ class MemberSite(AdminSite):
     def get_urls(self) -> list[URLPattern | URLResolver]:
         own = [url for url in super().get_urls() if getattr(url, "name", "") in _KEPT_OF_DJANGOS]
         return [*own, *self.pages]
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """Django's page would skip the second step. `skillengine.signin` serves this address."""
+        raise Http404
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
         response = super().password_change(request, extra_context)

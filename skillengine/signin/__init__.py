@@ -1,0 +1,1 @@
+"""The pages that sign people in, built on django-allauth."""

@@ -1,0 +1,82 @@
+"""The login's two steps: a password, and then a code from those who have an authenticator app."""
+
+from http import HTTPStatus
+from typing import Any
+
+from allauth.account.forms import LoginForm
+from allauth.account.views import LoginView
+from allauth.mfa.base.views import AuthenticateView
+from django import forms
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.auth.forms import UsernameField
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from skillengine.signin.codes import CodeForm
+from skills.models import Membership
+
+NOT_A_MEMBER = "You are not a member of any organization. Ask an owner."
+
+
+def may_log_in(request: HttpRequest, user: User) -> bool:
+    return Membership.across_organizations.filter(user=user).exists()
+
+
+class PasswordForm(LoginForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+        self.fields["login"] = UsernameField(
+            label="Username", max_length=150, widget=forms.TextInput({"autofocus": True})
+        )
+        self.fields["password"] = forms.CharField(
+            strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+        )
+
+    def add_prefix(self, field_name: str) -> str:
+        """The name that password managers and axes know."""
+        return "username" if field_name == "login" else field_name
+
+    def clean(self) -> Any:
+        cleaned = super().clean()
+        if self.user and not may_log_in(self.request, self.user):
+            raise forms.ValidationError(NOT_A_MEMBER)
+        return cleaned
+
+
+class LoginAgainPage(LoginView):
+    """Asks even those who are logged in."""
+
+    form_class = PasswordForm
+    template_name = "signin/login.html"
+
+    def form_valid(self, form: PasswordForm) -> HttpResponse:
+        if auth.SESSION_KEY in self.request.session:
+            auth.logout(self.request)  # allauth asks no code of a session that is logged in
+        response: HttpResponse = super().form_valid(form)
+        return response
+
+
+class LoginPage(LoginAgainPage):
+    """Sends on whoever is logged in already, which `js/login.js` relies on."""
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        if isinstance(request.user, User) and may_log_in(request, request.user):
+            return redirect(self.get_next_url() or settings.LOGIN_REDIRECT_URL)
+        response: HttpResponse = super().get(request)
+        return response
+
+
+class CodePage(AuthenticateView):
+    form_class = CodeForm
+    template_name = "signin/code.html"
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        # Built here, as allauth takes a form without a code for a security key's.
+        form = self.auth_form = CodeForm(request.POST, user=self.stage.login.user)
+        self.webauthn_form = None
+        response: HttpResponse = (self.form_valid if form.is_valid() else self.form_invalid)(form)
+        if form.has_error("code", "throttled"):
+            response.status_code = HTTPStatus.TOO_MANY_REQUESTS
+        return response

@@ -1,0 +1,30 @@
+"""Only these of allauth's pages are served: none that signs up, or that handles e-mail."""
+
+from allauth.account.middleware import AccountMiddleware
+from allauth.core.exceptions import ImmediateHttpResponse, ReauthenticationRequired
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.utils.module_loading import import_string
+from django.views.decorators.cache import never_cache
+
+
+def _page(route: str, view: str, name: str) -> URLPattern:
+    """Imported when first asked for, and run inside allauth's middleware: no other route pays."""
+
+    def respond(request: HttpRequest) -> HttpResponse:
+        try:
+            response: HttpResponse = import_string(f"{__package__}.{view}").as_view()(request)
+        except (ImmediateHttpResponse, ReauthenticationRequired) as interruption:
+            response = middleware.process_exception(request, interruption)
+        return response.render() if isinstance(response, TemplateResponse) else response
+
+    middleware = AccountMiddleware(respond)
+    return path(route, never_cache(middleware), name=name)
+
+
+urlpatterns = [
+    _page("login/", "login.LoginPage", "account_login"),
+    _page("login/again/", "login.LoginAgainPage", "login_again"),
+    _page("login/code/", "login.CodePage", "mfa_authenticate"),
+]

@@ -1,0 +1,1 @@
+"""What pages and routes need to know of signing in. Its own pages are in `skillengine.signin`."""
