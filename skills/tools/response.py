@@ -18,6 +18,7 @@ _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
 # The service may have acted: a redirect to a form's result, or a gateway that gave up waiting.
 _DOUBTFUL = (302, 303, 502, 504, 520, 524)
 _PAGE_START = re.compile(r"\s*(<[!?][^>]*>\s*)*?<(!doctype html|html|head|body)\b", re.IGNORECASE)
+_JSON_START = re.compile(r'\s*[\[{"]')
 _TAG = re.compile(r"<[A-Za-z][^<>]*>")
 
 
@@ -67,6 +68,8 @@ def _unpack(content: bytes, encoding: str, limit: int) -> bytes:
 
 
 def _decode(content: bytes, charset: str | None) -> str:
+    if _is_json_in_utf8(content):
+        charset = "utf-8"
     try:
         codec = codecs.lookup(charset or "utf-8").name
         # Python knows punycode by name, but it is no charset and takes quadratic time.
@@ -74,6 +77,14 @@ def _decode(content: bytes, charset: str | None) -> str:
     except (LookupError, ValueError):
         text = content.decode("utf-8", "replace")
     return clean_text(text.removeprefix("\ufeff"))
+
+
+def _is_json_in_utf8(content: bytes) -> bool:
+    """JSON is UTF-8 whatever its label says (RFC 8259), though some servers do mean the label."""
+    try:
+        return bool(_JSON_START.match(content.decode("utf-8-sig"))) and not content.isascii()
+    except UnicodeDecodeError:
+        return False
 
 
 def _parse(text: str, response: httpx.Response) -> Any:

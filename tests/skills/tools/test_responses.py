@@ -23,6 +23,14 @@ from tests.skills.tools.calls import LIMIT, TOO_LARGE, call
         (b"a\xff", {}, "a\ufffd"),
         ("تم".encode("cp1256"), {"Content-Type": "text/plain; charset=windows-1256"}, "تم"),
         *(
+            (content, {"Content-Type": f"application/json; charset={charset}"}, ["é"])
+            for content, charset in [
+                ('["é"]'.encode(), "ISO-8859-1"),
+                ('["é"]'.encode("latin-1"), "ISO-8859-1"),
+                ('["é"]'.encode("utf-16"), "utf-16"),
+            ]
+        ),
+        *(
             (b"abc", {"Content-Type": f"text/plain; charset={name}"}, "abc")
             for name in ("unheard-of", "zlib", "idna", "punycode")
         ),
