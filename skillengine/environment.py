@@ -13,6 +13,7 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 import dj_database_url
+import httpx
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 from platformdirs import user_data_path
@@ -84,6 +85,17 @@ def _sender(value: str) -> str:
     return value
 
 
+def _proxy_address(value: str) -> str:
+    host = r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+\])"
+    found = re.fullmatch(rf"http://(?:[^\s/?#@]+@)?{host}:([0-9]{{1,5}})/?", value, re.ASCII)
+    if not found or not 1 <= int(found[1]) <= 65535:
+        raise ValueError(
+            "It must be http://host:port or http://user:password@host:port, "
+            "with special characters percent-encoded"
+        )
+    return value
+
+
 _COMMAS, _ANY_CASE = BeforeValidator(_split_at_commas), BeforeValidator(str.lower)
 
 
@@ -97,6 +109,7 @@ class Variables(BaseModel, alias_generator=lambda field: f"SKILLENGINE_{field.up
     allowed_hosts: Annotated[list[str], _COMMAS] = []
     public_url: Annotated[str, AfterValidator(_site_address)] = ""
     tool_allow: Annotated[list[Annotated[str, AfterValidator(_host_and_port)]], _COMMAS] = []
+    outbound_proxy: Annotated[str, AfterValidator(_proxy_address)] = ""
     python_tools: Annotated[dict[str, str], BeforeValidator(_python_tools)] = {}
     rate_limit: Annotated[tuple[int, int] | None, BeforeValidator(_requests_and_seconds)] = None
     metrics_token: Annotated[str, AfterValidator(_bearer_token)] = ""
@@ -153,6 +166,14 @@ def likely_url(variables: Variables) -> str:
     # A bare name or an IP address is more often there for health checks.
     host = min(hosts, key=lambda host: not re.search(r"\.[A-Za-z][\w-]*$", host))
     return f"https://{host}" if variables.behind_tls_proxy else f"http://{host}:{served.port}"
+
+
+def outbound_proxy(variables: Variables) -> httpx.Proxy | None:
+    """Also passes it on to libraries that make their own requests, as the model's download does."""
+    if not variables.outbound_proxy:
+        return None
+    os.environ.setdefault("HTTPS_PROXY", variables.outbound_proxy)
+    return httpx.Proxy(variables.outbound_proxy)  # whose repr hides the password
 
 
 def data_dir() -> Path:

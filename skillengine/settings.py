@@ -10,6 +10,7 @@ SKILLENGINE_DATA_DIR = environment.data_dir()
 SKILLENGINE_MODEL = _variables.model
 SKILLENGINE_PYTHON_TOOLS = {**example_shop.PYTHON_TOOLS, **_variables.python_tools}
 SKILLENGINE_TOOL_ALLOW = _variables.tool_allow
+SKILLENGINE_OUTBOUND_PROXY = environment.outbound_proxy(_variables)
 SKILLENGINE_PUBLIC_URL = _variables.public_url
 SKILLENGINE_LIKELY_URL = environment.likely_url(_variables)
 SKILLENGINE_RATE_LIMIT = _variables.rate_limit

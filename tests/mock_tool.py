@@ -108,7 +108,7 @@ class _Handler(BaseHTTPRequestHandler):
             else:
                 self._send(answer)
 
-    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = _serve
+    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = do_HEAD = do_CONNECT = _serve
 
     def _send(self, answer):
         body, headers = answer.body, answer.headers

@@ -18,10 +18,12 @@ from skills.services import limits
 from skills.services.errors import Invalid
 from skills.services.validation.cleaning import parse_json
 from skills.tools import errors as tool_errors
-from skills.tools.connecting import Connection, is_about_certificate
+from skills.tools.causes import explain
+from skills.tools.connecting import Connection
 from skills.tools.deadline import Deadline, Threads
-from skills.tools.guard import exposes_headers, transport_for
+from skills.tools.guard import exposes_headers
 from skills.tools.response import read_content
+from skills.tools.transports import open_response
 
 _HEADERS = {
     "Accept": "application/json",
@@ -61,28 +63,26 @@ class _GuardedTransport(httpx2.BaseTransport):
         )
         try:
             with closing(connection):
-                status, content = _threads.run(lambda: _exchange(guarded), deadline)
+                status, content = _threads.run(lambda: _exchange(guarded, connection), deadline)
         except tool_errors.CallFailed as failure:
             raise ModelFailed(_REWORDED.get(str(failure), errors.UNREADABLE)) from None
         return httpx2.Response(200, json=_body(status, content))
 
 
-def _exchange(request: httpx.Request) -> tuple[int, bytes]:
+def _exchange(request: httpx.Request, connection: Connection) -> tuple[int, bytes]:
     try:
-        with (
-            transport_for(request.url) as transport,
-            closing(transport.handle_request(request)) as response,
-        ):
+        with open_response(request) as response:
             return response.status_code, read_content(response, limits.MODEL_ANSWER_BYTES)
     except SSRFGuardError:
         raise ModelFailed(errors.NOT_ALLOWED) from None
     except httpx.TimeoutException:
         raise ModelFailed(errors.TIMED_OUT) from None
-    except httpx.ConnectError as error:
-        cause = errors.BAD_CERTIFICATE if is_about_certificate(error) else errors.UNREACHABLE
-        raise ModelFailed(cause) from None
-    except httpx.TransportError:
-        raise ModelFailed(errors.BROKE_OFF) from None
+    except httpx.TransportError as error:
+        if connection.has_sent:
+            raise ModelFailed(errors.BROKE_OFF) from None
+        raise ModelFailed(
+            explain(error, unreachable=errors.UNREACHABLE, bad_certificate=errors.BAD_CERTIFICATE)
+        ) from None
 
 
 def _body(status: int, content: bytes) -> dict[str, Any]:

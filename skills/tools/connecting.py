@@ -1,18 +1,11 @@
 """One call's connection, to a tool or to a language model."""
 
 import socket
-import ssl
 import threading
 from contextlib import suppress
 from typing import Any
 
 from skills.tools.errors import TIMED_OUT, CallFailed
-
-
-def is_about_certificate(error: BaseException | None) -> bool:
-    while error and not isinstance(error, ssl.SSLCertVerificationError):
-        error = error.__cause__ or error.__context__
-    return error is not None
 
 
 class Connection:
@@ -22,12 +15,11 @@ class Connection:
         self._lock = threading.Lock()
         self._socket: socket.socket | None = None
         self._closed = False
-
-    @property
-    def was_connected(self) -> bool:
-        return self._socket is not None
+        self.has_sent = False  # whether any of the request may have left
 
     def watch(self, event: str, details: dict[str, Any]) -> None:
+        if event == "http11.send_request_headers.started":
+            self.has_sent |= details["request"].method != b"CONNECT"
         if event != "connection.connect_tcp.complete":
             return
         stream = details["return_value"]

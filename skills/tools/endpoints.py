@@ -9,13 +9,17 @@ from ssrfguard import SSRFGuardError
 from skills.models import Tool
 from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.services.text.masking import mask
-from skills.tools.connecting import Connection, is_about_certificate
+from skills.tools.causes import explain
+from skills.tools.connecting import Connection
 from skills.tools.deadline import Deadline, Threads
 from skills.tools.errors import TIMED_OUT, CallFailed
-from skills.tools.guard import transport_for
 from skills.tools.request import build_request
 from skills.tools.response import read_response
 from skills.tools.secret_headers import quotable_secrets
+from skills.tools.transports import open_response
+
+_UNREACHABLE = "The tool could not be reached."
+_BAD_CERTIFICATE = "The tool's TLS certificate could not be verified."
 
 _threads = Threads(128)
 
@@ -35,19 +39,16 @@ def send(request: httpx.Request, deadline: Deadline) -> ToolResult:
     }
     try:
         with closing(connection):
-            return _threads.run(lambda: _exchange(request), deadline)
+            return _threads.run(lambda: _exchange(request, connection), deadline)
     except CallFailed as failure:
-        failure.outcome_unknown &= connection.was_connected
+        failure.outcome_unknown &= connection.has_sent
         raise
 
 
-def _exchange(request: httpx.Request) -> ToolResult:
+def _exchange(request: httpx.Request, connection: Connection) -> ToolResult:
     status = None
     try:
-        with (
-            transport_for(request.url) as transport,
-            closing(transport.handle_request(request)) as response,
-        ):
+        with open_response(request) as response:
             status = response.status_code
             return read_response(response)
     except SSRFGuardError:
@@ -56,10 +57,9 @@ def _exchange(request: httpx.Request) -> ToolResult:
         ) from None
     except httpx.TimeoutException:
         raise CallFailed(TIMED_OUT, outcome_unknown=True) from None
-    except httpx.ConnectError as error:
-        if is_about_certificate(error):
-            raise CallFailed("The tool's TLS certificate could not be verified.") from None
-        raise CallFailed("The tool could not be reached.") from None
-    except httpx.TransportError:
+    except httpx.TransportError as error:
+        if not connection.has_sent:
+            cause = explain(error, unreachable=_UNREACHABLE, bad_certificate=_BAD_CERTIFICATE)
+            raise CallFailed(cause) from None
         broken = "The tool's answer broke off or was not valid HTTP."
         return ToolResult(status=status, error=broken, outcome_unknown=True)

@@ -20,6 +20,7 @@ from tests.server import free_port
         ("SKILLENGINE_METRICS_TOKEN", "hush hush"),
         ("SKILLENGINE_LOG_LEVEL", "loud"),
         ("SKILLENGINE_TOOL_ALLOW", "localhost"),
+        ("SKILLENGINE_OUTBOUND_PROXY", "me:hush@proxy:3128"),
         ("SKILLENGINE_PYTHON_TOOLS", "json.dumps"),
         ("SKILLENGINE_PYTHON_TOOLS", "dump=json.missing"),
     ],

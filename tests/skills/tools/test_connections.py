@@ -1,19 +1,15 @@
 """The guard, TLS and the deadline."""
 
-import datetime
 import socket
-import ssl
 import threading
 import time
 
 import httpx
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from ssrfguard import Policy
 
-from skills.tools.guard import ssl_context, transport_for
+from skills.tools.guard import is_listed, ssl_context
+from tests.certificates import server_tls
 from tests.mock_tool import MockTool, RawAnswer
 from tests.skills.tools.calls import TIMED_OUT, call, tool_threads_end
 
@@ -21,21 +17,7 @@ from tests.skills.tools.calls import TIMED_OUT, call, tool_threads_end
 @pytest.fixture
 def secure_mock(tmp_path, settings, monkeypatch):
     """Serves TLS under a trusted certificate for the name `localhost`."""
-    key = ec.generate_private_key(ec.SECP256R1())
-    name = x509.Name.from_rfc4514_string("CN=localhost")
-    now, day = datetime.datetime.now(datetime.UTC), datetime.timedelta(days=1)
-    certificate = (
-        x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-        .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
-        .sign(key, hashes.SHA256())
-    )
-    pem, file = serialization.Encoding.PEM, tmp_path / "localhost.pem"
-    file.write_bytes(
-        certificate.public_bytes(pem)
-        + key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(file)
+    tls = server_tls(file := tmp_path / "localhost.pem", "localhost")
     monkeypatch.setenv("SSL_CERT_FILE", str(file))
     ssl_context.cache_clear()
     with MockTool(tls=tls) as mock:
@@ -69,9 +51,9 @@ def test_the_guard_passes_any_port_of_an_address_that_it_takes_for_public(unlist
     [("http://a_b/", "a_b:80"), ("https://a/", "a:443"), ("http://[::1]:81/", "[::1]:81")],
 )
 def test_list_entries_with_default_ports_and_ipv6(settings, url, entry):
-    assert type(transport_for(httpx.URL(url))) is not httpx.HTTPTransport
+    assert not is_listed(httpx.URL(url))
     settings.SKILLENGINE_TOOL_ALLOW = [entry]
-    assert type(transport_for(httpx.URL(url))) is httpx.HTTPTransport
+    assert is_listed(httpx.URL(url))
 
 
 def test_proxies_in_the_environment_are_ignored(mock, unlisted, monkeypatch):
