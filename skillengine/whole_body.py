@@ -14,7 +14,7 @@ from skills.api import problems
 from skills.import_export.file_transfer import import_too_large
 from skills.services import limits
 from skills.services.errors import Invalid, Refusal, TooLarge
-from skills.services.validation.cleaning import NotJson, parse_json
+from skills.services.validation.cleaning import NotJson, parse_request
 
 _ENVELOPE_BYTES = 64 * 1024  # an upload's boundaries and headers
 _UPLOADS = ("/api/", "/admin/")  # no route that is open to the public takes a file
@@ -70,7 +70,7 @@ def _receive_chunks(source: IO[bytes], body: IO[bytes], most: int) -> int:
         raise _too_large(most)
     body.seek(0)
     try:
-        is_whole = isinstance(parse_json(body.read()), dict)
+        is_whole = isinstance(parse_request(body.read()), dict)
     except NotJson:
         is_whole = False
     if not is_whole:

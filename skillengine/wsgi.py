@@ -1,9 +1,11 @@
 import os
 
-from django.core.wsgi import get_wsgi_application
+import django
 
 from skillengine import logs
+from skillengine.wsgi_request import Handler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "skillengine.settings")
-application = get_wsgi_application()
+django.setup(set_prefix=False)
+application = Handler()
 logs.capture_strays()

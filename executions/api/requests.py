@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from skills.services import limits
-from skills.services.definition.fields import Language, Region, Slug, TimeZone, ToolName
+from skills.services.definition.fields import Code, Language, Region, Slug, TimeZone, ToolName
 from skills.services.flow.paths import RESERVED_KEYS
 from skills.services.flow.placeholders import to_text
 from skills.services.message import Data, Message, Utterance
@@ -44,7 +44,7 @@ _IdText = Annotated[str, Field(min_length=1, max_length=limits.MESSAGE_ID_CHARS)
 ThreadName = Annotated[_ThreadText, _or_number(_ThreadText)]
 MessageId = Annotated[_IdText, _or_number(_IdText)]
 SourceRefs = Annotated[
-    list[Annotated[str, AfterValidator(_source_ref)]], Field(max_length=limits.LIVE_SKILLS)
+    list[Annotated[Code, AfterValidator(_source_ref)]], Field(max_length=limits.LIVE_SKILLS)
 ]
 
 
@@ -83,7 +83,7 @@ class CallToolRequest(Strict):
 
 
 class CheckReplyRequest(Strict):
-    text: str
+    text: Annotated[str, Field(max_length=limits.REPLY_CHARS)]
     source_refs: SourceRefs
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from django.db.models import QuerySet
 from pydantic import Field
@@ -23,6 +23,7 @@ from skills.services.definition.fields import Name
 from skills.services.errors import Invalid
 from skills.services.validation.cleaning import clean
 from skills.services.validation.parsing import Strict, parse
+from skills.services.validation.sizes import Limit
 
 Kind = Literal["web", "whatsapp", "chatwoot"]
 
@@ -33,7 +34,7 @@ class ChannelSpec(Strict):
     kind: Kind = Field(description="It cannot change.")
     name: Name = Field(default="", description="For operators. It defaults to the kind's name.")
     enabled: bool = True
-    config: dict[str, Any] = Field(
+    config: Annotated[dict[str, Any], Limit(limits.ITEMS)] = Field(
         default={}, repr=False, description="The kind's settings. Its secrets are never read back."
     )
 
@@ -53,7 +54,7 @@ def create_channel(actor: Actor, specialist: Specialist, data: Mapping[str, Any]
         if others.count() >= limits.CHANNELS:
             raise Invalid.at("", f"A specialist has at most {limits.CHANNELS} channels.")
         channel = Channel(organization_id=actor.organization_id, specialist=specialist)
-        _fill(channel, parse(ChannelSpec, clean(dict(data))))
+        _fill(channel, parse(ChannelSpec, clean(dict(data)), is_new=True))
         channel.save()
         record(actor, "channel.create", channel, specialist, kind=channel.kind)
         return channel
@@ -67,7 +68,7 @@ def update_channel(actor: Actor, channel: Channel, changes: Mapping[str, Any]) -
             raise Invalid.at("kind", "A channel's kind cannot change. Add another channel.")
         before = _as_written(channel)
         kept = {"kind": channel.kind, "name": channel.name, "enabled": channel.enabled}
-        spec = parse(ChannelSpec, kept | clean(dict(changes)))
+        spec = parse(ChannelSpec, kept | clean(dict(changes)), is_new=True)
         old_destination = _destination(channel.config)
         _fill(channel, spec, channel.config | channel.secrets)
         has_moved = _destination(channel.config) != old_destination
@@ -139,6 +140,7 @@ def _fill(channel: Channel, spec: ChannelSpec, kept: Mapping[str, Any] | None = 
             adapter.config_model,
             {key: value for key, value in given.items() if key not in resets},
             default_language=channel.specialist.settings.default_language,
+            is_new=True,
         ).model_dump(mode="json")
     except Invalid as invalid:
         within = [replace(p, path=f"config.{p.path}".rstrip(".")) for p in invalid.problems]

@@ -8,6 +8,8 @@ from skills.actions.skills import save_draft
 from skills.actions.specialists import update_specialist
 from skills.models import ItemIds, Skill, Specialist
 from skills.roles import Ability, Actor
+from skills.services.definition import Definition
+from skills.services.definition.limiting import require_within_limits
 from skills.services.errors import StaleRevision
 from skills.services.validation.digests import digest
 
@@ -15,6 +17,7 @@ from skills.services.validation.digests import digest
 def autosave(
     actor: Actor, skill: Skill, draft: dict[str, Any], revision: int, item_ids: list[str]
 ) -> Skill:
+    require_within_limits(Definition, draft, skill.draft)
     with locked_specialist(actor, skill.specialist):
         saved = save_draft(
             actor, skill, draft, revision=revision, allow_errors=True, automatic=True

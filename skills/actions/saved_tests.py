@@ -13,9 +13,10 @@ from skills.models import SavedTest, Specialist
 from skills.roles import Actor
 from skills.services import limits
 from skills.services.catalog import Catalog
+from skills.services.definition.limiting import require_within_limits
 from skills.services.errors import Invalid, StaleRevision
 from skills.services.saved_tests.accepting import acceptance_of
-from skills.services.saved_tests.spec import Script, read_test
+from skills.services.saved_tests.spec import NamedScript, Script, read_test
 from skills.services.validation.cleaning import same_json
 from skills.services.validation.parsing import parse
 
@@ -26,6 +27,7 @@ def create_test(
     actor: Actor, specialist: Specialist, data: dict[str, Any], *, number_name: bool = False
 ) -> SavedTest:
     """With `number_name`, a name that is taken gets a number and is not refused."""
+    require_within_limits(NamedScript, data)
     given = read_test(data)
     with locked_specialist(actor, specialist) as specialist:
         taken = set(specialist.tests.values_list("name", flat=True))
@@ -36,6 +38,7 @@ def create_test(
 
 
 def replace_test(actor: Actor, test: SavedTest, data: dict[str, Any]) -> SavedTest:
+    require_within_limits(NamedScript, data, test.script)
     given = read_test(data)
     with _locked_test(actor, test) as test:
         _rename(actor, test, given.name)

@@ -10,6 +10,7 @@ from skills.roles import Ability, Actor
 from skills.services.checks import check_settings
 from skills.services.definition.draft_language import with_explicit_language
 from skills.services.definition.fields import Name, Slug
+from skills.services.definition.limiting import require_within_limits
 from skills.services.errors import Invalid, Problem, SlugTaken
 from skills.services.settings import SpecialistSettings
 from skills.services.validation.cleaning import clean
@@ -76,7 +77,9 @@ def _as_written(specialist: Specialist) -> dict[str, Any]:
 
 
 def _fill(specialist: Specialist, data: Mapping[str, Any]) -> None:
-    spec = _parse(clean(dict(data)))
+    data = clean(dict(data))
+    require_within_limits(SpecialistSpec, data, specialist.stored_settings)
+    spec = _parse(data)
     missing = [*_missing_tools(specialist, spec.tools), *_missing_models(specialist, spec)]
     if problems := [*check_settings(spec), *missing, *_unfit_hand_over_tool(specialist, spec)]:
         raise Invalid(problems)
@@ -89,7 +92,7 @@ def _fill(specialist: Specialist, data: Mapping[str, Any]) -> None:
     specialist.stored_settings = spec.model_dump(mode="json", include=chosen)
 
 
-def _parse(data: dict[str, Any]) -> SpecialistSpec:
+def _parse(data: Mapping[str, Any]) -> SpecialistSpec:
     """Twice, because plain strings stand for a default language that is itself in the data."""
     language = parse(SpecialistSpec, data).default_language
     return parse(SpecialistSpec, data, default_language=language)

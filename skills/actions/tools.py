@@ -91,7 +91,7 @@ def _as_written(tool: Tool) -> dict[str, Any]:
 
 
 def _fill(tool: Tool, data: Mapping[str, Any]) -> None:
-    fields = parse(ToolSpec, clean(dict(data))).model_dump()
+    fields = parse(ToolSpec, clean(dict(data)), is_new=True).model_dump()
     tool.sealed_headers = seal(fields.pop("headers"))
     for field, value in fields.items():
         setattr(tool, field, value)

@@ -26,7 +26,7 @@ def message_of(form: QueryDict) -> Message:
     fields["text"] = form.get("text", "")
     if isinstance(button := parse_json(form.get("button") or "{}"), dict):
         fields |= button
-    message = parse(Message, clean(fields | known))
+    message = parse(Message, clean(fields | known), is_new=True)
     if intent := clean(form.get("intent", "").strip()):
         classification = {**message.classification, "intent": intent}
         return message.model_copy(update={"classification": classification})

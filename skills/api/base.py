@@ -18,6 +18,7 @@ from skills.api.wire import read_object
 from skills.models import Specialist
 from skills.models.tenancy import find
 from skills.roles import Ability, Actor
+from skills.services import limits
 from skills.services.errors import Invalid
 from skills.services.validation.cleaning import clean_text
 from skills.services.validation.parsing import parse
@@ -61,7 +62,7 @@ class OrganizationView(APIView):
         return read_object(self.request._request)
 
     def body(self, model: type[Body]) -> Body:
-        return parse(model, self.raw_body())
+        return parse(model, self.raw_body(), is_new=True)
 
     def _check_query(self) -> None:
         known = self.query_parameters()
@@ -71,6 +72,8 @@ class OrganizationView(APIView):
                 raise Invalid.at(clean_text(name), f"Unknown parameter. This route takes {takes}.")
             if len(values) > 1:
                 raise Invalid.at(name, "This may be given only once.")
+            if len(values[0]) > (most := limits.QUERY_VALUE_CHARS):
+                raise Invalid.at(name, f"This is longer than the limit of {most:,} characters.")
             if "\x00" in values[0]:
                 raise Invalid.at(name, "This must not contain NUL.")
 

@@ -18,12 +18,15 @@ from skills.import_export.file_transfer import download, refuse_other_fields, up
 from skills.import_export.formats import EXPORTS
 from skills.import_export.reading import read
 from skills.import_export.tools import BundledTool
+from skills.services import limits
 from skills.services.errors import Invalid, Problem
 from skills.services.saved_tests.spec import NamedScript
 
 FILE_FORM = {
     "type": "object",
-    "properties": {"file": {"type": "string", "format": "binary"}},
+    "properties": {
+        "file": {"type": "string", "format": "binary", "maxLength": limits.IMPORT_BYTES}
+    },
     "required": ["file"],
 }
 _FORCE = "Even if that overwrites or publishes someone's work, or breaks saved tests."

@@ -10,6 +10,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import Direction, OpenApiParameter, OpenApiResponse
 
 from skills.api import listing, problems
+from skills.services import limits
 
 _FILTER_TYPES = {
     listing.FlagFilter: OpenApiTypes.BOOL,
@@ -34,10 +35,11 @@ class AutoSchema(openapi.AutoSchema):
 
     def _get_parameters(self) -> list[dict[str, Any]]:
         parameters = super()._get_parameters()
-        if isinstance(self.view, listing.ListView):
-            for parameter in parameters:
-                if parameter["in"] == "query":
-                    parameter["allowEmptyValue"] = True  # it counts as not given
+        for parameter in (each for each in parameters if each["in"] == "query"):
+            if parameter["schema"].get("type") == "string" and "enum" not in parameter["schema"]:
+                parameter["schema"].setdefault("maxLength", limits.QUERY_VALUE_CHARS)
+            if isinstance(self.view, listing.ListView):
+                parameter["allowEmptyValue"] = True  # it counts as not given
         return parameters
 
     def _get_response_bodies(self, direction: Direction = "response") -> dict[str, Any]:

@@ -12,6 +12,8 @@ from skills.catalog.status import Statuses, status_of
 from skills.models import Skill, Specialist
 from skills.models.skill import LIVE
 from skills.models.tenancy import find
+from skills.services.definition import Definition
+from skills.services.definition.limiting import require_within_limits
 from skills.services.validation.parsing import Strict
 
 
@@ -44,7 +46,9 @@ class SkillsView(SpecialistView, ListView):
     @extend_schema(operation_id="create_skill", request=NewSkill, responses={201: SkillBody})
     def post(self, request: Request, **path: str) -> Response:
         """Create a skill as a draft, or with `publish`, live at once."""
-        skill = create_skill(self.actor, self.specialist, **dict(self.body(NewSkill)))
+        body = self.body(NewSkill)
+        require_within_limits(Definition, body.definition)
+        skill = create_skill(self.actor, self.specialist, **dict(body))
         return _answer(skill, status=201)
 
 
@@ -58,7 +62,9 @@ class OneSkillView(SkillView):
     @extend_schema(operation_id="save_draft", request=NewDraft, responses=SkillBody)
     def put(self, request: Request, **path: str) -> Response:
         """Replace the draft. Customers see no change unless `publish` is true."""
-        return _answer(save_draft(self.actor, self.skill(), **dict(self.body(NewDraft))))
+        skill, body = self.skill(), self.body(NewDraft)
+        require_within_limits(Definition, body.definition, skill.draft)
+        return _answer(save_draft(self.actor, skill, **dict(body)))
 
     @extend_schema(operation_id="archive_skill", responses={204: None})
     def delete(self, request: Request, **path: str) -> Response:

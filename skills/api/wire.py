@@ -10,7 +10,7 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 from skills.services.errors import Invalid
-from skills.services.validation.cleaning import parse_json
+from skills.services.validation.cleaning import parse_request
 
 
 class PydanticRenderer(BaseRenderer):
@@ -40,7 +40,7 @@ def read_object(request: HttpRequest) -> dict[str, Any]:
     if request.content_type == "multipart/form-data":  # the CSRF check may have consumed it
         raise Invalid.at("", "Send JSON, not a form.")
     body = request.body
-    data = parse_json(body) if body.strip() else {}
+    data = parse_request(body) if body.strip() else {}
     if not isinstance(data, dict):
         raise Invalid.at("", "The body must be a JSON object.")
     return data

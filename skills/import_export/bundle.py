@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import FailFast, Field
 
 from skills.import_export.skill_set import (
     PortableArticle,
@@ -55,8 +55,8 @@ class Bundle(Strict):
     settings: dict[str, Any] = {}  # checked on import
     tools: Annotated[list[BundledTool], Field(max_length=limits.IMPORT_TOOLS)] = []
     tie_order: TieOrder = TieOrder()
-    skills: list[Entry]
-    tests: list[dict[str, Any]] = []
+    skills: Annotated[list[Entry], FailFast()]  # or a bad file has a million problems
+    tests: Annotated[list[dict[str, Any]], FailFast()] = []
     articles: Annotated[list[BundledArticle], Field(max_length=limits.ARTICLES)] = []
 
 

@@ -5,6 +5,7 @@ import json
 from charset_normalizer import from_bytes
 
 from skills.import_export.skill_set import File
+from skills.services import limits
 from skills.services.errors import Invalid, Problem
 
 # Excel saves plain CSV in these, for Western European languages, Arabic and Chinese.
@@ -40,3 +41,8 @@ def decode_csv(file: File, warnings: list[Problem]) -> str:
     message = f'This file was read as {guess.encoding}, which gives "{sample}".'
     warnings.append(Problem(file.name, f"{message} If that is wrong, {_ADVICE}"))
     return file.data.decode(guess.encoding)
+
+
+def most_values_in(text: str) -> int:
+    """For JSON or YAML. Real files are far from so dense, and each value costs time and memory."""
+    return max(limits.JSON_VALUES, len(text) // limits.IMPORT_CHARS_PER_VALUE)

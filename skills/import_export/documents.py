@@ -20,7 +20,7 @@ from skills.import_export.bundle import (
     read_entry,
 )
 from skills.import_export.camel_case import looks_like_skill, read_camel_case
-from skills.import_export.decoding import decode
+from skills.import_export.decoding import decode, most_values_in
 from skills.import_export.examples import gather
 from skills.import_export.json_lines import is_list_of_rows, listed_examples
 from skills.import_export.rasa import has_responses_or_rules, read_rasa
@@ -52,7 +52,7 @@ class _Bundle(Bundle):
 def read_json(file: File) -> list[SkillSet]:
     text = decode(file)
     with errors_at(file.name):
-        document = parse_json(text)
+        document = parse_json(text, most_values=most_values_in(text))
         json.loads(text, object_pairs_hook=_refuse_repeats)
     return list(_read(document, file.name))
 

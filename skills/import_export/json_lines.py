@@ -9,7 +9,9 @@ from skills.import_export.columns import KINDS, NEEDED, column_named, columns_of
 from skills.import_export.decoding import decode
 from skills.import_export.examples import Example, tidy
 from skills.import_export.skill_set import File
+from skills.services import limits
 from skills.services.errors import Invalid, Problem
+from skills.services.validation.cleaning import has_more_values
 
 
 def json_examples(file: File, warnings: list[Problem]) -> Iterator[Example]:
@@ -46,6 +48,8 @@ def _examples(
 
 
 def _object(line: str, place: str) -> dict[str, Any]:
+    if has_more_values(line, most := limits.JSON_VALUES):
+        raise Invalid.at(place, f"This has more than the limit of {most:,} JSON values.")
     try:
         # Numbers stay as typed, objects come as tuples of pairs, and NaN is a missing value.
         pairs = json.loads(

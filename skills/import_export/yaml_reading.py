@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from skills.import_export.decoding import most_values_in
 from skills.import_export.shapes import expected, fields_of, inside, takes_null
 from skills.services import limits
 from skills.services.definition import Option
@@ -120,7 +121,8 @@ class _Builder:
         self._events = yaml.parse(text, yaml.CSafeLoader)
         self._file_name = file_name
         self._anchors: dict[str, tuple[Any, int]] = {}
-        self._weight = 0
+        self._weight = self._values = 0
+        self._most_values = most_values_in(text)
         self._may_repeat = min(limits.YAML_ALIAS_GROWTH * len(text), limits.YAML_ALIAS_CHARS)
 
     def documents(self) -> list[Any]:
@@ -134,6 +136,10 @@ class _Builder:
         return [document for document in documents if not is_null(document)]
 
     def _node(self, event: Any, depth: int) -> Any:
+        self._values += 1
+        if self._values > self._most_values:
+            most = self._most_values
+            raise self._invalid(event, f"A file of this size may hold at most {most:,} values.")
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event)
         if event.tag not in _OTHER_TAGS and event.tag not in _TYPE_TAGS:
@@ -171,6 +177,7 @@ class _Builder:
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
+            self._values -= 1  # a key is no value
             key = self._node(event, depth)
             if not isinstance(key, str):
                 raise self._invalid(event, "A key must be text. Quote a text that starts with {{.")

@@ -87,7 +87,7 @@ def _exchange(request: httpx.Request, connection: Connection) -> tuple[int, byte
 
 def _body(status: int, content: bytes) -> dict[str, Any]:
     try:
-        body = parse_json(content, spell_large=True)
+        body = parse_json(content, spell_large=True, most_values=limits.JSON_VALUES)
     except Invalid:
         body = None
     if not 200 <= status < 300 or errors.error_in(body):

@@ -6,6 +6,13 @@ MESSAGE_ID_CHARS = 255
 SLUG_CHARS = 64
 NAME_CHARS = 200
 NOTE_CHARS = 2_000
+CODE_CHARS = 100  # a language, a region, a time zone, a date or a time
+QUERY_VALUE_CHARS = 2_000
+DATA_KEYS = 10_000  # at the top of a free-form object, such as `context`
+LAYER_CHARS = 1_000_000
+LAYER_REFS = 10_000
+LAYER_REF_CHARS = 2_000
+REPLY_CHARS = 100_000  # that is checked against red lines, or that a saved test expects
 
 REQUEST_BYTES = 2 * 1024 * 1024
 IMPORT_BYTES = 100 * 1024 * 1024  # unpacked
@@ -19,6 +26,8 @@ IMPORT_READING_SECONDS = 300  # for all the files of an import of articles
 YAML_ALIAS_GROWTH = 100  # times the size of the file
 YAML_ALIAS_CHARS = 10_000_000
 JSON_DEPTH = 32
+JSON_VALUES = 100_000  # in one request
+IMPORT_CHARS_PER_VALUE = 8  # a larger file may hold more values; no export is denser
 
 INSTRUCTIONS_CHARS = 50_000
 STEPS = 200
@@ -27,6 +36,11 @@ TERM_CHARS = 200
 EXAMPLES_PER_SKILL = 500
 EXAMPLE_CHARS = 1_000
 PATTERN_CHARS = 2_000
+PATTERN_INSTRUCTIONS = 300_000  # of RE2, for all of a skill's patterns; compiling is linear in them
+TEXT_CHARS = 50_000  # any text that has no limit of its own
+TRANSLATIONS = 200
+OPTIONS = 2_000
+ITEMS = 1_000  # any list or map that has no limit of its own
 
 LIVE_SKILLS = 1_000
 TERMS_PER_SPECIALIST = 50_000
@@ -65,6 +79,7 @@ CONTACT_ATTRIBUTE_BYTES = 16 * 1024
 WAITING_MESSAGES = 1_000  # for their turn, in one conversation of a channel
 BURST_MESSAGES = 10  # that get one reply
 
+TOOL_HEADERS = 50
 TOOL_ANSWER_BYTES = 256 * 1024
 RUN_DATA_BYTES = 1024 * 1024
 TOOL_CALL_SECONDS = 30

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from skills.services import limits
 from skills.services.definition.fields import Language, Region, Scalar, TimeZone
 from skills.services.validation.parsing import Strict
+from skills.services.validation.sizes import Limit
 
 
 def _intent_is_text(classification: dict[str, Any]) -> dict[str, Any]:
@@ -20,14 +21,17 @@ def _null_is_empty(value: object) -> object:
 
 
 Data = Annotated[
-    dict[str, Any], BeforeValidator(_null_is_empty, json_schema_input_type=dict[str, Any] | None)
+    dict[str, Any],
+    BeforeValidator(_null_is_empty, json_schema_input_type=dict[str, Any] | None),
+    Limit(limits.DATA_KEYS),
 ]
 Classification = Annotated[Data, AfterValidator(_intent_is_text)]
+_LayerRef = Annotated[str, Limit(limits.LAYER_REF_CHARS)]
 
 
 class HostLayer(Strict):
-    text: str
-    source_refs: list[str] = []
+    text: Annotated[str, Limit(limits.LAYER_CHARS)]
+    source_refs: Annotated[list[_LayerRef], Limit(limits.LAYER_REFS)] = []
 
 
 class HostLayers(Strict):

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from skills.services import limits
 from skills.services.definition.fields import (
+    Items,
     Language,
     Minutes,
     ModelName,
@@ -20,6 +21,7 @@ from skills.services.flow.opening_hours import OpeningHours
 from skills.services.flow.phrases import PhraseName
 from skills.services.text.normalising import bare
 from skills.services.validation.parsing import Strict
+from skills.services.validation.sizes import Limit
 
 Strictness = Literal["strict", "balanced", "lenient"]
 
@@ -50,10 +52,10 @@ class SpecialistSettings(Strict):
     flow_timeout_minutes: Minutes = 1_440
     retention_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
     cancel_phrases: Terms = _CANCEL_PHRASES
-    escalation_rules: list[EscalationRule] = [_ASKS_FOR_A_PERSON]
-    tools: list[ToolName] = []
+    escalation_rules: Items[EscalationRule] = [_ASKS_FOR_A_PERSON]
+    tools: Items[ToolName] = []
     hand_over_tool: ToolName | None = None
-    phrases: dict[PhraseName, Text] = {}
+    phrases: Annotated[dict[PhraseName, Text], Limit(limits.ITEMS)] = {}
 
     @property
     def uses_guidance(self) -> bool:

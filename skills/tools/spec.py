@@ -13,6 +13,7 @@ from skills.services.definition.fields import Name, ToolName
 from skills.services.flow.tool_schema import schema_fault
 from skills.services.validation.cleaning import json_bytes
 from skills.services.validation.parsing import Strict
+from skills.services.validation.sizes import Limit
 from skills.tools.guard import IN_THE_CLEAR, exposes_headers
 from skills.tools.request import PLACEHOLDER, RESERVED_HEADERS
 
@@ -74,9 +75,10 @@ def _header_value(value: str) -> str:
     return value
 
 
-Schema = Annotated[dict[str, Any], AfterValidator(_schema)]
+Schema = Annotated[dict[str, Any], AfterValidator(_schema), Limit(limits.ITEMS)]
 HeaderName = Annotated[Name, AfterValidator(_header_name)]
 HeaderValue = Annotated[str, Field(max_length=8_192), AfterValidator(_header_value)]
+Headers = Annotated[dict[HeaderName, HeaderValue], Limit(limits.TOOL_HEADERS)]
 
 
 class ToolSpec(Strict):
@@ -91,7 +93,7 @@ class ToolSpec(Strict):
         str, Field(max_length=2_000, validate_default=True), AfterValidator(valid_url)
     ] = ""
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "POST"
-    headers: dict[HeaderName, HeaderValue] = Field(default={}, max_length=50, repr=False)
+    headers: Headers = Field(default={}, repr=False)
     timeout_seconds: float = Field(default=10, gt=0, le=limits.TOOL_CALL_SECONDS)
     read_only: bool = Field(
         default=False, description="It changes nothing. Left out, it is true for GET."

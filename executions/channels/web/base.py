@@ -93,7 +93,7 @@ class ChatView(APIView):
 def body_of(request: HttpRequest, model: type[Body]) -> Body:
     if int(request.META.get("CONTENT_LENGTH") or 0) > limits.CHAT_REQUEST_BYTES:
         raise TooLarge(f"A request body may be at most {limits.CHAT_REQUEST_BYTES // 1024} KB.")
-    return parse(model, read_object(request))
+    return parse(model, read_object(request), is_new=True)
 
 
 def respond(body: BaseModel, status: int = 200) -> HttpResponse:

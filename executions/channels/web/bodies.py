@@ -16,6 +16,7 @@ from pydantic import (
 from skills.services import limits
 from skills.services.definition.fields import Language, Scalar, TimeZone
 from skills.services.validation.parsing import Strict
+from skills.services.validation.sizes import Limit
 
 
 def _none_if_unknown(value: object, validate: ValidatorFunctionWrapHandler) -> Any:
@@ -59,7 +60,7 @@ class MessageAccepted(VisitorToken):
 
 
 class Rating(Strict):
-    message: Annotated[UUID, Field(strict=False)]
+    message: Annotated[UUID, Field(strict=False), Limit(limits.CODE_CHARS)]
     helpful: bool | None
 
 

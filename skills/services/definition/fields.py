@@ -1,7 +1,7 @@
 """The kinds of value that definitions, settings and requests are made of."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 from zoneinfo import ZoneInfo
 
 import phonenumbers
@@ -10,6 +10,9 @@ from pydantic_core import PydanticCustomError
 
 from skills.services import limits
 from skills.services.text.language import canonical_tag
+from skills.services.validation.sizes import Limit
+
+_Item = TypeVar("_Item")
 
 _SLUG = "[a-z0-9]+([-_][a-z0-9]+)*"
 _TOOL_NAME = "[A-Za-z0-9][A-Za-z0-9_-]*"
@@ -67,21 +70,29 @@ def _scalar(value: object) -> object:
 Slug = Annotated[str, _described(_SLUG), AfterValidator(_slug)]
 ToolName = Annotated[str, _described(_TOOL_NAME), AfterValidator(_tool_name)]
 ModelName = ToolName  # of a connection to a language model
+Items = Annotated[list[_Item], Limit(limits.ITEMS)]
 Name = Annotated[str, Field(max_length=limits.NAME_CHARS)]
 Term = Annotated[str, Field(max_length=limits.TERM_CHARS)]
 Path = Annotated[str, Field(max_length=500)]  # into a run's data, such as `order.items.0.sku`
 Pattern = Annotated[str, Field(max_length=limits.PATTERN_CHARS)]
 StepId = Annotated[str, Field(max_length=limits.SLUG_CHARS)]
-Language = Annotated[str, AfterValidator(canonical_tag)]
-Region = Annotated[str, AfterValidator(_region)]
-TimeZone = Annotated[str, AfterValidator(_time_zone)]
+Code = Annotated[str, Field(max_length=limits.CODE_CHARS)]
+LongText = Annotated[str, Limit(limits.TEXT_CHARS)]
+Language = Annotated[Code, AfterValidator(canonical_tag)]
+Region = Annotated[Code, AfterValidator(_region)]
+TimeZone = Annotated[Code, AfterValidator(_time_zone)]
 Minutes = Annotated[int, Field(ge=1, le=366 * 24 * 60)]
-Scalar = Annotated[Any, PlainValidator(_scalar, json_schema_input_type=str | float | bool)]
+Scalar = Annotated[
+    Any,
+    PlainValidator(_scalar, json_schema_input_type=str | float | bool),
+    Limit(limits.TEXT_CHARS),
+]
 Priority = Literal["LOW", "MEDIUM", "HIGH", "CRITICAL"]
 MoveName = Literal[
     "human", "cancel", "repeat", "wait", "dont_know", "back", "greeting", "thanks", "goodbye"
 ]
+_ByLanguage = Annotated[dict[Language, LongText], Limit(limits.TRANSLATIONS)]
 # What a customer reads, by language.
 Text = Annotated[
-    dict[Language, str], BeforeValidator(_expand_text, json_schema_input_type=str | dict[str, str])
+    _ByLanguage, BeforeValidator(_expand_text, json_schema_input_type=LongText | _ByLanguage)
 ]

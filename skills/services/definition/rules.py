@@ -5,7 +5,16 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from skills.services import limits
-from skills.services.definition.fields import MoveName, Name, Path, Priority, Term, Text
+from skills.services.definition.fields import (
+    Items,
+    LongText,
+    MoveName,
+    Name,
+    Path,
+    Priority,
+    Term,
+    Text,
+)
 from skills.services.text.normalising import normalise
 from skills.services.validation.parsing import Strict
 
@@ -32,11 +41,11 @@ def paths_in(conditions: Sequence[Condition], owner: str) -> dict[str, str]:
 
 
 class EscalationRule(Strict):
-    moves: list[MoveName] = []
+    moves: Items[MoveName] = []
     keywords: Terms = []
     intents: Terms = []
-    conditions: list[Condition] = []
-    reason: str = ""
+    conditions: Items[Condition] = []
+    reason: LongText = ""
     priority: Priority = "MEDIUM"
     team: Name | None = None
     messages: Text | None = None

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from skills.services import limits
-from skills.services.definition.fields import Minutes, Name, Pattern, Text
+from skills.services.definition.fields import Items, LongText, Minutes, Name, Pattern, Text
 from skills.services.definition.rules import Condition, EscalationRule, Terms
 from skills.services.definition.steps import CallStep, QuestionStep, Step, ToolStep
 from skills.services.text.normalising import bare, normalise
@@ -23,14 +23,14 @@ Examples = Annotated[
 
 
 class Trigger(Strict):
-    description: str = ""
+    description: LongText = ""
     topics: Terms = []
     keywords: Terms = []
     keyword_match: KeywordMatch = "auto"
     intents: Terms = []
     examples: Examples = []
     counter_examples: Examples = []
-    conditions: list[Condition] = []
+    conditions: Items[Condition] = []
 
     @cached_property
     def terms(self) -> list[str]:
@@ -52,7 +52,7 @@ class ResponseTemplate(Strict):
 
 
 class RedLine(Strict):
-    rule: str
+    rule: LongText
     pattern: Pattern | None = None
 
 
@@ -61,15 +61,15 @@ class Definition(Strict):
 
     name: Name
     title: Text | None = None  # what customers are shown when they are asked which skill they mean
-    description: str = ""
+    description: LongText = ""
     priority: Annotated[int, Field(ge=-(10**9), le=10**9)] = 0
     trigger: Trigger = Trigger()
     instructions: Annotated[str, Field(max_length=limits.INSTRUCTIONS_CHARS)] = ""
     answer: Text | None = None  # what customers are sent when no model writes the reply
-    response_templates: list[ResponseTemplate] = []
-    red_lines: list[RedLine] = []
-    escalation_rules: list[EscalationRule] = []
-    tools: list[Name] = []
+    response_templates: Items[ResponseTemplate] = []
+    red_lines: Items[RedLine] = []
+    escalation_rules: Items[EscalationRule] = []
+    tools: Items[Name] = []
     timeout_minutes: Minutes | None = None
     steps: Annotated[list[Step], Field(max_length=limits.STEPS)] = []
 

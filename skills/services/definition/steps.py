@@ -6,11 +6,21 @@ from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 from pydantic import Discriminator, Field, Tag
 
-from skills.services.definition.fields import Name, Path, Priority, Slug, StepId, Text
+from skills.services import limits
+from skills.services.definition.fields import (
+    Items,
+    Name,
+    Path,
+    Priority,
+    Slug,
+    StepId,
+    Text,
+)
 from skills.services.definition.rules import Condition, Terms, paths_in
 from skills.services.definition.validation import Validation
 from skills.services.flow.placeholders import placeholders_in
 from skills.services.validation.parsing import Strict
+from skills.services.validation.sizes import Limit
 
 Visits = Annotated[int, Field(ge=1, le=1_000)]
 
@@ -98,13 +108,13 @@ class QuestionStep(BaseStep):
 
 
 class Branch(Strict):
-    conditions: list[Condition]
+    conditions: Items[Condition]
     next_step_id: StepId | None = None
 
 
 class ConditionStep(BaseStep):
     type: Literal["condition"]
-    branches: list[Branch]
+    branches: Items[Branch]
     default_next_step_id: StepId | None = None
     on_failure_step_id: StepId | None = None
 
@@ -132,12 +142,13 @@ Argument = Annotated[
         lambda value: "Constant" if isinstance(value, dict | Constant) else "str",
     ),
 ]
+Arguments = Annotated[dict[Name, Argument], Limit(limits.ITEMS)]
 
 
 class ToolStep(BaseStep):
     type: Literal["tool_call"]
     tool_name: Name
-    tool_input: dict[Name, Argument] = {}
+    tool_input: Arguments = {}
     tool_result_key: Name | None = None
     tool_result_message: Text | None = None
     max_visits: Visits | None = None
@@ -179,7 +190,7 @@ class SetStep(BaseStep):
 class CallStep(BaseStep):
     type: Literal["call_flow"]
     skill: Slug
-    input: dict[Name, Argument] = {}
+    input: Arguments = {}
     result_key: Name | None = None
     next_step_id: StepId | None = None
     on_failure_step_id: StepId | None = None

@@ -4,9 +4,20 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Discriminator, Field, PlainValidator, Tag
 
-from skills.services.definition.fields import Language, Path, Pattern, Scalar, Term, Text
+from skills.services import limits
+from skills.services.definition.fields import (
+    Items,
+    Language,
+    LongText,
+    Path,
+    Pattern,
+    Scalar,
+    Term,
+    Text,
+)
 from skills.services.text.language import resolve
 from skills.services.validation.parsing import Strict
+from skills.services.validation.sizes import Limit
 
 AnswerType = Literal["text", "name", "email", "phone", "number", "choice", "yes_no", "date", "time"]
 Days = Annotated[int, Field(ge=-50_000, le=50_000)]  # counted from today
@@ -28,7 +39,8 @@ def _bound(value: object) -> object:
 Bound = Annotated[
     Any,
     PlainValidator(
-        _bound, json_schema_input_type=float | Annotated[str, Field(pattern=f"^{_TIME}$")]
+        _bound,
+        json_schema_input_type=float | Annotated[str, Field(pattern=f"^{_TIME}$", max_length=5)],
     ),
 ]
 
@@ -36,7 +48,7 @@ Bound = Annotated[
 class Option(Strict):
     value: Scalar
     label: Text | None = None
-    synonyms: list[Term] = []
+    synonyms: Items[Term] = []
 
     @property
     def stored(self) -> Any:
@@ -46,7 +58,8 @@ class Option(Strict):
 
 # One path for every language, or one for each.
 LabelPaths = Annotated[
-    Annotated[Path, Tag("str")] | Annotated[dict[Language, Path], Tag("ByLanguage")],
+    Annotated[Path, Tag("str")]
+    | Annotated[dict[Language, Path], Limit(limits.TRANSLATIONS), Tag("ByLanguage")],
     Discriminator(lambda value: "ByLanguage" if isinstance(value, dict) else "str"),
 ]
 
@@ -76,6 +89,11 @@ def _expand_option(value: object) -> object:
     return {"value": value, "label": value} if isinstance(value, str) else value
 
 
+_OptionOrValue = Annotated[
+    Option, BeforeValidator(_expand_option, json_schema_input_type=LongText | Option)
+]
+
+
 class Validation(Strict):
     """What a question accepts."""
 
@@ -85,9 +103,7 @@ class Validation(Strict):
     error_message: Text | None = None
     min: Bound | None = None
     max: Bound | None = None
-    options: list[
-        Annotated[Option, BeforeValidator(_expand_option, json_schema_input_type=str | Option)]
-    ] = []
+    options: Annotated[list[_OptionOrValue], Limit(limits.OPTIONS)] = []
     options_from: OptionsFrom | None = None
     multiple: bool = False
     min_days: Days | None = None

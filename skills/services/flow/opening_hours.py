@@ -6,8 +6,15 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, SerializerFunctionWrapHandler, model_serializer
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+)
 
+from skills.services.definition.fields import Code
 from skills.services.validation.parsing import Strict
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -21,9 +28,13 @@ def _clock(value: str) -> str:
     return value
 
 
-def _span(times: list[str]) -> list[str]:
-    if len(times) != 2:
+def _pair(times: object) -> object:
+    if isinstance(times, list) and len(times) != 2:
         raise ValueError('Give an opening and a closing time, such as ["09:00", "17:00"].')
+    return times
+
+
+def _span(times: list[str]) -> list[str]:
     if times[0] == "24:00":
         raise ValueError('"24:00" can only be a closing time. Open at "00:00" on the next day.')
     if times[0] == times[1]:
@@ -40,7 +51,12 @@ def _day(value: str) -> str:
     raise ValueError('This must be a date, such as "2026-12-25".')
 
 
-_Span = Annotated[list[Annotated[str, AfterValidator(_clock)]], AfterValidator(_span)]
+_Span = Annotated[
+    list[Annotated[Code, AfterValidator(_clock)]],
+    BeforeValidator(_pair),
+    AfterValidator(_span),
+    Field(json_schema_extra={"minItems": 2, "maxItems": 2}),
+]
 _Spans = Annotated[list[_Span], Field(max_length=24)]
 
 
@@ -54,7 +70,7 @@ class OpeningHours(Strict):
     fri: _Spans = []
     sat: _Spans = []
     sun: _Spans = []
-    closed: Annotated[list[Annotated[str, AfterValidator(_day)]], Field(max_length=1_000)] = []
+    closed: Annotated[list[Annotated[Code, AfterValidator(_day)]], Field(max_length=1_000)] = []
 
     def is_open(self, moment: datetime) -> bool:
         """`moment` is in the specialist's time zone."""

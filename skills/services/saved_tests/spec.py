@@ -1,13 +1,16 @@
 """What a saved test is made of."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Discriminator, Field, Tag
 
 from skills.services import limits
 from skills.services.definition.fields import (
+    Code,
+    Items,
     Language,
+    LongText,
     MoveName,
     Name,
     Priority,
@@ -25,9 +28,12 @@ from skills.services.message import Classification, Data, Message
 from skills.services.outcome import Action
 from skills.services.validation.cleaning import clean, json_bytes
 from skills.services.validation.parsing import Strict, parse
+from skills.services.validation.sizes import Limit
 
 THREAD = "test"  # what the path `thread` gives, unless a turn names another
 _YEARS = range(1970, 3000)
+
+_Item = TypeVar("_Item")
 
 
 def _moment(text: str) -> str:
@@ -46,13 +52,21 @@ def _named(name: str) -> str:
     return name.strip()
 
 
+OneOrList = Annotated[
+    Annotated[_Item, Tag("one")] | Annotated[Items[_Item], Tag("list")],
+    Discriminator(lambda value: "list" if isinstance(value, list) else "one"),
+]
+_Reply = Annotated[str, Limit(limits.REPLY_CHARS)]
+_Arguments = Annotated[dict[str, Any], Limit(limits.DATA_KEYS)]
+
+
 class ExpectedTransfer(Strict):
     """A key that is left out is not checked."""
 
-    code: str | None = None
-    reason: str | None = None
+    code: LongText | None = None
+    reason: LongText | None = None
     priority: Priority | None = None
-    team: str | None = None
+    team: LongText | None = None
 
 
 class Expectation(Strict):
@@ -61,23 +75,25 @@ class Expectation(Strict):
     action: Action | None = None
     skill: Slug | None = None
     current_step_id: StepId | None = None
-    reply_contains: str | list[str] = []
+    reply_contains: OneOrList[LongText] = []
     reply: Annotated[
-        str | None, Field(description="The whole reply, with a blank line between its messages.")
+        _Reply | None, Field(description="The whole reply, with a blank line between its messages.")
     ] = None
     buttons: Annotated[
-        list[str] | None, Field(description="The labels of all its buttons, in order.")
+        Annotated[list[LongText], Limit(limits.OPTIONS)] | None,
+        Field(description="The labels of all its buttons, in order."),
     ] = None
     transfer: ExpectedTransfer | None = None
     tools_called: Annotated[
-        list[ToolName] | None, Field(description="Every call that a flow makes, in order.")
+        Items[ToolName] | None, Field(description="Every call that a flow makes, in order.")
     ] = None
     tool_arguments: Annotated[
-        dict[str, dict[str, Any] | list[dict[str, Any]]],
+        dict[str, OneOrList[_Arguments]],
+        Limit(limits.ITEMS),
         Field(description="By tool, a subset of a call's arguments, or a list with one per call."),
     ] = {}
     sources: Annotated[
-        list[str],
+        Items[LongText],
         Field(description="Articles' titles. Others may be sources too. If it is empty, none may."),
     ] = []
     collected_data: Annotated[Data, Field(description="Other keys may be collected too.")] = {}
@@ -87,7 +103,7 @@ class Expectation(Strict):
     move: MoveName | None = None
     offer: Offer | None = None
     clarifying: Annotated[
-        list[Slug] | None, Field(description="The skills that are asked about, in any order.")
+        Items[Slug] | None, Field(description="The skills that are asked about, in any order.")
     ] = None
 
 
@@ -96,7 +112,7 @@ class GivenCall(Strict):
 
     tool: ToolName
     result: Any = None
-    error: str | None = None
+    error: LongText | None = None
     status: int | None = None
     outcome_unknown: Annotated[
         bool, Field(description="It failed in a way that may have taken effect, as in a time-out.")
@@ -118,7 +134,7 @@ class ModelDecision(Strict):
 
     skill: Slug | None = None
     move: MoveName | None = None
-    answers: list[QuotedAnswer] = []
+    answers: Items[QuotedAnswer] = []
     hand_over: Annotated[
         Annotated[str, Field(max_length=limits.NOTE_CHARS)] | None,
         Field(description="The reason for which it asked for a person."),
@@ -142,7 +158,7 @@ class ScriptTurn(Strict):
         Field(description="Reply as on a channel, even if the specialist leaves that to a host."),
     ] = None
     at: Annotated[
-        Annotated[str, AfterValidator(_moment)] | None,
+        Annotated[Code, AfterValidator(_moment)] | None,
         Field(description="The time of this turn and those after it. By default, the present."),
     ] = None
     thread: Annotated[

@@ -3,6 +3,7 @@
 Checks keep bad patterns from being published; one that gets here all the same matches nothing.
 """
 
+import sys
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -17,6 +18,14 @@ class Match(NamedTuple):
 def fault_in(pattern: str) -> str | None:
     """Why the pattern cannot be used, if it cannot."""
     return _compile(pattern, False)[1]
+
+
+def instructions_in(pattern: str) -> int:
+    """The size of its program. One that RE2 gave up on was larger than any limit."""
+    compiled, fault = _compile(pattern, False)
+    if compiled:
+        return int(compiled.programsize)
+    return sys.maxsize if "too large" in str(fault) else 0
 
 
 def is_found(pattern: str, text: str) -> bool:

@@ -46,13 +46,31 @@ class Strict(BaseModel):
 M = TypeVar("M", bound=BaseModel)
 
 
-def parse(model: type[M], data: object, *, default_language: str = "en") -> M:
-    """Validate `data`, or raise `Invalid`. Plain strings given for a text are in the default."""
+def parse(model: type[M], data: object, *, default_language: str = "en", is_new: bool = False) -> M:
+    """Validate `data`, or raise `Invalid`. Plain strings given for a text are in the default.
+
+    `is_new` is for what a caller has just sent, which is also held to each `Limit`.
+    """
     try:
-        return model.model_validate(data, context={"default_language": default_language})
+        context = {"default_language": default_language, "is_new": is_new}
+        return model.model_validate(data, context=context)
     except ValidationError as error:
-        details = error.errors(include_url=False, include_input=False)[:_MOST_PROBLEMS]
-        raise Invalid([_problem(model, detail) for detail in details]) from None
+        raise Invalid(_problems(model, error)) from None
+
+
+def problems_with(model: type[BaseModel], data: object, kind: str) -> list[Problem]:
+    """Those of one kind, were the data new."""
+    try:
+        model.model_validate(data, context={"is_new": True})
+    except ValidationError as error:
+        return _problems(model, error, kind)
+    return []
+
+
+def _problems(model: type[BaseModel], error: ValidationError, kind: str = "") -> list[Problem]:
+    details = error.errors(include_url=False, include_input=False)
+    wanted = [detail for detail in details if kind in ("", detail["type"])]
+    return [_problem(model, detail) for detail in wanted[:_MOST_PROBLEMS]]
 
 
 def _problem(model: type[BaseModel], detail: ErrorDetails) -> Problem:
