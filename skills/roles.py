@@ -40,14 +40,30 @@ class Actor:
     name: str  # as the audit log and a version's author show it
     abilities: frozenset[Ability]
     key_prefix: str = ""  # tells keys of one name apart
+    person: str = ""  # a member's name, which the keys that they make have too
+    specialist_id: UUID | None = None  # the only one that a limited key reaches
 
     @classmethod
     def command(cls, organization_id: UUID) -> "Actor":
         return cls(organization_id, "command line", frozenset(Ability))
 
     @classmethod
-    def key(cls, organization_id: UUID, name: str, role: str, prefix: str = "") -> "Actor":
-        return cls(organization_id, f"key {name or prefix}", KEY_ROLES[role], prefix)
+    def key(
+        cls,
+        organization_id: UUID,
+        name: str,
+        role: str,
+        prefix: str = "",
+        *,
+        made_by: str = "",
+        specialist_id: UUID | None = None,
+    ) -> "Actor":
+        """A key that the command line made has no maker, and is a person of its own."""
+        name, person = f"key {name or prefix}", made_by or f"key {prefix}"
+        return cls(organization_id, name, KEY_ROLES[role], prefix, person, specialist_id)
+
+    def counts_as(self, person: str) -> bool:
+        return self.person.casefold() == person.casefold()
 
     def can(self, ability: Ability) -> bool:
         return ability in self.abilities

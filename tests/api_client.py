@@ -1,25 +1,27 @@
 """A caller of the REST API, holding one key."""
 
 import secrets
+from datetime import UTC, datetime
 
 from django.test import Client
 
 from skills.models import ApiKey
 
 
-def make_key(organization, role):
+def make_key(organization, role, **fields):
+    """Its last use is never old, so that using it writes nothing."""
     key = secrets.token_urlsafe()
-    ApiKey(
-        organization=organization, role=role, prefix=key[:8], digest=ApiKey.digest_of(key)
-    ).save()
+    fields = {"prefix": key[:8], "last_used_at": datetime(2999, 1, 1, tzinfo=UTC), **fields}
+    ApiKey(organization=organization, role=role, digest=ApiKey.digest_of(key), **fields).save()
     return key
 
 
 class Api:
     """Paths are relative to the specialist; `../../tools/` reaches the organization's routes."""
 
-    def __init__(self, specialist, role="admin"):
-        self.key = make_key(specialist.organization, role)
+    def __init__(self, specialist, role="admin", key=None):
+        self.key = key or make_key(specialist.organization, role)
+        self.specialist = specialist
         self.org_url = f"/api/v1/orgs/{specialist.organization.slug}/"
         self.url = f"{self.org_url}specialists/{specialist.slug}/"
 

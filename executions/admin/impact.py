@@ -11,6 +11,7 @@ from skills.actions.teaching import teach
 from skills.admin.base import SkillPage, page, reasons_for
 from skills.editor import untested
 from skills.evaluation.coverage import draft_coverage
+from skills.models import Skill
 from skills.services import limits
 from skills.services.errors import Invalid, Unavailable
 from skills.services.validation.cleaning import clean_text
@@ -31,15 +32,13 @@ class ImpactPanel(SkillPage):
             impact = impact_of(self.skill, timezone.now(), assume_guidance=assumed)
         except (Invalid, Unavailable) as refusal:
             return {"reasons": reasons_for(refusal)}
-        current = self.specialist.skills.filter(archived_at=None)
-        names = {skill.slug: skill.name for skill in current}
         results = impact.tests.results
         coverage = draft_coverage(self.skill)
         return {
             "impact": impact,
             "guidance_is_off": is_off,
             "guidance_is_assumed": assumed,
-            "lists": [self._list(*each, names) for each in _lists(impact).items() if each[1]],
+            "lists": lists_of(impact, self.skill),
             # The dialog itself names the tests that fail already, and those that stopped a publish.
             "broken": [result for result in results if result.guards and not result.passed],
             "are_broken_shown": "refused" in self.request.GET,
@@ -52,24 +51,31 @@ class ImpactPanel(SkillPage):
         teach(self.actor, self.skill, "counter_examples", [text])
         return trigger_client_event(HttpResponse(status=204), "draft-taught")
 
-    def _list(self, title: str, moves: list[Move], names: dict[str, str]) -> dict[str, Any]:
-        rows = [
-            {
-                "move": move,
-                "before": "a person"
-                if title == _KEPT
-                else _in_words(move.before, move.asked_before, move.article_before, names),
-                "after": "a person"
-                if title == _HANDED_OVER
-                else _in_words(move.after, move.asked_after, move.article_after, names),
-                "can_counter": move.before != self.skill.slug
-                and self.skill.slug in (move.after, *move.asked_after)
-                and len(move.text) <= limits.EXAMPLE_CHARS,
-            }
-            for move in moves[:_SHOWN]
-        ]
-        total = sum(move.count for move in moves)
-        return {"title": title, "total": total, "rows": rows, "more": len(moves) - len(rows)}
+
+def lists_of(impact: Impact, skill: Skill) -> list[dict[str, Any]]:
+    """As the panel's template takes them."""
+    names = {each.slug: each.name for each in skill.specialist.skills.filter(archived_at=None)}
+    return [_list(*each, skill.slug, names) for each in _lists(impact).items() if each[1]]
+
+
+def _list(title: str, moves: list[Move], slug: str, names: dict[str, str]) -> dict[str, Any]:
+    rows = [
+        {
+            "move": move,
+            "before": "a person"
+            if title == _KEPT
+            else _in_words(move.before, move.asked_before, move.article_before, names),
+            "after": "a person"
+            if title == _HANDED_OVER
+            else _in_words(move.after, move.asked_after, move.article_after, names),
+            "can_counter": move.before != slug
+            and slug in (move.after, *move.asked_after)
+            and len(move.text) <= limits.EXAMPLE_CHARS,
+        }
+        for move in moves[:_SHOWN]
+    ]
+    total = sum(move.count for move in moves)
+    return {"title": title, "total": total, "rows": rows, "more": len(moves) - len(rows)}
 
 
 def _lists(impact: Impact) -> dict[str, list[Move]]:

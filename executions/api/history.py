@@ -12,6 +12,7 @@ from executions.api.history_bodies import ExecutionDetail, ExecutionRecord, Turn
 from executions.models import Execution, Turn
 from skills.api.base import OrganizationView
 from skills.api.listing import ListView, Page
+from skills.api.scope import narrowed, within_reach
 from skills.models.tenancy import find
 
 
@@ -20,6 +21,7 @@ class ExecutionsView(ListView):
     ordering = ("-started_at", "id")
     filters = ExecutionFilters
 
+    @narrowed
     @extend_schema(operation_id="list_executions", responses=Page[ExecutionRecord])
     def get(self, request: Request, **path: str) -> Response:
         """Runs of flows, newest first."""
@@ -29,10 +31,11 @@ class ExecutionsView(ListView):
 
 @extend_schema(tags=["history"])
 class OneExecutionView(OrganizationView):
+    @narrowed
     @extend_schema(operation_id="get_execution", responses=ExecutionDetail)
     def get(self, request: Request, id: UUID, **path: str) -> Response:
         """One run, with its version's steps and its turns."""
-        execution = find(_executions(self.actor.organization_id), pk=id)
+        execution = find(within_reach(self.actor, _executions(self.actor.organization_id)), pk=id)
         return Response(ExecutionDetail.with_turns(execution, _with_names(execution.turns)))
 
 
@@ -41,6 +44,7 @@ class TurnsView(ListView):
     ordering = ("-created_at", "-number", "id")
     filters = TurnFilters
 
+    @narrowed
     @extend_schema(operation_id="list_turns", responses=Page[TurnRecord])
     def get(self, request: Request, **path: str) -> Response:
         """Messages and what was decided about each, newest first."""

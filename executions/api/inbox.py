@@ -14,6 +14,7 @@ from executions.inbox.queries import PLACE_IN_QUEUE, conversations_of
 from executions.models import Conversation
 from skills.api.base import OrganizationView
 from skills.api.listing import Filters, ListView, Page
+from skills.api.scope import narrowed, within_reach
 from skills.models.tenancy import find
 from skills.roles import Ability
 from skills.services.validation.parsing import Strict
@@ -31,6 +32,7 @@ class ConversationsView(ListView):
     ordering = ("-updated_at", "id")
     filters = ConversationFilters
 
+    @narrowed
     @extend_schema(operation_id="list_conversations", responses=Page[ConversationRecord])
     def get(self, request: Request, **path: str) -> Response:
         """The latest first. With `state=waiting`, by priority and then by the longest wait."""
@@ -46,11 +48,13 @@ class _OneConversation(OrganizationView):
 
     @cached_property
     def conversation(self) -> Conversation:
-        return find(conversations_of(self.actor.organization_id), pk=self.kwargs["conversation"])
+        rows = within_reach(self.actor, conversations_of(self.actor.organization_id))
+        return find(rows, pk=self.kwargs["conversation"])
 
 
 @extend_schema(tags=["inbox"])
 class ConversationView(_OneConversation):
+    @narrowed
     @extend_schema(operation_id="get_conversation", responses=ConversationRecord)
     def get(self, request: Request, **path: str) -> Response:
         """One conversation, and who has it."""
@@ -61,6 +65,7 @@ class ConversationView(_OneConversation):
 class ConversationMessagesView(_OneConversation, ListView):
     ordering = ("number",)
 
+    @narrowed
     @extend_schema(operation_id="list_conversation_messages", responses=Page[ConversationMessage])
     def get(self, request: Request, **path: str) -> Response:
         """All that was said, with the notes, oldest first."""
@@ -69,6 +74,7 @@ class ConversationMessagesView(_OneConversation, ListView):
 
 @extend_schema(tags=["inbox"])
 class TakeView(_OneConversation):
+    @narrowed
     @extend_schema(
         operation_id="take_conversation", request=TakeRequest, responses=ConversationRecord
     )
@@ -80,6 +86,7 @@ class TakeView(_OneConversation):
 
 @extend_schema(tags=["inbox"])
 class ReleaseView(_OneConversation):
+    @narrowed
     @extend_schema(operation_id="release_conversation", request=None, responses=ConversationRecord)
     def post(self, request: Request, **path: str) -> Response:
         """Give it back to the bot."""
@@ -89,6 +96,7 @@ class ReleaseView(_OneConversation):
 
 @extend_schema(tags=["inbox"])
 class CloseView(_OneConversation):
+    @narrowed
     @extend_schema(operation_id="close_conversation", request=None, responses=ConversationRecord)
     def post(self, request: Request, **path: str) -> Response:
         """Mark it as done. The customer's next message reopens it for the bot."""
@@ -98,6 +106,7 @@ class CloseView(_OneConversation):
 
 @extend_schema(tags=["inbox"])
 class ReplyView(_OneConversation):
+    @narrowed
     @extend_schema(
         operation_id="reply_to_conversation", request=ReplyRequest, responses=ConversationMessage
     )

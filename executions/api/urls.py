@@ -27,6 +27,9 @@ urlpatterns = [
     *route(f"{_SPECIALIST}abandon/", runtime.AbandonView, "api-abandon"),
     *route(f"{_SPECIALIST}erase/", erasing.EraseView, "api-erase"),
     *route(f"{_SPECIALIST}skills/<slug:slug>/impact/", impact.ImpactView, "api-impact"),
+    *route(
+        f"{_SPECIALIST}reviews/<uuid:review>/impact/", impact.ReviewImpactView, "api-review-impact"
+    ),
     *route(f"{_SPECIALIST}misses/", misses.MissesView, "api-misses"),
     *route(f"{_SPECIALIST}outcomes/", outcomes.OutcomesView, "api-outcomes"),
     *route(f"{_SPECIALIST}channels/", channels.ChannelsView, "api-channels"),

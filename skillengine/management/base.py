@@ -4,7 +4,7 @@ import psycopg
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 
-from skills.models import Organization
+from skills.models import Organization, Specialist
 from skills.services.errors import Refusal
 
 
@@ -25,3 +25,9 @@ def find_organization(slug: str) -> Organization:
     if organization := Organization.objects.filter(slug=slug).first():
         return organization
     raise CommandError(f"There is no organization {slug!r}. Make it with create_org.")
+
+
+def find_specialist(organization: Organization, slug: str) -> Specialist:
+    if specialist := Specialist.objects.of(organization.id).filter(slug=slug).first():
+        return specialist
+    raise CommandError(f"The organization {organization.slug!r} has no specialist {slug!r}.")

@@ -1,9 +1,7 @@
 from argparse import ArgumentParser
 from collections.abc import Iterable
 
-from django.core.management.base import CommandError
-
-from skillengine.management.base import PlainCommand, find_organization
+from skillengine.management.base import PlainCommand, find_organization, find_specialist
 from skillengine.management.database import migrated_database
 from skills.models import Specialist
 from skills.services.errors import Problem
@@ -18,11 +16,7 @@ class SpecialistCommand(PlainCommand):
 
     def find_specialist(self, org: str, slug: str) -> Specialist:
         with migrated_database():
-            organization = find_organization(org)
-        specialist = Specialist.objects.of(organization.id).filter(slug=slug).first()
-        if specialist is None:
-            raise CommandError(f"The organization {org!r} has no specialist {slug!r}.")
-        return specialist
+            return find_specialist(find_organization(org), slug)
 
     def tell(self, line: str) -> None:
         self.stderr.write(printable(line), style_func=str)

@@ -7,6 +7,7 @@ from skills.actions.drafts import checked, require_revision
 from skills.actions.inputs import valid_slug
 from skills.actions.locks import current_skill, locked_skill, locked_specialist
 from skills.actions.publishing import publisher
+from skills.actions.publishing.approval import require_free_to_publish
 from skills.actions.publishing.guard import guarded
 from skills.models import Skill, Specialist
 from skills.models.tenancy import find
@@ -28,6 +29,8 @@ def create_skill(
     """`allow_errors` keeps a draft that has errors; it never lets one be published."""
 
     def drafted(specialist: Specialist) -> Skill:
+        if publish:
+            require_free_to_publish(specialist)
         if specialist.skills.filter(slug=valid_slug(slug), archived_at__isnull=True).exists():
             raise SlugTaken(f'There is already a skill "{slug}".')
         skill = Skill(organization_id=actor.organization_id, specialist=specialist, slug=slug)
@@ -60,6 +63,8 @@ def save_draft(
 
     def drafted(specialist: Specialist) -> Skill:
         current = current_skill(specialist, skill)
+        if publish:
+            require_free_to_publish(specialist)
         require_revision(current, revision)
         current.revision += 1
         return _with_draft(current, definition, check=not (allow_errors or publish))

@@ -11,7 +11,7 @@ from skills.services.checks import check_settings
 from skills.services.definition.draft_language import with_explicit_language
 from skills.services.definition.fields import Name, Slug
 from skills.services.definition.limiting import require_within_limits
-from skills.services.errors import Invalid, Problem, SlugTaken
+from skills.services.errors import Forbidden, Invalid, Problem, SlugTaken
 from skills.services.settings import SpecialistSettings
 from skills.services.validation.cleaning import clean
 from skills.services.validation.parsing import parse
@@ -28,7 +28,7 @@ class SpecialistSpec(SpecialistSettings):
 def create_specialist(actor: Actor, data: Mapping[str, Any]) -> Specialist:
     with locked_organization(actor, Ability.AUTHOR):
         specialist = Specialist(organization_id=actor.organization_id)
-        _fill(specialist, data)
+        _fill(actor, specialist, data)
         specialist.save()
         Checklist(organization_id=actor.organization_id, specialist=specialist).save()
         record(actor, "specialist.create", specialist, specialist, generation=specialist.generation)
@@ -43,7 +43,7 @@ def update_specialist(
         specialist = lock(actor, specialist)
         before, bound = _as_written(specialist), set(specialist.tool_names)
         old_slug = specialist.slug
-        _fill(specialist, {**before, **changes})
+        _fill(actor, specialist, {**before, **changes})
         require_uncalled(specialist, bound.difference(specialist.tool_names))
         after = _as_written(specialist)
         if any(before.get(key) and not after.get(key) for key in ("region", "time_zone")):
@@ -76,10 +76,11 @@ def _as_written(specialist: Specialist) -> dict[str, Any]:
     return {"slug": specialist.slug, "name": specialist.name, **stored}
 
 
-def _fill(specialist: Specialist, data: Mapping[str, Any]) -> None:
+def _fill(actor: Actor, specialist: Specialist, data: Mapping[str, Any]) -> None:
     data = clean(dict(data))
     require_within_limits(SpecialistSpec, data, specialist.stored_settings)
     spec = _parse(data)
+    _require_allowed(actor, specialist, spec)
     missing = [*_missing_tools(specialist, spec.tools), *_missing_models(specialist, spec)]
     if problems := [*check_settings(spec), *missing, *_unfit_hand_over_tool(specialist, spec)]:
         raise Invalid(problems)
@@ -90,6 +91,16 @@ def _fill(specialist: Specialist, data: Mapping[str, Any]) -> None:
     # Only what was set is stored, so the rest follows the product's defaults.
     chosen = spec.model_fields_set - {"slug", "name"}
     specialist.stored_settings = spec.model_dump(mode="json", include=chosen)
+
+
+def _require_allowed(actor: Actor, specialist: Specialist, spec: SpecialistSettings) -> None:
+    if specialist.requires_approval and not spec.require_approval and not actor.can(Ability.MANAGE):
+        raise Forbidden("Only an owner can turn approval off.")
+    if actor.specialist_id:  # or it could help itself to another specialist's tools
+        tools = {*spec.tools, spec.hand_over_tool} - {None, *specialist.used_tool_names}
+        models = {spec.model, spec.fallback_model} - {None, *specialist.model_names}
+        if tools or models:
+            raise Forbidden("A key that is limited to one specialist cannot add tools or models.")
 
 
 def _parse(data: Mapping[str, Any]) -> SpecialistSpec:

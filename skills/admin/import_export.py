@@ -24,7 +24,7 @@ from skills.models import Skill
 from skills.services import limits
 from skills.services.checks import check
 from skills.services.definition import Definition
-from skills.services.errors import Invalid, Problem, StaleRevision, TooLarge
+from skills.services.errors import ApprovalRequired, Invalid, Problem, StaleRevision, TooLarge
 
 _PREVIEW = "skills/import_export/preview.html"
 _NEW_TOOLS = "skills/import_export/new_tools.html"
@@ -79,7 +79,7 @@ class ExchangePage(SpecialistPage):
             return self._render(shown, errors=_pairs(invalid.problems))
         except WouldBreakTests as refusal:
             return self._render(picker.context(files), broken=refusal.broken)
-        except (TooLarge, StaleRevision, WouldOverwrite) as refusal:
+        except (ApprovalRequired, TooLarge, StaleRevision, WouldOverwrite) as refusal:
             return self._render(picker.context(files), errors=[("", str(refusal))])
         if is_preview:
             return self._render(picker.context(files), **self._preview(plan))

@@ -2,7 +2,7 @@ import shlex
 from typing import Any
 
 from django import forms
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
@@ -21,6 +21,7 @@ _ROLES = {
     "agent": "For your own helpdesk. Reads and answers the inbox, and nothing else.",
     "admin": "For automation. Does all of that, and changes specialists, skills and tools.",
 }
+_LIFETIMES = {"": "Never", **{days: f"In {days} days" for days in (7, 30, 90, 365)}}
 
 
 class KeyForm(ActionForm):
@@ -28,6 +29,20 @@ class KeyForm(ActionForm):
         max_length=limits.NAME_CHARS, help_text="Where it will be used, such as “Website chat”."
     )
     role = forms.ChoiceField(choices=_ROLES, initial="runtime")
+    specialist = forms.ModelChoiceField(
+        Specialist.across_organizations.none(),
+        required=False,
+        empty_label="All specialists",
+        label="Reaches",
+        help_text="A key for one specialist sees nothing of the others.",
+    )
+    days = forms.TypedChoiceField(
+        choices=_LIFETIMES, coerce=int, empty_value=None, required=False, label="Expires"
+    )
+
+    def __init__(self, specialists: QuerySet[Specialist], *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["specialist"].queryset = specialists.order_by("name")  # type: ignore[attr-defined]
 
 
 class KeysBase(Page):
@@ -43,14 +58,14 @@ class KeysPage(KeysBase):
         keys = self.rows(ApiKey).order_by(F("revoked_at").desc(nulls_first=True), "-created_at")
         secret = show_once(self)
         return {
-            "listed": self.paginate(keys),
-            "form": KeyForm(),
+            "listed": self.paginate(keys.select_related("specialist")),
+            "form": KeyForm(self.rows(Specialist)),
             "secret": secret,
             "curl": secret and self._curl(secret),
         }
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        form = KeyForm(request.POST)
+        form = KeyForm(self.rows(Specialist), request.POST)
         if made := form.attempt(lambda data: create_key(self.actor, **data)):
             keep_for_showing(self, self.url("keys"), made[1])
             return self.go_to(self.url("keys"))
@@ -58,11 +73,12 @@ class KeysPage(KeysBase):
 
     def _curl(self, key: str) -> str:
         """A request that the key's role may make, and that changes nothing."""
-        if self.rows(ApiKey).filter(digest=ApiKey.digest_of(key), role="agent").exists():
+        row = find(self.rows(ApiKey), digest=ApiKey.digest_of(key))
+        if row.role == "agent":
             path = reverse("api-conversations", kwargs={"org": self.organization.slug})
             url = self.request.build_absolute_uri(f"{path}?state=waiting")
             return shlex.join(["curl", url, "-H", f"Authorization: Bearer {key}"])
-        specialist = self.rows(Specialist).order_by("created_at").first()
+        specialist = row.specialist or self.rows(Specialist).order_by("created_at").first()
         slug = specialist.slug if specialist else "YOUR-SPECIALIST"
         path = reverse("api-evaluate", kwargs={"org": self.organization.slug, "specialist": slug})
         headers = ["-H", f"Authorization: Bearer {key}", "-H", "Content-Type: application/json"]

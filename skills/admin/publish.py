@@ -1,4 +1,4 @@
-"""The dialog that shows what publishing would change, and publishes just that."""
+"""The dialog that shows what publishing would change, and publishes or submits just that."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,8 +7,10 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from skills.actions.publishing.approval import is_cleared
 from skills.actions.publishing.guard import WouldBreakTests
 from skills.actions.publishing.publisher import publish
+from skills.actions.reviews import request_review
 from skills.actions.specialists import update_specialist
 from skills.admin.base import SkillPage, page
 from skills.admin.forms import ActionForm
@@ -19,7 +21,7 @@ from skills.editor.diff import compare
 from skills.editor.diff.naming import place_of
 from skills.editor.wording import worded
 from skills.evaluation.saved_tests import TestResult, run_tests
-from skills.models import Skill
+from skills.models import Review, Skill
 from skills.roles import Ability
 from skills.services import limits
 from skills.services.definition import Definition
@@ -61,14 +63,20 @@ class PublishDialog(SkillPage):
         draft, errors, version = report.definition, report.errors, skill.published
         live = version.read_or_none() if version else None
         is_guidance = draft is not None and draft.kind == "guidance"
+        asks = self.specialist.requires_approval
+        is_unchanged = bool(version and draft and version.holds(draft))
+        if asks and version and not is_cleared(version):
+            is_unchanged, live = False, None  # customers have never had any of it
         return {
             "form": PublishForm(),
-            "errors": self._placed(errors),
-            "warnings": self._placed(report.warnings),
+            "asks": asks,
+            "pending": skill.reviews.filter(status=Review.Status.PENDING).first(),
+            "errors": placed(errors, skill.draft),
+            "warnings": placed(report.warnings, skill.draft),
             "sections": compare(live, draft) if draft else None,
             "not_guarding": self._tests_not_guarding(None if errors else draft),
-            "is_damaged": version and live is None,
-            "is_unchanged": bool(version and draft and version.holds(draft)),
+            "is_damaged": version and not version.read_or_none(),
+            "is_unchanged": is_unchanged,
             "guidance_is_off": is_guidance and not settings.uses_guidance,
         }
 
@@ -80,14 +88,20 @@ class PublishDialog(SkillPage):
             if skill.enabled and Statuses(self.specialist).nothing_starts(skill.slug, flow):
                 state = "published, but no message starts it: it has no keywords or examples"
             return self.go_to(self.url("editor"), f"Version {skill.published.number} is {state}.")
+        return self._show_again(form)
+
+    def _show_again(self, form: PublishForm) -> HttpResponse:
         self.load()
         shown = form.cleaned_data.get("revision")
         return self.render(form=form, is_stale=shown != self.skill.revision)
 
-    def _publish(self, data: dict[str, Any]) -> Skill:
-        # Not in one transaction: a publish ends by fitting, which must hold no lock.
+    def _require_as_seen(self, data: dict[str, Any]) -> None:
         if data["replaces"] not in ("", self.replaces):
             raise StaleRevision("What is live changed while you were looking. This is how it is.")
+
+    def _publish(self, data: dict[str, Any]) -> Skill:
+        # Not in one transaction: a publish ends by fitting, which must hold no lock.
+        self._require_as_seen(data)
         asked = {key: data[key] for key in ("note", "revision", "force")}
         try:
             skill = publish(self.actor, self.skill, **asked)
@@ -111,6 +125,19 @@ class PublishDialog(SkillPage):
             return []  # the impact panel says so, and the guard refuses to publish
         return [result for result in results if not result.guards]
 
-    def _placed(self, problems: list[Problem]) -> list[tuple[str, str]]:
-        draft = self.skill.draft
-        return [(place_of(each["path"], draft), each["message"]) for each in worded(problems)]
+
+@page("request-review/", "request_review")
+class RequestReview(PublishDialog):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        form = PublishForm(request.POST)
+        if review := form.attempt(self._request):
+            return self.go_to(self.url("review", id=review.id), "This now waits for approval.")
+        return self._show_again(form)
+
+    def _request(self, data: dict[str, Any]) -> Review:
+        self._require_as_seen(data)
+        return request_review(self.actor, self.skill, note=data["note"], revision=data["revision"])
+
+
+def placed(problems: list[Problem], draft: dict[str, Any]) -> list[tuple[str, str]]:
+    return [(place_of(each["path"], draft), each["message"]) for each in worded(problems)]

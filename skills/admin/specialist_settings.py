@@ -13,7 +13,7 @@ from skills.editor.ready_rules import ANGRY_OR_URGENT
 from skills.editor.surroundings import surroundings
 from skills.editor.wording import worded
 from skills.models import ModelConnection, Tool
-from skills.services.errors import Invalid, Problem, SlugTaken, StaleRevision, ToolInUse
+from skills.services.errors import Forbidden, Invalid, Problem, SlugTaken, StaleRevision, ToolInUse
 from skills.services.settings import SpecialistSettings
 from skills.services.validation.parsing import Strict
 
@@ -51,6 +51,8 @@ class SpecialistSettingsPage(SpecialistPage):
             return JsonResponse({"theirs": self._stored()}, status=stale.status)
         except Invalid as invalid:
             problems = invalid.problems
+        except Forbidden as refusal:
+            problems = [Problem("require_approval", str(refusal))]
         except SlugTaken as refusal:
             problems = [Problem("slug", str(refusal))]
         except ToolInUse as refusal:

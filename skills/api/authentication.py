@@ -6,6 +6,7 @@ from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
 from rest_framework.request import Request
 
 from skills.api.bearer import Bearer, bearer_of
+from skills.api.scope import require_in_scope
 from skills.models import Membership
 from skills.roles import Actor
 from skills.services.errors import NotFound
@@ -20,7 +21,7 @@ class KeyAuthentication(authentication.BaseAuthentication):
             return None
         path = (request.parser_context or {}).get("kwargs", {})
         if (bearer := bearer_of(key.strip(), path.get("specialist"))) is None:
-            raise AuthenticationFailed("This key is unknown or has been revoked.")
+            raise AuthenticationFailed("This key is unknown, has expired or has been revoked.")
         return AnonymousUser(), bearer
 
     def authenticate_header(self, request: Request) -> str:
@@ -45,4 +46,6 @@ def actor_in(request: Request, organization_slug: str) -> Actor:
         raise NotAuthenticated(_HOW)
     if caller is None:
         raise NotFound("There is no such organization.")
+    if isinstance(caller, Bearer):
+        require_in_scope(request, caller)
     return caller.actor

@@ -16,6 +16,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from skills.api.base import OrganizationView
+from skills.api.scope import within_reach
 from skills.services.errors import Invalid, Problem
 
 PAGE_SIZE, LARGEST_PAGE = 50, 200
@@ -66,6 +67,8 @@ class ListView(OrganizationView):
         describe: Callable[[ModelType], BaseModel],
         ordering: tuple[str, ...] = (),
     ) -> Response:
+        if "specialist" not in self.kwargs:
+            rows = within_reach(self.actor, rows)
         filters = self.filters(self.request.query_params, rows, self.actor.organization_id)
         if not filters.is_valid():
             raise Invalid([Problem(name, " ".join(why)) for name, why in filters.errors.items()])

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from skills.actions.model_connections import create_connection, delete_connection, update_connection
 from skills.api.base import OrganizationView
 from skills.api.listing import ListView, Page
+from skills.api.scope import narrowed, within_reach
 from skills.language_models.providers import Provider
 from skills.language_models.spec import ModelConnectionSpec
 from skills.models import ModelConnection
@@ -37,6 +38,7 @@ class ModelConnectionBody(BaseModel):
 class ModelsView(ListView):
     ordering = ("name",)
 
+    @narrowed
     @extend_schema(operation_id="list_models", responses=Page[ModelConnectionBody])
     def get(self, request: Request, **path: str) -> Response:
         """The organization's model connections, by name."""
@@ -58,8 +60,9 @@ class ModelsView(ListView):
 class OneModelView(OrganizationView):
     def connection(self) -> ModelConnection:
         rows = ModelConnection.objects.of(self.actor.organization_id)
-        return find(rows, name=self.kwargs["name"])
+        return find(within_reach(self.actor, rows), name=self.kwargs["name"])
 
+    @narrowed
     @extend_schema(operation_id="get_model", responses=ModelConnectionBody)
     def get(self, request: Request, **path: str) -> Response:
         """One model connection."""

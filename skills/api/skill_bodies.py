@@ -21,6 +21,7 @@ Draft = Annotated[
 Revision = Annotated[
     int | None, Field(description="The revision that the caller saw. If it is stale: 409.")
 ]
+Note = Annotated[str, Field(max_length=limits.NOTE_CHARS)]
 Force = Annotated[bool, Field(description="Publish even if that breaks saved tests.")]
 
 
@@ -39,7 +40,7 @@ class NewDraft(Strict):
 
 
 class Publication(Strict):
-    note: Annotated[str, Field(max_length=limits.NOTE_CHARS)] = ""
+    note: Note = ""
     revision: Revision = None
     force: Force = False
     version: Annotated[int | None, Field(description="Roll back to this version.")] = None

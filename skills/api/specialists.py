@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from skills.actions.specialists import SpecialistSpec, create_specialist, update_specialist
 from skills.api.base import SpecialistView
 from skills.api.listing import ListView, Page
+from skills.api.scope import narrowed
 from skills.models import Specialist
 from skills.services.settings import SpecialistSettings
 
@@ -34,6 +35,7 @@ class SpecialistBody(SpecialistSettings):
 class SpecialistsView(ListView):
     ordering = ("slug",)
 
+    @narrowed
     @extend_schema(operation_id="list_specialists", responses=Page[SpecialistBody])
     def get(self, request: Request, **path: str) -> Response:
         """The organization's specialists, by slug."""

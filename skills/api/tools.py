@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from skills.actions.tools import create_tool, delete_tool, update_tool
 from skills.api.base import OrganizationView
 from skills.api.listing import ListView, Page
+from skills.api.scope import narrowed, within_reach
 from skills.models import Tool
 from skills.models.tenancy import find
 from skills.tools import ToolSpec
@@ -46,6 +47,7 @@ class NewToolBody(ToolBody):
 class ToolsView(ListView):
     ordering = ("name",)
 
+    @narrowed
     @extend_schema(operation_id="list_tools", responses=Page[ToolBody])
     def get(self, request: Request, **path: str) -> Response:
         """The organization's tools, by name."""
@@ -61,8 +63,10 @@ class ToolsView(ListView):
 @extend_schema(tags=["tools"])
 class OneToolView(OrganizationView):
     def tool(self) -> Tool:
-        return find(Tool.objects.of(self.actor.organization_id), name=self.kwargs["name"])
+        tools = Tool.objects.of(self.actor.organization_id)
+        return find(within_reach(self.actor, tools), name=self.kwargs["name"])
 
+    @narrowed
     @extend_schema(operation_id="get_tool", responses=ToolBody)
     def get(self, request: Request, **path: str) -> Response:
         """One tool."""

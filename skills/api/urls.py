@@ -5,6 +5,7 @@ from skills.api import (
     articles,
     import_export,
     model_connections,
+    reviews,
     saved_tests,
     skills,
     specialists,
@@ -15,6 +16,7 @@ from skills.api.base import route
 
 _SPECIALIST = "specialists/<slug:specialist>/"
 _SKILL = f"{_SPECIALIST}skills/<slug:slug>/"
+_REVIEW = f"{_SPECIALIST}reviews/<uuid:review>/"
 
 urlpatterns = [
     *route("specialists/", specialists.SpecialistsView, "api-specialists"),
@@ -30,6 +32,12 @@ urlpatterns = [
     *route(f"{_SKILL}toggle/", skills.ToggleView, "api-toggle"),
     *route(f"{_SKILL}versions/", versions.VersionsView, "api-versions"),
     *route(f"{_SKILL}versions/<int:number>/", versions.OneVersionView, "api-version"),
+    *route(f"{_SKILL}reviews/", reviews.SkillReviewsView, "api-skill-reviews"),
+    *route(f"{_SPECIALIST}reviews/", reviews.ReviewsView, "api-reviews"),
+    *route(_REVIEW, reviews.OneReviewView, "api-review"),
+    *route(f"{_REVIEW}approve/", reviews.ApproveView, "api-approve"),
+    *route(f"{_REVIEW}reject/", reviews.RejectView, "api-reject"),
+    *route(f"{_REVIEW}withdraw/", reviews.WithdrawView, "api-withdraw"),
     *route(f"{_SPECIALIST}import/", import_export.ImportView, "api-import"),
     *route(f"{_SPECIALIST}export/", import_export.ExportView, "api-export"),
     *route(

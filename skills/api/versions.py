@@ -4,6 +4,7 @@ from rest_framework.response import Response
 
 from skills.api.base import OrganizationView
 from skills.api.listing import ListView, Page
+from skills.api.scope import narrowed, within_reach
 from skills.api.skill_bodies import VersionBody
 from skills.api.skills import SkillView
 from skills.models import Version
@@ -31,6 +32,7 @@ class OneVersionView(SkillView):
 
 @extend_schema(tags=["versions"])
 class SourceRefView(OrganizationView):
+    @narrowed
     @extend_schema(
         operation_id="resolve_source_ref",
         parameters=[
@@ -43,4 +45,5 @@ class SourceRefView(OrganizationView):
     def get(self, request: Request, source_ref: str, **path: str) -> Response:
         """The version that one of a turn's `source_refs` names, even if its skill is archived."""
         versions = Version.objects.of(self.actor.organization_id).select_related("skill")
-        return Response(VersionBody.of(find(versions.filter(by_source_ref(source_ref)))))
+        named = within_reach(self.actor, versions).filter(by_source_ref(source_ref))
+        return Response(VersionBody.of(find(named)))

@@ -8,6 +8,7 @@ from skills.models.job import Job
 from skills.models.meaning import StoredFit, StoredVector
 from skills.models.model_connection import ModelConnection, ModelUsage
 from skills.models.organization import ApiKey, Membership, Organization
+from skills.models.review import Review
 from skills.models.skill import Skill, Version
 from skills.models.specialist import Specialist
 from skills.models.submission import Submission
@@ -26,6 +27,7 @@ __all__ = [
     "ModelConnection",
     "ModelUsage",
     "Organization",
+    "Review",
     "SavedTest",
     "Skill",
     "Specialist",

@@ -3,6 +3,7 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from skills.models.tenancy import TenantModel
 from skills.roles import KEY_ROLES, MEMBER_ROLES, Actor
@@ -34,7 +35,7 @@ class Membership(TenantModel):
 
     @property
     def actor(self) -> Actor:
-        return Actor(self.organization_id, str(self), MEMBER_ROLES[self.role])
+        return Actor(self.organization_id, str(self), MEMBER_ROLES[self.role], person=str(self))
 
 
 class ApiKey(TenantModel):
@@ -43,6 +44,13 @@ class ApiKey(TenantModel):
     prefix = models.CharField(max_length=16)  # enough of the key to recognise it by
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    made_by = models.CharField(max_length=255, blank=True, db_default="")  # as `Actor.person`
+    # The only one that it reaches. Without one, it reaches them all.
+    specialist = models.ForeignKey(
+        "skills.Specialist", models.CASCADE, null=True, blank=True, related_name="+"
+    )
+    expires_at = models.DateTimeField(null=True, blank=True)
+    last_used_at = models.DateTimeField(null=True, blank=True)  # to within a minute
     revoked_at = models.DateTimeField(null=True, blank=True)
     # When its rate limit's allowance is whole again, in microseconds since 1970.
     refilled_at = models.BigIntegerField(db_default=0, editable=False)
@@ -52,6 +60,10 @@ class ApiKey(TenantModel):
 
     def __str__(self) -> str:
         return self.name or self.prefix
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
 
     @staticmethod
     def digest_of(key: str) -> str:

@@ -42,6 +42,16 @@ class Specialist(TenantModel):
         return str(stored.get("hand_over_tool") or "")
 
     @property
+    def used_tool_names(self) -> set[str]:
+        return {*self.tool_names, self.hand_over_tool_name} - {""}
+
+    @property
+    def requires_approval(self) -> bool:
+        """Even if another stored setting no longer parses."""
+        stored = self.stored_settings if isinstance(self.stored_settings, dict) else {}
+        return bool(stored.get("require_approval"))
+
+    @property
     def model_names(self) -> set[str]:
         """Its model and its fallback, even if another stored setting no longer parses."""
         stored = self.stored_settings if isinstance(self.stored_settings, dict) else {}

@@ -94,6 +94,14 @@ class TestsFailing(Conflict):
     __test__ = False  # not one of pytest's
 
 
+class ApprovalRequired(Conflict):
+    code = "approval_required"
+
+
+class ReviewClosed(Conflict):
+    code = "review_closed"
+
+
 class ToolInUse(Conflict):
     code = "tool_in_use"
 

@@ -51,6 +51,7 @@ class SpecialistSettings(Strict):
     guidance_carry_turns: Annotated[int, Field(ge=0, le=100)] = 0
     flow_timeout_minutes: Minutes = 1_440
     retention_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
+    require_approval: bool = False
     cancel_phrases: Terms = _CANCEL_PHRASES
     escalation_rules: Items[EscalationRule] = [_ASKS_FOR_A_PERSON]
     tools: Items[ToolName] = []

@@ -13,7 +13,7 @@ from skills.admin import once
 from skills.admin.model_download import download_of
 from skills.catalog.live import catalog_of
 from skills.language_models.troubles import troubles_of
-from skills.models import Specialist
+from skills.models import Review, Skill, Specialist
 from skills.services.checks.classification import classification_warnings
 from skills.services.checks.languages import language_warnings
 from skills.services.text.direction import direction_of
@@ -69,6 +69,18 @@ def unknown_languages(context: Context) -> dict[str, Any]:
     """Of languages that the engine has no words in, and of rules that it cannot make fire."""
     settings = catalog_of(context["view"].specialist).settings
     return {"warnings": [*language_warnings(settings), *classification_warnings(settings)]}
+
+
+@register.simple_tag
+def pending_reviews(specialist: Specialist) -> int:
+    return specialist.reviews.filter(status=Review.Status.PENDING).count()
+
+
+@register.inclusion_tag("skills/parts/review_notice.html", takes_context=True)
+def review_notice(context: Context, skill: Skill) -> dict[str, Any]:
+    """A notice if its latest review is waiting, or has rejected the draft as it stands."""
+    latest = skill.reviews.defer("definition").order_by("created_at").last()
+    return {"view": context["view"], "review": latest}
 
 
 @register.simple_tag

@@ -50,7 +50,7 @@ def busy_organization(api, owner, specialist, mock):
     """A row of every kind, so that no list is empty."""
     Organization.objects.update(name=NAME)
     MembershipFactory(organization=owner.organization, user__username=f"{LONG}@example.com")
-    create_key(owner.actor, "runtime", NAME)
+    create_key(owner.actor, "runtime", NAME, specialist=specialist, days=30)
     api.configure(name=NAME)
     api.add_tool(SLUG, url=f"{mock.url}/{LONG}")
     model = {"name": SLUG, "provider": "openai", "model": LONG, "base_url": mock.url}
@@ -61,6 +61,8 @@ def busy_organization(api, owner, specialist, mock):
     api.ok("post", f"skills/{SLUG}/unpublish/")
     publish(owner.actor, specialist.skills.get(), note=NAME)
     api.publish("refunds", guidance("refund", trigger={"examples": [LONG]}, name=NAME))
+    api.ok("put", f"skills/{SLUG}/", {"definition": flow(LONG, end("done", NAME), name=NAME)})
+    api.ok("post", f"skills/{SLUG}/reviews/", {"note": NAME})
     api.ok("post", "tests/", {"name": NAME, "turns": [{"text": LONG}]})
     api.ok("post", "articles/", {"title": NAME, "text": f"{NAME} warranty"})
     channel = add_channel(specialist)

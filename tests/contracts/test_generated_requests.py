@@ -100,6 +100,7 @@ def document(shop, source_ref, visitor):
         "{number}": "1",
         "{name}": "spare",
         "{test}": test["id"],
+        "{review}": _review_for(shop),
         "{source_ref}": source_ref,
         "articles/{article}": f"articles/{article['id']}",
         "executions/{id}": f"executions/{turn['execution']['id']}",
@@ -130,6 +131,11 @@ def document(shop, source_ref, visitor):
     document["paths"] = dict(_filled(*each, in_paths) for each in document["paths"].items())
     _favour(likely, document)
     return document
+
+
+def _review_for(shop):
+    """One that `shop` may decide."""
+    return Api(shop.specialist).ok("post", "skills/order-status/reviews/")["id"]
 
 
 def _favour(likely, part):

@@ -59,7 +59,7 @@ def import_skills(
     plan = new_plan(specialist)  # before locking, so that other writers wait only for the writing
 
     def current_plan(specialist: Specialist) -> Plan:
-        setup = plan_setup(specialist, skill_set.setup, take_settings)
+        setup = plan_setup(actor, specialist, skill_set.setup, take_settings)
         is_current = state_of(specialist) == plan.basis and setup == plan.setup
         return plan if is_current else new_plan(specialist)
 

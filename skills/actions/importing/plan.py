@@ -16,6 +16,7 @@ from skills.actions.importing.saved_tests import ChangedTest, changed_tests
 from skills.actions.importing.setup import SetupPlan, plan_setup
 from skills.actions.importing.ties import backdatings
 from skills.actions.publishing import publisher
+from skills.actions.publishing.approval import require_free_to_publish
 from skills.actions.publishing.calls import call_problems
 from skills.actions.publishing.live import require_room
 from skills.evaluation.labelled import known_skills
@@ -140,7 +141,9 @@ def plan_import(
     """Raises `Invalid` for whatever the import itself would."""
     actor.require(Ability.AUTHOR)
     specialist = find(Specialist.objects.of(actor.organization_id), pk=specialist.pk)
-    setup = plan_setup(specialist, skill_set.setup, take_settings)
+    if publish:
+        require_free_to_publish(specialist)
+    setup = plan_setup(actor, specialist, skill_set.setup, take_settings)
     settings = setup.applied_to(specialist).settings
     skill_set = for_language(skill_set, language := settings.default_language)
     plan = Plan(state_of(specialist), setup, notes=setup.notes + skill_set.warnings)
@@ -187,7 +190,9 @@ def plan_import(
                 plan.notes.append(Problem(imported.source, stays))
         if publish and definition:
             newest = latest.get(after.pk)
-            after.published = publisher.version_for(actor, after, definition, newest, "Imported")
+            after.published = publisher.version_for(
+                actor.name, after, definition, newest, "Imported"
+            )
         plan.changes.append(
             Change(
                 before=before,
@@ -195,6 +200,8 @@ def plan_import(
                 definition=definition,
                 lacks=report.errors,
                 loss=loss,
+                # If this import turns approval on, that holds from the next publish.
+                is_approved=not specialist.requires_approval,
                 backdating=ages.get(after.slug, timedelta()),
             )
         )

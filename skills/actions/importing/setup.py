@@ -15,7 +15,7 @@ from skills.models import ModelConnection, Specialist, Tool
 from skills.models.specialist import MODEL_SETTINGS
 from skills.roles import Actor
 from skills.services.checks import check_settings
-from skills.services.errors import Invalid, Problem
+from skills.services.errors import Forbidden, Invalid, Problem
 from skills.services.settings import SpecialistSettings
 from skills.services.validation.parsing import parse
 from skills.tools.hand_overs import hand_over_fault
@@ -24,6 +24,7 @@ _HOW_TO_TAKE = (
     "The settings and tools in the file were not taken. They differ in: {}. To take them, "
     "import with ?settings=true or --with-settings."
 )
+_LIMITED_KEY = "A key that is limited to one specialist cannot take a file's settings and tools."
 
 
 @dataclass
@@ -52,10 +53,16 @@ class SetupPlan:
         return after
 
 
-def plan_setup(specialist: Specialist, setup: Setup | None, take: bool | None) -> SetupPlan:
+def plan_setup(
+    actor: Actor, specialist: Specialist, setup: Setup | None, take: bool | None
+) -> SetupPlan:
     """Unless `take` says, they are taken by a specialist that has no skills."""
     if setup is None:
         return SetupPlan()
+    if actor.specialist_id:  # tools belong to the whole organization
+        if take:
+            raise Forbidden(_LIMITED_KEY)
+        return SetupPlan(notes=[Problem(setup.source, _LIMITED_KEY)] if take is None else [])
     is_empty = not specialist.skills.filter(archived_at=None).exists()
     plan = SetupPlan(is_empty if take is None else take)
     plan.before = specialist.settings.model_dump(mode="json")
@@ -65,6 +72,7 @@ def plan_setup(specialist: Specialist, setup: Setup | None, take: bool | None) -
         wanted = _parse(plan.before | setup.settings).model_dump(mode="json")
         notes = _keep_to_what_exists(specialist, wanted, plan.before, plan.tools.after)
         notes += _keep_history(specialist, wanted, plan.before)
+        notes += _keep_approval(wanted, plan.before)
         plan.settings = {key: value for key, value in wanted.items() if value != plan.before[key]}
         if plan.is_taken:
             _require_usable(plan.applied_to(specialist), plan.settings)
@@ -146,6 +154,13 @@ def _keep_history(
         "The setting retention_days is not taken, since it decides when conversations are "
         "deleted. Change it in the specialist's settings."
     ]
+
+
+def _keep_approval(wanted: dict[str, Any], before: dict[str, Any]) -> list[str]:
+    if wanted["require_approval"] or not before["require_approval"]:
+        return []
+    wanted["require_approval"] = True
+    return ["The setting require_approval stays on. An owner can turn it off in the settings."]
 
 
 def _require_usable(specialist: Specialist, changes: dict[str, Any]) -> None:

@@ -59,7 +59,7 @@ def plan_tools(
         changed = {key: value for key, value in fields.items() if value != getattr(stored, key)}
         if not changed:
             continue
-        users = [each for each in specialists if tool.name in _used_by(each)]
+        users = [each for each in specialists if tool.name in each.used_tool_names]
         after = Tool(**fields)
         if others := [each.slug for each in users if each != specialist]:
             why = f"it is also used by {', '.join(others)}"
@@ -91,7 +91,3 @@ def save_tools(actor: Actor, changes: list[ToolChange]) -> dict[str, str]:
             tool = Tool.objects.of(actor.organization_id).get(name=change.name)
             update_tool(actor, tool, change.fields)
     return secrets
-
-
-def _used_by(specialist: Specialist) -> list[str]:
-    return [*specialist.tool_names, specialist.hand_over_tool_name]

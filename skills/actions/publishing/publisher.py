@@ -15,11 +15,16 @@ from skills.actions.audit import record
 from skills.actions.drafts import checked, require_revision
 from skills.actions.locks import current_skill, locked_skill, raise_generation
 from skills.actions.publishing.after_publish import after_publish
+from skills.actions.publishing.approval import (
+    close_stale_reviews,
+    require_cleared,
+    require_free_to_publish,
+)
 from skills.actions.publishing.calls import require_working_calls
 from skills.actions.publishing.guard import Proposal, guarded
 from skills.actions.publishing.live import require_room, require_servable
 from skills.catalog.trial import as_if_published
-from skills.models import Skill, Specialist, Version
+from skills.models import Review, Skill, Specialist, Version
 from skills.roles import Actor
 from skills.services.catalog import Catalog
 from skills.services.definition import Definition
@@ -33,6 +38,7 @@ class Change:
     after: Skill  # not saved yet, and neither is its published version if that is new
     note: str = ""
     is_roll_back: bool = False
+    is_approved: bool = False
     backdating: timedelta = timedelta()  # orders the skills of one commit, for ties
 
     @property
@@ -74,6 +80,8 @@ def commit(
     on_saved: Callable[[int], None] = lambda count: None,
 ) -> None:
     """Check, save and audit the changes, which take effect together. The caller holds the lock."""
+    for change in changes:
+        _require_approved(specialist, change)
     if moved := {change.after: change.served for change in changes if change.moves}:
         require_working_calls(specialist, moved)
     if public := [change.after for change in changes if change.affects_customers]:
@@ -94,25 +102,35 @@ def commit(
         for action, details in _audit_entries(change):
             record(actor, action, skill, specialist, **details, **generation)
         on_saved(count)
+    if replaced := [c.after for c in changes if c.before and (c.publishes or c.archives)]:
+        close_stale_reviews(actor, specialist, replaced)
     if public:
         after_publish(specialist)
 
 
 def commit_one(
-    actor: Actor, skill: Skill, *, note: str = "", is_roll_back: bool = False, **fields: object
+    actor: Actor,
+    skill: Skill,
+    *,
+    note: str = "",
+    is_roll_back: bool = False,
+    is_approved: bool = False,
+    **fields: object,
 ) -> Skill:
     """Commit new values for a skill's fields. A call that changes nothing leaves no trace."""
     after = copy(skill)
     for name, value in fields.items():
         setattr(after, name, value)
-    change = Change(before=skill, after=after, note=note, is_roll_back=is_roll_back)
+    change = Change(
+        before=skill, after=after, note=note, is_roll_back=is_roll_back, is_approved=is_approved
+    )
     if change.moves:
         commit(actor, skill.specialist, [change])
     return after
 
 
 def version_for(
-    actor: Actor, skill: Skill, definition: Definition, latest: Version | None, note: str
+    author: str, skill: Skill, definition: Definition, latest: Version | None, note: str
 ) -> Version:
     """The published or the latest version if it holds `definition`, or else a new, unsaved one."""
     for version in (skill.published, latest):
@@ -126,7 +144,7 @@ def version_for(
         term_count=len(definition.trigger.terms),
         example_count=len(definition.trigger.examples + definition.trigger.counter_examples),
         note=clean_text(note),
-        author=actor.name,
+        author=author,
     )
 
 
@@ -140,6 +158,7 @@ def publish(
 
     def drafted(specialist: Specialist) -> Skill:
         current = current_skill(specialist, skill)
+        require_free_to_publish(specialist)
         require_revision(current, revision)
         return current
 
@@ -161,9 +180,15 @@ def proposal_for(slug: str, drafted: Callable[[Specialist], Skill]) -> Proposal:
 
 def publish_locked(actor: Actor, skill: Skill, note: str = "") -> Skill:
     """The caller is inside `guarded`."""
-    latest = skill.versions.order_by("-number").first()
-    version = version_for(actor, skill, checked(skill), latest, note)
+    version = version_for(actor.name, skill, checked(skill), _latest(skill), note)
     return commit_one(actor, skill, published=version, note=note)
+
+
+def publish_approved(actor: Actor, review: Review, definition: Definition) -> Skill:
+    """Likewise. `definition` is the review's, and the version's author is whoever asked for it."""
+    skill, note = review.skill, review.note
+    version = version_for(review.requested_by, skill, definition, _latest(skill), note)
+    return commit_one(actor, skill, published=version, note=note, is_approved=True)
 
 
 def roll_back(
@@ -186,6 +211,19 @@ def unpublish(actor: Actor, skill: Skill) -> Skill:
 def toggle(actor: Actor, skill: Skill, enabled: bool) -> Skill:
     with locked_skill(actor, skill) as skill:
         return commit_one(actor, skill, enabled=enabled)
+
+
+def _latest(skill: Skill) -> Version | None:
+    return skill.versions.order_by("-number").first()
+
+
+def _require_approved(specialist: Specialist, change: Change) -> None:
+    if change.is_approved or (version := change.after.published) is None:
+        return
+    if change.publishes and not change.is_roll_back:
+        require_free_to_publish(specialist)
+    elif change.moves and change.after.is_live:
+        require_cleared(specialist, version)
 
 
 def _audit_entries(change: Change) -> Iterator[tuple[str, dict[str, Any]]]:

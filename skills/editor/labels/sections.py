@@ -106,6 +106,11 @@ SPECIALIST = [
     }),
     Section("Opening hours", "A flow can ask whether you are open, by the data “now.open”. The "
             "times are in the time zone above.", {"opening_hours": Label("", empty="Always open")}),
+    Section("Approval", "It covers skills. Articles, tools and these settings still change at "
+            "once.", {
+        "require_approval": Label("Require approval", "A second person must approve each publish. "
+                                  "Only an owner can turn this off."),
+    }),
     Section("History", "", {
         "retention_days": Label(
             "Days to keep conversations", "Older messages and finished runs are deleted for good.",
