@@ -100,7 +100,8 @@ def document(shop, source_ref, visitor):
         "{number}": "1",
         "{name}": "spare",
         "{test}": test["id"],
-        "{review}": _review_for(shop),
+        "{review}/withdraw": shop.ok("post", "skills/advice/reviews/")["id"] + "/withdraw",
+        "{review}": Api(shop.specialist).ok("post", "skills/order-status/reviews/")["id"],
         "{source_ref}": source_ref,
         "articles/{article}": f"articles/{article['id']}",
         "executions/{id}": f"executions/{turn['execution']['id']}",
@@ -131,11 +132,6 @@ def document(shop, source_ref, visitor):
     document["paths"] = dict(_filled(*each, in_paths) for each in document["paths"].items())
     _favour(likely, document)
     return document
-
-
-def _review_for(shop):
-    """One that `shop` may decide."""
-    return Api(shop.specialist).ok("post", "skills/order-status/reviews/")["id"]
 
 
 def _favour(likely, part):
