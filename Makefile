@@ -1,6 +1,7 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+PROVIDER := tests/oidc_provider
 
 .PHONY: run test lint
 
@@ -9,7 +10,7 @@ run: .venv/installed
 
 # Three workers keep two cores busy while a test waits. Without cached bytecode, each server that
 # a test starts would compile the whole product again.
-test: .venv/installed-dev
+test: .venv/installed-dev $(PROVIDER)/node_modules/.package-lock.json
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 3 --dist worksteal -rfEs
 
 lint: .venv/installed-dev
@@ -30,3 +31,7 @@ $(BIN)/pip:
 .venv/installed-dev: requirements-dev.txt .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt -r requirements-dev.txt
 	@touch $@
+
+# The OpenID provider of the single sign-on tests, which are skipped where there is no Node.js.
+$(PROVIDER)/node_modules/.package-lock.json: $(PROVIDER)/package-lock.json
+	if command -v npm >/dev/null; then cd $(PROVIDER) && npm ci --ignore-scripts --no-audit --no-fund --loglevel error; fi

@@ -7,6 +7,7 @@ import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from email.utils import parseaddr
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -73,6 +74,18 @@ def _site_address(value: str) -> str:
     return value.rstrip("/")
 
 
+def is_encrypted_or_local(url: str) -> bool:
+    parts = urlsplit(url)
+    is_local = parts.hostname in ("localhost", "127.0.0.1", "::1")
+    return parts.scheme == "https" or (parts.scheme == "http" and is_local)
+
+
+def _issuer(value: str) -> str:
+    if not (is_encrypted_or_local(value) and re.fullmatch(r"\w+://[^/?#@\s]+[^?#\s]*", value)):
+        raise ValueError("It must be an https:// address, such as https://accounts.example.com")
+    return value.removesuffix("/.well-known/openid-configuration").rstrip("/")
+
+
 def _host(value: str) -> str:
     if not re.fullmatch(r"[\w.-]+|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]+", value):
         raise ValueError("It must be a host's name alone, such as smtp.example.com")
@@ -119,6 +132,10 @@ class Variables(BaseModel, alias_generator=lambda field: f"SKILLENGINE_{field.up
     smtp_username: str = ""
     smtp_password: str = ""
     mail_from: Annotated[str, AfterValidator(_sender)] = ""
+    oidc_issuer: Annotated[str, AfterValidator(_issuer)] = ""
+    oidc_client_id: str = ""
+    oidc_client_secret: str = ""
+    oidc_name: str = "single sign-on"
     log_format: Annotated[Literal["json", "text"], _ANY_CASE] = (
         "text" if sys.stderr and sys.stderr.isatty() else "json"
     )
@@ -129,6 +146,8 @@ class Variables(BaseModel, alias_generator=lambda field: f"SKILLENGINE_{field.up
 
 # Each of these is of no use without the others that it lists.
 _NEEDS = {
+    "SKILLENGINE_OIDC_ISSUER": ["SKILLENGINE_OIDC_CLIENT_ID", "SKILLENGINE_OIDC_CLIENT_SECRET"],
+    "SKILLENGINE_OIDC_CLIENT_ID": ["SKILLENGINE_OIDC_ISSUER"],
     "SKILLENGINE_SMTP_HOST": ["SKILLENGINE_MAIL_FROM"],
     "SKILLENGINE_SMTP_USERNAME": ["SKILLENGINE_SMTP_HOST", "SKILLENGINE_SMTP_PASSWORD"],
     "SKILLENGINE_SMTP_PASSWORD": ["SKILLENGINE_SMTP_USERNAME"],
@@ -149,6 +168,25 @@ def read() -> Variables:
         if error["type"] == "bool_parsing":
             why = "Input should be 'true' or 'false'"
         raise ImproperlyConfigured(f"{error['loc'][0]}: {why}.") from None
+
+
+@dataclass(frozen=True)
+class OidcProvider:
+    issuer: str
+    client_id: str
+    client_secret: str = field(repr=False)  # or the debug page would show it
+    name: str
+
+
+def oidc(variables: Variables) -> OidcProvider | None:
+    if not variables.oidc_issuer:
+        return None
+    return OidcProvider(
+        variables.oidc_issuer,
+        variables.oidc_client_id,
+        variables.oidc_client_secret,
+        variables.oidc_name,
+    )
 
 
 def allowed_hosts(variables: Variables) -> list[str]:

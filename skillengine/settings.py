@@ -121,11 +121,15 @@ ACCOUNT_ADAPTER = "skillengine.signin.adapters.AccountAdapter"
 ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # `LoginPage` decides
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_RATE_LIMITS = MFA_RATE_LIMITS = False  # each worker would count alone; axes does it
+# allauth's memory of used codes would be each worker's own, too. `signin/codes.py` stores them.
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}}
 ACCOUNT_SESSION_REMEMBER = True
 MFA_ADAPTER = "skillengine.signin.adapters.MFAAdapter"
 MFA_RECOVERY_CODES_SHOW_ONCE = True
 MFA_TOTP_ISSUER = "Skill Engine"
 MFA_TOTP_TOLERANCE = 1
+SOCIALACCOUNT_ADAPTER = "skillengine.signin.sso.SocialAdapter"
+SKILLENGINE_OIDC = environment.oidc(_variables)
 
 SKILLENGINE_SENDS_MAIL = bool(_variables.smtp_host)
 EMAIL_HOST = _variables.smtp_host

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from allauth.mfa.models import Authenticator
 from django.apps import apps
 from django.conf import settings
 from django.core.management.base import CommandError
+from django.db import transaction
 
 from executions.models import ChannelMessage, Conversation, Execution, Thread
 from skills.encryption import WrongSecretKey, seal, unseal
@@ -54,4 +56,15 @@ def _reseal() -> None:
                 continue  # that one conversation fails at its next message
             # Conditional, so that an edit through a running server is not overwritten.
             rows.filter(id=row_id, **{field: token}).update(**{field: resealed})
+    _reseal_authenticators()
     Installation.objects.update(sealed_proof=seal(_PROOF))
+
+
+def _reseal_authenticators() -> None:
+    """allauth keeps an app's secret, and the seed of recovery codes, inside a JSON column."""
+    for row_id in list(Authenticator.objects.values_list("id", flat=True)):
+        with transaction.atomic():
+            for row in Authenticator.objects.select_for_update().filter(id=row_id):
+                for name in row.data.keys() & {"secret", "seed"}:
+                    row.data[name] = seal(unseal(row.data[name]))
+                row.save(update_fields=["data"])

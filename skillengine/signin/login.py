@@ -8,7 +8,6 @@ from allauth.account.views import LoginView
 from allauth.mfa.base.views import AuthenticateView
 from django import forms
 from django.conf import settings
-from django.contrib import auth
 from django.contrib.auth.forms import UsernameField
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
@@ -16,6 +15,7 @@ from django.shortcuts import redirect
 
 from skillengine.signin.codes import CodeForm
 from skills.models import Membership
+from skills.signin.sessions import start_login
 
 NOT_A_MEMBER = "You are not a member of any organization. Ask an owner."
 
@@ -52,8 +52,7 @@ class LoginAgainPage(LoginView):
     template_name = "signin/login.html"
 
     def form_valid(self, form: PasswordForm) -> HttpResponse:
-        if auth.SESSION_KEY in self.request.session:
-            auth.logout(self.request)  # allauth asks no code of a session that is logged in
+        start_login(self.request)
         response: HttpResponse = super().form_valid(form)
         return response
 

@@ -27,4 +27,13 @@ urlpatterns = [
     _page("login/", "login.LoginPage", "account_login"),
     _page("login/again/", "login.LoginAgainPage", "login_again"),
     _page("login/code/", "login.CodePage", "mfa_authenticate"),
+    _page("login/sso/", "sso.StartPage", "sso_start"),
+    _page("login/sso/callback/", "sso.CallbackPage", "sso_callback"),
+    _page("sign-in/", "account.OverviewPage", "mfa_index"),
+    _page("sign-in/two-step/on/", "account.SetUpPage", "mfa_activate_totp"),
+    _page("sign-in/two-step/off/", "account.TurnOffPage", "mfa_deactivate_totp"),
+    _page("sign-in/recovery-codes/", "account.RecoveryCodesPage", "mfa_view_recovery_codes"),
+    _page("sign-in/recovery-codes/new/", "account.NewCodesPage", "mfa_generate_recovery_codes"),
+    _page("sign-in/sso/connect/", "sso.ConnectPage", "sso_connect"),
+    _page("sign-in/sso/disconnect/", "sso.DisconnectPage", "sso_disconnect"),
 ]

@@ -15,6 +15,8 @@ _TOOL_FIELDS = {"url": "address", "timeout_seconds": "seconds to wait"}
 # What follows the actor's name. `@` is the subject, and braces name the entry's details.
 SENTENCES = {
     "organization.create": "created the organization @",
+    "organization.require_two_step": "required two-step sign-in for @",
+    "organization.waive_two_step": "made two-step sign-in optional for @",
     "organization.export_history": "exported {what} of @ as CSV",
     "specialist.create": "created the specialist @",
     "specialist.update": "changed the settings of @: {changed}",
@@ -70,6 +72,13 @@ SENTENCES = {
     "member.remove": "removed @ from the members",
     "member.change_password": "changed the password of @",
     "member.lock_out": "locked @ out after too many wrong passwords",
+    "member.lock_out_codes": "locked @ out after too many wrong codes",
+    "member.turn_on_two_step": "turned on two-step sign-in for @",
+    "member.turn_off_two_step": "turned off two-step sign-in for @",
+    "member.renew_recovery_codes": "made new recovery codes for @",
+    "member.use_recovery_code": "used a recovery code to log in as @",
+    "member.connect_sso": "connected @ to single sign-on",
+    "member.disconnect_sso": "disconnected @ from single sign-on",
     "key.create": "created the API key @ with the {role} role",
     "key.revoke": "revoked the API key @",
 }

@@ -20,7 +20,8 @@ from skills.admin.sites import memberships, site
 from skills.models import Organization, Skill, Specialist
 from skills.models.tenancy import TenantModel, find
 from skills.roles import Ability, Actor
-from skills.services.errors import Invalid, NotFound, Refusal
+from skills.services.errors import Invalid, NotFound, Refusal, TwoStepRequired
+from skills.signin.sessions import require_second_step
 
 ModelType = TypeVar("ModelType", bound=TenantModel)
 P = TypeVar("P", bound=type["Page"])
@@ -110,6 +111,7 @@ class Page(View):
     def _admit(self, request: HttpRequest) -> None:
         if (membership := memberships(request).get(self.kwargs["org"])) is None:
             raise NotFound("There is no such organization.")
+        require_second_step(membership)
         self.actor, self.organization = membership.actor, membership.organization
         self.actor.require(self.read if request.method in ("GET", "HEAD") else self.write)
         if any("\0" in value for _, values in request.GET.lists() for value in values):
@@ -120,6 +122,8 @@ class Page(View):
         if self.is_htmx or self.request.content_type == "application/json":
             body = {"code": refusal.code, "detail": " ".join(reasons)}
             return JsonResponse(body, status=refusal.status)
+        if isinstance(refusal, TwoStepRequired):
+            return redirect("mfa_index")
         context = {"status": refusal.status, "reasons": reasons}
         return render(self.request, "skills/refused.html", context, status=refusal.status)
 

@@ -7,13 +7,16 @@ from pkgutil import walk_packages
 from typing import Any
 
 from django.contrib.admin import AdminSite
+from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth.views import PasswordChangeView
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, URLResolver
+from django.urls import URLPattern, URLResolver, reverse
 
 from skills.actions.audit import record
 from skills.admin.once import once
 from skills.models import Membership
+from skills.signin.guessing import guess_in_form
 
 _KEPT_OF_DJANGOS = ("index", "login", "logout", "password_change", "password_change_done")
 
@@ -26,6 +29,12 @@ def memberships(request: HttpRequest) -> dict[str, Membership]:
         by_name = mine.order_by("organization__name")
         vars(request)["memberships"] = {each.organization.slug: each for each in by_name}
     return dict(vars(request)["memberships"])
+
+
+class LimitedPasswordChangeForm(PasswordChangeForm):
+    def clean_old_password(self) -> str:
+        with guess_in_form("password", self.user):
+            return super().clean_old_password()
 
 
 class MemberSite(AdminSite):
@@ -54,7 +63,9 @@ class MemberSite(AdminSite):
         raise Http404
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        response = super().password_change(request, extra_context)
+        done = reverse("admin:password_change_done")
+        view = PasswordChangeView.as_view(form_class=LimitedPasswordChangeForm, success_url=done)
+        response = view(request)
         if response.status_code == HTTPStatus.FOUND:
             for membership in memberships(request).values():
                 record(membership.actor, "member.change_password", membership)

@@ -10,6 +10,7 @@ from skills.api.scope import require_in_scope
 from skills.models import Membership
 from skills.roles import Actor
 from skills.services.errors import NotFound
+from skills.signin.sessions import require_second_step
 
 _HOW = 'Send a key as "Authorization: Bearer <key>".'
 
@@ -40,8 +41,10 @@ def actor_in(request: Request, organization_slug: str) -> Actor:
     if isinstance(request.auth, Bearer):
         caller = request.auth if request.auth.organization_slug == organization_slug else None
     elif request.user.is_authenticated:
-        memberships = Membership.across_organizations.select_related("user")
+        memberships = Membership.across_organizations.select_related("user", "organization")
         caller = memberships.filter(user=request.user, organization__slug=organization_slug).first()
+        if caller:
+            require_second_step(caller)
     else:
         raise NotAuthenticated(_HOW)
     if caller is None:

@@ -14,6 +14,7 @@ class Organization(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     slug = models.CharField(max_length=limits.SLUG_CHARS, unique=True)
     name = models.CharField(max_length=limits.NAME_CHARS)
+    require_two_step = models.BooleanField(default=False, db_default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

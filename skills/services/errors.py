@@ -49,6 +49,10 @@ class Forbidden(Refusal):
     status, code = 403, "forbidden"
 
 
+class TwoStepRequired(Forbidden):
+    code = "two_step_required"
+
+
 class NotFound(Refusal):
     status, code = 404, "not_found"
 

@@ -1,20 +1,23 @@
-"""Limits on guessing, which django-axes counts in the database for all workers.
+"""Limits on guessing, counted for all workers in django-axes' table, which axes also prunes.
 
 Its backend limits the passwords typed at the login. `guess` limits everything else.
 """
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from axes.handlers.proxy import AxesProxyHandler as Axes
 from axes.helpers import get_client_ip_address, get_cool_off
 from axes.models import AccessAttempt
+from axes.signals import user_locked_out
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F
 from django.http import HttpRequest
+from django.utils import timezone
 
 from skills.encryption import checksums
 from skills.services.errors import Throttled
@@ -28,55 +31,65 @@ def lockout_name(request: HttpRequest, credentials: Mapping[str, Any] | None) ->
     The username box may have had a password typed into it. Unknown names are locked out as known
     ones are, so that a lock-out tells nobody who exists.
     """
-    credentials = credentials or {}
-    if "counter" in credentials:
-        return str(credentials["counter"])
-    typed = str(credentials.get("username", ""))
+    typed = str((credentials or {}).get("username", ""))
     return typed if User.objects.filter(username=typed).exists() else f"?{checksums(typed)[0]}"
 
 
-def count_attempt(request: HttpRequest, kind: str, user: User | None = None) -> None:
-    """Count one for the user from anywhere, or else for the address. Past the limit, refuse."""
-    credentials = {"counter": _counter(kind, user)}
-    blank: Any = HttpRequest()  # axes would store the real one's path and form
-    blank.META["REMOTE_ADDR"] = _address(request, user)
-    if not Axes.is_locked(blank, credentials):
-        Axes.user_login_failed(__name__, credentials, blank)
-        if blank.axes_failures_since_start <= settings.AXES_FAILURE_LIMIT:
-            return
-    seconds = int(get_cool_off().total_seconds())
-    raise Throttled(
-        f"There have been too many attempts. Try again in {seconds // 60} minutes.",
-        retry_after=seconds,
+@transaction.atomic
+def count_attempt(request: HttpRequest | None, kind: str, user: User | None = None) -> int:
+    """Count one for the user from anywhere, or else for the address. Gives how many are left."""
+    row, _ = AccessAttempt.objects.select_for_update().get_or_create(
+        **_counter(request, kind, user), defaults={"failures_since_start": 0}
     )
+    seconds = (row.attempt_time + get_cool_off() - timezone.now()).total_seconds()
+    used: int = row.failures_since_start if seconds > 0 else 0
+    if used >= settings.AXES_FAILURE_LIMIT:
+        raise Throttled(
+            f"There have been too many attempts. Try again in {math.ceil(seconds / 60)} min.",
+            retry_after=math.ceil(seconds),
+        )
+    row.failures_since_start, row.attempt_time = used + 1, timezone.now()
+    row.save()
+    return int(settings.AXES_FAILURE_LIMIT - row.failures_since_start)
 
 
 @contextmanager
-def guess(request: HttpRequest, kind: str, user: User | None = None) -> Iterator[None]:
+def guess(request: HttpRequest | None, kind: str, user: User | None = None) -> Iterator[None]:
     """Around the check of a secret, which raises if it is wrong. Not inside a transaction.
 
     A guess is counted first and given back if it was right, so that guesses sent together cannot
     all pass the limit. A right one forgives no earlier ones, or a guesser could send some between.
     """
-    count_attempt(request, kind, user)
-    yield
-    counted = AccessAttempt.objects.filter(
-        username=_counter(kind, user), ip_address=_address(request, user)
+    left = count_attempt(request, kind, user)
+    try:
+        yield
+    except Exception:
+        if user and not left:
+            user_locked_out.send(__name__, username=user.username, kind=kind)
+        raise
+    counted = AccessAttempt.objects.filter(**_counter(request, kind, user))
+    counted.filter(failures_since_start__gt=0).update(
+        failures_since_start=F("failures_since_start") - 1
     )
-    with transaction.atomic():
-        counted.filter(failures_since_start__lte=1).delete()
-        counted.update(failures_since_start=F("failures_since_start") - 1)
+
+
+@contextmanager
+def guess_in_form(kind: str, user: User) -> Iterator[None]:
+    """Past the limit, the refusal is an error of the field that is being cleaned."""
+    try:
+        with guess(None, kind, user):
+            yield
+    except Throttled as refusal:
+        raise ValidationError(str(refusal), code=refusal.code) from None
 
 
 def lift_lockouts(user: User) -> None:
     AccessAttempt.objects.filter(username=user.username).delete()
-    AccessAttempt.objects.filter(username__endswith=_counter("", user)).delete()
+    AccessAttempt.objects.filter(username__endswith=f" of {user.pk}").delete()
 
 
-def _counter(kind: str, user: User | None) -> str:
-    """No username has a space, so no login shares it."""
-    return f"{kind} of {user.pk if user else 'anyone'}"
-
-
-def _address(request: HttpRequest, user: User | None) -> str:
-    return _ANYWHERE if user else get_client_ip_address(request) or _ANYWHERE
+def _counter(request: HttpRequest | None, kind: str, user: User | None) -> dict[str, str]:
+    """Its row's key. No username has a space, so no login shares it."""
+    address = get_client_ip_address(request) if request and not user else None
+    name = f"{kind} of {user.pk if user else 'anyone'}"
+    return {"username": name, "ip_address": address or _ANYWHERE, "user_agent": ""}

@@ -11,6 +11,9 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.http import HttpRequest, HttpResponse
 from django.utils.functional import SimpleLazyObject
 
+from skills.models import Membership
+from skills.services.errors import TwoStepRequired
+
 _PASSED = "passed_authenticator"
 _LOGGED_IN_AT = "logged_in_at"
 _FRESH_SECONDS = 600
@@ -28,10 +31,17 @@ class SecondStepMiddleware(AuthenticationMiddleware):
 
 def sign_in(request: HttpRequest, user: User, next_url: str = "") -> HttpResponse:
     """For someone who has proved who they are. The answer leads to their second step, if any."""
-    auth.logout(request)
+    start_login(request)
     with request_context(request):
         response: HttpResponse = perform_login(request, user, redirect_url=next_url)
     return response
+
+
+def start_login(request: HttpRequest) -> None:
+    """End any earlier login, since allauth asks no code of a session that has one."""
+    if auth.SESSION_KEY in request.session:
+        auth.logout(request)
+    request.session.cycle_key()
 
 
 def note_login(request: HttpRequest, user: User) -> None:
@@ -50,6 +60,14 @@ def authenticator_id(user: User) -> int | None:
     apps = Authenticator.objects.filter(user=user, type=Authenticator.Type.TOTP)
     found: int | None = apps.values_list("id", flat=True).first()
     return found
+
+
+def require_second_step(membership: Membership) -> None:
+    """The middleware has seen to it that someone who has an app has used it."""
+    if membership.organization.require_two_step and authenticator_id(membership.user) is None:
+        raise TwoStepRequired(
+            "This organization requires two-step sign-in. Set it up under “Your sign-in”."
+        )
 
 
 def _user_of(request: HttpRequest) -> User | AnonymousUser:

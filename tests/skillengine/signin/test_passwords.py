@@ -1,3 +1,4 @@
+import pytest
 from axes.models import AccessAttempt
 from django.apps import apps
 from django.test import Client
@@ -27,3 +28,19 @@ def test_a_login_clears_that_users_failures(owner):
     assert AccessAttempt.objects.get().failures_since_start == 3
     assert log_in("owner", PASSWORD) == 302
     assert not AccessAttempt.objects.exists()
+
+
+def test_a_login_leads_to_no_other_site(owner):
+    form = {"username": "owner", "password": PASSWORD, "next": "//other.example/"}
+    assert (client := Client()).post("/admin/login/", form).url == "/admin/"
+    assert client.get("/admin/login/?next=https://other.example/").url == "/admin/"
+
+
+def test_someone_who_was_removed_meets_the_login_and_no_loop(owner, operator):
+    owner.delete()
+    assert "Log in" in operator.get("/admin/", follow=True).text
+
+
+@pytest.mark.parametrize("path", ["/accounts/signup/", "/admin/signup/", "/accounts/login/"])
+def test_there_is_no_sign_up(db, path):
+    assert Client().get(path).status_code == 404
