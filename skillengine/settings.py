@@ -49,7 +49,7 @@ MIDDLEWARE = [
     "skillengine.monitoring.RequestMiddleware",
     "skillengine.whole_body.WholeBodyMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "executions.channels.web.middleware.VisitorRoutesMiddleware",
+    "skillengine.cookieless.CookielessRoutesMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

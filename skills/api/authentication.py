@@ -1,6 +1,7 @@
 """Who is calling: a key, or a logged-in user."""
 
 from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest
 from rest_framework import authentication
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
 from rest_framework.request import Request
@@ -15,13 +16,17 @@ from skills.signin.sessions import require_second_step
 _HOW = 'Send a key as "Authorization: Bearer <key>".'
 
 
+def key_in(request: HttpRequest) -> str | None:
+    scheme, _, key = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
+    return key.strip() if scheme.lower() == "bearer" else None
+
+
 class KeyAuthentication(authentication.BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[AnonymousUser, Bearer] | None:
-        scheme, _, key = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
-        if scheme.lower() != "bearer":
+        if (key := key_in(request._request)) is None:
             return None
         path = (request.parser_context or {}).get("kwargs", {})
-        if (bearer := bearer_of(key.strip(), path.get("specialist"))) is None:
+        if (bearer := bearer_of(key, path.get("specialist"))) is None:
             raise AuthenticationFailed("This key is unknown, has expired or has been revoked.")
         return AnonymousUser(), bearer
 

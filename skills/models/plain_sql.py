@@ -55,8 +55,10 @@ class PlainSql:
         with self._database.wrap_database_errors, closing(self._cursor()) as cursor:
             statement = _in_dialect(sql, self._database.vendor)
             CursorWrapper(cursor, self._database).execute(statement, stored)
+            if not self._is_sqlite:
+                return [] if cursor.rownumber is None else cursor.fetchall()
             names = [column[0] for column in cursor.description or ()]
-            return [dict(zip(names, row, strict=True)) for row in cursor] if names else []
+            return [dict(zip(names, row, strict=True)) for row in cursor]
 
     def select(self, model: type[M], where: str, values: Mapping[str, Any]) -> list[M]:
         """Whole instances. `where` is all that follows the word, and does its own scoping."""
@@ -99,11 +101,14 @@ class PlainSql:
         """The driver's own: Django's rewrites each statement in Python, and prepares none."""
         if self._is_sqlite:
             return self._database.connection.cursor()
-        return self._database.Database.Cursor(self._database.connection)  # type: ignore[attr-defined]
+        psycopg = self._database.Database  # type: ignore[attr-defined]
+        return psycopg.Cursor(self._database.connection, row_factory=psycopg.rows.dict_row)
 
     def _stored(self, value: Any) -> Any:
         """As the models' fields store it."""
         match value:
+            case str() | None:  # most are
+                pass
             case UUID():
                 return value.hex
             case dict() | list():

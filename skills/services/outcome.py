@@ -1,6 +1,7 @@
 """A turn, decided or waiting for the outside world."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from skills.services import events, limits
@@ -145,7 +146,7 @@ class Outcome:
         shown: dict[str, Any] = self.shown_details.get("classification", {})
         return shown
 
-    @property
+    @cached_property
     def shown_details(self) -> dict[str, Any]:
         """What came with the message, as it may be kept."""
         turn_context, run = self.turn_context, self.run

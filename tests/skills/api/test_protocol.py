@@ -30,6 +30,15 @@ def test_a_revoked_key_stops_working(api, owner):
     refusal(bearer(key).get(api.url), 401, "unauthenticated")
 
 
+def test_a_call_with_a_key_skips_sessions_but_not_the_check_of_its_host(api, owner):
+    _, key = create_key(owner.actor, "member")
+    response = bearer(key).get(api.url)
+    assert not hasattr(response.wsgi_request, "session")
+    assert response["Content-Length"] == str(len(response.content))
+    assert response["X-Content-Type-Options"] == "nosniff"
+    assert bearer(key).get(api.url, headers={"Host": "elsewhere.test"}).status_code == 400
+
+
 @pytest.mark.parametrize(
     "header", ["Bearer", "Bearer ", "Bearer a b", "Bearer \xff\x00", "Basic x"]
 )

@@ -37,6 +37,8 @@ def test_it_scores_every_strictness_and_encodes_once(shop, model, tmp_path, caps
         "1 refund -> hours",
         "1 (none) -> refund",
     } <= set(lines)
+    encode.reset_mock()  # the first use in a process also encodes the engine's own phrases
+    call_command("score_skills", "acme", "support", tmp_path / name)
     assert encode.call_count == (len(CASES) if model == "english" else 0)
 
 

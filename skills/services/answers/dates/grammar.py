@@ -63,6 +63,7 @@ class Grammar:
             for kind, shorthands in lists.items():
                 for form in (form for each in shorthands for form in spellings(each)):
                     self._forms.add(_split_form(form), Form(kind))
+        self._first_words = {*self._forms.children, *self._slots.first_words()}
 
     def read(self, words: Words, region: str | None, wanted: Wanted = DATE) -> list[Facts]:
         """What the words may say; nothing if any is left over.
@@ -101,7 +102,9 @@ class Grammar:
         self, words: Words, start: int, region: str | None
     ) -> Iterator[tuple[int, Form, Facts]]:
         """Each form that begins at `start`: its end, its kind and what it states."""
-        return self._match(self._forms, words, start, region, {})
+        word = words[start]
+        if word in self._first_words or word[0].isdecimal():
+            yield from self._match(self._forms, words, start, region, {})
 
     def _at(
         self, words: Words, start: int, region: str | None, wanted: Wanted

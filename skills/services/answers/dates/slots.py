@@ -44,6 +44,10 @@ class Slots:
                 for spelling in spellings(shorthand):
                     self._tables[name].add(split(spelling), value)
 
+    def first_words(self) -> set[str]:
+        """Besides digits, nothing else can begin to fill a slot."""
+        return {word for table in self._tables.values() for word in table.children}
+
     def find(
         self, slot: str, words: Words, start: int, region: str | None
     ) -> list[tuple[int, Facts]]:
