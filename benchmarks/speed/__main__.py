@@ -11,7 +11,7 @@ from benchmarks.installing import in_this_process
 from benchmarks.speed.sites import Site, served
 
 DATABASES = ["sqlite", "postgresql"]
-PARTS = ["costs", "replies", "rasa", "thread", "skills", "history", "specialists"]
+PARTS = ["costs", "workers", "replies", "rasa", "thread", "skills", "history", "specialists"]
 
 
 def report(database: str, parts: list[str], rasa_program: Path | None, encoder: str) -> None:
@@ -19,11 +19,12 @@ def report(database: str, parts: list[str], rasa_program: Path | None, encoder: 
     with served(database, encoder) as site, in_this_process(site.installation):
         from django.db import connection
 
-        from benchmarks.speed import costs, growth, rasa, replies  # need Django
+        from benchmarks.speed import costs, growth, rasa, replies, workers  # need Django
 
         assert connection.vendor == database
         measures: dict[str, list[Callable[[Site], Iterator[str]]]] = {
             "costs": [costs.beside_the_baseline, costs.statements, costs.in_postgres],
+            "workers": [workers.second_worker],
             "replies": [replies.with_a_model],
             "rasa": [partial(rasa.beside_rasa, program=rasa_program)] if rasa_program else [],
             "thread": [growth.long_thread],

@@ -32,8 +32,8 @@ class Site:
         self.api.post(f"specialists/{slug}/import/?publish=true", files=file).raise_for_status()
 
     @contextmanager
-    def fresh_worker(self) -> Iterator[Target]:
-        with Server(self.installation) as server:
+    def fresh_worker(self, workers: int = 1) -> Iterator[Target]:
+        with Server(self.installation, workers) as server:
             yield Target(server.port, server.process.pid, self.target.key)
 
 
