@@ -1,3 +1,4 @@
+import time
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,6 +15,9 @@ from skills.tools import ToolSpec, new_signing_secret
 from skills.tools.guard import origin_of
 from skills.tools.hand_overs import hand_over_fault
 from skills.tools.secret_headers import secret_values
+
+_OLD_SECRET_SECONDS = 24 * 3_600
+_OLD_SECRETS = 10
 
 
 def create_tool(actor: Actor, data: Mapping[str, Any]) -> tuple[Tool, str]:
@@ -55,6 +59,20 @@ def update_tool(actor: Actor, tool: Tool, changes: Mapping[str, Any]) -> Tool:
             tool.save()
             generations = {each.slug: raise_generation(each) for each in _users(actor, tool)}
             record(actor, "tool.update", tool, changed=changed, generations=generations)
+        return tool
+
+
+def rotate_secret(actor: Actor, tool: Tool) -> Tool:
+    """Every secret of the last day signs too: whichever the service has, no call fails."""
+    with locked_organization(actor, Ability.AUTHOR):
+        tool = lock(actor, tool)
+        if len(old := tool.old_secrets) >= _OLD_SECRETS:
+            raise Invalid.at("", f"A signing secret can be replaced {_OLD_SECRETS} times in a day.")
+        old[tool.signing_secret] = time.time() + _OLD_SECRET_SECONDS
+        tool.sealed_old_secrets, tool.sealed_signing_secret = seal(old), seal(new_signing_secret())
+        tool.save()
+        generations = {each.slug: raise_generation(each) for each in _users(actor, tool)}
+        record(actor, "tool.rotate_secret", tool, generations=generations)
         return tool
 
 

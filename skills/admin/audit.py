@@ -58,6 +58,7 @@ SENTENCES = {
     ),
     "tool.create": "created the tool @",
     "tool.update": "changed the tool @: {changed}",
+    "tool.rotate_secret": "replaced the signing secret of the tool @",
     "tool.test": "made a test call of the tool @",
     "tool.delete": "deleted the tool @",
     "model.create": "connected the model @",

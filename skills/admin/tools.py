@@ -9,7 +9,7 @@ from skills.actions.audit import record
 from skills.actions.locks import locked_organization
 from skills.actions.specialists import update_specialist
 from skills.actions.tool_answers import learn_answer
-from skills.actions.tools import create_tool, delete_tool, update_tool
+from skills.actions.tools import create_tool, delete_tool, rotate_secret, update_tool
 from skills.admin.base import Page, page
 from skills.admin.shown_once import keep_for_showing, show_once
 from skills.admin.tool_forms import TestCallForm, ToolForm, stored_headers
@@ -135,6 +135,15 @@ class CallTool(ToolsBase):
         call = ToolCall(str(uuid4()), tool.name, tool_rows.arguments_from(rows))
         record(self.actor, "tool.test", tool)
         return call_tool(tool, call)
+
+
+@page("tools/<slug:tool>/rotate-secret/", "rotate_tool_secret")
+class RotateSecret(ToolsBase):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        tool = rotate_secret(self.actor, self.named_tool())
+        url = self.url("tool", tool=tool.name)
+        keep_for_showing(self, url, tool.signing_secret)
+        return self.go_to(url, "The old secret keeps working for 24 hours.")
 
 
 @page("tools/<slug:tool>/delete/", "delete_tool")

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from skills.actions.tools import create_tool, delete_tool, update_tool
+from skills.actions.tools import create_tool, delete_tool, rotate_secret, update_tool
 from skills.api.base import OrganizationView
 from skills.api.listing import ListView, Page
 from skills.api.scope import narrowed, within_reach
@@ -55,7 +55,7 @@ class ToolsView(ListView):
 
     @extend_schema(operation_id="create_tool", request=ToolSpec, responses={201: NewToolBody})
     def post(self, request: Request, **path: str) -> Response:
-        """Create a tool. This is the only time that `signing_secret` is shown."""
+        """Create a tool. Its `signing_secret` is not shown again."""
         tool, _ = create_tool(self.actor, self.raw_body())
         return Response(NewToolBody.of(tool), status=201)
 
@@ -82,3 +82,12 @@ class OneToolView(OrganizationView):
         """Unbind and delete the tool, unless a live flow calls it."""
         delete_tool(self.actor, self.tool())
         return Response(status=204)
+
+
+@extend_schema(tags=["tools"])
+class RotateSecretView(OrganizationView):
+    @extend_schema(operation_id="rotate_tool_secret", request=None, responses=NewToolBody)
+    def post(self, request: Request, **path: str) -> Response:
+        """Make a new signing secret. Calls are also signed with the old one for 24 hours."""
+        tool = find(Tool.objects.of(self.actor.organization_id), name=self.kwargs["name"])
+        return Response(NewToolBody.of(rotate_secret(self.actor, tool)))

@@ -23,6 +23,7 @@ urlpatterns = [
     *route(_SPECIALIST, specialists.OneSpecialistView, "api-specialist"),
     *route("tools/", tools.ToolsView, "api-tools"),
     *route("tools/<slug:name>/", tools.OneToolView, "api-tool"),
+    *route("tools/<slug:name>/rotate-secret/", tools.RotateSecretView, "api-rotate-secret"),
     *route("models/", model_connections.ModelsView, "api-models"),
     *route("models/<slug:name>/", model_connections.OneModelView, "api-model"),
     *route(f"{_SPECIALIST}skills/", skills.SkillsView, "api-skills"),

@@ -1,3 +1,5 @@
+import time
+
 from django.db import models
 
 from skills.encryption import unseal
@@ -22,6 +24,7 @@ class Tool(TenantModel):
     idempotent = models.BooleanField(default=False)
     sealed_headers = models.TextField(editable=False)
     sealed_signing_secret = models.TextField(editable=False)
+    sealed_old_secrets = models.TextField(editable=False, default="", db_default="")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -53,3 +56,9 @@ class Tool(TenantModel):
     @property
     def signing_secret(self) -> str:
         return str(unseal(self.sealed_signing_secret))
+
+    @property
+    def old_secrets(self) -> dict[str, float]:
+        """The replaced signing secrets that still sign, each with the time at which it stops."""
+        stored = unseal(self.sealed_old_secrets) if self.sealed_old_secrets else {}
+        return {secret: until for secret, until in stored.items() if until > time.time()}

@@ -57,7 +57,8 @@ def build_request(tool: Tool, call: ToolCall) -> httpx.Request:
     headers = httpx.Headers(_DEFAULT_HEADERS)
     headers.update(tool.headers)
     as_sent = f"{url.scheme}://{url.netloc.decode()}{url.raw_path.decode()}"
-    headers.update(signature_headers(tool.signing_secret, call.id, tool.method, as_sent, body))
+    secrets = [tool.signing_secret, *tool.old_secrets]
+    headers.update(signature_headers(secrets, call.id, tool.method, as_sent, body))
     headers.update({"Idempotency-Key": call.id, "Accept-Encoding": "identity"})
     if has_body:
         headers["Content-Type"] = "application/json"

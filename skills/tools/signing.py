@@ -4,6 +4,7 @@ import base64
 import hmac
 import secrets
 import time
+from collections.abc import Sequence
 
 URL_SIGNATURE_HEADER = "webhook-url-signature"
 _PREFIX = "whsec_"
@@ -14,18 +15,22 @@ def new_signing_secret() -> str:
 
 
 def signature_headers(
-    secret: str, call_id: str, method: str, url: str, body: bytes
+    signing_secrets: Sequence[str], call_id: str, method: str, url: str, body: bytes
 ) -> dict[str, str]:
+    """Each header has a signature for each secret, and a receiver needs only one to fit."""
     timestamp = str(int(time.time()))
-    key = base64.b64decode(secret.removeprefix(_PREFIX))
+    keys = [base64.b64decode(secret.removeprefix(_PREFIX)) for secret in signing_secrets]
+    # Dots separate the signed parts, so the format allows none in an id.
+    webhook_id = call_id.replace("%", "%25").replace(".", "%2E")
 
-    def signature(content: bytes) -> str:
-        digest = hmac.digest(key, f"{call_id}.{timestamp}.".encode() + content, "sha256")
-        return f"v1,{base64.b64encode(digest).decode()}"
+    def signatures(content: bytes) -> str:
+        signed = f"{webhook_id}.{timestamp}.".encode() + content
+        digests = (hmac.digest(key, signed, "sha256") for key in keys)
+        return " ".join(f"v1,{base64.b64encode(digest).decode()}" for digest in digests)
 
     return {
-        "webhook-id": call_id,
+        "webhook-id": webhook_id,
         "webhook-timestamp": timestamp,
-        "webhook-signature": signature(body),
-        URL_SIGNATURE_HEADER: signature(f"{method} {url}".encode()),
+        "webhook-signature": signatures(body),
+        URL_SIGNATURE_HEADER: signatures(f"{method} {url}".encode()),
     }

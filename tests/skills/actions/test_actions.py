@@ -40,6 +40,7 @@ def test_every_action_checks_the_role_and_the_tenant(specialist, owner, teammate
     on_a_subject = [
         (specialists.update_specialist, specialist, {"persona": "x"}),
         (tools.update_tool, tool, {"description": "x"}),
+        (tools.rotate_secret, tool),
         (tools.delete_tool, tool),
         (skills.create_skill, specialist, "b", guidance()),
         (skills.save_draft, skill, guidance()),

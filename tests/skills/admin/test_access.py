@@ -31,7 +31,7 @@ POST_ONLY = {
     "save_conversation", "test_chat", "test_tool", "toggle_skill", "unpublish", "use_guidance",
     "delete_model", "test_model", "delete_article", "take_back_articles", "toggle_article",
     "try_question", "use_articles", "channel_secret", "delete_channel", "retry_hand_overs",
-    "dismiss_checklist",
+    "dismiss_checklist", "rotate_tool_secret",
 }  # fmt: skip
 MEMBERS_MAY_POST = {"test_chat", "try_question"}
 ANY_FORM = {"name": "new", "slug": "new", "role": "admin", "enabled": "false", "revision": 1}

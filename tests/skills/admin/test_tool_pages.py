@@ -49,6 +49,15 @@ def test_a_new_tool_is_bound_and_its_secret_shown_once(operator, api, save):
     assert stored().signing_secret not in operator.get(PAGE).text
 
 
+def test_a_new_signing_secret_is_shown_once(operator, save):
+    save(f"{ACME}new-tool/")
+    old = stored().signing_secret
+    operator.post(f"{PAGE}rotate-secret/")
+    assert stored().signing_secret != old
+    assert stored().signing_secret in operator.get(PAGE).text
+    assert stored().signing_secret not in operator.get(PAGE).text
+
+
 def test_headers_are_never_shown_and_stay_unless_replaced(operator, api, mock, save):
     api.add_tool("orders", url=mock.url, headers={"A": "first-secret", "B": "b", "C": "c"})
     assert "first-secret" not in operator.get(PAGE).text

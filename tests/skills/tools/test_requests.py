@@ -33,6 +33,15 @@ def test_the_reference_library_verifies_the_signature(mock, method):
         Webhook(new_signing_secret()).verify(request.body, headers, json_parse=False)
 
 
+def test_a_webhook_id_has_no_dot_and_stays_distinct(mock):
+    for call_id in ("a.1", "a%2E1"):
+        call(mock.url, call_id=call_id)
+        request = mock.requests[-1]
+        Webhook(SECRET).verify(request.body, dict(request.headers), json_parse=False)
+        assert request.headers["Idempotency-Key"] == call_id
+    assert [request.headers["webhook-id"] for request in mock.requests] == ["a%2E1", "a%252E1"]
+
+
 @pytest.mark.parametrize("method", ["GET", "DELETE"])
 @pytest.mark.parametrize(
     ("path", "arguments", "sent"),
