@@ -9,10 +9,11 @@ from functools import cache
 from typing import Any, Self, TypeVar
 from uuid import UUID
 
-from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
+from django.db import DEFAULT_DB_ALIAS, OperationalError, connections, models, transaction
 from django.db.backends.utils import CursorWrapper
 from pydantic_core import to_json
 
+from skills.fairness import seats
 from skills.models.fields import JSONTextField
 
 M = TypeVar("M", bound=models.Model)
@@ -34,6 +35,7 @@ _DIALECTS = {
 }
 # SQLite has one writer. Queueing here is fairer and quicker than its sleep-and-retry.
 _sqlite_writer = threading.Lock()
+_WRITE_QUEUE_SECONDS = 20
 
 
 class PlainSql:
@@ -94,7 +96,7 @@ class PlainSql:
 
     @contextmanager
     def transaction(self) -> Iterator[Self]:
-        with _sqlite_writer if self._is_sqlite else nullcontext(), transaction.atomic():
+        with _in_the_write_queue() if self._is_sqlite else nullcontext(), transaction.atomic():
             yield self
 
     def _cursor(self) -> Any:
@@ -124,8 +126,19 @@ def writing() -> AbstractContextManager[PlainSql]:
     return nullcontext(PlainSql()) if is_open else PlainSql().transaction()
 
 
+@contextmanager
+def _in_the_write_queue() -> Iterator[None]:
+    if not _sqlite_writer.acquire(timeout=_WRITE_QUEUE_SECONDS):
+        raise OperationalError("database is locked")
+    try:
+        yield
+    finally:
+        _sqlite_writer.release()
+
+
 def release_connection() -> None:
-    """Hand the database connection back to the pool before a long wait."""
+    """Hand the database connection back to the pool before a long wait, and the seat too."""
+    seats.leave()
     database = connections[DEFAULT_DB_ALIAS]
     if database.vendor == "postgresql" and not database.in_atomic_block:
         database.close()

@@ -16,6 +16,8 @@ REPLY_CHARS = 100_000  # that is checked against red lines, or that a saved test
 
 REQUEST_BYTES = 2 * 1024 * 1024
 IMPORT_BYTES = 100 * 1024 * 1024  # unpacked
+LARGE_UPLOADS = 4  # over REQUEST_BYTES, of one organization at once in a worker
+WAIT_FOR_SEAT_SECONDS = 20  # that a request waits behind its organization's others
 IMPORT_FILES = 20_000
 IMPORT_TOOLS = 1_000  # in one bundle
 HTML_BYTES = 10 * 1024 * 1024

@@ -1,0 +1,1 @@
+"""Shares a worker among organizations, so that none can stall the others."""
