@@ -1,48 +1,45 @@
-"""Shares out a worker's threads, so that waiting and slow calls never take them all."""
+"""Shares out a worker's threads, so that waiting and slow calls never take them all.
 
-import threading
-from collections import Counter
+One organization can have half of each share.
+"""
+
 from collections.abc import Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from uuid import UUID
 
-from skills.services.errors import Refusal, ThreadBusy, Unavailable
+from skills.fairness.shares import Shares
+from skills.services.errors import ThreadBusy, Unavailable
 
-THREADS_PER_WORKER = 160
-MOST_WAITING = 24
-MOST_CALLING = 40
-MOST_CALLING_ONE_TOOL = 24  # so that one hanging tool leaves room for the others
-MOST_CALLING_MODELS = 80
-MOST_CALLING_ONE_MODEL = 64
+THREADS_PER_WORKER = 2048  # each is started when it is needed, and nearly all of them only wait
+WAITING = Shares(48)
+CALLING = Shares(80)
+CALLING_MODELS = Shares(160)
+# So that one hanging tool or model leaves room for its organization's others.
+CALLING_ONE_TOOL = Shares(2 * CALLING.size, most_each=24)
+CALLING_ONE_MODEL = Shares(2 * CALLING_MODELS.size, most_each=64)
 
-_lock = threading.Lock()
-_taken: Counter[Hashable] = Counter()
+_TOOLS_ARE_BUSY = "Too many tool calls are under way. Nothing was done; try again."
 
 
-def waiting() -> AbstractContextManager[None]:
+def waiting(organization_id: UUID) -> AbstractContextManager[None]:
     refusal = ThreadBusy("Another message on this thread is being handled.")
-    return _share({"waiting": MOST_WAITING}, refusal)
+    return WAITING.holding(organization_id, refusal)
 
 
-def calling(tool: Hashable) -> AbstractContextManager[None]:
-    refusal = Unavailable("Too many tool calls are under way. Nothing was done; try again.")
-    return _share({"calling": MOST_CALLING, ("calling", tool): MOST_CALLING_ONE_TOOL}, refusal)
+def calling(organization_id: UUID) -> AbstractContextManager[None]:
+    return CALLING.holding(organization_id, Unavailable(_TOOLS_ARE_BUSY))
 
 
-def calling_model(model: Hashable) -> AbstractContextManager[None]:
-    refusal = Unavailable("Too many model calls are under way, so this one was not made.")
-    return _share({"models": MOST_CALLING_MODELS, model: MOST_CALLING_ONE_MODEL}, refusal)
+def calling_tool(organization_id: UUID, name: str) -> AbstractContextManager[None]:
+    """For one call, inside `calling`."""
+    return CALLING_ONE_TOOL.holding((organization_id, name), Unavailable(_TOOLS_ARE_BUSY))
 
 
 @contextmanager
-def _share(limits: dict[Hashable, int], refusal: Refusal) -> Iterator[None]:
-    global _taken
-    wanted = Counter(limits.keys())
-    with _lock:
-        if any(_taken[name] >= most for name, most in limits.items()):
-            raise refusal
-        _taken += wanted
-    try:
+def calling_model(organization_id: UUID, model: Hashable) -> Iterator[None]:
+    refusal = Unavailable("Too many model calls are under way, so this one was not made.")
+    with (
+        CALLING_MODELS.holding(organization_id, refusal),
+        CALLING_ONE_MODEL.holding(model, refusal),
+    ):
         yield
-    finally:
-        with _lock:
-            _taken -= wanted

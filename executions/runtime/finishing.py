@@ -24,7 +24,7 @@ from skills.services.flow import waits
 from skills.services.flow.thread import ThreadState
 from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.services.outcome import Outcome
-from skills.tools.performing import performer_of, resource_of
+from skills.tools.performing import performer_of
 
 LEASE_MARGIN_SECONDS = 10
 _TOOLS_ARE_BUSY = "Too many tool calls are under way, so this one was not made."
@@ -53,7 +53,7 @@ class Finisher:
                 if isinstance(wait, ModelCall):
                     outcome = self._go_on(outcome, self._call_model(outcome, wait))
                 else:
-                    outcome = self._call_tools(outcome, wait)
+                    outcome = self._call_tools(outcome)
             rows = turn_rows(outcome, self.thread.key.name, self.key)
             write(self.thread, self.stored, outcome, [rows], writer=self.writer)
         except WriteConflict:
@@ -67,30 +67,43 @@ class Finisher:
         caller = language_models.prepare(where.organization_id, where.specialist_id, settings)
         with ExitStack() as share:
             try:
-                share.enter_context(capacity.calling_model(caller.resource))
+                share.enter_context(capacity.calling_model(where.organization_id, caller.resource))
             except Unavailable as refusal:
                 return ModelResult(error=str(refusal))
             history = history_of(self.thread, outcome.state, call.history_length)
             self._lease(outcome, caller.seconds)
             return caller.call(call, history)
 
-    def _call_tools(self, outcome: Outcome, first: ToolCall) -> Outcome:
-        """Calls that follow one another keep one share, so that a flow is not refused midway."""
-        organization_id = self.thread.key.organization_id
+    def _call_tools(self, outcome: Outcome) -> Outcome:
+        """Calls in a row keep their organization's share, so that no other refuses them midway."""
+        owner = self.thread.key.organization_id
         with ExitStack() as share:
             try:
-                share.enter_context(capacity.calling(resource_of(first, organization_id)))
-            except Unavailable:
-                if self.has_checkpoint:
-                    return self._go_on(outcome, ToolResult(error=_TOOLS_ARE_BUSY))
-                if self.has_lease:
-                    store.set_lease(self.thread, None)
-                raise
+                share.enter_context(capacity.calling(owner))
+            except Unavailable as refusal:
+                return self._go_on(outcome, self._turned_away(refusal))
             while isinstance(outcome.wait, ToolCall):
-                performer = performer_of(outcome.wait, outcome, self.catalog, organization_id)
-                self._lease(outcome, performer.seconds)
-                outcome = self._go_on(outcome, performer.perform())
+                outcome = self._go_on(outcome, self._call_tool(outcome, outcome.wait))
         return outcome
+
+    def _call_tool(self, outcome: Outcome, call: ToolCall) -> ToolResult:
+        owner = self.thread.key.organization_id
+        with ExitStack() as share:
+            try:
+                share.enter_context(capacity.calling_tool(owner, call.name))
+            except Unavailable as refusal:
+                return self._turned_away(refusal)
+            performer = performer_of(call, outcome, self.catalog, owner)
+            self._lease(outcome, performer.seconds)
+            return performer.perform()
+
+    def _turned_away(self, refusal: Unavailable) -> ToolResult:
+        """A turn that has done nothing yet is refused. For any other, the call fails."""
+        if self.has_checkpoint:
+            return ToolResult(error=_TOOLS_ARE_BUSY)
+        if self.has_lease:
+            store.set_lease(self.thread, None)
+        raise refusal
 
     def _lease(self, outcome: Outcome, seconds: float) -> None:
         """Reserve the thread for a call that may take so long. One of no time does no I/O."""

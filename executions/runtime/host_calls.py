@@ -13,7 +13,6 @@ from skills.models import Tool
 from skills.models.plain_sql import release_connection
 from skills.services.flow.tool_calls import ToolCall, ToolResult
 from skills.tools import call_tool
-from skills.tools.performing import resource_of
 
 _REMEMBERED = timedelta(days=1)
 _ALREADY_SENT = "This call was sent before and may have taken effect, so it is not sent again."
@@ -21,7 +20,8 @@ _ALREADY_SENT = "This call was sent before and may have taken effect, so it is n
 
 def call_for_host(tool: Tool, arguments: dict[str, object], call_id: str | None) -> ToolResult:
     call = ToolCall(call_id or str(uuid4()), tool.name, arguments)
-    with capacity.calling(resource_of(call, tool.organization_id)):
+    owner = tool.organization_id
+    with capacity.calling(owner), capacity.calling_tool(owner, tool.name):
         claim = None
         if call_id and not tool.is_repeatable and not (claim := _claim(tool, call)):
             return ToolResult(error=_ALREADY_SENT)

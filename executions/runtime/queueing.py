@@ -65,7 +65,7 @@ def _is_anyone_ahead(thread: ThreadSnapshot, ticket: int | None) -> bool:
 
 @contextmanager
 def _in_queue(thread: ThreadSnapshot, seconds: float) -> Iterator[int]:
-    with capacity.waiting():
+    with capacity.waiting(thread.key.organization_id):
         ticket = store.join_queue(thread, seconds)
         try:
             yield ticket

@@ -20,6 +20,7 @@ from django.utils import timezone
 from pydantic import BaseModel
 
 from skills.models import Submission
+from skills.models.plain_sql import release_connection
 
 FIELD = "submission"
 
@@ -78,6 +79,7 @@ def once(view: View) -> View:
             if submission.sealed_answer:
                 answer = Answer.model_validate_json(cipher.decrypt(submission.sealed_answer))
                 return answer.give(request)
+            release_connection()
             time.sleep(_PAUSE_SECONDS)
         return _unanswered(request)
 

@@ -1,8 +1,8 @@
 """Runs heavy work in a child process, where it takes neither the GIL nor memory from turns.
 
-A worker's calls share one child, which does one at a time and ends when it has been idle for a
-while. A child reads calls from its standard input and exits when that closes, so it cannot
-outlive the worker. It has Django's settings, but no models and no database.
+A child does one call at a time, at low priority, and ends when it has been idle for a while. It
+reads calls from its standard input and exits when that closes, so it cannot outlive the worker. It
+has Django's settings, but no models and no database.
 """
 
 import logging
@@ -12,12 +12,17 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from queue import LifoQueue
 from typing import Any, BinaryIO, TypeVar, cast
 
+from django.db import connection
+
+from skills.fairness import seats
+from skills.fairness.slots import SlotsByTenant
 from skills.services.errors import Unavailable
 
 logger = logging.getLogger(__name__)
@@ -26,6 +31,8 @@ T = TypeVar("T")
 
 _IDLE_SECONDS = 60  # long enough that someone who is editing examples waits for only one start
 _MOST_SECONDS = 600
+_CHILDREN = 2
+_NICENESS = 5  # not the lowest priority, at which a busy server would never finish a publish
 
 
 class ChildFailed(Exception):
@@ -83,16 +90,34 @@ class Child:
         self._timer.start()
 
 
-_child: Child | None = None
+class Children:
+    """A tenant has one at a time, so that another's work does not queue behind its own."""
+
+    def __init__(self, most_seconds: float | None = None) -> None:
+        self._slots = SlotsByTenant(1)
+        self._idle: LifoQueue[Child] = LifoQueue()  # the last one used is the one that is running
+        for _ in range(_CHILDREN):
+            self._idle.put(Child(most_seconds))
+
+    def call(self, function: Callable[..., T], *arguments: object) -> T:
+        with _waiting(), self._slots.mine():
+            child = self._idle.get()
+            try:
+                return child.call(function, *arguments)
+            finally:
+                self._idle.put(child)
+
+
+_child: Children | None = None
 
 
 def enable() -> None:
     global _child
-    _child = Child()
+    _child = Children()
 
 
 def call(function: Callable[..., T], *arguments: object) -> T:
-    """Call a top-level function in the child, or right here in a command, which has no turns."""
+    """Call a top-level function in a child, or right here in a command, which has no turns."""
     return _child.call(function, *arguments) if _child else function(*arguments)
 
 
@@ -102,9 +127,18 @@ def call_apart(most_seconds: float, function: Callable[..., T], *arguments: obje
         return function(*arguments)
     own = Child(most_seconds)
     try:
-        return own.call(function, *arguments)
+        with _waiting():
+            return own.call(function, *arguments)
     finally:
         own.stop()
+
+
+@contextmanager
+def _waiting() -> Iterator[None]:
+    if connection.vendor == "postgresql" and not connection.in_atomic_block:
+        connection.close()  # back to the pool
+    with seats.vacated():
+        yield
 
 
 def _start() -> "subprocess.Popen[bytes]":
@@ -124,6 +158,7 @@ def _start() -> "subprocess.Popen[bytes]":
 
 def _answer_calls() -> None:
     """The main thread keeps reading during a call, so it sees at once if the worker dies."""
+    os.nice(_NICENESS)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that nothing that is printed gets among the answers
     caller = ThreadPoolExecutor(1)

@@ -9,14 +9,17 @@ from concurrent.futures import ThreadPoolExecutor
 from django.db import close_old_connections
 
 from skills import metrics
+from skills.fairness import seats
+from skills.fairness.seats import Seat
 from skills.jobs import child, queue, worker
 from skills.jobs.kinds import KINDS
 from skills.jobs.queue import Claimed, Room
 
 logger = logging.getLogger(__name__)
 
-THREADS = 256  # for urgent jobs, which mostly wait; each is started when it is first needed
-THREADS_PER_ORGANIZATION = 144
+THREADS = 288  # for urgent jobs, which mostly wait; each is started when it is first needed
+HEAVY_AT_ONCE = 2  # jobs that are not urgent, each of another organization
+_KIND = "job"
 _POLL_SECONDS = 1
 
 
@@ -33,6 +36,7 @@ class Pool:
         self._running: set[Claimed] = set()
         self._renewed_at = time.monotonic()
         self._is_exiting = False
+        self._lacks_seats = False
 
     def work_forever(self) -> None:
         is_scheduled = False
@@ -46,7 +50,7 @@ class Pool:
             except Exception as error:
                 logger.warning("Background jobs could not be worked: %s", error)
             close_old_connections()  # gives PostgreSQL's back to the pool, and drops a broken one
-            queue.has_news.wait(_POLL_SECONDS)
+            queue.has_news.wait(seats.HEAD_START_SECONDS if self._lacks_seats else _POLL_SECONDS)
 
     def start_due(self) -> None:
         """Start every due job that there is room for."""
@@ -58,23 +62,30 @@ class Pool:
 
     def _start(self, job: Claimed) -> None:
         self._running.add(job)
+        seat = Seat(job.organization_id, _KIND, self._on_free_seat)
         if not KINDS[job.kind].is_urgent:
-            threading.Thread(target=self._run, args=[job], name="job", daemon=True).start()
+            threading.Thread(target=self._run, args=[job, seat], name="job", daemon=True).start()
             return
         try:
-            self._threads.submit(self._run, job)
+            self._threads.submit(self._run, job, seat)
         except RuntimeError:  # the process is exiting, and takes no new work
             self._is_exiting = True
             self._running.discard(job)
+            seat.leave()
             queue.postpone(job, 0)
 
-    def _run(self, job: Claimed) -> None:
+    def _run(self, job: Claimed, seat: Seat) -> None:
         try:
-            worker.attempt(job)
+            with seat.occupied():
+                worker.attempt(job)
         finally:
             self._running.discard(job)
             close_old_connections()
             queue.has_news.set()  # for the next of its key, or one that had no room
+
+    def _on_free_seat(self) -> None:
+        if self._lacks_seats:
+            queue.has_news.set()
 
     def _renew(self) -> None:
         if (now := time.monotonic()) - self._renewed_at > queue.URGENT_LEASE.total_seconds() / 5:
@@ -83,14 +94,19 @@ class Pool:
             self._renewed_at = now
 
     def _room(self) -> Room:
-        """Other jobs may be heavy, so they run one at a time."""
+        """As with `Shares`, an organization may have as many threads as are still free."""
         running = self._running.copy()
         urgent = [job for job in running if KINDS[job.kind].is_urgent]
-        has_room = {True: len(urgent) < THREADS, False: len(urgent) == len(running)}
-        organizations = Counter(job.organization_id for job in urgent)
+        heavy = running.difference(urgent)
+        free = THREADS - len(urgent)
+        has_room = {True: free > 0, False: len(heavy) < HEAVY_AT_ONCE}
+        threads = Counter(job.organization_id for job in urgent)
+        unseated = {id_ for id_ in threads if not seats.has_room(id_, _KIND)}
+        self._lacks_seats = bool(unseated)
         shares = Counter((job.kind, job.specialist_id) for job in urgent)
         return Room(
             [kind.name for kind in KINDS.values() if has_room[kind.is_urgent]],
-            [id_ for id_, count in organizations.items() if count >= THREADS_PER_ORGANIZATION],
+            [id_ for id_, count in threads.items() if count >= free or id_ in unseated],
             [share for share, count in shares.items() if count >= KINDS[share[0]].at_once],
+            [job.organization_id for job in heavy],
         )

@@ -93,6 +93,7 @@ class Room:
     kinds: Sequence[str]
     full_organizations: Sequence[UUID | None] = ()
     full_shares: Sequence[tuple[str, UUID | None]] = ()  # a kind, and a specialist
+    only_urgent: Sequence[UUID | None] = ()  # organizations; None is the installation
 
 
 def enqueue(
@@ -214,6 +215,10 @@ def _next(room: Room) -> Claimed | None:
         f"(j.kind = {mark(kind)} AND j.specialist_id = {mark(id_)}) IS NOT TRUE"
         for kind, id_ in room.full_shares
     ]
+    for id_ in room.only_urgent:
+        urgent = ", ".join(mark(name) for name in room.kinds if KINDS[name].is_urgent)
+        is_own = f"s.organization_id = {mark(id_)}" if id_ else "s.organization_id IS NULL"
+        tests.append(f"(({is_own}) IS NOT TRUE OR j.kind IN ({urgent or 'NULL'}))")
     for row in PlainSql().run(_NEXT.replace("{has_room}", " AND ".join(tests)), values):
         row["was_interrupted"] = row.pop("status") == Job.Status.RUNNING
         row["arguments"] = from_json(row["arguments"])

@@ -1,12 +1,12 @@
 """Makes, stores and loads the index of a specialist's articles."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 from uuid import UUID
 
-from django.db import close_old_connections, connection, transaction
+from django.db import transaction
 from django.db.models import F, QuerySet
 
 from skills.jobs import child
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-T = TypeVar("T")
 
 _BATCH = 25
 _PROGRESS_STEP = 10 * _BATCH  # to count, SQLite goes through the whole row, index and all
@@ -120,7 +119,7 @@ def _try_to_update(
             wants_multilingual=is_multilingual,
             encoded=sum(key in vectors for key in texts),
             total=len(texts),
-            data=_in_child(computing.index, documents, rows, encoder_id, vectors),
+            data=child.call(computing.index, documents, rows, encoder_id, vectors),
         )
         is_served = _serve(specialist, last_id, current, made)
     return is_served
@@ -175,14 +174,8 @@ def _encode(
         if start and start % _PROGRESS_STEP == 0:
             unfinished.update(encoded=len(texts) - len(missing) + start)
         keys = chosen[start : start + _BATCH]
-        new = _in_child(computing.encode_packed, encoder_id, [texts[key] for key in keys])
+        new = child.call(computing.encode_packed, encoder_id, [texts[key] for key in keys])
         vectors.update(zip(keys, new, strict=True))
-
-
-def _in_child(function: Callable[..., T], *arguments: object) -> T:
-    if not connection.in_atomic_block:
-        close_old_connections()  # turns can use PostgreSQL's connection during the wait
-    return child.call(function, *arguments)
 
 
 def _serve(

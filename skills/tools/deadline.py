@@ -11,6 +11,10 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import TypeVar
 
+from skills.fairness import seats
+from skills.fairness.seats import Tenant
+from skills.fairness.shares import Shares
+from skills.models.plain_sql import release_connection
 from skills.tools.errors import TIMED_OUT, TOO_MANY, CallFailed
 
 T = TypeVar("T")
@@ -28,32 +32,34 @@ class Deadline:
 
 
 class Threads:
-    """At most `size` at once, abandoned ones included. Unlike an executor's, none delays exit."""
+    """At most `size` at once for a tenant, abandoned ones included. None of them delays exit."""
 
     def __init__(self, size: int) -> None:
-        self._free = threading.BoundedSemaphore(size)
+        self._shares = Shares(2 * size)
 
     def run(self, work: Callable[[], T], deadline: Deadline) -> T:
-        seconds = deadline.seconds_left()
-        if not self._free.acquire(blocking=False):
+        seconds, tenant = deadline.seconds_left(), seats.current_tenant()
+        if not self._shares.take(tenant):
             raise CallFailed(TOO_MANY)
         outcome: Future[T] = Future()
-        thread = threading.Thread(target=self._work, args=(work, outcome), name="tool", daemon=True)
+        arguments = work, outcome, tenant
+        thread = threading.Thread(target=self._work, args=arguments, name="tool", daemon=True)
         try:
             thread.start()
         except RuntimeError:  # the system has no thread to give
-            self._free.release()
+            self._shares.give_back(tenant)
             raise
+        release_connection()
         if not wait([outcome], seconds).done:
             raise CallFailed(TIMED_OUT, outcome_unknown=True)
         return outcome.result()
 
-    def _work(self, work: Callable[[], T], outcome: Future[T]) -> None:
+    def _work(self, work: Callable[[], T], outcome: Future[T], tenant: Tenant) -> None:
         try:
             try:
                 result = work()
             finally:
-                self._free.release()
+                self._shares.give_back(tenant)
         except Exception as error:
             outcome.set_exception(error)
         except BaseException as error:  # a function's sys.exit() must not end the caller

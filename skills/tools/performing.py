@@ -1,6 +1,6 @@
 """Performs the tool call that a turn waits for."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from uuid import UUID
@@ -33,8 +33,3 @@ def is_repeatable(call: ToolCall, catalog: Catalog) -> bool:
     """Whether it may be performed again when nobody knows what the first attempt did."""
     tool = catalog.tools.get(call.name)
     return tool is not None and tool.is_repeatable
-
-
-def resource_of(call: ToolCall, organization_id: UUID) -> Hashable:
-    """What it occupies. Calls for one resource share a part of the worker's threads."""
-    return organization_id, call.name

@@ -1,6 +1,6 @@
 """PDF and HTML are parsed in a child process, so that no file can hang or exhaust a worker.
 
-Only the child imports the parsers. A worker has one such child, which reads one file at a time.
+Only the child imports the parsers. An organization's files are read one at a time.
 """
 
 import resource
@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 
 from skills.import_export.articles.document import DAMAGED, Document
 from skills.import_export.skill_set import File
-from skills.jobs.child import Child, ChildFailed
+from skills.jobs.child import ChildFailed, Children
 from skills.services import limits
 from skills.services.errors import Invalid, Problem, TooLarge
 
@@ -18,7 +18,7 @@ _TOO_HEAVY = (
     f"{limits.DOCUMENT_MEMORY_BYTES // 2**30} GB of memory. Split it, or import its text."
 )
 
-_child = Child(limits.DOCUMENT_SECONDS)
+_child = Children(limits.DOCUMENT_SECONDS)
 
 
 def read_pdf(file: File, warnings: list[Problem]) -> Document:

@@ -140,7 +140,7 @@ def test_a_killed_call_that_cannot_be_repeated_ends_in_a_hand_over(
 
 
 def test_a_busy_tool_is_tried_again_soon_and_not_for_ever(customer, monkeypatch):
-    monkeypatch.setattr(capacity, "MOST_CALLING", 0)
+    monkeypatch.setattr(capacity.CALLING, "size", 0)
     customer.says("track")
     job = Job.objects.get()
     assert job.attempts == 0 and job.due_at < timezone.now() + timedelta(seconds=2)

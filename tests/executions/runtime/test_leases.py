@@ -126,7 +126,7 @@ def test_a_turn_that_has_lost_its_lease_stores_nothing(api, tool, send):
     assert (run["end_reason"], run["collected_data"]) == ("interrupted", {"number": "1"})
 
 
-@pytest.mark.parametrize("limit", [(queueing, "WAIT_SECONDS", 0.5), (capacity, "MOST_WAITING", 0)])
+@pytest.mark.parametrize("limit", [(queueing, "WAIT_SECONDS", 0.5), (capacity.WAITING, "size", 0)])
 def test_waiting_has_its_limits(api, tool, send, monkeypatch, limit):
     release = tool.hold()
     slow = send("1")

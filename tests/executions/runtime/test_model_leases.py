@@ -159,7 +159,7 @@ def test_a_flow_that_a_model_chose_gives_the_thread_back_if_its_tool_is_busy(
 ):
     api.publish("track", flow("track", call("look", "lookup")))
     provider.script(calls("decide", {"skill": "track"}))
-    monkeypatch.setattr(capacity, "MOST_CALLING", 0)
+    monkeypatch.setattr(capacity.CALLING, "size", 0)
     assert send(api, UNMATCHED).status_code == 503
     assert Thread.across_organizations.get().lease_until is None
 

@@ -127,15 +127,15 @@ def test_a_failed_model_gives_the_plain_reply(api, provider):
     assert (turn["action"], turn["reply"], turn["degraded"]) == ("reply", PLAIN, True)
 
 
-@pytest.mark.parametrize("limit", ["MOST_CALLING_MODELS", "MOST_CALLING_ONE_MODEL"])
+@pytest.mark.parametrize("limit", [capacity.CALLING_MODELS, capacity.CALLING_ONE_MODEL])
 def test_a_full_share_of_models_gives_the_plain_reply(api, provider, monkeypatch, limit):
-    monkeypatch.setattr(capacity, limit, 0)
+    monkeypatch.setattr(limit, "size", 0)
     turn = api.say("refund")
     assert (turn["reply"], turn["degraded"], provider.requests) == (PLAIN, True, [])
 
 
 def test_a_full_share_of_tools_is_told_to_the_model(api, tool, provider, monkeypatch):
-    monkeypatch.setattr(capacity, "MOST_CALLING", 0)
+    monkeypatch.setattr(capacity.CALLING, "size", 0)
     provider.script(calls("lookup", {"order": "17"}), "I cannot look just now.")
     assert api.say("refund order 17")["reply"] == "I cannot look just now."
     assert ("Too many" in str(provider.asked[-1].tool_results), tool.requests) == (True, [])
@@ -146,6 +146,6 @@ def test_a_yes_that_finds_the_share_of_tools_full_can_be_sent_again(
 ):
     propose_refund(api, provider)
     with monkeypatch.context() as patch:
-        patch.setattr(capacity, "MOST_CALLING", 0)
+        patch.setattr(capacity.CALLING, "size", 0)
         assert api.request("post", "messages/", {"thread": "t", "text": "yes"}).status_code == 503
     assert (api.say("yes")["reply"], len(tool.requests)) == ("It is on its way.", 1)

@@ -82,7 +82,7 @@ def test_a_turns_calls_share_one_allowance_of_time(api, tool, monkeypatch):
 def test_past_the_share_for_tools_nothing_is_done(api, tool, monkeypatch):
     api.publish("order", ORDER_FLOW)
     api.say("order")
-    monkeypatch.setattr(capacity, "MOST_CALLING", 0)
+    monkeypatch.setattr(capacity.CALLING, "size", 0)
     response = api.request("post", "messages/", {"thread": "t", "text": "1"})
     assert (response.status_code, response["Retry-After"]) == (503, "1")
     assert (tool.requests, len(turns(api))) == ([], 1)

@@ -26,9 +26,9 @@ def only_the_tests_kinds():
 def start_due(monkeypatch):
     """Gives the names of the jobs that have been started. None of them ends."""
     threads, started = pool.Pool(), []
-    monkeypatch.setattr(threads, "_run", lambda job: None)
-    start = threads._start
-    monkeypatch.setattr(threads, "_start", lambda job: (started.append(job), start(job)))
+    monkeypatch.setattr(
+        threads, "_start", lambda job: (started.append(job), threads._running.add(job))
+    )
 
     def start_due():
         threads.start_due()
@@ -48,11 +48,17 @@ def test_heavy_jobs_run_one_at_a_time_and_hold_up_no_urgent_one(start_due):
     assert start_due() == ["fit", "turn", "send"]
 
 
+def test_one_organizations_heavy_jobs_hold_up_no_others(start_due, specialist):
+    heavy, rival, third = kind("heavy"), SpecialistFactory(), SpecialistFactory()
+    for owner, name in [(specialist, "1"), (specialist, "2"), (rival, "rival"), (third, "third")]:
+        queue.enqueue(heavy, owner, name=name)
+    assert start_due() == ["1", "rival"]
+
+
 def test_neither_a_specialist_nor_an_organization_takes_all_threads(
     start_due, specialist, monkeypatch
 ):
-    monkeypatch.setattr(pool, "THREADS_PER_ORGANIZATION", 3)
-    monkeypatch.setattr(pool, "THREADS", 4)
+    monkeypatch.setattr(pool, "THREADS", 5)
     send, turn = kind("send", is_urgent=True, at_once=2), kind("turn", is_urgent=True)
     rival = SpecialistFactory()
     for each, owner in [(send, specialist), (turn, specialist), (turn, rival)]:
