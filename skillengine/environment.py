@@ -21,6 +21,7 @@ from platformdirs import user_data_path
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 CONNECTIONS_PER_WORKER = 8
+CONNECTIONS_PER_ORGANIZATION = 6
 SERVED_AT_VARIABLE = "_SKILLENGINE_SERVED_AT"  # `serve` sets it for its workers
 SMTP_PORTS = {"starttls": 587, "tls": 465, "none": 25}
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
@@ -118,6 +119,7 @@ class Variables(BaseModel, alias_generator=lambda field: f"SKILLENGINE_{field.up
     debug: bool = False
     behind_tls_proxy: bool = False
     model: str = "auto"
+    cache_mb: Annotated[int, Field(gt=0)] = 512
     secret_key_fallbacks: Annotated[list[str], _COMMAS] = []
     allowed_hosts: Annotated[list[str], _COMMAS] = []
     public_url: Annotated[str, AfterValidator(_site_address)] = ""

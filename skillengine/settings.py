@@ -8,6 +8,7 @@ _variables = environment.read()  # in lower case, or the debug page would show i
 
 SKILLENGINE_DATA_DIR = environment.data_dir()
 SKILLENGINE_MODEL = _variables.model
+SKILLENGINE_CACHE_MB = _variables.cache_mb
 SKILLENGINE_PYTHON_TOOLS = {**example_shop.PYTHON_TOOLS, **_variables.python_tools}
 SKILLENGINE_TOOL_ALLOW = _variables.tool_allow
 SKILLENGINE_OUTBOUND_PROXY = environment.outbound_proxy(_variables)

@@ -2,19 +2,22 @@
 
 import logging
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from uuid import UUID
+from weakref import WeakValueDictionary
 
-from cachetools import LRUCache
+from django.conf import settings as installation
 from django.db import DatabaseError
 
 from skills.catalog.knowledge import LoadedIndex, knowledge_of, with_knowledge
 from skills.catalog.surroundings import bound
+from skills.fairness.cache import FairCache
 from skills.jobs.queue import enqueue_unless_pending
 from skills.models import Skill, Specialist, Tool, Version
+from skills.models.plain_sql import release_connection
 from skills.models.skill import LIVE, by_source_ref
 from skills.semantic import fits
 from skills.semantic.choosing import is_model_elsewhere
@@ -27,8 +30,8 @@ from skills.services.validation.cleaning import json_bytes
 
 logger = logging.getLogger(__name__)
 
-# Weights are bytes of stored JSON. Compiled, a catalog takes some twenty times that.
-_CACHE_WEIGHT = 8_000_000
+# Weights are bytes of stored JSON.
+_BYTES_PER_WEIGHT = 20  # once compiled
 _EMPTY_CATALOG_WEIGHT = 10_000
 _DEFAULT_SETTINGS = SpecialistSettings()
 
@@ -42,15 +45,15 @@ class _Entry:
     loaded: LoadedIndex
 
     @property
-    def weight(self) -> int:
-        # Capped, so that even the largest specialist is cached, and leaves room for others.
+    def size(self) -> int:
+        """An estimate of its bytes in memory."""
         arrays = self.fit_bytes + (self.loaded.index.size if self.loaded.index else 0)
-        weight = _EMPTY_CATALOG_WEIGHT + sum(self.weights.values()) + arrays // 20
-        return min(weight, _CACHE_WEIGHT // 4)
+        return (_EMPTY_CATALOG_WEIGHT + sum(self.weights.values())) * _BYTES_PER_WEIGHT + arrays
 
 
-_cache: LRUCache[tuple[UUID, UUID], _Entry] = LRUCache(_CACHE_WEIGHT, lambda entry: entry.weight)
-_cache_lock = threading.Lock()
+_cache: FairCache[_Entry] = FairCache(installation.SKILLENGINE_CACHE_MB * 2**20)
+_compiling: WeakValueDictionary[UUID, threading.Semaphore] = WeakValueDictionary()
+_compiling_lock = threading.Lock()
 
 
 def catalog_of(specialist: Specialist) -> Catalog:
@@ -64,20 +67,37 @@ def catalog_at(
     settings = _DEFAULT_SETTINGS
     if organization_id is None or specialist_id is None:
         return Catalog.build(settings, failed=True)
-    with _cache_lock:
-        entry = _cache.get((organization_id, specialist_id))
+    entry = seen = _cache.get(organization_id, specialist_id)
     if entry and entry.generation == generation:
         return entry.catalog
     try:
-        specialist = Specialist.objects.of(organization_id).get(id=specialist_id)
-        settings = specialist.settings
-        entry = _compile(specialist, settings, entry)
+        with _only_compiler_of(specialist_id):
+            entry = _cache.get(organization_id, specialist_id)
+            if entry and entry is not seen and entry.generation >= generation:
+                return entry.catalog  # another thread has made it meanwhile
+            specialist = Specialist.objects.of(organization_id).get(id=specialist_id)
+            settings = specialist.settings
+            entry = _compile(specialist, settings, entry)
+            _cache.put(organization_id, specialist_id, entry, entry.size)
+        _ask_for_repairs(specialist, entry)
     except Exception:
         logger.exception("The skills of specialist %s could not be loaded", specialist_id)
         return Catalog.build(settings, failed=True)
-    with _cache_lock:
-        _cache[organization_id, specialist_id] = entry
     return entry.catalog
+
+
+@contextmanager
+def _only_compiler_of(specialist_id: UUID) -> Iterator[None]:
+    """Or each of the turns that follow an edit would compile the catalog for itself."""
+    with _compiling_lock:
+        turn = _compiling.setdefault(specialist_id, threading.Semaphore())
+    if not turn.acquire(blocking=False):
+        release_connection()
+        turn.acquire()
+    try:
+        yield
+    finally:
+        turn.release()
 
 
 def pinned_version(
@@ -143,16 +163,20 @@ def _compile(specialist: Specialist, settings: SpecialistSettings, last: _Entry 
     catalog, fit_bytes = with_meaning(catalog, organization_id, served.first)
     knowledge, loaded = knowledge_of(specialist, last.loaded if last else LoadedIndex())
     catalog = with_knowledge(catalog, knowledge)
-    lacks_model = (catalog.meaning or knowledge) and not catalog.encoder
+    weights = {skill.version_id: weights[skill.version_id] for skill in skills}
+    return _Entry(specialist.generation, catalog, weights, fit_bytes, loaded)
+
+
+def _ask_for_repairs(specialist: Specialist, entry: _Entry) -> None:
+    catalog = entry.catalog
+    lacks_model = (catalog.meaning or catalog.knowledge) and not catalog.encoder
     with suppress(DatabaseError):  # keywords still work, and the hourly round repairs it too
-        if knowledge and not loaded.index:
+        if catalog.knowledge and not entry.loaded.index:
             enqueue_unless_pending(reindex, specialist)
         if catalog.is_meaning_broken:
             enqueue_unless_pending(refit, specialist)
         elif lacks_model and is_model_elsewhere(specialist):
             enqueue_unless_pending(download_model, specialist)
-    weights = {skill.version_id: weights[skill.version_id] for skill in skills}
-    return _Entry(specialist.generation, catalog, weights, fit_bytes, loaded)
 
 
 def with_meaning(

@@ -37,7 +37,7 @@ def _catalogs(specialist: Specialist) -> dict[str, Catalog]:
     off = replace(live, meaning=None, encoder=None, is_meaning_broken=False)
     catalogs = dict.fromkeys(["off", *_STRICTNESSES], off)
     if rows := rows_of(fits.published_triggers(specialist)):
-        fit, _ = fits.loaded_fit(specialist.organization_id, fits.fit_id_for(specialist, rows))
+        fit = fits.loaded_fit(specialist.organization_id, fits.fit_id_for(specialist, rows))
         model = encoder_with_id(fit.encoder)
         # A message, and the parts of one that is negated, are encoded once for all strictnesses.
         encoder = CachedEncoder(model, lru_cache(maxsize=4)(model.encode)) if model else None

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache, cached
-from django.db import DatabaseError, close_old_connections, connection
+from django.db import DatabaseError
 from django.db.models import QuerySet
 
 from skills.jobs import child
@@ -29,6 +30,8 @@ logger = logging.getLogger(__name__)
 
 _SPARE_FITS = 4
 _BATCH = 500
+
+_in_use: "WeakValueDictionary[tuple[UUID, UUID], Fit]" = WeakValueDictionary()
 
 
 def published_triggers(specialist: Specialist) -> dict[str, Trigger]:
@@ -56,8 +59,6 @@ def fit_id_for(specialist: Specialist, rows: list[Example]) -> UUID:
     encode = partial(child.call, computing.encode, encoder_id)
     in_child = CachedEncoder(encoder, encode) if encoder else None
     vectors = vectors_of(specialist, in_child, (row.text for row in rows))
-    if not connection.in_atomic_block:
-        close_old_connections()  # turns can use PostgreSQL's connection during the wait
     data = child.call(computing.fit, rows, encoder_id, vectors)
     spare = specialist.fits.filter(is_served=False).order_by("-created_at").values_list("id")
     specialist.fits.filter(id__in=[id_ for (id_,) in spare[_SPARE_FITS:]], is_served=False).delete()
@@ -136,17 +137,19 @@ def matcher_for(
     """The matcher, and the bytes that it holds."""
     from skills.services.matcher.meaning.matcher import MeaningMatcher
 
-    fit, size = loaded_fit(organization_id, fit_id)
-    return MeaningMatcher(fit, encoder_with_id(fit.encoder), strictness, live), size
+    fit = loaded_fit(organization_id, fit_id)
+    return MeaningMatcher(fit, encoder_with_id(fit.encoder), strictness, live), fit.size
 
 
-def read_fit(organization_id: UUID, fit_id: UUID) -> tuple["Fit", int]:
+def read_fit(organization_id: UUID, fit_id: UUID) -> "Fit":
     from skills.services.matcher.meaning.fit import Fit
 
-    data = bytes(StoredFit.objects.of(organization_id).get(id=fit_id).data)
-    return Fit.from_bytes(data), len(data)
+    return Fit.from_bytes(bytes(StoredFit.objects.of(organization_id).get(id=fit_id).data))
 
 
-loaded_fit = cached(
-    LRUCache(16 * 2**20, getsizeof=lambda loaded: loaded[1]), lock=threading.Lock()
-)(read_fit)
+@cached(LRUCache(16 * 2**20, getsizeof=lambda fit: fit.size), lock=threading.Lock())
+def loaded_fit(organization_id: UUID, fit_id: UUID) -> "Fit":
+    """One that is too large for this cache is still not read again while a catalog has it."""
+    if (fit := _in_use.get((organization_id, fit_id))) is None:
+        fit = _in_use[organization_id, fit_id] = read_fit(organization_id, fit_id)
+    return fit

@@ -61,6 +61,13 @@ class Fit:
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.words.split())
 
+    @cached_property
+    def size(self) -> int:
+        """The bytes of its arrays."""
+        table = self.spelling.table
+        parts = [*vars(self).values(), *vars(self.spelling).values(), table.data, table.indices]
+        return sum(part.nbytes for part in parts if isinstance(part, np.ndarray))
+
     def by_spelling(self, text: str) -> Scores:
         share, countered = self._split(self.spelling.similarities(text) @ self.spelling_weights)
         return Scores(share, self.thresholds, countered)
