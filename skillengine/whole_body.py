@@ -4,11 +4,13 @@ granian ends `wsgi.input` in the same way whether a body is complete or its conn
 and half a request can mean something else: a rollback without its version is a publish.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from tempfile import SpooledTemporaryFile
 from typing import IO
+from wsgiref.types import WSGIEnvironment
 
-from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponseBase
 
 from skills.api import problems
 from skills.import_export.file_transfer import import_too_large
@@ -16,6 +18,10 @@ from skills.services import limits
 from skills.services.errors import Invalid, Refusal, TooLarge
 from skills.services.validation.cleaning import NotJson, parse_request
 
+REFUSAL = "skillengine.refusal"  # in the environ of a request that the gate has turned away
+
+_RECEIVED = "skillengine.received"
+_WITHOUT_BODY = ("GET", "HEAD", "OPTIONS")
 _ENVELOPE_BYTES = 64 * 1024  # an upload's boundaries and headers
 _UPLOADS = ("/api/", "/admin/")  # no route that is open to the public takes a file
 _READ_BYTES = 64 * 1024
@@ -27,40 +33,67 @@ _UNMEASURED = (
 
 
 class WholeBodyMiddleware:
+    """Under `serve` the gate has received the body already, and this only words its refusals."""
+
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        if request.method in ("GET", "HEAD", "OPTIONS"):
+        environ = request.META
+        if turned_away := environ.get(REFUSAL):
+            return _refuse(request, turned_away)
+        if _RECEIVED in environ or request.method in _WITHOUT_BODY:
             return self.get_response(request)
-        with SpooledTemporaryFile(limits.REQUEST_BYTES) as body:
+        with ExitStack() as held:
             try:
-                size = _receive(request, body)
+                held.enter_context(received(environ))
             except Refusal as refusal:
                 return _refuse(request, refusal)
-            body.seek(0)
-            request.META["CONTENT_LENGTH"] = str(size)
-            request._stream = body  # type: ignore[assignment]
+            request._stream = environ["wsgi.input"]
             return self.get_response(request)
 
 
-def _receive(request: HttpRequest, body: IO[bytes]) -> int:
+@contextmanager
+def received(environ: WSGIEnvironment) -> Iterator[None]:
+    """Puts the whole body in the place of `wsgi.input`, or raises a `Refusal`."""
+    with SpooledTemporaryFile(_READ_BYTES) as body:
+        size = 0 if environ["REQUEST_METHOD"] in _WITHOUT_BODY else _receive(environ, body)
+        body.seek(0)
+        environ.update({"wsgi.input": body, "CONTENT_LENGTH": str(size), _RECEIVED: True})
+        yield
+
+
+def is_large_upload(environ: WSGIEnvironment) -> bool:
+    """Whether it is over the limit of other bodies, and would be received all the same."""
+    most = limits.IMPORT_BYTES + _ENVELOPE_BYTES
+    return limits.REQUEST_BYTES < _declared(environ) <= most and _is_upload(environ)
+
+
+def _receive(environ: WSGIEnvironment, body: IO[bytes]) -> int:
     """Copies the request's body into `body`, and gives its size."""
-    is_webhook = request.path_info.startswith("/hooks/")
+    is_webhook = environ["PATH_INFO"].startswith("/hooks/")
     most = limits.WEBHOOK_BYTES if is_webhook else limits.REQUEST_BYTES
-    if "HTTP_TRANSFER_ENCODING" in request.META:
-        return _receive_chunks(request.META["wsgi.input"], body, most)
-    length = request.META.get("CONTENT_LENGTH") or "0"
-    size = int(length) if str(length).isdecimal() else 0
-    if request.content_type == "multipart/form-data" and request.path_info.startswith(_UPLOADS):
+    if "HTTP_TRANSFER_ENCODING" in environ:
+        return _receive_chunks(environ["wsgi.input"], body, most)
+    if (size := _declared(environ)) > most:
+        if not _is_upload(environ):
+            raise _too_large(most)
         if size > limits.IMPORT_BYTES + _ENVELOPE_BYTES:
             raise import_too_large()
-    elif size > most:
-        raise _too_large(most)
-    _copy(request.META["wsgi.input"], body, size)
+    _copy(environ["wsgi.input"], body, size)
     if body.tell() < size:
         raise Invalid.at("", _CUT_OFF.format(body.tell(), size))
     return size
+
+
+def _is_upload(environ: WSGIEnvironment) -> bool:
+    is_form = environ.get("CONTENT_TYPE", "").lower().startswith("multipart/form-data")
+    return is_form and environ["PATH_INFO"].startswith(_UPLOADS)
+
+
+def _declared(environ: WSGIEnvironment) -> int:
+    length = str(environ.get("CONTENT_LENGTH"))
+    return int(length) if length.isdecimal() else 0
 
 
 def _receive_chunks(source: IO[bytes], body: IO[bytes], most: int) -> int:
@@ -88,6 +121,9 @@ def _copy(source: IO[bytes], body: IO[bytes], most: int) -> None:
 
 
 def _refuse(request: HttpRequest, refusal: Refusal) -> HttpResponseBase:
-    if problems.is_api(request):
-        return problems.refuse(refusal)
-    return JsonResponse({"code": refusal.code, "detail": str(refusal)}, status=refusal.status)
+    response = problems.refuse(refusal)
+    if refusal.status == 401:
+        response["WWW-Authenticate"] = "Bearer"
+    elif refusal.status == 503 and request.path_info.startswith("/hooks/"):
+        return problems.server_error(request)  # Chatwoot retries a 500, and not a 503
+    return response

@@ -20,12 +20,13 @@ from granian.log import LogLevels
 from granian.server.mp import MPServer
 
 from executions.runtime.capacity import THREADS_PER_WORKER
+from skillengine.gate.application import Gate
 from skillengine.postgresql import base as postgresql
 from skills.jobs import pool
 from skills.services import limits
 
 # granian's backpressure counts open connections, idle ones too, and leaves the rest waiting. So it
-# is set far above what hosts keep alive, and the thread count is what bounds the work.
+# is set far above what hosts keep alive, and the gate is what bounds the work.
 CLIENTS_PER_WORKER = 8192
 _SECONDS_TO_STOP = limits.TURN_TOOL_SECONDS + 10
 
@@ -93,7 +94,7 @@ def serve(address: Address, workers: int, on_listening: Callable[[], None]) -> N
                     return
 
     address.require_free()
-    _allow_open_files(CLIENTS_PER_WORKER + 1024)
+    _allow_open_files(CLIENTS_PER_WORKER + 4 * THREADS_PER_WORKER)  # a body, and SQLite's files
     _keep_the_heap_small()
     # Or a full collection walks every module: a pause of 200 ms, and a copy of each shared page.
     gc.freeze()
@@ -119,7 +120,7 @@ def _start_worker(target: str) -> Any:
     postgresql.DatabaseWrapper.has_timeouts = True
     application = import_string(target)
     pool.start()
-    return application
+    return Gate(application)
 
 
 def _keep_the_heap_small() -> None:

@@ -2,15 +2,23 @@
 
 It skips the pooled connections that the server has closed. `CONN_HEALTH_CHECKS` does not do in its
 place: the pool then sleeps longer after each dead connection, so the first requests time out.
+
+One organization cannot take all of the pool.
 """
 
 import selectors
+import threading
 from typing import Any
 
 from django.db.backends.postgresql import base
 
+from skillengine.environment import CONNECTIONS_PER_ORGANIZATION
+from skills.fairness.seats import current_tenant
+from skills.fairness.slots import SlotsByTenant
+
 # Not epoll, which opens a file, and so fails when clients have taken them all.
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
+_slots = SlotsByTenant(CONNECTIONS_PER_ORGANIZATION)
 
 _TIMEOUTS = {
     "lock_timeout": "20s",
@@ -28,8 +36,21 @@ _SET_DEFAULT = (
 
 class DatabaseWrapper(base.DatabaseWrapper):
     has_timeouts = False  # only in a server's workers: a migration takes as long as it needs
+    _slot: threading.Semaphore | None = None
 
     def get_new_connection(self, conn_params: Any) -> Any:
+        self._free_slot()
+        if self.pool and current_tenant():
+            if not (slot := _slots.mine()).acquire(timeout=self.pool.timeout):
+                raise self.Database.OperationalError("An organization's connections are all busy.")
+            self._slot = slot
+        try:
+            return self._intact_connection(conn_params)
+        except BaseException:
+            self._free_slot()
+            raise
+
+    def _intact_connection(self, conn_params: Any) -> Any:
         while True:
             connection = super().get_new_connection(conn_params)
             if not self.pool or not _has_been_cut(connection):
@@ -47,7 +68,15 @@ class DatabaseWrapper(base.DatabaseWrapper):
         """A connection to a demoted server is not kept, since a new one may reach the primary."""
         if self.connection and not self.connection.closed and _is_read_only(self.connection):
             self.connection.close()
-        super()._close()  # type: ignore[misc]
+        try:
+            super()._close()  # type: ignore[misc]
+        finally:
+            self._free_slot()
+
+    def _free_slot(self) -> None:
+        if self._slot:
+            self._slot.release()
+            self._slot = None
 
 
 def _has_been_cut(connection: Any) -> bool:
