@@ -23,8 +23,17 @@ class Report:
 
 def import_articles(actor: Actor, specialist: Specialist, files: Iterable[File]) -> Report:
     actor.require(Ability.AUTHOR)
-    found = read_articles(files)  # before locking, so that other writers do not wait for a PDF
+    # Before locking, so that other writers wait only for the writing.
+    found, revisions = read_articles(files), _revisions(specialist)
     notes: list[Problem] = []
+    changes = plan_articles(specialist, found.articles, notes)
     with locked_specialist(actor, specialist) as specialist:
-        saved = save_planned(actor, specialist, plan_articles(specialist, found.articles, notes))
+        if _revisions(specialist) != revisions:
+            notes.clear()
+            changes = plan_articles(specialist, found.articles, notes)
+        saved = save_planned(actor, specialist, changes)
     return Report(saved.created, saved.updated, saved.unchanged, found.warnings + capped(notes))
+
+
+def _revisions(specialist: Specialist) -> set[tuple[object, ...]]:
+    return set(specialist.articles.values_list("pk", "source_key", "revision"))

@@ -43,9 +43,13 @@ def spec_of(article: Article) -> ArticleSpec:
     )
 
 
+def passage_count(spec: ArticleSpec) -> int:
+    return len(cut(spec.title, spec.text)) + len(spec.questions)
+
+
 def create_article(actor: Actor, specialist: Specialist, spec: ArticleSpec) -> Article:
     with locked_specialist(actor, specialist) as specialist:
-        article = _new(specialist, spec)
+        article = _new(specialist, spec, passage_count(spec))
         article.save()
         record(actor, "article.create", article, specialist, generation=_go_live(specialist))
         return article
@@ -59,7 +63,7 @@ def update_article(
         article = lock(actor, article)
         if dict(spec) != dict(spec_of(article)):
             _require_revision(article, revision)
-            _rewrite(article, spec)
+            _rewrite(article, spec, passage_count(spec))
             record(actor, "article.update", article, specialist, generation=_go_live(specialist))
         return article
 
@@ -78,24 +82,29 @@ def save_articles(
     specs: Mapping[str, ArticleSpec],
     *,
     delete: Collection[str] = (),
+    passage_counts: Mapping[str, int] | None = None,
 ) -> Saved:
-    """Create or update many by their source keys, and `delete` others. It does all or nothing."""
+    """Create or update many by their source keys, and `delete` others. It does all or nothing.
+
+    Counting passages is slow, so a caller that holds the lock gives the counts that it made before.
+    """
     for key in specs:
         if not 0 < len(key) <= limits.ARTICLE_KEY_CHARS or key != clean_text(key):
             most = limits.ARTICLE_KEY_CHARS
             raise Invalid.at("", f"An article's key must be a text of 1 to {most} characters.")
     _require_room(len(specs), 0)
+    passages = passage_counts or {key: passage_count(spec) for key, spec in specs.items()}
     with locked_specialist(actor, specialist) as specialist:
         known = {article.source_key: article for article in specialist.articles.all()}
         gone = [known[key].pk for key in set(delete) if key in known and key not in specs]
         saved = Saved(deleted=len(gone))
         for key, spec in specs.items():
             if (article := known.get(key)) is None:
-                saved.created.append(_new(specialist, spec, key))
+                saved.created.append(_new(specialist, spec, passages[key], key))
             elif dict(spec) == dict(spec_of(article)):
                 saved.unchanged.append(article)
             else:
-                _rewrite(article, spec)
+                _rewrite(article, spec, passages[key])
                 saved.updated.append(article)
         specialist.articles.filter(pk__in=gone).delete()
         specialist.articles.bulk_create(saved.created, _BATCH)
@@ -119,25 +128,25 @@ def search(specialist: Specialist, text: str, language: str | None = None) -> Fo
     return catalog.knowledge.search(text, language)
 
 
-def _new(specialist: Specialist, spec: ArticleSpec, source_key: str = "") -> Article:
+def _new(specialist: Specialist, spec: ArticleSpec, passages: int, source_key: str = "") -> Article:
     article = Article(organization_id=specialist.organization_id, specialist=specialist)
     article.source_key = source_key or str(article.id)
-    _fill(article, spec)
+    _fill(article, spec, passages)
     return article
 
 
-def _rewrite(article: Article, spec: ArticleSpec) -> None:
-    _fill(article, spec)
+def _rewrite(article: Article, spec: ArticleSpec, passages: int) -> None:
+    _fill(article, spec, passages)
     article.revision += 1
     article.updated_at = timezone.now()
     article.save()
 
 
-def _fill(article: Article, spec: ArticleSpec) -> None:
+def _fill(article: Article, spec: ArticleSpec, passages: int) -> None:
     article.title, article.text, article.questions = spec.title, spec.text, list(spec.questions)
     article.url, article.language = spec.url or "", spec.language or ""
     article.enabled = spec.enabled
-    article.passage_count = len(cut(spec.title, spec.text)) + len(spec.questions)
+    article.passage_count = passages
 
 
 def _require_revision(article: Article, revision: int | None) -> None:

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.contrib.auth.models import User
@@ -8,6 +9,7 @@ from skills.models.tenancy import TenantModel
 from skills.roles import Actor
 
 _SITTING = timedelta(minutes=10)
+_BATCH = 200
 
 
 def record(
@@ -17,8 +19,22 @@ def record(
     specialist: Specialist | None = None,
     **details: object,
 ) -> None:
-    """Members can read the log, so `details` never holds a secret."""
-    AuditEntry(
+    entry(actor, action, subject, specialist, **details).save()
+
+
+def record_all(entries: Iterable[AuditEntry]) -> None:
+    AuditEntry.across_organizations.bulk_create(entries, _BATCH)
+
+
+def entry(
+    actor: Actor,
+    action: str,
+    subject: TenantModel | Organization,
+    specialist: Specialist | None = None,
+    **details: object,
+) -> AuditEntry:
+    """Unsaved. Members can read the log, so `details` never holds a secret."""
+    return AuditEntry(
         organization_id=actor.organization_id,
         actor=actor.name,
         key_prefix=actor.key_prefix,
@@ -27,7 +43,7 @@ def record(
         subject_id=subject.pk,
         specialist=specialist.slug if specialist else "",
         details=details,
-    ).save()
+    )
 
 
 def record_for_user(user: User, action: str) -> None:

@@ -48,9 +48,12 @@ class Skill(TenantModel):
         return self.slug
 
     def save(self, **options: Any) -> None:
+        self.set_sort_key()
+        super().save(**options)
+
+    def set_sort_key(self) -> None:
         # In hexadecimal, so that every database's collation gives the same order.
         self.sort_key = f"{self.priority + _PRIORITY_OFFSET:010d}{self.slug.encode().hex()}"
-        super().save(**options)
 
     @property
     def name(self) -> str:

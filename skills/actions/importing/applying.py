@@ -1,10 +1,11 @@
 """Importing skills: all or nothing, at one moment, and audited only if something changes."""
 
+from collections.abc import Iterator
 from copy import copy
 
 from django.utils import timezone
 
-from skills.actions.audit import record
+from skills.actions.audit import entry, record, record_all
 from skills.actions.importing.articles import save_planned
 from skills.actions.importing.losses import WouldOverwrite
 from skills.actions.importing.plan import Change, Plan, Progress, plan_import, silently, state_of
@@ -23,7 +24,7 @@ from skills.actions.publishing.guard import (
 from skills.catalog.surroundings import bound
 from skills.catalog.trial import as_if_published
 from skills.import_export.skill_set import SkillSet
-from skills.models import Specialist
+from skills.models import AuditEntry, Specialist
 from skills.roles import Actor
 from skills.services.catalog import Catalog
 from skills.services.errors import StaleRevision
@@ -90,10 +91,7 @@ def import_skills(
             _require_harmless(plan)
         plan.signing_secrets = save_setup(actor, specialist, plan.setup)
         changes = [change for change in plan.changes if change.outcome != "unchanged"]
-        for change in changes:
-            if change.before is None or change.redrafts:
-                action = "skill.import" if change.before else "skill.create"
-                record(actor, action, change.after, specialist, revision=change.after.revision)
+        record_all(_draft_entries(actor, specialist, changes))
         publisher.commit(actor, specialist, changes, lambda n: progress("Saving", n, len(changes)))
         save_tests(actor, specialist, plan.tests)
         save_planned(actor, specialist, plan.articles)
@@ -105,6 +103,15 @@ def import_skills(
         if any(change.publishes and _has_examples(change) for change in changes):
             progress("Learning the examples", 0, 0)  # the fit runs once the lock is released
     return plan
+
+
+def _draft_entries(
+    actor: Actor, specialist: Specialist, changes: list[Change]
+) -> Iterator[AuditEntry]:
+    for change in changes:
+        if change.before is None or change.redrafts:
+            action = "skill.import" if change.before else "skill.create"
+            yield entry(actor, action, change.after, specialist, revision=change.after.revision)
 
 
 def _require_as_seen(plan: Plan, fingerprint: str | None) -> None:

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Literal
 from uuid import uuid4
 
-from skills.actions.articles import Saved, save_articles, spec_of
+from skills.actions.articles import Saved, passage_count, save_articles, spec_of
 from skills.import_export.articles.document import FILE_KEY
 from skills.import_export.bundle import errors_at
 from skills.import_export.skill_set import PortableArticle
@@ -28,6 +28,7 @@ class ArticleChange:
     before: Article | None
     after: ArticleSpec
     key: str
+    passages: int
 
     @property
     def changed_fields(self) -> list[str]:
@@ -55,7 +56,8 @@ def plan_articles(
     for imported in articles:
         before = matches.get(imported.key)
         key = _free_key(imported.key, before, taken)
-        changes.append(ArticleChange(imported, before, _merged(imported, before), key))
+        after = _merged(imported, before)
+        changes.append(ArticleChange(imported, before, after, key, passage_count(after)))
         if before and not imported.is_whole and _might_be_another(imported, before):
             message = f'This was taken for a new version of "{before.title}", and replaced it.'
             notes.append(Problem(imported.source, message))
@@ -66,13 +68,15 @@ def plan_articles(
 
 
 def save_planned(actor: Actor, specialist: Specialist, changes: list[ArticleChange]) -> Saved:
-    """The caller has held the specialist's lock since it made the plan."""
+    """The caller holds the specialist's lock, and no article has changed since the plan."""
     if not changes:
         return Saved()
     for change in changes:
         if change.before and change.before.source_key != change.key:
             specialist.articles.filter(pk=change.before.pk).update(source_key=change.key)
-    return save_articles(actor, specialist, {change.key: change.after for change in changes})
+    specs = {change.key: change.after for change in changes}
+    counts = {change.key: change.passages for change in changes}
+    return save_articles(actor, specialist, specs, passage_counts=counts)
 
 
 def _matches(articles: Sequence[PortableArticle], stored: list[Article]) -> dict[str, Article]:

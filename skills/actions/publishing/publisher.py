@@ -11,7 +11,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from skills.actions.audit import record
+from skills.actions.audit import entry, record_all
 from skills.actions.drafts import checked, require_revision
 from skills.actions.locks import current_skill, locked_skill, raise_generation
 from skills.actions.publishing.after_publish import after_publish
@@ -25,11 +25,14 @@ from skills.actions.publishing.guard import Proposal, guarded
 from skills.actions.publishing.live import require_room, require_servable
 from skills.catalog.trial import as_if_published
 from skills.models import Review, Skill, Specialist, Version
+from skills.models.plain_sql import PlainSql
 from skills.roles import Actor
 from skills.services.catalog import Catalog
 from skills.services.definition import Definition
 from skills.services.errors import Invalid
 from skills.services.validation.cleaning import clean_text
+
+_BATCH = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,22 +93,38 @@ def commit(
                 require_servable(specialist, skill.published)
         require_room(specialist, public)
         raise_generation(specialist)
-    now = timezone.now()
-    for count, change in enumerate(changes, 1):
-        skill = change.after
-        if change.publishes:
-            skill.published_at = now - change.backdating
-        skill.save()  # it may point to an unsaved version: foreign keys are checked at the commit
-        if skill.published and skill.published._state.adding:
-            skill.published.save()
-        generation = {"generation": specialist.generation} if change.affects_customers else {}
-        for action, details in _audit_entries(change):
-            record(actor, action, skill, specialist, **details, **generation)
-        on_saved(count)
+    for start in range(0, len(changes), _BATCH):
+        _save(actor, specialist, batch := changes[start : start + _BATCH])
+        on_saved(start + len(batch))
     if replaced := [c.after for c in changes if c.before and (c.publishes or c.archives)]:
         close_stale_reviews(actor, specialist, replaced)
     if public:
         after_publish(specialist)
+
+
+def _save(actor: Actor, specialist: Specialist, changes: Sequence[Change]) -> None:
+    """In few statements, because on SQLite every other writer is waiting."""
+    now, database = timezone.now(), PlainSql()
+    skills, versions, entries = [], [], []
+    for change in changes:
+        skill = change.after
+        if change.publishes:
+            skill.published_at = now - change.backdating
+        skill.set_sort_key()
+        if skill._state.adding:
+            skills.append(skill)
+        else:
+            skill.updated_at = now
+            database.update(skill)
+        if skill.published and skill.published._state.adding:
+            versions.append(skill.published)
+        generation = {"generation": specialist.generation} if change.affects_customers else {}
+        for action, details in _audit_entries(change):
+            entries.append(entry(actor, action, skill, specialist, **details, **generation))
+    # They point to each other, but foreign keys are checked at the commit.
+    Skill.across_organizations.bulk_create(skills)
+    Version.across_organizations.bulk_create(versions)
+    record_all(entries)
 
 
 def commit_one(

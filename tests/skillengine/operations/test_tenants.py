@@ -70,7 +70,7 @@ def test_large_uploads_are_read_only_for_insiders_and_a_few_at_once(
         f"Cookie: sessionid={logged_in(each).cookies['sessionid'].value}"
         for each in (owner, outsider)
     )
-    route, page = f"{api.url}import/", f"{SUPPORT}import/"
+    route, page = f"{api.url}import/", f"{SUPPORT}exchange/"
     for path, caller in [
         (route, "Accept: */*"),
         (route, "Authorization: Bearer wrong"),
