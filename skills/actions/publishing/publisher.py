@@ -6,7 +6,7 @@ Publishing, rolling back, unpublishing, switching, archiving, restoring and impo
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.utils import timezone
@@ -93,8 +93,9 @@ def commit(
                 require_servable(specialist, skill.published)
         require_room(specialist, public)
         raise_generation(specialist)
+    now = timezone.now()
     for start in range(0, len(changes), _BATCH):
-        _save(actor, specialist, batch := changes[start : start + _BATCH])
+        _save(actor, specialist, batch := changes[start : start + _BATCH], now)
         on_saved(start + len(batch))
     if replaced := [c.after for c in changes if c.before and (c.publishes or c.archives)]:
         close_stale_reviews(actor, specialist, replaced)
@@ -102,9 +103,9 @@ def commit(
         after_publish(specialist)
 
 
-def _save(actor: Actor, specialist: Specialist, changes: Sequence[Change]) -> None:
+def _save(actor: Actor, specialist: Specialist, changes: Sequence[Change], now: datetime) -> None:
     """In few statements, because on SQLite every other writer is waiting."""
-    now, database = timezone.now(), PlainSql()
+    database = PlainSql()
     skills, versions, entries = [], [], []
     for change in changes:
         skill = change.after
