@@ -18,6 +18,9 @@ from executions.privacy.retention import apply_retention, specialists_with_reten
 from executions.runtime import runner
 from executions.runtime.host_calls import drop_old_claims
 from executions.runtime.store import ThreadKey
+from skills.actions.addresses import drop_old_confirmations
+from skills.actions.invitations import drop_old_invitations
+from skills.actions.recovery import drop_old_resets
 from skills.admin.once import drop_old_submissions
 from skills.catalog.live import catalog_of, pinned_version
 from skills.jobs.kinds import job
@@ -85,6 +88,9 @@ def clean_up() -> None:
     drop_old_marks()
     drop_old_claims()
     drop_old_submissions()
+    drop_old_invitations()
+    drop_old_resets()
+    drop_old_confirmations()
     drop_old_failures()
     drop_whole_allowances()
     SessionStore.clear_expired()

@@ -16,6 +16,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("hooks/<uuid:id>", hook),  # a service follows no redirect
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", include("skillengine.signin.urls")),
+    path("admin/", include("skills.admin.account.urls")),
     path("admin/", site.urls),
     re_path(r"^healthz/?$", health.healthz),
     re_path(r"^readyz/?$", health.readyz),

@@ -3,14 +3,13 @@
 import json
 import secrets
 from dataclasses import asdict, dataclass, replace
-from itertools import chain, count
 from pathlib import Path
 
 from django.conf import settings
-from django.contrib.auth.models import User
 
 from skills.actions import keys, members
 from skills.models import ApiKey, Membership, Organization
+from skills.models.usernames import free_username
 from skills.roles import Actor
 
 
@@ -28,7 +27,7 @@ def working_credentials(organization: Organization) -> Credentials:
     actor = Actor.command(organization.id)
     if not _login_works(organization, credentials):
         # A new account: someone may have made the old one their own.
-        username, password = _free_username(), secrets.token_hex(10)
+        username, password = free_username("demo"), secrets.token_hex(10)
         members.add_member(actor, username, "owner", password)
         credentials = replace(credentials, username=username, password=password)
     if not _key_works(organization, credentials.key):
@@ -55,8 +54,3 @@ def _login_works(organization: Organization, credentials: Credentials) -> bool:
 def _key_works(organization: Organization, key: str) -> bool:
     live_keys = ApiKey.objects.of(organization.id).filter(revoked_at=None)
     return live_keys.filter(digest=ApiKey.digest_of(key)).exists()
-
-
-def _free_username() -> str:
-    names = chain(["demo"], (f"demo-{number}" for number in count(2)))
-    return next(name for name in names if not User.objects.filter(username=name).exists())

@@ -24,14 +24,14 @@ from django.shortcuts import redirect, render
 from django.utils.decorators import method_decorator
 from django.views.generic import TemplateView, View
 from requests import RequestException, Session
-from skills.actions.joining import accept_as_newcomer
-from skills.admin.links import held_invitation
-from skills.models.usernames import free_username
 from ssrfguard import SSRFGuardError
 
 from skillengine.signin import identities, oidc
 from skillengine.signin.account import OwnPage
 from skillengine.signin.login import NOT_A_MEMBER, may_log_in
+from skills.actions.joining import accept_as_newcomer
+from skills.admin.links import held_invitation
+from skills.models.usernames import free_username
 from skills.services.errors import Forbidden, Refusal
 from skills.signin.sessions import sign_in, start_login
 from skills.tools.transports import NotForProxy

@@ -1,17 +1,29 @@
 from typing import Any
 
+from allauth.mfa.models import Authenticator
 from django import forms
-from django.contrib.auth.models import User
+from django.conf import settings
+from django.contrib import messages
+from django.db.models import Exists, OuterRef
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from skills.actions.members import add_member, change_role, remove_member
+from skills.actions.account_mail import MailFailed, link_address
+from skills.actions.invitations import (
+    invite,
+    mail_invitation,
+    renew_invitation,
+    revoke_invitation,
+)
+from skills.actions.members import change_role, remove_member
+from skills.actions.recovery import clear_second_step, hand_out_reset
 from skills.admin.base import Page, page
 from skills.admin.forms import ActionForm
-from skills.models import Membership
+from skills.admin.shown_once import keep_for_showing, show_once
+from skills.models import Invitation, Membership
 from skills.models.tenancy import find
 from skills.roles import Ability
-from skills.services.errors import Invalid
 
 _ROLES = {
     "agent": "Answers customers in the inbox, and sees nothing else.",
@@ -21,14 +33,9 @@ _ROLES = {
 }
 
 
-class MemberForm(ActionForm):
-    username = forms.CharField(widget=forms.TextInput({"autocomplete": "off"}))
-    password = forms.CharField(
-        label="First password",
-        required=False,
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-        help_text="At least 8 characters. Leave it empty for someone who already logs in here.",
+class InvitationForm(ActionForm):
+    email = forms.EmailField(
+        label="E-mail address", max_length=254, widget=forms.EmailInput({"autocomplete": "off"})
     )
     role = forms.ChoiceField(choices=_ROLES, initial="member")
 
@@ -40,34 +47,79 @@ class MembersBase(Page):
     def member(self) -> Membership:
         return find(self.rows(Membership).select_related("user"), id=self.kwargs["id"])
 
+    def invitation(self) -> Invitation:
+        return find(self.rows(Invitation), id=self.kwargs["id"])
+
+    def deliver(self, invitation: Invitation, token: str) -> HttpResponse:
+        """By e-mail if that is set, wanted and works, and otherwise as a link to copy."""
+        if settings.SKILLENGINE_SENDS_MAIL and "copy" not in self.request.POST:
+            try:
+                mail_invitation(invitation, token)
+                return self.go_to(self.url("members"), f"The invitation was sent to {invitation}.")
+            except MailFailed as failure:
+                messages.warning(self.request, str(failure))
+        return self.show_link(
+            "invitation", token, f"Send this link to {invitation}. It works once, for 7 days."
+        )
+
+    def show_link(self, kind: str, token: str, done: str) -> HttpResponse:
+        # Only this owner sees it, so it may use the address that their own browser asked for.
+        site = self.request.build_absolute_uri("/").rstrip("/")
+        keep_for_showing(self, self.url("members"), link_address(kind, token, site))
+        return self.go_to(self.url("members"), done)
+
 
 @page("members/", "members")
 class MembersPage(MembersBase):
     template = "skills/settings/members.html"
 
     def context(self) -> dict[str, Any]:
-        members = self.rows(Membership).select_related("user").order_by("user__username")
-        listed = self.paginate(members)
-        return {"listed": listed, "form": MemberForm(), "roles": _ROLES}
+        members = (
+            self.rows(Membership).select_related("user").order_by(Lower("user__username"), "id")
+        )
+        apps = Authenticator.objects.filter(user=OuterRef("user"), type=Authenticator.Type.TOTP)
+        return {
+            "listed": self.paginate(members.annotate(has_second_step=Exists(apps))),
+            "invitations": self.rows(Invitation).order_by("email"),
+            "link": show_once(self),
+            "sends_mail": settings.SKILLENGINE_SENDS_MAIL,
+            "form": InvitationForm(),
+            "roles": _ROLES,
+        }
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        form = MemberForm(request.POST)
-        if member := form.attempt(self._add):
-            return self.go_to(self.url("members"), f"{member} can now log in as {member.role}.")
+        form = InvitationForm(request.POST)
+        if made := form.attempt(lambda data: invite(self.actor, **data)):
+            return self.deliver(*made)
         return self.render(form=form)
 
-    def _add(self, data: dict[str, Any]) -> Membership:
-        exists = User.objects.filter(username=User.normalize_username(data["username"])).exists()
-        # Whoever means to make a new user must not let a stranger of that name in.
-        if exists and data["password"]:
-            raise Invalid.at(
-                "username",
-                "Someone already has this username. Choose another, or leave the password empty "
-                "to add that person.",
-            )
-        if not exists and not data["password"]:
-            raise Invalid.at("password", "Nobody has this username yet, so they need a password.")
-        return add_member(self.actor, data["username"], data["role"], data["password"] or None)
+
+@page("invitations/<uuid:id>/renew/", "renew_invitation")
+class RenewInvitation(MembersBase):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        return self.deliver(*renew_invitation(self.actor, self.invitation()))
+
+
+@page("invitations/<uuid:id>/revoke/", "revoke_invitation")
+class RevokeInvitation(MembersBase):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        revoke_invitation(self.actor, invitation := self.invitation())
+        return self.go_to(self.url("members"), f"The invitation of {invitation} is revoked.")
+
+
+@page("members/<uuid:id>/reset/", "hand_out_reset")
+class HandOutReset(MembersBase):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        token = hand_out_reset(self.actor, member := self.member())
+        done = f"Send this link to {member}. It sets their password, and works once, for a day."
+        return self.show_link("reset", token, done)
+
+
+@page("members/<uuid:id>/clear-second-step/", "clear_second_step")
+class ClearSecondStep(MembersBase):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        clear_second_step(self.actor, member := self.member())
+        return self.go_to(self.url("members"), f"The second step of {member} is cleared.")
 
 
 @page("members/<uuid:id>/role/", "change_role")

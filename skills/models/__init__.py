@@ -5,6 +5,7 @@ from skills.models.evidence import LivePeriod, SavedTest
 from skills.models.installation import Installation
 from skills.models.item_ids import ItemIds
 from skills.models.job import Job
+from skills.models.links import AddressConfirmation, Invitation, PasswordReset
 from skills.models.meaning import StoredFit, StoredVector
 from skills.models.model_connection import ModelConnection, ModelUsage
 from skills.models.organization import ApiKey, Membership, Organization
@@ -15,11 +16,13 @@ from skills.models.submission import Submission
 from skills.models.tool import Tool
 
 __all__ = [
+    "AddressConfirmation",
     "ApiKey",
     "Article",
     "AuditEntry",
     "Checklist",
     "Installation",
+    "Invitation",
     "ItemIds",
     "Job",
     "LivePeriod",
@@ -27,6 +30,7 @@ __all__ = [
     "ModelConnection",
     "ModelUsage",
     "Organization",
+    "PasswordReset",
     "Review",
     "SavedTest",
     "Skill",

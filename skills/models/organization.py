@@ -24,6 +24,7 @@ class Organization(models.Model):
 class Membership(TenantModel):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=16, choices=[(role, role) for role in MEMBER_ROLES])
+    invited_as = models.EmailField(blank=True, db_default="")  # as an owner typed it, unproved
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -33,6 +34,11 @@ class Membership(TenantModel):
 
     def __str__(self) -> str:
         return self.user.get_username()
+
+    @property
+    def addresses(self) -> set[str]:
+        """Those by which an invitation may be meant for this person."""
+        return {each.lower() for each in (self.invited_as, self.user.email, str(self)) if each}
 
     @property
     def actor(self) -> Actor:

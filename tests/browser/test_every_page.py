@@ -9,6 +9,7 @@ from django.urls import get_resolver, reverse
 
 from executions.admin.article_misses import query_naming
 from executions.inbox import actions as inbox
+from skills.actions.invitations import invite
 from skills.actions.keys import create_key
 from skills.actions.publishing.publisher import publish
 from skills.admin.sites import site as admin
@@ -51,6 +52,7 @@ def busy_organization(api, owner, specialist, mock):
     Organization.objects.update(name=NAME)
     MembershipFactory(organization=owner.organization, user__username=f"{LONG}@example.com")
     create_key(owner.actor, "runtime", NAME, specialist=specialist, days=30)
+    invite(owner.actor, "x" * 60 + "@example.com", "admin")
     api.configure(name=NAME)
     api.add_tool(SLUG, url=f"{mock.url}/{LONG}")
     model = {"name": SLUG, "provider": "openai", "model": LONG, "base_url": mock.url}

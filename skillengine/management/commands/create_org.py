@@ -4,13 +4,13 @@ from argparse import ArgumentParser
 from getpass import getpass
 from typing import Any
 
-from django.contrib.auth.models import User
 from django.core.management.base import CommandError
 from django.db import transaction
 
 from skillengine.management.base import PlainCommand
 from skillengine.management.database import migrated_database
 from skills.actions import members, organizations
+from skills.models.usernames import user_named
 from skills.roles import Actor
 
 
@@ -27,16 +27,16 @@ class Command(PlainCommand):
 
     def handle(self, *, slug: str, owner: str | None, **options: Any) -> None:
         with migrated_database():
-            is_new_user = bool(owner) and not User.objects.filter(username=owner).exists()
-        password = _password(owner) if owner and is_new_user else None
+            known = user_named(owner) if owner else None
+        password = _password(owner) if owner and not known else None
         with transaction.atomic():
             organization = organizations.create_organization(slug)
             if owner:
                 members.add_member(Actor.command(organization.id), owner, "owner", password)
         self.stdout.write(f"Created the organization {slug}.")
         if owner:
-            account = "a new user" if is_new_user else "whose password is unchanged"
-            self.stdout.write(f"Its owner is {owner}, {account}.")
+            account = "whose password is unchanged" if known else "a new user"
+            self.stdout.write(f"Its owner is {known or owner}, {account}.")
 
 
 def _password(username: str) -> str:

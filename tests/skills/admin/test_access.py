@@ -18,7 +18,10 @@ from tests.executions.channels.customers import Customer, add_channel
 from tests.factories import MembershipFactory, SpecialistFactory
 
 TENANT_MODELS = [model for model in apps.get_models() if issubclass(model, TenantModel)]
-OWNERS_ONLY = {"members", "keys", "change_role", "remove_member", "revoke_key"}
+OWNERS_ONLY = {
+    "members", "keys", "change_role", "remove_member", "revoke_key", "renew_invitation",
+    "revoke_invitation", "hand_out_reset", "clear_second_step",
+}  # fmt: skip
 AUTHORS_ONLY = {
     "new_model", "new_skill", "new_specialist", "new_tool", "publish", "new_article",
     "import_articles", "article_from_misses", "choose_article", "add_misses_to_article",

@@ -12,7 +12,16 @@ from django.contrib.sessions.models import Session
 from executions.models import Thread
 from skills.admin import once
 from skills.encryption import WrongSecretKey, unseal
-from skills.models import ApiKey, Membership, SavedTest, Skill, Specialist, Submission, Tool
+from skills.models import (
+    ApiKey,
+    Invitation,
+    Membership,
+    SavedTest,
+    Skill,
+    Specialist,
+    Submission,
+    Tool,
+)
 from tests.admin_client import ACME, SUPPORT, logged_in
 from tests.definitions import guidance
 from tests.factories import MembershipFactory
@@ -40,7 +49,7 @@ def button_on(page_html, address):
         (f"{SUPPORT}new-skill/", {"name": "Returns"}, Skill),
         (f"{SUPPORT}new-skill/", {"starter": "feedback"}, Skill),
         (f"{ACME}new-tool/", {"name": "orders", "url": "https://shop.example/"}, Tool),
-        (f"{ACME}members/", {"username": "kim", "password": "a fine password"}, Membership),
+        (f"{ACME}members/", {"email": "kim@example.com"}, Invitation),
         (KEYS, {"name": "Website"}, ApiKey),
     ],
 )
@@ -49,7 +58,7 @@ def test_a_form_that_is_sent_twice_creates_one(operator, specialist, page, typed
     first, second = operator.post(page, form), operator.post(page, form)
     assert (first.status_code, second.status_code, first.url) == (302, 302, second.url)
     assert model.across_organizations.count() == before + 1
-    assert len(operator.get(second.url).context["messages"]) == (model in (Tool, Membership))
+    assert len(operator.get(second.url).context["messages"]) == (model in (Tool, Invitation))
 
 
 def test_buttons_that_create_do_so_once(operator, api):

@@ -5,29 +5,12 @@ from django.test import Client
 
 from skills.models import ApiKey, Membership
 from tests.admin_client import ACME, logged_in
-from tests.factories import PASSWORD
 
 MEMBERS, KEYS = f"{ACME}members/", f"{ACME}keys/"
 
 
 def roles(organization):
     return {str(each): each.role for each in Membership.objects.of(organization.id)}
-
-
-def test_a_new_user_needs_a_password_and_an_existing_one_keeps_theirs(operator, outsider, owner):
-    def add(username, password=""):
-        return operator.post(MEMBERS, {"username": username, "password": password, "role": "admin"})
-
-    assert "need a password" in add("newcomer").text
-    assert "too short" in add("newcomer", "x1").text
-    assert "already has this username" in add("outsider", "taken over now").text
-    assert roles(owner.organization) == {"owner": "owner"}
-    add("newcomer", "a fine password")
-    add("outsider")
-    assert roles(owner.organization) == {"owner": "owner", "newcomer": "admin", "outsider": "admin"}
-    users = {str(each): each.user for each in Membership.objects.of(owner.organization_id)}
-    assert users["newcomer"].check_password("a fine password")
-    assert users["outsider"].check_password(PASSWORD)
 
 
 def test_roles_change_and_members_leave_but_an_owner_stays(operator, owner, teammate, outsider):

@@ -1,0 +1,1 @@
+"""Pages about a person's account. They belong to no organization, and most need no login."""
