@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from granian.http import HTTP1Settings
 
 from tests.definitions import ask, end, flow, guidance
 from tests.server import ROOT, clean_environment, serve
@@ -20,6 +21,12 @@ def code_blocks(page, language):
 def test_an_example_skill_publishes_without_warnings(api, example):
     api.add_tool("order_lookup", function="example_shop.order_lookup")
     assert api.publish("example", json.loads(example))["warnings"] == []
+
+
+def test_nginx_drops_an_idle_connection_before_the_server_does():
+    [block] = code_blocks("deploying.md", "nginx")
+    seconds = int(re.search(r"keepalive_timeout (\d+)s", block)[1])
+    assert seconds * 1000 < HTTP1Settings.header_read_timeout
 
 
 def run_host(api, program, typed):

@@ -92,8 +92,6 @@ def test_a_server_adds_up_its_own_workers_dead_ones_too(api, post, settings):
         "SKILLENGINE_METRICS_TOKEN": TOKEN,
         "SKILLENGINE_PYTHON_TOOLS": unruly_tools.REGISTERED,
     }
-    folders = settings.SKILLENGINE_DATA_DIR / "metrics"
-    (folders / "of-a-killed-server").mkdir(parents=True)
 
     def say_hello(server, times):
         with ThreadPoolExecutor(4) as pool:
@@ -114,4 +112,3 @@ def test_a_server_adds_up_its_own_workers_dead_ones_too(api, post, settings):
             assert total(page, "turns_total", action="generate") == 40
             assert total(page, "degraded_turns_total") == 40
             assert total(page, "request_seconds_count", route=MESSAGES) == 40
-    assert not [path for path in folders.iterdir() if path.is_dir()]

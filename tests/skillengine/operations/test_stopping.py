@@ -1,3 +1,4 @@
+import os
 import signal
 import socket
 import time
@@ -7,6 +8,7 @@ from http.client import HTTPConnection
 
 import pytest
 
+from skillengine.management.hangup import hangup_handling
 from tests.executions.runtime.order_flow import ORDER_FLOW, turns
 from tests.server import serve
 
@@ -35,3 +37,18 @@ def test_sigterm_finishes_a_turn_in_flight_and_waits_for_no_idle_client(api, too
         assert turn.result().json()["reply"] == "Order 7 is shipped."
         assert server.process.wait(15) == 0
     assert [turn["action"] for turn in turns(api)] == ["ask", "end"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_closed_terminal_stops_the_server():
+    with serve() as server:
+        os.killpg(server.process.pid, signal.SIGHUP)
+        assert server.process.wait(60) == 0
+
+
+def test_under_nohup_a_hangup_stays_ignored():
+    before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    handle_hangups = hangup_handling()
+    signal.signal(signal.SIGHUP, print)  # as granian does
+    handle_hangups()
+    assert signal.signal(signal.SIGHUP, before) == signal.SIG_IGN
