@@ -82,7 +82,7 @@ def is_encrypted_or_local(url: str) -> bool:
 
 
 def _issuer(value: str) -> str:
-    if not (is_encrypted_or_local(value) and re.fullmatch(r"\w+://[^/?#@\s]+[^?#\s]*", value)):
+    if not (is_encrypted_or_local(value) and re.fullmatch(r"\w+://[^/?#@\s]+(/[^?#\s]*)?", value)):
         raise ValueError("It must be an https:// address, such as https://accounts.example.com")
     return value.removesuffix("/.well-known/openid-configuration").rstrip("/")
 
