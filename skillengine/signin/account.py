@@ -16,7 +16,7 @@ from django.views.generic import TemplateView
 
 from skillengine.signin.codes import SetUpForm, use_up
 from skillengine.signin.identities import connections_of
-from skills.actions.audit import record_for_user
+from skills.actions.accounts import record_everywhere
 from skills.admin.sites import memberships
 from skills.signin import sessions
 
@@ -71,7 +71,7 @@ class SetUpPage(OwnPage, ActivateTOTPView):
                 response: HttpResponse = super().form_valid(form)
                 app = Authenticator.objects.get(user=self.user, type=Authenticator.Type.TOTP)
                 use_up(app, form.cleaned_data["code"])
-                record_for_user(self.user, "member.turn_on_two_step")
+                record_everywhere(self.user, "member.turn_on_two_step")
         except IntegrityError:  # another browser has just set one up
             return redirect("mfa_index")
         form.forget_secret()
@@ -97,7 +97,7 @@ class NewCodesPage(OwnPage, GenerateRecoveryCodesView):
     @transaction.atomic
     def form_valid(self, form: Form) -> HttpResponse:
         response: HttpResponse = super().form_valid(form)
-        record_for_user(self.user, "member.renew_recovery_codes")
+        record_everywhere(self.user, "member.renew_recovery_codes")
         return response
 
 
@@ -115,6 +115,6 @@ class TurnOffPage(OwnPage, DeactivateTOTPView):
     @transaction.atomic
     def form_valid(self, form: Form) -> HttpResponse:
         response: HttpResponse = super().form_valid(form)
-        record_for_user(self.user, "member.turn_off_two_step")
+        record_everywhere(self.user, "member.turn_off_two_step")
         messages.success(self.request, "Two-step sign-in is off.")
         return response

@@ -12,7 +12,7 @@ from django import forms
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from skills.actions.audit import record_for_user
+from skills.actions.accounts import record_everywhere
 from skills.encryption import seal, unseal
 from skills.signin.guessing import guess_in_form
 
@@ -42,7 +42,7 @@ class CodeForm(AuthenticateForm):
             if self.authenticator.type == Authenticator.Type.TOTP:
                 use_up(self.authenticator, code)
             else:
-                record_for_user(self.user, "member.use_recovery_code")
+                record_everywhere(self.user, "member.use_recovery_code")
         return code
 
 

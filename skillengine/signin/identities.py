@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from skills.actions.audit import record_for_user
+from skills.actions.accounts import record_everywhere
 from skills.services.errors import Conflict
 
 
@@ -34,10 +34,10 @@ def connect(user: User, uid: str) -> None:
     if account.user_id != user.pk:
         raise Conflict("That identity is already connected to another login here.")
     if is_new:
-        record_for_user(user, "member.connect_sso")
+        record_everywhere(user, "member.connect_sso")
 
 
 @transaction.atomic
 def disconnect(user: User) -> None:
     connections_of(user).delete()
-    record_for_user(user, "member.disconnect_sso")
+    record_everywhere(user, "member.disconnect_sso")

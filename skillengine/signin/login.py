@@ -14,14 +14,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from skillengine.signin.codes import CodeForm
+from skills.admin.links import held_invitation
 from skills.models import Membership
+from skills.models.usernames import user_named
 from skills.signin.sessions import start_login
 
 NOT_A_MEMBER = "You are not a member of any organization. Ask an owner."
 
 
 def may_log_in(request: HttpRequest, user: User) -> bool:
-    return Membership.across_organizations.filter(user=user).exists()
+    is_member = Membership.across_organizations.filter(user=user).exists()
+    return is_member or bool(held_invitation(request))
 
 
 class PasswordForm(LoginForm):
@@ -37,6 +40,10 @@ class PasswordForm(LoginForm):
     def add_prefix(self, field_name: str) -> str:
         """The name that password managers and axes know."""
         return "username" if field_name == "login" else field_name
+
+    def clean_login(self) -> str:
+        typed: str = self.cleaned_data["login"]
+        return user.username if (user := user_named(typed)) else typed
 
     def clean(self) -> Any:
         cleaned = super().clean()

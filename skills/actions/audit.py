@@ -1,10 +1,9 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
-from django.contrib.auth.models import User
 from django.utils import timezone
 
-from skills.models import AuditEntry, Membership, Organization, Specialist
+from skills.models import AuditEntry, Organization, Specialist
 from skills.models.tenancy import TenantModel
 from skills.roles import Actor
 
@@ -44,12 +43,6 @@ def entry(
         specialist=specialist.slug if specialist else "",
         details=details,
     )
-
-
-def record_for_user(user: User, action: str) -> None:
-    """What someone does to their own login goes into the log of each of their organizations."""
-    for membership in Membership.across_organizations.filter(user=user).select_related("user"):
-        record(membership.actor, action, membership)
 
 
 def record_repeated(

@@ -20,6 +20,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from skills.encryption import checksums
+from skills.models.usernames import user_named
 from skills.services.errors import Throttled
 
 _ANYWHERE = "::"
@@ -32,7 +33,9 @@ def lockout_name(request: HttpRequest, credentials: Mapping[str, Any] | None) ->
     ones are, so that a lock-out tells nobody who exists.
     """
     typed = str((credentials or {}).get("username", ""))
-    return typed if User.objects.filter(username=typed).exists() else f"?{checksums(typed)[0]}"
+    if user := user_named(typed):
+        return user.username
+    return "?" + checksums(f"{len(typed)} {typed.casefold()}")[0]  # as names are compared
 
 
 @transaction.atomic

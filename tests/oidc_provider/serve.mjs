@@ -15,7 +15,8 @@ const server = createServer().listen(0, "127.0.0.1", () => {
   });
   provider.use(async (context, next) => {
     await next();
-    context.set("Content-Security-Policy", "style-src 'unsafe-inline'"); // its pages load no web font
+    // Its pages would load a font from the internet.
+    if (typeof context.body === "string") context.body = context.body.replace(/@import url\(.*?\);/, "");
   });
   server.on("request", provider.callback());
   console.log(issuer);

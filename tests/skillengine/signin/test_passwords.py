@@ -3,7 +3,8 @@ from axes.models import AccessAttempt
 from django.apps import apps
 from django.test import Client
 
-from tests.factories import PASSWORD
+from skills.actions.invitations import invite
+from tests.factories import PASSWORD, MembershipFactory
 
 MISPLACED = "my-Secret-passw0rd"
 
@@ -44,3 +45,25 @@ def test_someone_who_was_removed_meets_the_login_and_no_loop(owner, operator):
 @pytest.mark.parametrize("path", ["/accounts/signup/", "/admin/signup/", "/accounts/login/"])
 def test_there_is_no_sign_up(db, path):
     assert Client().get(path).status_code == 404
+
+
+@pytest.mark.parametrize("name", ["owner", "nobody"])
+def test_another_case_gives_no_more_guesses_and_tells_nobody_who_exists(owner, name):
+    spellings = [name, name.upper(), name.title()] * 2
+    assert [log_in(each) for each in spellings] == [200] * 4 + [429] * 2
+
+
+def test_any_case_logs_in_but_older_twins_need_their_own(owner):
+    assert log_in("OWNER", PASSWORD) == 302
+    MembershipFactory(organization=owner.organization, user__username="Owner")
+    assert [log_in(name, PASSWORD) for name in ("owner", "Owner", "OWNER")] == [302, 302, 200]
+
+
+def test_someone_without_an_organization_logs_in_only_to_join_one(owner, teammate):
+    teammate.delete()
+    assert log_in("teammate", PASSWORD) == 200
+    token = invite(owner.actor, "back@example.com", "member")[1]
+    (client := Client()).get("/admin/links/invitation/", {"token": token})
+    form = {"username": "teammate", "password": PASSWORD, "next": "/admin/join/"}
+    assert "You join as" in client.post("/admin/login/", form, follow=True).text
+    assert client.get("/admin/", follow=True).status_code == 200
