@@ -67,7 +67,9 @@ class JoinPage(LinkPage[Invitation]):
 
     def _join_as(self, user: User) -> HttpResponse:
         form = self._user_form(user, self.request.POST)
-        member = is_fresh(self.request) and form.attempt(
+        if not is_fresh(self.request):
+            return self._show_to(user, form)
+        member = form.attempt(
             lambda data: accept_as_user(
                 self.link,
                 user,

@@ -188,6 +188,12 @@ def test_removal_ends_logins_and_invitations_to_the_person(owner, teammate):
     assert not is_in(client)
 
 
+def test_someone_who_was_removed_can_log_in_to_accept(owner, teammate):
+    as_owner(owner, f"members/{teammate.id}/remove/")
+    (client := Client()).get(link := invite(owner))
+    assert is_in(use(link, log_in("teammate", client=client)).client)
+
+
 def test_an_old_login_goes_on_elsewhere_but_never_returns(owner, teammate, outsider):
     for organization in (outsider.organization, MembershipFactory().organization):
         MembershipFactory(organization=organization, user=teammate.user)
