@@ -193,7 +193,9 @@ class FakeWhatsApp(MockTool):
 
     def _recipient(self, send):
         wanted = send.get("to", "").removeprefix("+") or send.get("recipient")
-        return next((each for each in self.customers if wanted in each.ids.values()), None)
+        return next(
+            (each for each in reversed(self.customers) if wanted in each.ids.values()), None
+        )
 
 
 class Customer:

@@ -1,4 +1,4 @@
-"""python -m benchmarks.faults [--database NAME] [--turns 10000] [--channel] [--seed N]"""
+"""python -m benchmarks.faults [--database NAME] [--turns N] [--rounds N] [--channel] [--seed N]"""
 
 import argparse
 import signal
@@ -9,11 +9,14 @@ from typing import Any
 
 from benchmarks.faults import channel_checks, channel_trial, checks, report, trial
 
+_TURNS_A_ROUND = 1000
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.faults")
     parser.add_argument("--database", choices=trial.SET_UPS, help="default: each in turn")
     parser.add_argument("--turns", type=int, default=10_000, help="at least; default: %(default)s")
+    parser.add_argument("--rounds", type=int, help="of faults; default: one for each 1,000 turns")
     parser.add_argument("--channel", action="store_true", help="on WhatsApp, and not over REST")
     parser.add_argument("--seed", type=int, default=1, help="of the choices, not of their timing")
     options = parser.parse_args()
@@ -31,7 +34,8 @@ def main() -> int:
         else (trial.play, checks.violations, report.figures, report.shortfalls)
     )
     play, check, figures, shortfalls = parts
-    ledgers = {vendor: play(vendor, options.turns, options.seed) for vendor in vendors}
+    rounds = max(1, options.rounds or options.turns // _TURNS_A_ROUND)
+    ledgers = {vendor: play(vendor, options.turns, options.seed, rounds) for vendor in vendors}
     violations = {vendor: check(ledger) for vendor, ledger in ledgers.items()}
     print(
         report.tables({vendor: figures(ledger) for vendor, ledger in ledgers.items()}, violations)

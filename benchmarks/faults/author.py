@@ -5,7 +5,7 @@ import random
 import threading
 import time
 
-from benchmarks.faults import flows
+from benchmarks.faults import bookings, flows
 from benchmarks.faults.host import SPECIALIST, Host
 from benchmarks.faults.ledger import Json, Publication
 
@@ -36,6 +36,18 @@ def set_up_channel(host: Host, tool_address: str, config: Json) -> str:
         _create(host, f"{SPECIALIST}skills/", skill)
     channel = {"kind": "whatsapp", "name": "WhatsApp", "config": config}
     return str(_create(host, f"{SPECIALIST}channels/", channel)["path"])
+
+
+def add_bookings(host: Host, model_address: str) -> None:
+    model = {"name": "mock", "provider": "openai_compatible", "model": "mock"}
+    place = {"base_url": f"http://{model_address}/v1", "timeout_seconds": bookings.MODEL_SECONDS}
+    _create(host, "models/", model | place)
+    settings = {"answered_by": "engine", "model": "mock", "daily_model_calls": 10**9}
+    if (exchange := host.request("PATCH", SPECIALIST, settings)).status != 200:
+        raise RuntimeError(f"The model could not be chosen: {exchange.body}")
+    for slug, definition in bookings.definitions().items():
+        skill = {"slug": slug, "definition": definition, "publish": True}
+        _create(host, f"{SPECIALIST}skills/", skill)
 
 
 def keep_publishing(host: Host, chance: random.Random, is_over: threading.Event) -> None:

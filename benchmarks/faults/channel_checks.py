@@ -3,22 +3,32 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from benchmarks.faults import flows
+from benchmarks.faults import booking_checks, flows, read_only
 from benchmarks.faults.ledger import Ledger
 
 MESSAGES = "messages acknowledged"
 REPEATS = "earlier webhooks sent again"
 TWINS = "one webhook sent twice at once"
 KILLS = "kills of one worker"
+KILLS_IN_A_MODEL_CALL = "kills of a worker during its model call"
 KILLS_IN_A_SEND = "kills of every worker, after the receiver had taken a reply"
 CRASHES = "database crashes"
 OUTAGES = "outages of the receiver"
 REFUSED = "sends that the receiver refused"
 UNANSWERED = "webhooks that failed, and were sent again"
 REPEATED_REPLIES = "replies that came again"
-REQUIRED = (REPEATS, TWINS, KILLS, KILLS_IN_A_SEND, CRASHES, OUTAGES, REFUSED)
+REQUIRED = (
+    REPEATS,
+    TWINS,
+    KILLS,
+    KILLS_IN_A_MODEL_CALL,
+    KILLS_IN_A_SEND,
+    CRASHES,
+    OUTAGES,
+    REFUSED,
+)
 
 
 @dataclass(frozen=True)
@@ -33,16 +43,13 @@ class ChannelLedger(Ledger):
 
     written: dict[str, list[tuple[str, str]]] = field(default_factory=lambda: defaultdict(list))
     replies: dict[str, list[Said]] = field(default_factory=lambda: defaultdict(list))
-    kills: list[tuple[float, float]] = field(default_factory=list)  # from when, until when
+    message_ids: list[str] = field(default_factory=list)  # all customers', for a quick count
+    answered: int = 0  # replies, without their repeats
     unsettled: int = 0  # stored messages that still wait, or that have failed
 
     @property
     def messages(self) -> int:
-        return sum(map(len, list(self.written.values())))
-
-    @property
-    def answered(self) -> int:
-        return sum(len({each.text for each in said}) for said in list(self.replies.values()))
+        return len(self.message_ids)
 
 
 def taken_once(ledger: ChannelLedger) -> Iterator[str]:
@@ -55,23 +62,21 @@ def taken_once(ledger: ChannelLedger) -> Iterator[str]:
 
 
 def answered_in_order(ledger: ChannelLedger) -> Iterator[str]:
+    """A booking's stored replies are checked against its script."""
+    stored = {
+        t.message_id: t.response["reply"] for t in ledger.turns if t.message_id in ledger.cues
+    }
     for customer, written in ledger.written.items():
         got = [text for text, _ in groupby(each.text for each in ledger.replies[customer])]
-        if got != [flows.echo_of(text) for _, text in written]:
+        if got != [stored.get(id_, flows.echo_of(text)) for id_, text in written]:
             yield f"{customer} wrote {written}, and got {got}."
 
 
 def repeated_only_for_kills(ledger: ChannelLedger) -> Iterator[str]:
     for customer, said in ledger.replies.items():
-        unused = list(ledger.kills)
-        for first, again in pairwise(said):
-            if first.text != again.text:
-                continue
-            kills = (each for each in unused if first.at <= each[1] and each[0] <= again.at)
-            if kill := next(kills, None):
-                unused.remove(kill)
-            else:
-                yield f"{customer} got {first.text!r} again, with no kill to explain it."
+        for text, copies in groupby(said, lambda each: each.text):
+            if ledger.unexplained(each.at for each in copies):
+                yield f"{customer} got {text!r} again, with no fault to explain it."
 
 
 def one_call_id(ledger: ChannelLedger) -> Iterator[str]:
@@ -89,9 +94,11 @@ def nothing_left(ledger: ChannelLedger) -> Iterator[str]:
 CHECKS: dict[str, Callable[[ChannelLedger], Iterator[str]]] = {
     "Every message has one turn, in the order it was written": taken_once,
     "Every message's reply arrives, in order": answered_in_order,
-    "A reply repeats at most once for each kill or crash": repeated_only_for_kills,
+    "A reply repeats at most once for each fault": repeated_only_for_kills,
     "A message calls its tool under one call id": one_call_id,
     "No message or thread is left waiting": nothing_left,
+    **booking_checks.CHECKS,
+    read_only.TITLE: read_only.refused_and_recovered,
 }
 
 
@@ -102,7 +109,8 @@ def violations(ledger: ChannelLedger) -> dict[str, list[str]]:
 def figures(ledger: ChannelLedger) -> dict[str, int]:
     return {
         MESSAGES: ledger.messages,
-        **{deed: ledger.counts[deed] for deed in (*REQUIRED, UNANSWERED)},
+        **booking_checks.figures(ledger),
+        **{deed: ledger.counts[deed] for deed in (*REQUIRED, read_only.SPELLS, UNANSWERED)},
         "tool calls": len(ledger.calls),
         REPEATED_REPLIES: sum(map(len, ledger.replies.values())) - ledger.answered,
     }
@@ -110,5 +118,6 @@ def figures(ledger: ChannelLedger) -> dict[str, int]:
 
 def shortfalls(ledger: ChannelLedger, messages: int) -> list[str]:
     found = figures(ledger)
-    wanted = {MESSAGES: messages} | dict.fromkeys([*REQUIRED, REPEATED_REPLIES], 1)
+    required = [*REQUIRED, REPEATED_REPLIES, *booking_checks.REQUIRED, *read_only.required(ledger)]
+    wanted = {MESSAGES: messages} | dict.fromkeys(required, 1)
     return [f"Too few {name}: {found[name]}." for name in wanted if found[name] < wanted[name]]

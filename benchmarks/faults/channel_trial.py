@@ -11,72 +11,41 @@ from typing import Any
 
 import httpx
 
-from benchmarks.faults import author, flows
+from benchmarks.faults import author, flows, read_only
+from benchmarks.faults.bookings import BOOKING, Script
 from benchmarks.faults.channel_checks import (
-    CRASHES,
-    KILLS,
-    KILLS_IN_A_SEND,
-    OUTAGES,
-    REFUSED,
     REPEATS,
     TWINS,
     UNANSWERED,
     ChannelLedger,
-    Said,
 )
+from benchmarks.faults.channel_saboteur import ChannelSaboteur, Receiver
 from benchmarks.faults.database import Database
 from benchmarks.faults.host import ORGANIZATION, Host
 from benchmarks.faults.ledger import Json
-from benchmarks.faults.tool import Tool
-from benchmarks.faults.trial import SET_UPS
+from benchmarks.faults.mocks import Model, Tool
+from benchmarks.faults.trial import SET_UPS, customers_for
 from benchmarks.faults.workers import Workers, wait_until
 from benchmarks.installing import installed
 from benchmarks.serving import Server
-from tests.fake_whatsapp import FakeWhatsApp, text_of
+from tests.fake_whatsapp import FakeWhatsApp
 
 _MESSAGES_A_CUSTOMER = 25
-_MESSAGES_A_ROUND = 1000
-_WRITING_AT_ONCE = 8
 _MOST_UNANSWERED = 400  # so that webhooks keep coming for as long as faults do
-_PASSING_ERROR = 131000
-_OUTAGE_SECONDS = 2
 _STALL_SECONDS = 150  # longer than a send's longest pause
 
 
-class Receiver:
-    """Stands before the fake of WhatsApp: refuses some sends, and holds an answer back."""
-
-    def __init__(self, meta: Any, ledger: ChannelLedger, chance: random.Random) -> None:
-        self._meta, self._ledger, self._chance = meta, ledger, chance
-        self._lock = threading.Lock()
-        self.down_until = 0.0
-        self.after_next_send: list[Callable[[], None]] = []
-        meta.respond = self._respond
-
-    def _respond(self, request: Any) -> Any:
-        with self._lock:
-            if time.monotonic() < self.down_until or self._chance.random() < 0.03:
-                self._meta.fail(_PASSING_ERROR)
-            answer = self._meta.take(request)
-            if not isinstance(answer, dict):
-                self._ledger.deeds.append(REFUSED)
-                return answer
-            customer = answer["contacts"][0]["user_id"]
-            self._ledger.replies[customer].append(Said(text_of(request.json), time.monotonic()))
-            deed = self.after_next_send.pop() if self.after_next_send else None
-        if deed:
-            deed()
-        return answer
-
-
-def play(vendor: str, messages: int, seed: int) -> ChannelLedger:
-    ledger, chance = ChannelLedger(), random.Random(seed)
+def play(vendor: str, messages: int, seed: int, rounds: int = 1) -> ChannelLedger:
+    ledger, chance = ChannelLedger(vendor), random.Random(seed)
     server_count, workers_each = SET_UPS[vendor]
     with ExitStack() as stack:
         tool = stack.enter_context(Tool(ledger))
+        model = stack.enter_context(Model(ledger))
         meta = stack.enter_context(FakeWhatsApp(limits_rates=False))
         installation, postgres = stack.enter_context(
-            installed(vendor, SKILLENGINE_TOOL_ALLOW=f"{tool.address},{meta.address}")
+            installed(
+                vendor, SKILLENGINE_TOOL_ALLOW=f"{tool.address},{model.address},{meta.address}"
+            )
         )
         key = installation.new_organization(ORGANIZATION)
         servers = [
@@ -84,26 +53,19 @@ def play(vendor: str, messages: int, seed: int) -> ChannelLedger:
         ]
         host = stack.enter_context(closing(Host([server.url for server in servers], key, ledger)))
         path = author.set_up_channel(host, tool.address, meta.config)
+        author.add_bookings(host, model.address)
         client = stack.enter_context(httpx.Client(timeout=30, trust_env=False))
         meta.deliver = partial(_deliver, client, [server.url + path for server in servers], ledger)
         receiver = Receiver(meta, ledger, random.Random(chance.random()))
         workers = Workers(servers, workers_each, host)
-
-        is_over = threading.Event()
-        with ThreadPoolExecutor(_WRITING_AT_ONCE) as pool:
-            talks = [
-                pool.submit(_talk, meta, meta.customer(), ledger, chance.random(), is_over)
-                for _ in range(-(-messages // _MESSAGES_A_CUSTOMER))
-            ]
-            try:
-                crash = postgres.restart if postgres else workers.kill_all
-                _sabotage(ledger, receiver, workers, crash, messages, chance)
-                _wait_for_replies(ledger, len(talks) * _MESSAGES_A_CUSTOMER)
-            finally:
-                is_over.set()
-        for talk in talks:
-            talk.result()
         database = Database(postgres.url if postgres else installation.folder / "db.sqlite3")
+
+        saboteur = ChannelSaboteur(ledger, workers, receiver, model, chance)
+        crash = ledger.fault()(postgres.restart) if postgres else workers.kill_all
+        faults = saboteur.faults(crash)
+        if postgres:
+            faults.append(partial(read_only.cast, host, database, flows.ECHO))
+        _talk_and_sabotage(meta, ledger, faults * rounds, messages, chance)
         wait_until(lambda: not database.unsettled_messages())
         database.copy_into(ledger)
         ledger.unsettled = database.unsettled_messages()
@@ -111,19 +73,52 @@ def play(vendor: str, messages: int, seed: int) -> ChannelLedger:
     return ledger
 
 
+def _talk_and_sabotage(
+    meta: Any,
+    ledger: ChannelLedger,
+    faults: list[Callable[[], None]],
+    messages: int,
+    chance: random.Random,
+) -> None:
+    """Customers write for as long as faults come, even if that makes more messages."""
+    is_over = threading.Event()
+    chances = [random.Random(chance.random()) for _ in range(customers_for(messages))]
+
+    def keep_talking(chance: random.Random) -> None:
+        while not is_over.is_set():
+            _talk(meta, meta.customer(), ledger, chance, is_over)
+
+    with ThreadPoolExecutor(len(chances)) as pool:
+        talks = [pool.submit(keep_talking, each) for each in chances]
+        try:
+            for number, fault in enumerate(faults):
+                _wait_for_replies(ledger, messages * number // len(faults))
+                fault()
+            _wait_for_replies(ledger, messages)
+        finally:
+            is_over.set()
+    for talk in talks:
+        talk.result()
+    _wait_for_replies(ledger, ledger.messages)
+
+
 def _talk(
-    meta: Any, customer: Any, ledger: ChannelLedger, seed: float, is_over: threading.Event
+    meta: Any, customer: Any, ledger: ChannelLedger, chance: random.Random, is_over: threading.Event
 ) -> None:
     """Writes once the last message is acknowledged, and does not wait for its reply."""
-    chance, sent = random.Random(seed), list[Json]()
-    keyword = flows.RELAY if chance.random() < 0.2 else flows.ECHO
+    (keyword,) = chance.choices([BOOKING, flows.ECHO, flows.RELAY], [5, 4, 1])
+    script, sent = Script(chance), list[Json]()
     for number in range(_MESSAGES_A_CUSTOMER):
         while ledger.messages - ledger.answered > _MOST_UNANSWERED and not is_over.wait(0.1):
             pass
-        if is_over.is_set():
+        if is_over.wait(chance.uniform(0, 0.2)):
             return
-        text = f"{'item' if number else keyword} {customer.id.removeprefix('US.')}x{number}"
+        cue = script.any() if keyword == BOOKING else None
+        plain = f"{'item' if number else keyword} {customer.id.removeprefix('US.')}x{number}"
+        text = cue.text if cue else plain
         sent.append(customer.text(text))
+        if cue:
+            ledger.cues[sent[-1]["id"]] = cue
         post = partial(meta.post, messages=sent[-1:])
         if chance.random() < 0.05:
             with ThreadPoolExecutor(2) as pair:
@@ -133,6 +128,7 @@ def _talk(
         else:
             post()
         ledger.written[customer.id].append((sent[-1]["id"], text))
+        ledger.message_ids.append(sent[-1]["id"])
         if chance.random() < 0.1:
             meta.post(messages=[chance.choice(sent)])
             ledger.deeds.append(REPEATS)
@@ -151,47 +147,6 @@ def _deliver(
         ledger.deeds.append(UNANSWERED)
         time.sleep(0.5)
     raise RuntimeError("A webhook was never acknowledged.")
-
-
-def _sabotage(
-    ledger: ChannelLedger,
-    receiver: Receiver,
-    workers: Workers,
-    crash: Callable[[], None],
-    messages: int,
-    chance: random.Random,
-) -> None:
-    def strike(deed: str, kill: Callable[[], None]) -> None:
-        began = time.monotonic()
-        kill()
-        ledger.kills.append((began, time.monotonic()))
-        ledger.deeds.append(deed)
-
-    def in_a_send() -> None:
-        """The receiver has the reply, and the worker will never learn it."""
-        is_done = threading.Event()
-
-        def kill() -> None:
-            strike(KILLS_IN_A_SEND, workers.kill_all)
-            is_done.set()
-
-        receiver.after_next_send.append(kill)
-        is_done.wait(_STALL_SECONDS)
-
-    def outage() -> None:
-        receiver.down_until = time.monotonic() + _OUTAGE_SECONDS
-        ledger.deeds.append(OUTAGES)
-
-    faults: list[Callable[[], object]] = [
-        in_a_send,
-        outage,
-        lambda: strike(KILLS, partial(workers.kill, chance.choice(workers.killable()))),
-        lambda: strike(CRASHES, crash),
-    ] * max(1, messages // _MESSAGES_A_ROUND)
-    for number, fault in enumerate(faults):
-        _wait_for_replies(ledger, messages * number // len(faults))
-        workers.settle()
-        fault()
 
 
 def _wait_for_replies(ledger: ChannelLedger, count: int) -> None:

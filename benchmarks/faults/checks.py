@@ -3,8 +3,9 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from benchmarks.faults import flows
+from benchmarks.faults import booking_checks, flows, read_only
 from benchmarks.faults.ledger import Json, Ledger, Message, StoredTurn
 
 _LEASE_SECONDS = flows.TOOL_SECONDS[flows.ORDER] + 10
@@ -27,6 +28,7 @@ def applied_once(ledger: Ledger) -> Iterator[str]:
 
     A caller also holds those of its sub-flow, once that has finished.
     """
+    ledger = _unscripted(ledger)
     texts = {message.id: message.text for message in _messages(ledger)}
     accepted: defaultdict[str, Json] = defaultdict(dict)
     for turn in ledger.turns:
@@ -50,7 +52,7 @@ def applied_once(ledger: Ledger) -> Iterator[str]:
 def in_sequence(ledger: Ledger) -> Iterator[str]:
     """Each turn takes the flow one step on from where the thread's last turn left it."""
     last: dict[str, Json] = {}
-    for turn in ledger.turns:
+    for turn in _unscripted(ledger).turns:
         before, after = last.get(turn.thread, {}), _run(turn)
         if turn.response["degraded"] or not after:
             yield f"{turn.message_id} was not taken by a flow."
@@ -169,11 +171,20 @@ CHECKS: dict[str, Callable[[Ledger], Iterator[str]]] = {
     "A hanging tool stalls no other thread": not_stalled,
     "A run starts on the live version, and stays on it": right_version,
     "No answer is a 500, or another error without Retry-After": no_errors,
+    **booking_checks.CHECKS,
+    read_only.TITLE: read_only.refused_and_recovered,
 }
 
 
 def violations(ledger: Ledger) -> dict[str, list[str]]:
     return {title: list(check(ledger)) for title, check in CHECKS.items()}
+
+
+def _unscripted(ledger: Ledger) -> Ledger:
+    """Without the bookings, which have checks of their own."""
+    turns = [turn for turn in ledger.turns if turn.message_id not in ledger.cues]
+    scripted = {turn.thread for turn in ledger.turns if turn.message_id in ledger.cues}
+    return replace(ledger, turns=turns, runs=[r for r in ledger.runs if r.thread not in scripted])
 
 
 def _messages(ledger: Ledger) -> set[Message]:

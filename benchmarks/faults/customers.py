@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 
+from benchmarks.faults.bookings import BOOKING
 from benchmarks.faults.flows import CHARGE, ORDER
 from benchmarks.faults.host import Host
 from benchmarks.faults.ledger import Message
-from benchmarks.faults.tool import Tool
+from benchmarks.faults.mocks import Tool
+from benchmarks.faults.workers import wait_until
 
 REPEATS = "earlier messages sent again"
 TWINS = "one message sent twice at once"
@@ -20,29 +22,34 @@ LATE = "messages that outlasted six tries, and were sent again at the end"
 
 def keep_talking(host: Host, tool: Tool, chance: random.Random, is_over: threading.Event) -> None:
     while not is_over.is_set():
-        thread = host.new_thread(chance.choice([ORDER, CHARGE]))
+        flow = chance.choice([ORDER, CHARGE, BOOKING, BOOKING])
+        thread = host.new_thread(flow, chance.random())
         said: list[Message] = []
         for _ in range(chance.randint(4, 30)):
             if is_over.wait(chance.uniform(0, 0.1)):
                 return
             messages = _next_messages(host, thread, said, chance)
-            if chance.random() < 0.01:
+            if chance.random() < 0.01 and flow != BOOKING:
                 tool.hold(messages[0])  # never released: if it calls the tool, that times out
             _deliver_together(host, messages)
+            if flow == BOOKING and messages[0].id not in host.ledger.acknowledged:
+                break  # the next would overtake it
             said += messages
 
 
 def _next_messages(
     host: Host, thread: str, said: Sequence[Message], chance: random.Random
 ) -> list[Message]:
-    (manner,) = chance.choices([REPEATS, TWINS, BURSTS, None], [1 if said else 0, 1, 1, 7])
+    """A script's messages must be taken in order, so they come in no bursts."""
+    weights = [1 if said else 0, 1, 0 if thread in host.scripts else 1, 7]
+    (manner,) = chance.choices([REPEATS, TWINS, BURSTS, None], weights)
     if manner:
         host.ledger.deeds.append(manner)
     if manner == REPEATS:
         return [chance.choice(said)]
-    if manner == TWINS:
-        return [host.new_message(thread)] * 2
-    return [host.new_message(thread) for _ in range(chance.randint(2, 4) if manner else 1)]
+    if manner == BURSTS:
+        return [host.new_message(thread) for _ in range(chance.randint(2, 4))]
+    return [host.new_message(thread)] * (2 if manner == TWINS else 1)
 
 
 def _deliver_together(host: Host, messages: Sequence[Message]) -> None:
@@ -54,10 +61,7 @@ def _deliver_together(host: Host, messages: Sequence[Message]) -> None:
 
 
 def wait_for_turns(host: Host, turns: int, deadline: float) -> None:
-    while time.monotonic() < deadline:
-        if len({message for message, _ in host.ledger.acknowledgements()}) >= turns:
-            return
-        time.sleep(0.5)
+    wait_until(lambda: len(host.ledger.acknowledged) >= turns, deadline - time.monotonic())
 
 
 def say_goodbye(host: Host) -> None:

@@ -11,6 +11,7 @@ from uuid import UUID
 import psycopg
 
 from benchmarks.faults.ledger import Ledger, Message, StoredRun, StoredTurn
+from benchmarks.faults.workers import wait_until
 
 _TURNS = """
     SELECT t.name, r.message_id, r.response, r.trace
@@ -44,6 +45,15 @@ class Database:
                 connection.execute(lock, [thread])
             yield
 
+    @contextmanager
+    def read_only(self) -> Iterator[None]:
+        """PostgreSQL only. It holds for the connections that are open, too."""
+        self._set_read_only("on")
+        try:
+            yield
+        finally:
+            self._set_read_only("off")
+
     def is_held(self, thread: str) -> bool:
         return bool(self._rows(f"{_HELD} AND name = %s", thread))
 
@@ -63,6 +73,14 @@ class Database:
             for run_id, thread, status, collected_data in self._rows(_RUNS)
         ]
         ledger.held_threads = [name for (name,) in self._rows(_HELD)]
+
+    def _set_read_only(self, value: str) -> None:
+        with psycopg.connect(str(self._place), autocommit=True) as connection:
+            connection.execute(f"ALTER SYSTEM SET default_transaction_read_only = {value}")
+            connection.execute("SELECT pg_reload_conf()")
+        # The server signals every open connection before it accepts one with the new value.
+        if not wait_until(lambda: self._rows("SHOW transaction_read_only") == [(value,)]):
+            raise RuntimeError(f"PostgreSQL did not turn read-only {value}.")
 
     def _rows(self, sql: str, *arguments: str) -> list[Any]:
         with self._connect() as connection:

@@ -8,7 +8,8 @@ from contextlib import suppress
 
 import httpx
 
-from benchmarks.faults.ledger import Exchange, Json, Ledger, Message
+from benchmarks.faults.bookings import BOOKING, Script
+from benchmarks.faults.ledger import Cue, Exchange, Json, Ledger, Message
 
 ORGANIZATION = "faults"
 SPECIALIST = "specialists/shop/"
@@ -24,6 +25,7 @@ class Host:
         self._tls = httpx.create_ssl_context()  # unused, but slow to make for each client
         self._clients = [self.client(url) for url in urls]
         self.servers = [route_through(client) for client in self._clients]
+        self.scripts: dict[str, Script] = {}
         self._numbers = itertools.count(1)
 
     def client(self, url: str, keep_alive_seconds: float = 5) -> httpx.Client:
@@ -40,13 +42,26 @@ class Host:
         for client in self._clients:
             client.close()
 
-    def new_thread(self, flow: str) -> str:
-        """A thread whose messages are all for that flow."""
-        return f"{flow}-{next(self._numbers)}"
+    def readiness(self) -> list[int]:
+        return [c.get(c.base_url.join("/readyz")).status_code for c in self._clients]
+
+    def new_thread(self, flow: str, seed: float = 0) -> str:
+        """A thread whose messages are all for that flow. A booking's follow a script."""
+        thread = f"{flow}-{next(self._numbers)}"
+        if flow == BOOKING:
+            self.scripts[thread] = Script(random.Random(seed))
+        return thread
 
     def new_message(self, thread: str) -> Message:
+        if script := self.scripts.get(thread):
+            return self.scripted(thread, script.any())
         message_id, keyword = f"message-{next(self._numbers)}", thread.partition("-")[0]
         return Message(thread, message_id, f"{keyword} {message_id}")
+
+    def scripted(self, thread: str, cue: Cue) -> Message:
+        message = Message(thread, f"message-{next(self._numbers)}", cue.text)
+        self.ledger.cues[message.id] = cue
+        return message
 
     def send(self, message: Message, route: Route | None = None) -> Exchange:
         """One try, to any server unless `route` is given."""
@@ -77,6 +92,8 @@ class Host:
             status, may_retry = response.status_code, "Retry-After" in response.headers
             exchange = Exchange(message, sent, time.monotonic(), status, answer, may_retry)
         self.ledger.exchanges.append(exchange)
+        if message and exchange.status == 200:
+            self.ledger.acknowledged.add(message.id)
         return exchange
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from benchmarks.faults import author, customers, flows, saboteur
+from benchmarks.faults import author, booking_checks, customers, flows, read_only, saboteur
 from benchmarks.faults.ledger import Ledger
 
 TURNS = "turns acknowledged"
@@ -11,6 +11,7 @@ HELD_BACK = "runs interrupted after the tool that does not deduplicate had acted
 REQUIRED = (
     customers.REPEATS, customers.TWINS, customers.BURSTS,
     saboteur.BEFORE, saboteur.DURING, saboteur.AFTER, saboteur.STORED,
+    saboteur.DECIDING, saboteur.WRITING, saboteur.CORRECTED,
     saboteur.CRASHES, author.PUBLISHES, author.ROLLBACKS, saboteur.HANGS,
 )  # fmt: skip
 _EXAMPLES = 5
@@ -25,7 +26,8 @@ def figures(ledger: Ledger) -> dict[str, int]:
     visits = {run["collected_data"].get(flows.QUESTIONS[1]) for run in interrupted.values()}
     return {
         TURNS: len({message for message, _ in ledger.acknowledgements()}),
-        **{deed: done[deed] for deed in (*REQUIRED, saboteur.MISSED)},
+        **booking_checks.figures(ledger),
+        **{deed: done[deed] for deed in (*REQUIRED, read_only.SPELLS, saboteur.MISSED)},
         "tool calls": len(ledger.calls),
         "calls of the tool that does not deduplicate": len(charges),
         "tool calls made again, with the same id": len(ledger.calls) - len(set(ledger.calls)),
@@ -41,7 +43,8 @@ def figures(ledger: Ledger) -> dict[str, int]:
 
 def shortfalls(ledger: Ledger, turns: int) -> list[str]:
     found = figures(ledger)
-    wanted = {TURNS: turns} | dict.fromkeys([*REQUIRED, HELD_BACK], 1)
+    required = [*REQUIRED, HELD_BACK, *booking_checks.REQUIRED, *read_only.required(ledger)]
+    wanted = {TURNS: turns} | dict.fromkeys(required, 1)
     return [f"Too few {name}: {found[name]}." for name in wanted if found[name] < wanted[name]]
 
 

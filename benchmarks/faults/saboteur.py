@@ -10,21 +10,31 @@ from dataclasses import dataclass
 
 import httpx
 
+from benchmarks.faults import read_only
+from benchmarks.faults.bookings import BOOKING, Script
 from benchmarks.faults.database import Database
 from benchmarks.faults.flows import CHARGE, HANG, ORDER, TOOL_SECONDS
 from benchmarks.faults.host import Host, retrying
-from benchmarks.faults.ledger import Exchange, Hang, Json, Message
-from benchmarks.faults.tool import Hold, Tool
+from benchmarks.faults.ledger import Cue, Exchange, Hang, Json, Message
+from benchmarks.faults.mocks import Hold, Model, Tool
 from benchmarks.faults.workers import Line, Workers, wait_until
 
 BEFORE = "workers killed before a tool call"
 DURING = "workers killed during a tool call"
 AFTER = "workers killed after a tool call, before the turn was stored"
 STORED = "workers killed once the turn was stored, with its answer lost"
+DECIDING = "workers killed while the model decided on a correction"
+WRITING = "workers killed while the model wrote a reply"
+CORRECTED = "workers killed once a correction was stored, with its answer lost"
 MISSED = "kills that missed their moment, and were tried again"
 CRASHES = "database crashes"
 HANGS = "crowds sent to a hanging tool"
 
+_BOOKING_CUES: dict[str, Callable[[Script], Cue]] = {
+    DECIDING: Script.go_back,
+    WRITING: Script.ask_aside,
+    CORRECTED: Script.correct,
+}
 _CROWD = 170  # more than a worker has threads
 _TRIES_TO_AIM = 5
 _SECONDS_TO_ARRIVE = 10
@@ -32,7 +42,7 @@ _SECONDS_TO_ARRIVE = 10
 
 @dataclass(frozen=True)
 class Victim:
-    """A message that will call the tool, and the line that it goes down."""
+    """A message that is to be hit, the call that it will make, and the line that it goes down."""
 
     message: Message
     call: Hold
@@ -41,14 +51,23 @@ class Victim:
 
 class Saboteur:
     def __init__(
-        self, host: Host, tool: Tool, workers: Workers, database: Database, chance: random.Random
+        self,
+        host: Host,
+        tool: Tool,
+        model: Model,
+        workers: Workers,
+        database: Database,
+        chance: random.Random,
     ) -> None:
         self._host, self._tool, self._workers, self._database = host, tool, workers, database
-        self._chance, self._deeds = chance, host.ledger.deeds
+        self._model, self._chance, self._deeds = model, chance, host.ledger.deeds
         self._pool = ThreadPoolExecutor(2 * _CROWD)
         self._aftermath: list[Future[object]] = []
         self._is_retried_first = {
-            flow: itertools.cycle([True, False, True]) for flow in (ORDER, CHARGE)
+            **{flow: itertools.cycle([True, False, True]) for flow in (ORDER, CHARGE)},
+            DECIDING: itertools.cycle([True, False, True]),
+            WRITING: itertools.cycle([False, True, True]),
+            CORRECTED: itertools.repeat(True),
         }
         # Each round leaves the outcome of a call unknown for both tools.
         self._flows = {
@@ -62,6 +81,9 @@ class Saboteur:
             DURING: self._during,
             AFTER: self._after,
             STORED: self._once_stored,
+            DECIDING: self._during,
+            WRITING: self._during,
+            CORRECTED: self._once_stored,
         }
 
     def close(self) -> None:
@@ -71,23 +93,24 @@ class Saboteur:
             future.result()
 
     def kill_in_each_phase(self) -> None:
-        for phase in self._chance.sample(list(self._strikes), len(self._strikes)):
-            flow = next(self._flows[phase])
+        """Those in a booking come first, since a model's lease is the longest to wait out."""
+        for phase in [*_BOOKING_CUES, *self._chance.sample(list(self._flows), len(self._flows))]:
+            flow = next(self._flows[phase]) if phase in self._flows else None
             for _ in range(_TRIES_TO_AIM):
-                has_hit = self._kill(self._strikes[phase], flow)
+                has_hit = self._kill_in_flow(phase, flow) if flow else self._kill_in_booking(phase)
                 self._deeds.append(phase if has_hit else MISSED)
                 if has_hit:
                     break
 
     def crash_database(self, crash: Callable[[], None]) -> None:
-        """While a tool call is under way."""
-        message = self._message_that_calls(self._chance.choice([ORDER, CHARGE]))
-        call = self._tool.hold(message)
-        self._aftermath.append(self._pool.submit(self._host.deliver, message))
-        call.arrived.wait(_SECONDS_TO_ARRIVE)
+        release = self._start_calls()
         crash()
-        call.released.set()
+        release()
         self._deeds.append(CRASHES)
+
+    def make_read_only(self) -> None:
+        """The calls that are under way are answered when their turns cannot be stored."""
+        read_only.cast(self._host, self._database, ORDER, meanwhile=self._start_calls())
 
     def hang(self) -> None:
         """Fill one worker with calls that hang, and have that same worker finish another flow."""
@@ -118,18 +141,45 @@ class Saboteur:
     def _is_answered(self, message: Message, line: Line) -> bool:
         return retrying(lambda: self._host.send(message, line.route)).status == 200
 
-    def _kill(self, strike: Callable[[Victim], bool], flow: str) -> bool:
-        """A strike says whether the tool and the database show that it hit its moment."""
+    def _start_calls(self) -> Callable[[], None]:
+        """Has one turn wait for the tool and one for the model. Gives what lets them go on."""
+        calling = self._message_that_calls(self._chance.choice([ORDER, CHARGE]))
+        thread = self._booking()
+        asking = self._host.scripted(thread, self._host.scripts[thread].go_back())
+        calls = [self._tool.hold(calling), self._model.hold(asking)]
+        self._aftermath += [self._pool.submit(self._host.deliver, m) for m in (calling, asking)]
+        for call in calls:
+            call.arrived.wait(_SECONDS_TO_ARRIVE)
+
+        def release() -> None:
+            for call in calls:
+                call.released.set()
+
+        return release
+
+    def _kill_in_flow(self, phase: str, flow: str) -> bool:
         message = self._message_that_calls(flow)
-        (line,) = self._workers.lines_to(self._chance.choice(self._workers.killable()), 1)
-        victim = Victim(message, self._tool.hold(message), line)
-        with closing(line.client):
-            has_hit = strike(victim)
-        victim.call.released.set()
         # Before the host retries, the customer may have written again.
         following = [message, self._host.new_message(message.thread)]
         if not next(self._is_retried_first[flow]):
             following.reverse()
+        return self._kill(phase, message, self._tool.hold(message), following)
+
+    def _kill_in_booking(self, phase: str) -> bool:
+        """What overtakes the retry is a side question, which leaves the script where it is."""
+        host, thread = self._host, self._booking()
+        script, is_overtaken = host.scripts[thread], not next(self._is_retried_first[phase])
+        overtaking = [host.scripted(thread, script.ask_aside())] if is_overtaken else []
+        message = host.scripted(thread, _BOOKING_CUES[phase](script))
+        following = [*overtaking, message, host.scripted(thread, script.answer())]
+        return self._kill(phase, message, self._model.hold(message), following)
+
+    def _kill(self, phase: str, message: Message, call: Hold, following: list[Message]) -> bool:
+        """A strike says whether the mock and the database show that it hit its moment."""
+        (line,) = self._workers.lines_to(self._chance.choice(self._workers.killable()), 1)
+        with closing(line.client):
+            has_hit = self._strikes[phase](Victim(message, call, line))
+        call.released.set()
         self._aftermath.append(self._pool.submit(lambda: list(map(self._host.deliver, following))))
         return has_hit
 
@@ -179,6 +229,14 @@ class Saboteur:
         for _ in ("the trigger", "the first answer"):
             self._host.deliver(self._host.new_message(thread))
         return self._host.new_message(thread)
+
+    def _booking(self) -> str:
+        """A thread that is inside the shared sub-flow, or has just come back from it."""
+        host = self._host
+        script = host.scripts[thread := host.new_thread(BOOKING, self._chance.random())]
+        for cue in [script.open, *[script.answer] * self._chance.randint(1, 2)]:
+            host.deliver(host.scripted(thread, cue()))
+        return thread
 
     def _send(self, message: Message, line: Line) -> Future[Exchange]:
         return self._pool.submit(self._host.send, message, line.route)

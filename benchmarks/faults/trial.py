@@ -11,25 +11,29 @@ from benchmarks.faults import author, customers
 from benchmarks.faults.database import Database
 from benchmarks.faults.host import ORGANIZATION, Host
 from benchmarks.faults.ledger import Ledger
+from benchmarks.faults.mocks import Model, Tool
 from benchmarks.faults.saboteur import Saboteur
-from benchmarks.faults.tool import Tool
 from benchmarks.faults.workers import Workers
 from benchmarks.installing import installed
 from benchmarks.serving import Server
 
 SET_UPS = {"postgresql": (2, 2), "sqlite": (1, 4)}  # servers, and workers in each
-_TURNS_A_ROUND = 1000
 _ROUNDS_A_HANG = 4
-_MOST_CUSTOMERS = 32
 
 
-def play(vendor: str, turns: int, seed: int) -> Ledger:
-    ledger, chance = Ledger(), random.Random(seed)
+def customers_for(turns: int) -> int:
+    """How many write at once. A short run has few, so that its turns last as long as its faults."""
+    return min(max(turns // 250, 4), 48)
+
+
+def play(vendor: str, turns: int, seed: int, rounds: int = 1) -> Ledger:
+    ledger, chance = Ledger(vendor), random.Random(seed)
     server_count, workers_each = SET_UPS[vendor]
     with ExitStack() as stack:
         tool = stack.enter_context(Tool(ledger))
+        model = stack.enter_context(Model(ledger))
         installation, postgres = stack.enter_context(
-            installed(vendor, SKILLENGINE_TOOL_ALLOW=tool.address)
+            installed(vendor, SKILLENGINE_TOOL_ALLOW=f"{tool.address},{model.address}")
         )
         key = installation.new_organization(ORGANIZATION)
         servers = [
@@ -37,13 +41,14 @@ def play(vendor: str, turns: int, seed: int) -> Ledger:
         ]
         host = stack.enter_context(closing(Host([server.url for server in servers], key, ledger)))
         author.set_up(host, tool.address)
+        author.add_bookings(host, model.address)
 
         database = Database(postgres.url if postgres else installation.folder / "db.sqlite3")
         workers = Workers(servers, workers_each, host)
         # SQLite has no process of its own, so it crashes when every worker that has it open does.
-        crash = postgres.restart if postgres else workers.kill_all
-        with closing(Saboteur(host, tool, workers, database, chance)) as saboteur:
-            _talk_and_sabotage(host, tool, saboteur, crash, turns, chance)
+        crash = ledger.fault()(postgres.restart) if postgres else workers.kill_all
+        with closing(Saboteur(host, tool, model, workers, database, chance)) as saboteur:
+            _talk_and_sabotage(host, tool, saboteur, crash, turns, rounds, chance)
         customers.say_goodbye(host)
         database.copy_into(ledger)
         ledger.log = "".join(server.log.read_text(errors="replace") for server in servers)
@@ -56,12 +61,12 @@ def _talk_and_sabotage(
     saboteur: Saboteur,
     crash: Callable[[], None],
     turns: int,
+    rounds: int,
     chance: random.Random,
 ) -> None:
-    is_over, deadline = threading.Event(), time.monotonic() + 120 + turns / 10
-    rounds = max(1, turns // _TURNS_A_ROUND)
+    is_over, deadline = threading.Event(), time.monotonic() + 120 * rounds + turns / 10
     authors_chance, *chances = [
-        random.Random(chance.random()) for _ in range(1 + min(4 * rounds, _MOST_CUSTOMERS))
+        random.Random(chance.random()) for _ in range(1 + customers_for(turns))
     ]
     with ThreadPoolExecutor(1 + len(chances)) as pool:
         cast = [pool.submit(customers.keep_talking, host, tool, each, is_over) for each in chances]
@@ -70,6 +75,8 @@ def _talk_and_sabotage(
             for number in range(rounds):
                 customers.wait_for_turns(host, turns * number // rounds, deadline)
                 saboteur.kill_in_each_phase()
+                if host.ledger.vendor == "postgresql":
+                    saboteur.make_read_only()
                 if number % _ROUNDS_A_HANG == 0:
                     saboteur.hang()
                 saboteur.crash_database(crash)

@@ -50,14 +50,23 @@ class Workers:
         self.kill(*self.killable(self._count))
 
     def kill(self, *workers: psutil.Process) -> None:
-        for worker in workers:
-            worker.kill()
+        with self._host.ledger.fault():
+            for worker in workers:
+                worker.kill()
+            wait_until(lambda: not set(workers) & set(self._alive()))
         wait_until(lambda: len(set(self._alive()) - set(workers)) == self._count)
         self._settled()  # starts the clocks of the new ones
 
     def any(self) -> psutil.Process:
         wait_until(lambda: bool(self._alive()))
         return random.choice(self._alive())
+
+    def behind(self, address: object) -> psutil.Process | None:
+        """The worker that made a connection from that address."""
+        for worker in self._alive():
+            if any(each.laddr == address for each in worker.net_connections("tcp4")):
+                return worker
+        return None
 
     def lines_to(self, worker: psutil.Process, count: int) -> list[Line]:
         """The kernel deals connections out among a server's workers, so the others are dropped."""

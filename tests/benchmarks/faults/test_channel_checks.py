@@ -11,7 +11,7 @@ from benchmarks.faults.ledger import Call, StoredTurn
 @pytest.fixture
 def ledger():
     """Two messages, the second of whose replies came again after a kill."""
-    ledger = ChannelLedger(kills=[(3, 4)], calls=[Call("call", "b")] * 2)
+    ledger = ChannelLedger(faults=[(3, 4)], calls=[Call("call", "b")] * 2)
     ledger.written["ana"] = [("1", "a"), ("2", "b")]
     ledger.turns = [StoredTurn("whatsapp:0:ana", id_, {}, []) for id_ in "12"]
     ledger.replies["ana"] = [Said(echo_of(text), at) for text, at in [("a", 1), ("b", 2), ("b", 9)]]
@@ -30,7 +30,7 @@ def test_a_true_ledger_passes(ledger):
         (checks.taken_once, lambda it: it.turns.append(it.turns[-1])),
         (checks.answered_in_order, lambda it: it.replies["ana"].pop(0)),
         (checks.answered_in_order, lambda it: it.replies["ana"].reverse()),
-        (checks.repeated_only_for_kills, lambda it: it.kills.clear()),
+        (checks.repeated_only_for_kills, lambda it: it.faults.clear()),
         (
             checks.repeated_only_for_kills,
             lambda it: it.replies["ana"].insert(2, Said(echo_of("b"), 4)),

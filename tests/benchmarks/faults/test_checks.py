@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.faults import checks, report
+from benchmarks.faults import booking_checks, checks, read_only, report
 from benchmarks.faults.ledger import (
     Call,
     Exchange,
@@ -12,6 +12,7 @@ from benchmarks.faults.ledger import (
     Ledger,
     Message,
     Publication,
+    Spell,
     StoredRun,
     StoredTurn,
 )
@@ -62,6 +63,8 @@ def ledger():
         message = Message("thread", str(number), f"order {number}")
         ledger.turns.append(StoredTurn("thread", message.id, response, trace))
         ledger.exchanges.append(Exchange(message, 10 + number, 10.5 + number, 200, response))
+    refused, taken = Exchange(message, 22, 23, 503, has_retry_after=True), ledger.exchanges[-1]
+    ledger.spells = [Spell([refused], [503], [taken], [200])]
     ledger.exchanges += [
         Exchange(message, 20, 21),
         Exchange(message, 22, 23, 503, has_retry_after=True),
@@ -129,6 +132,14 @@ DOCTORINGS = {
         "answered 500": lambda it: change(it.exchanges, -1, status=500),
         "answered 503": lambda it: change(it.exchanges, -1, has_retry_after=False),
     },
+    read_only.refused_and_recovered: {
+        "status=500": lambda it: change(it.spells[0].messages_during, 0, status=500),
+        "status=200": lambda it: change(it.spells[0].messages_during, 0, status=200),
+        "after=False": lambda it: change(it.spells[0].messages_during, 0, has_retry_after=False),
+        "did not recover": lambda it: change(it.spells[0].messages_after, 0, status=503),
+        "gave [200]": lambda it: change(it.spells, 0, readiness_during=[200]),
+        "then [503]": lambda it: change(it.spells, 0, readiness_after=[503]),
+    },
 }
 
 
@@ -137,7 +148,7 @@ def test_a_sound_ledger_passes(ledger):
 
 
 def test_every_check_is_tried():
-    assert set(DOCTORINGS) == set(checks.CHECKS.values())
+    assert set(DOCTORINGS) == set(checks.CHECKS.values()) - set(booking_checks.CHECKS.values())
 
 
 @pytest.mark.parametrize(
@@ -148,8 +159,11 @@ def test_a_doctored_ledger_fails(ledger, check, words):
     assert words in " ".join(check(ledger))
 
 
-def test_too_few_turns_or_a_missing_fault_is_a_shortfall(ledger):
+def test_too_few_turns_or_a_missing_fault_is_a_shortfall(ledger, monkeypatch):
     ledger.deeds = list(report.REQUIRED)
+    assert f"Too few {booking_checks.CORRECTIONS}: 0." in report.shortfalls(ledger, turns=4)
+    monkeypatch.setattr(booking_checks, "figures", lambda _: {})
+    monkeypatch.setattr(booking_checks, "REQUIRED", ())
     assert report.shortfalls(ledger, turns=4) == [f"Too few {report.HELD_BACK}: 0."]
     summary(ledger, 3).update(end_reason="interrupted", collected_data={"second": "charge 2"})
     ledger.calls.append(Call("charge", "charge 2"))
@@ -159,3 +173,5 @@ def test_too_few_turns_or_a_missing_fault_is_a_shortfall(ledger):
         "Too few turns acknowledged: 4.",
         "Too few database crashes: 0.",
     ]
+    ledger.vendor = "postgresql"
+    assert f"Too few {read_only.SPELLS}: 0." in report.shortfalls(ledger, turns=4)
