@@ -25,14 +25,13 @@ from benchmarks.faults.host import ORGANIZATION, Host
 from benchmarks.faults.ledger import Json
 from benchmarks.faults.mocks import Model, Tool
 from benchmarks.faults.trial import SET_UPS, customers_for
-from benchmarks.faults.workers import Workers, wait_until
+from benchmarks.faults.workers import Workers, wait_for_count, wait_until
 from benchmarks.installing import installed
 from benchmarks.serving import Server
 from tests.fake_whatsapp import FakeWhatsApp
 
 _MESSAGES_A_CUSTOMER = 25
 _MOST_UNANSWERED = 400  # so that webhooks keep coming for as long as faults do
-_STALL_SECONDS = 150  # longer than a send's longest pause
 
 
 def play(vendor: str, messages: int, seed: int, rounds: int = 1) -> ChannelLedger:
@@ -150,9 +149,4 @@ def _deliver(
 
 
 def _wait_for_replies(ledger: ChannelLedger, count: int) -> None:
-    """Or until none has come for so long that the checks should say what is missing."""
-    answered, since = 0, time.monotonic()
-    while answered < count and time.monotonic() - since < _STALL_SECONDS:
-        time.sleep(0.2)
-        if (now := ledger.answered) > answered:
-            answered, since = now, time.monotonic()
+    wait_for_count(lambda: ledger.answered, count)

@@ -2,7 +2,6 @@
 
 import random
 import threading
-import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
@@ -12,7 +11,7 @@ from benchmarks.faults.flows import CHARGE, ORDER
 from benchmarks.faults.host import Host
 from benchmarks.faults.ledger import Message
 from benchmarks.faults.mocks import Tool
-from benchmarks.faults.workers import wait_until
+from benchmarks.faults.workers import wait_for_count
 
 REPEATS = "earlier messages sent again"
 TWINS = "one message sent twice at once"
@@ -60,8 +59,8 @@ def _deliver_together(host: Host, messages: Sequence[Message]) -> None:
         list(pool.map(host.deliver, messages, cycle(host.servers)))
 
 
-def wait_for_turns(host: Host, turns: int, deadline: float) -> None:
-    wait_until(lambda: len(host.ledger.acknowledged) >= turns, deadline - time.monotonic())
+def wait_for_turns(host: Host, turns: int) -> None:
+    wait_for_count(lambda: len(host.ledger.acknowledged), turns)
 
 
 def say_goodbye(host: Host) -> None:

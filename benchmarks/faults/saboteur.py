@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 import httpx
+import psutil
 
 from benchmarks.faults import read_only
 from benchmarks.faults.bookings import BOOKING, Script
@@ -115,6 +116,7 @@ class Saboteur:
     def hang(self) -> None:
         """Fill one worker with calls that hang, and have that same worker finish another flow."""
         host, worker = self._host, self._workers.any()
+        self._warm_up(worker)
         calling = self._message_that_calls(ORDER)
         others = [calling, host.new_message(calling.thread)]
         crowd = [host.new_message(host.new_thread(HANG)) for _ in range(_CROWD)]
@@ -137,6 +139,14 @@ class Saboteur:
         self._aftermath += [self._pool.submit(host.deliver, message) for message in refused]
         host.ledger.hangs.append(Hang(len(at_start), still_open, len(others), answered))
         self._deeds.append(HANGS)
+
+    def _warm_up(self, worker: psutil.Process) -> None:
+        """A new worker loads its tables and the model's library in its first turns."""
+        (line,) = self._workers.lines_to(worker, 1)
+        script = self._host.scripts[thread := self._host.new_thread(BOOKING)]
+        with closing(line.client):
+            for cue in (script.open, script.ask_aside):
+                self._host.deliver(self._host.scripted(thread, cue()), line.route)
 
     def _is_answered(self, message: Message, line: Line) -> bool:
         return retrying(lambda: self._host.send(message, line.route)).status == 200

@@ -2,7 +2,6 @@
 
 import random
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -64,7 +63,7 @@ def _talk_and_sabotage(
     rounds: int,
     chance: random.Random,
 ) -> None:
-    is_over, deadline = threading.Event(), time.monotonic() + 120 * rounds + turns / 10
+    is_over = threading.Event()
     authors_chance, *chances = [
         random.Random(chance.random()) for _ in range(1 + customers_for(turns))
     ]
@@ -73,14 +72,14 @@ def _talk_and_sabotage(
         cast.append(pool.submit(author.keep_publishing, host, authors_chance, is_over))
         try:
             for number in range(rounds):
-                customers.wait_for_turns(host, turns * number // rounds, deadline)
+                customers.wait_for_turns(host, turns * number // rounds)
                 saboteur.kill_in_each_phase()
                 if host.ledger.vendor == "postgresql":
                     saboteur.make_read_only()
                 if number % _ROUNDS_A_HANG == 0:
                     saboteur.hang()
                 saboteur.crash_database(crash)
-            customers.wait_for_turns(host, turns, deadline)
+            customers.wait_for_turns(host, turns)
         finally:
             is_over.set()
         for member in cast:

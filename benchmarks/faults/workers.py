@@ -16,6 +16,7 @@ from benchmarks.serving import Server
 # granian takes a worker that dies within 5.5 s of its respawn for a crash loop, and exits.
 _SECONDS_TO_SETTLE = 6.5
 _PATIENCE_SECONDS = 60
+_STALL_SECONDS = 150  # longer than a send's longest pause
 
 
 @dataclass(frozen=True)
@@ -119,3 +120,12 @@ def wait_until(condition: Callable[[], bool], seconds: float = _PATIENCE_SECONDS
             return False
         time.sleep(0.05)
     return True
+
+
+def wait_for_count(count: Callable[[], int], wanted: int) -> None:
+    """Or until it has not grown for so long that the checks should say what is missing."""
+    reached, since = count(), time.monotonic()
+    while reached < wanted and time.monotonic() - since < _STALL_SECONDS:
+        time.sleep(0.2)
+        if (now := count()) > reached:
+            reached, since = now, time.monotonic()
