@@ -3,9 +3,11 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import cache
 from importlib.resources import files
+from threading import Condition
 from typing import Any
+
+from cachetools import cached
 
 from skills.services.text.normalising import normalise
 
@@ -101,7 +103,7 @@ def lexicon_for(text: str) -> Lexicon:
     )
 
 
-@cache
+@cached({}, condition=Condition())  # one thread builds it, and the others wait
 def _lexicon(*, with_arabic: bool, with_chinese: bool) -> Lexicon:
     paths = sorted((files(__package__) / "languages").iterdir(), key=lambda path: path.name)
     is_wanted = {"ar.toml": with_arabic, "zh.toml": with_chinese}
