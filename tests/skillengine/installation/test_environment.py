@@ -2,6 +2,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from skillengine import environment
+from tests.mock_tool import MockTool
 from tests.server import free_port
 
 
@@ -94,3 +95,16 @@ def test_a_public_address_is_an_allowed_host(monkeypatch):
     monkeypatch.setenv("SKILLENGINE_PUBLIC_URL", "bot.example.com")
     with pytest.raises(ImproperlyConfigured, match="SKILLENGINE_PUBLIC_URL"):
         environment.read()
+
+
+def test_the_models_download_follows_the_outbound_proxy(machine, tmp_path):
+    with MockTool(status=403) as proxy, MockTool() as hub:
+        result = machine.run(
+            "prepare_model",
+            SKILLENGINE_MODEL="english",
+            SKILLENGINE_OUTBOUND_PROXY=proxy.url,
+            HF_ENDPOINT=f"https://{hub.address}",
+            HF_HUB_CACHE=tmp_path,
+        )
+    assert "could not be got" in result.stderr
+    assert [(each.method, each.path) for each in proxy.requests] == [("CONNECT", hub.address)]

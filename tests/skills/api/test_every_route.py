@@ -48,6 +48,7 @@ WRITES = {
     ("patch", SPECIALIST): (AUTHORS, {"persona": "Kind"}),
     ("post", "tools/"): (AUTHORS, {"name": "new", "url": URL, "description": "New"}),
     ("patch", "tools/<slug:name>/"): (AUTHORS, {"description": "Changed"}),
+    ("post", "tools/<slug:name>/rotate-secret/"): (AUTHORS, None),
     ("delete", "tools/<slug:name>/"): (AUTHORS, None),
     ("post", "models/"): (AUTHORS, {**MODEL, "name": "new", "base_url": URL, "api_key": "k"}),
     ("patch", "models/<slug:name>/"): (AUTHORS, {"provider": "anthropic", "base_url": URL}),
