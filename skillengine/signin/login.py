@@ -15,6 +15,7 @@ from django.shortcuts import redirect
 
 from skillengine.signin.codes import CodeForm
 from skills.admin.links import held_invitation
+from skills.admin.sites import memberships
 from skills.models import Membership
 from skills.models.usernames import user_named
 from skills.signin.sessions import start_login
@@ -68,8 +69,10 @@ class LoginPage(LoginAgainPage):
     """Sends on whoever is logged in already, which `js/login.js` relies on."""
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        if isinstance(request.user, User) and may_log_in(request, request.user):
+        if memberships(request):
             return redirect(self.get_next_url() or settings.LOGIN_REDIRECT_URL)
+        if request.user.is_authenticated and held_invitation(request):
+            return redirect("join")
         response: HttpResponse = super().get(request)
         return response
 

@@ -66,4 +66,4 @@ def test_someone_without_an_organization_logs_in_only_to_join_one(owner, teammat
     (client := Client()).get("/admin/links/invitation/", {"token": token})
     form = {"username": "teammate", "password": PASSWORD, "next": "/admin/join/"}
     assert "You join as" in client.post("/admin/login/", form, follow=True).text
-    assert client.get("/admin/", follow=True).status_code == 200
+    assert "You join as" in client.get("/admin/", follow=True).text

@@ -9,6 +9,7 @@ from django.test import Client
 from django.utils import timezone
 
 from skillengine.management.secret_key import check_secret_key
+from skills.actions.recovery import rescue
 from skills.admin.audit import SENTENCES
 from skills.models import AuditEntry, Organization
 from tests.admin_client import ACME, logged_in
@@ -64,6 +65,18 @@ def test_a_code_is_no_use_without_a_recent_password(owner, settings):
     client = past_password(owner.user)
     settings.ACCOUNT_LOGIN_TIMEOUT = 0
     assert client.post(CODE, {"code": code_now()}).url == LOGIN
+
+
+def test_a_password_reset_skips_no_code_and_voids_a_half_login(owner):
+    give_app(owner.user)
+    half, client, new = past_password(owner.user), Client(), "a quite different one"
+    token = rescue(owner.user, without_second_step=False)
+    page = client.get("/admin/links/reset/", {"token": token}, follow=True)
+    form = dict.fromkeys(page.context["form"].fields, new) | {"link": page.context["view"].link.pk}
+    assert client.post("/admin/reset/", form).status_code < 400
+    assert access(client) == OUT
+    assert client.post(LOGIN, {"username": "owner", "password": new}).url == CODE
+    assert half.post(CODE, {"code": code_now()}).url == LOGIN
 
 
 def test_one_login_does_not_stand_in_for_anothers_code(owner, outsider):
