@@ -37,7 +37,7 @@ NOT_CHECKED = [
     # Much that is refused cannot be said in JSON Schema: a dangling step id, an unknown time
     # zone, a cursor that was never given out.
     positive_data_acceptance,
-    # tests/skills/api/test_every_route.py tries each route without a key, and with every role's.
+    # tests/access tries each route without a key, and with every role's.
     ignored_auth,
 ]
 

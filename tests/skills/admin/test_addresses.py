@@ -9,7 +9,7 @@ from skills.models import Skill
 from tests.admin_client import ACME, SUPPORT
 from tests.definitions import ask, flow, guidance
 from tests.factories import SpecialistFactory
-from tests.skills.admin.test_access import everything
+from tests.skills.api.samples import everything_stored
 
 SKILL = f"{SUPPORT}skills/refund/"
 PAGES = [SUPPORT, SKILL, f"{SKILL}versions/", f"{SKILL}publish/"]
@@ -30,12 +30,12 @@ def test_no_write_reaches_a_new_skill_of_the_same_slug(operator, owner, speciali
     archive_skill(owner.actor, skill)
     create_skill(owner.actor, specialist, "refund", guidance("new"), publish=True)
 
-    before = everything()
+    before = everything_stored()
     for address in written:
         response = operator.post(address, {"draft": {}, "revision": 1}, "application/json")
         assert response.status_code == 404, address
         assert "has been archived" in response.json()["detail"]
-    assert everything() == before
+    assert everything_stored() == before
     assert operator.get(SKILL).context["view"].skill.draft == guidance("new")
 
 
