@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from executions.channels.web.throttling import drop_whole_allowances
+from executions.inbox.departures import requeue_from_expired_keys
 from executions.models import OPEN, Execution
 from executions.outcomes.changes import specialists_with_changes
 from executions.outcomes.counting import count_for
@@ -92,6 +93,7 @@ def clean_up() -> None:
     drop_old_resets()
     drop_old_confirmations()
     drop_old_failures()
+    requeue_from_expired_keys()
     drop_whole_allowances()
     SessionStore.clear_expired()
     empty_journal()  # last, as it holds copies of all that was deleted

@@ -33,6 +33,16 @@ def key_revoked(instance: ApiKey, **signal: Any) -> None:
         _requeue(Actor.key(instance.organization_id, str(instance), instance.role))
 
 
+def requeue_from_expired_keys() -> None:
+    """No signal tells of an expiry. A key that has taken over the name keeps the conversations."""
+    keys = ApiKey.across_organizations.filter(revoked_at=None)
+    now = timezone.now()
+    for key in keys.filter(expires_at__lte=now):
+        namesakes = keys.filter(organization_id=key.organization_id, name=key.name)
+        if not (key.name and namesakes.exclude(expires_at__lte=now).exists()):
+            _requeue(Actor.key(key.organization_id, str(key), key.role))
+
+
 def _requeue(actor: Actor) -> None:
     """Those that were handed over get their old place back."""
     now, conversations = timezone.now(), Conversation.objects.of(actor.organization_id)

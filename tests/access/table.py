@@ -56,6 +56,7 @@ ROUTES = [
     route("post", "tools/", AUTHORS, {"name": "new", "url": URL, "description": "New"}),
     route("patch", "tools/<slug:name>/", AUTHORS, {"description": "Changed"}),
     route("delete", "tools/<slug:name>/", AUTHORS),
+    route("post", "tools/<slug:name>/rotate-secret/", AUTHORS),
     route("post", "models/", AUTHORS, {**MODEL, "name": "new", "base_url": URL, "api_key": "k"}),
     route("patch", "models/<slug:name>/", AUTHORS, {"provider": "anthropic", "base_url": URL}),
     route("delete", "models/<slug:name>/", AUTHORS),
@@ -104,6 +105,7 @@ ROUTES = [
 # What no key that is limited to a specialist may do.
 FOR_THE_WHOLE_ORGANIZATION = {
     "post specialists/", "post tools/", "patch tools/<slug:name>/", "delete tools/<slug:name>/",
+    "post tools/<slug:name>/rotate-secret/",
     "post models/", "patch models/<slug:name>/", "delete models/<slug:name>/",
 }
 
@@ -135,7 +137,11 @@ PAGES = [
     *(page(pattern, AGENTS) for pattern in ("inbox/", "inbox/count/", f"inbox/{_ID}")),
     *(page(pattern, OWNERS) for pattern in ("members/", "keys/", "sign-in/")),
 
-    post("members/", {"username": "kim", "password": "a fine password", "role": "admin"}, OWNERS),
+    post("members/", {"email": "kim@example.com", "role": "admin"}, OWNERS),
+    post(f"invitations/{_ID}renew/", {}, OWNERS),
+    post(f"invitations/{_ID}revoke/", {}, OWNERS),
+    post(f"members/{_ID}reset/", {}, OWNERS),
+    post(f"members/{_ID}clear-second-step/", {}, OWNERS),
     post(f"members/{_ID}role/", {"role": "admin"}, OWNERS),
     post(f"members/{_ID}remove/", {}, OWNERS),
     post("keys/", {"name": "New", "role": "admin"}, OWNERS),
@@ -146,6 +152,7 @@ PAGES = [
     post("new-tool/", _TOOL_FORM),
     post("tools/<slug:tool>/", _TOOL_FORM),
     post("tools/<slug:tool>/test/"),
+    post("tools/<slug:tool>/rotate-secret/"),
     post("tools/<slug:tool>/delete/"),
     post("new-model/", _MODEL_FORM),
     post("models/<slug:model>/", _MODEL_FORM),
@@ -203,6 +210,8 @@ OWN_PAGES = {
     "admin/",
     "admin/password_change/",
     "admin/password_change/done/",
+    "admin/address/",
+    "admin/address/confirm/",
     "admin/sign-in/",
     "admin/sign-in/two-step/on/",
     "admin/sign-in/two-step/off/",
@@ -220,6 +229,13 @@ OUTSIDE = {
     "admin/login/sso/": {405},
     "admin/login/sso/callback/": {404},  # no provider is set
     "admin/logout/": {302, 405},
+    "admin/forgot/": {200},
+    "admin/join/": {404},  # without a link
+    "admin/reset/": {404},
+    "admin/links/invitation/": {302},
+    "admin/links/reset/": {302},
+    "admin/links/address/": {302},
+    "admin/links/too-many/": {429},
     "api/schema/": {200},
     "api/docs/": {200},
     "^api(?:/|$)": {404},

@@ -264,7 +264,7 @@ def test_a_key_that_is_limited_to_another_specialist_reaches_nothing_of_this_one
 @pytest.mark.parametrize("role", ["owner", "agent"])
 def test_a_login_opens_its_own_pages(world, role):
     client = callers.insider(role)
-    for pattern in OWN_PAGES:
+    for pattern in OWN_PAGES - {"admin/address/confirm/"}:  # which also needs a link
         seen = visit(client, Endpoint("get", pattern, set()), world)
         assert seen.outcome in ("done", "sent to /admin/sign-in/"), pattern
 

@@ -5,6 +5,7 @@ from django.utils import timezone
 from executions.insights.misses import missed_texts
 from executions.models import Thread
 from skills.actions.editing import settings_revision
+from skills.actions.invitations import invite
 from skills.actions.keys import create_key
 from skills.actions.reviews import request_review
 from skills.actions.synonyms import key_of, options_in_draft
@@ -19,6 +20,7 @@ from tests.api_client import Api
 from tests.definitions import ask, flow, guidance
 from tests.executions.channels.customers import Customer, add_channel
 from tests.factories import MembershipFactory, SpecialistFactory
+from tests.signing_in import give_app
 from tests.snapshots import made_once
 
 SECRET = "hush"  # is in every name and text, so that a leak can be seen
@@ -27,14 +29,17 @@ TEST_TURN = {"text": "hi", "at": "2026-03-01T09:30:00Z", "expect": {"reply_conta
 MODEL = {"name": "hush_model", "provider": "openai", "model": "small"}
 ARTICLE = {"title": "hush hours", "text": "From nine.", "url": URL, "questions": ["When?"]}
 CHANNEL = {"kind": "web", "config": {"allowed_origins": ["https://shop.example"]}}
+_WHATSAPP = dict.fromkeys(("access_token", "app_secret", "verify_token"), "0123456789abcdef" * 2)
 
 
 def make_world():
     """A value for each parameter of an address or a form, naming something that exists."""
     world = made_once("access", _make_rows)
     acme = Organization.objects.get(slug="acme")
-    colleague = MembershipFactory(organization=acme, user__username="hush-colleague")
-    return world | {"members": str(colleague.id)}
+    colleague = MembershipFactory(organization=acme, role="owner", user__username="hush-colleague")
+    give_app(colleague.user)
+    invitation, _ = invite(colleague.actor, "hush@example.com", "member")
+    return world | {"members": str(colleague.id), "invitations": str(invitation.id)}
 
 
 def _make_rows():
@@ -78,7 +83,7 @@ def _make_rows():
         "articles": article,
         "channels": api.ok("post", "channels/", {**CHANNEL, "name": "hush"})["id"],
         "chat": customer.channel.id,
-        "hooks": add_channel(support, "whatsapp", {"app_secret": "a", "verify_token": "v"}).id,
+        "hooks": add_channel(support, "whatsapp", _WHATSAPP, phone_number_id="1").id,
         "turns": turn["id"],
         "executions": turn["execution"]["id"],
         "runs": turn["execution"]["id"],

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from executions.inbox.departures import requeue_from_expired_keys
 from executions.models import Channel, Conversation, Execution, Turn
 from skills.actions.keys import create_key, revoke_key
 from skills.actions.members import change_role, remove_member
@@ -145,6 +146,21 @@ def test_whoever_loses_the_inbox_leaves_their_customers_their_place(
     change_role(owner.actor, agent, role) if role else remove_member(owner.actor, agent)
 
     assert (customer.conversation.state, customer.conversation.waiting_since) == (state, since)
+
+
+def test_an_expired_keys_conversations_join_the_queue_unless_it_was_replaced(
+    channel, owner, client
+):
+    row, key = create_key(owner.actor, "agent", "Helpdesk")
+    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {key}"
+    (customer := Customer(channel)).says("my order")
+    post(client, customer, "take")
+    successor, _ = create_key(owner.actor, "agent", "Helpdesk")
+    for expiring, state in [(row, "with_agent"), (successor, "waiting")]:
+        expiring.expires_at = expiring.created_at
+        expiring.save()
+        requeue_from_expired_keys()
+        assert customer.conversation.state == state
 
 
 def test_a_revoked_keys_conversations_join_the_queue(channel, owner, client):
