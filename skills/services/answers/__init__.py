@@ -19,7 +19,7 @@ from skills.services.answers.tokens import is_question
 from skills.services.answers.yes_no import read_yes_no
 from skills.services.definition import Validation
 from skills.services.text import patterns
-from skills.services.text.normalising import fold_digits, trim
+from skills.services.text.normalising import fold_digits, plain, trim
 
 __all__ = [
     "Locale",
@@ -106,7 +106,9 @@ def _read(validation: Validation, text: str, locale: Locale, prompt: Prompt) -> 
 def _is_too_long(text: str, validation: Validation, prompt: Prompt) -> bool:
     """A long opening message may well be signed with an address or a phone number."""
     is_signature = validation.type in ("email", "phone") and not prompt.was_asked
-    return len(text) > _LONGEST_ANSWER and not (validation.type == "text" or is_signature)
+    if validation.type == "text" or is_signature:
+        return False
+    return len(text) > _LONGEST_ANSWER or len(plain(text)) > _LONGEST_ANSWER
 
 
 def _read_one(validation: Validation, text: str, locale: Locale, prompt: Prompt) -> Any:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from skills.services import limits
 from skills.services.definition import Option, OptionsFrom, Validation
 from skills.services.flow.formats import format_value
 from skills.services.flow.paths import dig
@@ -34,10 +35,17 @@ def options_of(validation: Validation, run: Run, turn_context: TurnContext) -> l
         ]
     if validation.options_from:
         return _with_distinct_buttons(_from_data(validation.options_from, run, turn_context))
+    captions = turn_context.fill_each((option.label for option in validation.options), run)
     return [
-        _fixed(option, turn_context.fill(option.label, run), option.value, turn_context)
-        for option in validation.options
+        _fixed(option, caption, option.value, turn_context)
+        for option, caption in zip(validation.options, captions, strict=True)
     ]
+
+
+def has_too_many(validation: Validation, run: Run, turn_context: TurnContext) -> bool:
+    source = validation.options_from
+    items = source and turn_context.scope(run).lookup(source.path)
+    return isinstance(items, list) and len(items) > limits.OPTIONS_FROM_DATA
 
 
 def _fixed(option: Option, caption: str, item: Any, turn_context: TurnContext) -> OfferedOption:
@@ -56,7 +64,7 @@ def _fixed(option: Option, caption: str, item: Any, turn_context: TurnContext) -
 def _from_data(source: OptionsFrom, run: Run, turn_context: TurnContext) -> list[OfferedOption]:
     items = turn_context.scope(run).lookup(source.path)
     shown_items = turn_context.shown_scope(run).lookup(source.path)
-    if not isinstance(items, list):
+    if not isinstance(items, list) or len(items) > limits.OPTIONS_FROM_DATA:
         return []
     if not isinstance(shown_items, list):  # the list is part of a sensitive answer
         shown_items = [MASK] * len(items)

@@ -10,7 +10,14 @@ from typing_extensions import TypedDict
 from skills.services import limits
 from skills.services.catalog import SkillVersion
 from skills.services.definition import QuestionStep, Step
-from skills.services.text.masking import is_distinctive, mask, mask_cards, mask_fields, texts_in
+from skills.services.text.masking import (
+    is_distinctive,
+    likely_in,
+    mask,
+    mask_cards,
+    mask_fields,
+    texts_in,
+)
 from skills.services.validation.cleaning import json_bytes
 
 Status = Literal["in_progress", "paused", "completed", "abandoned", "failed"]
@@ -190,13 +197,14 @@ class Run:
         A secret that is commonplace, or equals a public value, may be there by chance. It is hidden
         only in a field that is named after its question, or that has one of these `names`.
         """
-        if self.secrets or suspects:
-            anywhere = {*suspects, *filter(is_distinctive, self.secrets)}
+        if value and (self.secrets or suspects):
             steps = self.skill.definition.sensitive_steps
             paths = [*names, *(at for step in steps for at in [step.input_key, *step.prefill_from])]
             fields = {path.rpartition(".")[2] for path in paths}
             value = mask_fields(value, fields, {*self.secrets, *suspects})
-            value = mask(value, anywhere - self.public_values)
+            likely = likely_in(value, {*self.secrets, *suspects})
+            if anywhere := {each for each in likely if each in suspects or is_distinctive(each)}:
+                value = mask(value, anywhere - self.public_values)
         return mask_cards(value)
 
     def but(self, **changes: Any) -> "Run":

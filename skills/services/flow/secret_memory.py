@@ -7,13 +7,13 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 
 from skills.services.answers import whole_matches
 from skills.services.definition import QuestionStep
 from skills.services.flow.thread import Memory, ThreadState
 from skills.services.message import Message
-from skills.services.text.masking import SHORT, is_distinctive, mask, spellings, texts_in
+from skills.services.text.masking import SHORT, is_distinctive, likely_in, mask, spellings, texts_in
 from skills.services.text.normalising import fold_digits, trim
 
 _RECENT_TURNS = 3
@@ -42,7 +42,8 @@ def secrets_in(message: Message, state: ThreadState) -> MessageSecrets:
     memory, text = state.memory, fold_digits(trim(message.text))
     own = state.run.secrets if state.run else []
     known = [*_recognised(message, memory.secret_digests)]
-    known += [each for each in own if mask(text, [each]) != text]
+    likely = likely_in(text, own)
+    known += [each for each in own if each in likely and mask(text, [each]) != text]
     is_recent = memory.turns_since_secret < _RECENT_TURNS
     is_repeat = is_recent and text.lower() in map(str.lower, known)
     strays = [text] if is_repeat else _late_answers(memory, text)
@@ -81,7 +82,7 @@ def after_turn(
     earlier: Memory, secrets: Sequence[str], patterns: list[str], turns_since: int
 ) -> Memory:
     """The memory with a turn's secrets and patterns added, and what is too old left out."""
-    digests = list(dict.fromkeys([*_digests(secrets), *earlier.secret_digests]))
+    digests = _first_distinct(chain(_digests(secrets), earlier.secret_digests))
     pattern_turns = _RECENT_TURNS if patterns else max(earlier.secret_turns - 1, 0)
     return replace(
         earlier,
@@ -90,7 +91,7 @@ def after_turn(
         secret_patterns=(patterns or earlier.secret_patterns) if pattern_turns else [],
         secret_turns=pattern_turns,
         late_pattern=earlier.late_pattern if turns_since < _RECENT_TURNS else None,
-        secret_digests=digests[:_MOST_DIGESTS] if turns_since < _DIGEST_TURNS else [],
+        secret_digests=digests if turns_since < _DIGEST_TURNS else [],
         turns_since_secret=min(turns_since, _DIGEST_TURNS),
     )
 
@@ -115,9 +116,18 @@ def _late_answers(memory: Memory, text: str) -> list[str]:
     return [each for each in found_by([pattern], text) if len(each) >= SHORT]
 
 
-def _digests(secrets: Iterable[str]) -> list[str]:
+def _first_distinct(digests: Iterable[str]) -> list[str]:
+    kept: dict[str, None] = {}
+    for digest in digests:
+        kept[digest] = None
+        if len(kept) == _MOST_DIGESTS:
+            break
+    return list(kept)
+
+
+def _digests(secrets: Iterable[str]) -> Iterator[str]:
     kept = (each for each in secrets if SHORT <= len(each) <= _MOST_DIGESTED_CHARS)
-    return [_digest(form.lower()) for each in kept for form in sorted(spellings(fold_digits(each)))]
+    return (_digest(form.lower()) for each in kept for form in sorted(spellings(fold_digits(each))))
 
 
 def _digest(text: str) -> str:
@@ -127,9 +137,13 @@ def _digest(text: str) -> str:
 
 def _recognised(message: Message, digests: list[str]) -> Iterator[str]:
     """The remembered secrets that stand anywhere in the message, in lower case."""
-    text = fold_digits("\0".join(texts_in(message.model_dump()))).lower() if digests else ""
-    for digest in digests:
-        length, _, first = digest.split(":", 2)
+    if not digests:
+        return
+    text = fold_digits("\0".join(dict.fromkeys(texts_in(message.model_dump())))).lower()
+    wanted = set(digests)
+    for length, first in dict.fromkeys(tuple(digest.split(":", 2)[::2]) for digest in digests):
         starts = (found.start() for found in re.finditer(re.escape(first), text))
-        parts = (text[start : start + int(length)] for start in starts)
-        yield from islice((part for part in parts if _digest(part) == digest), 1)
+        for part in (text[start : start + int(length)] for start in starts):
+            if (digest := _digest(part)) in wanted:
+                wanted.remove(digest)
+                yield part

@@ -1,6 +1,6 @@
 """The circumstances of one turn: the message, its language, the time and the settings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -174,8 +174,15 @@ class TurnContext:
 
     def fill(self, text: Text | None, run: Run, *, for_agents: bool = False) -> str:
         """A flow's text, translated and with its placeholders filled."""
-        words = self.translate(text)
-        if "{{" not in words:
-            return words
+        return self.fill_each([text], run, for_agents=for_agents)[0]
+
+    def fill_each(
+        self, texts: Iterable[Text | None], run: Run, *, for_agents: bool = False
+    ) -> list[str]:
+        """The message is masked once for them all."""
+        translated = [self.translate(text) for text in texts]
+        if not any("{{" in words for words in translated):
+            return translated
         style = replace(self.style, is_for_agents=True) if for_agents else self.style
-        return filling.fill(words, run, self.shown_scope(run), style, self.flow)
+        scope = self.shown_scope(run)
+        return [filling.fill(words, run, scope, style, self.flow) for words in translated]

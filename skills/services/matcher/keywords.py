@@ -13,6 +13,8 @@ from skills.services.matcher.terms import squeezed, starts_of
 from skills.services.text.normalising import normalise
 from skills.services.text.spellings import Typed
 
+_PIECE = 200  # characters
+
 
 class KeywordMatcher:
     """Finds every skill's terms in one pass over the message, however many skills there are."""
@@ -29,6 +31,7 @@ class KeywordMatcher:
             for intent in trigger.intents:
                 self._by_intent[intent.strip().casefold()].append(skill_id)
         self._automaton = AhoCorasick(list(filter(None, self._by_letters)))
+        self._longest = max(map(len, self._by_letters), default=0)
         self._counter_examples: dict[str, CounterExamples] = {}  # made when first needed
 
     def match(self, text: str, intent: str | None) -> Mapping[str, Evidence]:
@@ -54,7 +57,7 @@ class KeywordMatcher:
     def _terms_by_skill(self, text: str, typed: Typed) -> defaultdict[str, set[str]]:
         found: defaultdict[str, set[str]] = defaultdict(set)
         hits: dict[tuple[str, KeywordMatch], bool] = {}
-        occurring = self._automaton.find_matches_as_strings(squeezed(text), overlapping=True)
+        occurring = self._letters_in(squeezed(text))
         for letters in dict.fromkeys(["", *occurring]):  # a term such as "-" has none
             for skill_id, term, written in self._by_letters.get(letters, ()):
                 mode = self._triggers[skill_id].keyword_match
@@ -62,6 +65,16 @@ class KeywordMatcher:
                     hits[term, mode] = next(starts_of(term, text, mode), None) is not None
                 if hits[term, mode] and not typed.contradicts(written):
                     found[skill_id].add(term)
+        return found
+
+    def _letters_in(self, text: str) -> list[str]:
+        """A piece at a time, because terms such as 1, 11 and 111 all occur at every place."""
+        found: list[str] = []
+        for start in range(0, len(text), _PIECE):
+            piece = text[start : start + _PIECE + self._longest]
+            found += self._automaton.find_matches_as_strings(piece, overlapping=True)
+            if len(found) > _PIECE * 10 + 20 * len(self._by_letters):  # trying each is now cheaper
+                return [letters for letters in self._by_letters if letters in text]
         return found
 
     def _in_order(self, skill_id: str, found: set[str]) -> tuple[str, ...]:

@@ -26,13 +26,13 @@ def squeezed(text: str) -> str:
 
 def starts_of(term: str, text: str, mode: KeywordMatch = "auto") -> Iterator[int]:
     if term and squeezed(term) in squeezed(text):
-        for found in _any_spelling(term).finditer(text):
+        for found in _any_spelling(term, mode == "substring").finditer(text):
             if _hits_at(term, text, *found.span(1), mode):
                 yield found.start()
 
 
 @lru_cache(maxsize=4_096)
-def _any_spelling(term: str) -> re.Pattern[str]:
+def _any_spelling(term: str, is_anywhere: bool) -> re.Pattern[str]:
     """Finds "e-mail" for "email" and the reverse, "check-in" for "check in", "cant" for "can't"."""
     parts = []
     for before, character, after in zip(f" {term}", term, f"{term[1:]} ", strict=False):
@@ -45,7 +45,15 @@ def _any_spelling(term: str) -> re.Pattern[str]:
             parts.append(("[-']?" if before + character == "nt" else "-?") + character)
         else:
             parts.append(re.escape(character))
-    return re.compile(f"(?=({''.join(parts)}))")
+    start = "" if is_anywhere else _not_inside_a_word(term[0])
+    return re.compile(f"{start}(?=({''.join(parts)}))")
+
+
+def _not_inside_a_word(first: str) -> str:
+    """Rules out most of the places that `_hits_at` would, and far more quickly."""
+    if script_of(first) is None or joins_words(first):
+        return ""
+    return "(?<![a-z0-9])" if first.isascii() else f"(?<!{re.escape(first)})"
 
 
 def _hits_at(term: str, text: str, start: int, end: int, mode: KeywordMatch) -> bool:

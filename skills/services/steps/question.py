@@ -1,6 +1,6 @@
 """A question step asks, waits for the answer, and stores it or asks again."""
 
-from skills.services import events
+from skills.services import events, limits
 from skills.services.answers.checks import check_validation
 from skills.services.definition import Definition, QuestionStep
 from skills.services.flow import follow_ups, pending
@@ -8,6 +8,7 @@ from skills.services.flow.active_run import ActiveRun, Next
 from skills.services.flow.formats import format_value
 from skills.services.flow.inputs import Answer, AskAgain, DontKnow, Input
 from skills.services.flow.known_answers import Known, known_answer, remembered_answer
+from skills.services.flow.options import has_too_many
 from skills.services.flow.questions import Question
 from skills.services.flow.turn_context import TurnContext
 from skills.services.settings import SpecialistSettings
@@ -20,6 +21,8 @@ class QuestionHandler(StepHandler[QuestionStep]):
         question, turn_context = self._question(active), active.turn_context
         if question.has_nothing_to_offer:
             detail = "there are no options to offer."
+            if has_too_many(self.step.input_validation, active.run, turn_context):
+                detail = f"there are more options than the limit of {limits.OPTIONS_FROM_DATA:,}."
             return active.refuse(self.step, "no_options", "broken_definition", detail)
         active.run = active.run.but(question_id=turn_context.new_id("question"))
         known, earlier = known_answer(question, active), remembered_answer(question, active)

@@ -34,6 +34,11 @@ _AS_PRINTED = regex.compile(
 _IN_ANY_GROUPS = regex.compile(rf"{_NOT_AFTER}\d(?:[ \-]?\d)++(?!-[A-Za-z])")
 
 
+def has_long_number(text: str) -> bool:
+    """Without one it has no card number."""
+    return _LONG_NUMBER.search(text) is not None
+
+
 def card_spans(text: str) -> Iterator[tuple[int, int]]:
     """Where card numbers stand, in order: alone in any grouping, or as printed among others."""
     for run in _LONG_NUMBER.finditer(text):

@@ -8,13 +8,14 @@ from typing import Any
 from urllib.parse import quote, quote_plus
 
 from skills.services.flow.placeholders import to_text
-from skills.services.text.card_numbers import card_spans
+from skills.services.text.card_numbers import card_spans, has_long_number
 from skills.services.text.normalising import fold_digits
 
 MASK = "••••"
 SHORT = 3  # digits; such a number is an amount or a count far more often than a secret
 _COMMONPLACE = re.compile(r".{0,4}|(?=.{0,15}$)[^\W\d]{1,9}( [^\W\d]{1,9})*")
 _GROUPED_DIGITS = range(6, 35)  # such a number may be quoted with spaces or hyphens in it
+_END_CHARS = 100  # a longer secret is known by its length and its ends: a pattern is costly
 
 _Spans = Callable[[str], Iterable[tuple[int, int]]]
 
@@ -25,15 +26,19 @@ def is_distinctive(secret: str) -> bool:
 
 
 def mask(value: Any, secrets: Collection[str]) -> Any:
-    """A copy with every secret hidden, also where it is quoted inside a text."""
-    forms = {form for secret in secrets if secret for form in spellings(fold_digits(secret))}
-    if not forms:
+    """With every secret hidden, also where it is quoted inside a text."""
+    if not (forms := {form for _, form in _likely_forms(value, secrets)}):
         return value
     return _masked(value, _finder(forms), _finder(set(filter(is_distinctive, forms))))
 
 
+def likely_in(value: Any, secrets: Collection[str]) -> set[str]:
+    """Quickly, the secrets that `mask` might find. It would find none of the others."""
+    return {secret for secret, _ in _likely_forms(value, secrets)}
+
+
 def mask_cards(value: Any) -> Any:
-    return _masked(value, card_spans, card_spans)
+    return _masked(value, card_spans, card_spans) if has_long_number(_all_text(value)) else value
 
 
 def mask_fields(value: Any, names: Collection[str], secrets: Collection[str]) -> Any:
@@ -52,19 +57,55 @@ def mask_fields(value: Any, names: Collection[str], secrets: Collection[str]) ->
 
 def spellings(secret: str) -> set[str]:
     """As it is, and inside JSON, HTML or a URL."""
+    if secret.isascii() and secret.isalnum():
+        return {secret}
     in_json = {json.dumps(secret, ensure_ascii=escaped)[1:-1] for escaped in (True, False)}
     in_json |= {each.replace("/", "\\/") for each in in_json}
     in_url = {quote(secret), quote(secret, safe=""), quote_plus(secret)}
     return {secret, html.escape(secret), *in_json, *in_url}
 
 
-def texts_in(value: Any) -> Iterator[str]:
+def texts_in(value: Any) -> list[str]:
     """Every string and number in a JSON value, as text."""
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from texts_in(item)
-    elif type(value) in (str, int, float):
-        yield to_text(value)
+    texts: list[str] = []
+    _gather([value], texts, keys=set())
+    return texts
+
+
+def _all_text(value: Any) -> str:
+    texts: list[str] = []
+    _gather([value], texts, keys := set[str]())
+    return "\0".join([*texts, *map(str, keys)])
+
+
+def _gather(items: Iterable[Any], texts: list[str], keys: set[str]) -> None:
+    for item in items:
+        if isinstance(item, str):
+            texts.append(item)
+        elif isinstance(item, dict):
+            keys.update(item)
+            _gather(item.values(), texts, keys)
+        elif isinstance(item, list):
+            _gather(item, texts, keys)
+        elif type(item) is int:
+            texts.append(str(item))
+        elif type(item) is float:
+            texts.append(to_text(item))
+
+
+def _likely_forms(value: Any, secrets: Collection[str]) -> Iterator[tuple[str, str]]:
+    if secrets and (text := _all_text(value)):
+        letters = _loosely(fold_digits(text))
+        for secret in secrets:
+            if 0 < len(secret) <= len(text):
+                forms = spellings(fold_digits(secret))
+                yield from ((secret, form) for form in forms if _loosely(form) in letters)
+
+
+def _loosely(text: str) -> str:
+    """Without all that a secret's pattern overlooks. To `re`, the Turkish ı and İ are an i."""
+    text = text.casefold().replace(" ", "").replace("-", "")
+    return text if text.isascii() else text.replace("ı", "i").replace("\u0307", "")
 
 
 def _finder(forms: set[str]) -> _Spans:
@@ -77,6 +118,9 @@ def _finder(forms: set[str]) -> _Spans:
 
 
 def _pattern(secret: str) -> str:
+    if (middle := len(secret) - 2 * _END_CHARS) > 0:
+        start, end = re.escape(secret[:_END_CHARS]), re.escape(secret[-_END_CHARS:])
+        return f"{start}(?s:.{{{middle}}}){end}"
     literal = re.escape(secret)
     if not is_distinctive(secret):  # only where it stands alone: not in a word, a price or a date
         before = r"(?:(?<![a-z0-9_])(?<!\d[.,/:-])|(?<=%\w\w)|(?<=\\n))"

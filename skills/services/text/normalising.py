@@ -25,12 +25,15 @@ _VARIANTS: dict[int, int | str] = {
     **str.maketrans("ıđĐłŁøØħĦ’‘ʼ‐", "idDlLoOhH'''-"),
     **str.maketrans({"œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE"}),
 }
+_SHORT_TEXT = 200
 _EDGE_CHARACTER = regex.compile(r"[\p{L}\p{N}]\p{M}*")
 _LAST_EDGE_CHARACTER = regex.compile(r"(?r)[\p{L}\p{N}]\p{M}*")
 
 
 def fold_digits(text: str) -> str:
     """Any script's digits as ASCII."""
+    if text.isascii():
+        return text
     return _DIGIT.sub(lambda found: str(unicodedata.decimal(found[0], found[0])), text)
 
 
@@ -41,7 +44,10 @@ def trim(text: str) -> str:
 
 def plain(text: str) -> str:
     """In NFKC and without invisible marks, but otherwise as it was typed."""
-    return text if text.isascii() else _in_form("NFKC", _INVISIBLE.sub("", text))
+    if text.isascii():
+        return text
+    text = _INVISIBLE.sub("", text)
+    return _in_form("NFKC", text) if len(text) <= _SHORT_TEXT else _in_bounded_nfkc(text)
 
 
 def normalise(text: str) -> str:
@@ -72,6 +78,16 @@ def occurrences(term: str, text: str) -> Iterator[int]:
     while start >= 0:
         yield start
         start = text.find(term, start + 1)
+
+
+def _in_bounded_nfkc(text: str) -> str:
+    """ﷺ stands for 18 characters. In a text that is mostly such signs, they stay as they are."""
+    forms = {each: unicodedata.normalize("NFKC", each) for each in set(text)}
+    swelling = {ord(each): form for each, form in forms.items() if len(form) > 2}
+    if not swelling or len(text.translate(swelling)) <= 2 * len(text):
+        return _in_form("NFKC", text)
+    short = {ord(each): form for each, form in forms.items() if len(form) <= 2}
+    return _in_form("NFC", text.translate(short))
 
 
 def _in_form(form: Literal["NFC", "NFD", "NFKC"], text: str) -> str:

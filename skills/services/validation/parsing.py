@@ -1,5 +1,6 @@
 """Strict models for outside input, and their errors in plain words with a path."""
 
+import json
 from collections.abc import Sequence
 from difflib import get_close_matches
 from types import NoneType, UnionType
@@ -11,6 +12,7 @@ from pydantic_core import ErrorDetails
 from skills.services.errors import Invalid, Problem
 
 _MOST_PROBLEMS = 100
+_MOST_DETAILS = 1_000
 # By pydantic's type of error, the problem's code and its message.
 _WORDING = {
     "missing": ("required", "This is required."),
@@ -68,9 +70,20 @@ def problems_with(model: type[BaseModel], data: object, kind: str) -> list[Probl
 
 
 def _problems(model: type[BaseModel], error: ValidationError, kind: str = "") -> list[Problem]:
-    details = error.errors(include_url=False, include_input=False)
-    wanted = [detail for detail in details if kind in ("", detail["type"])]
+    wanted = [detail for detail in _first_details(error) if kind in ("", detail["type"])]
     return [_problem(model, detail) for detail in wanted[:_MOST_PROBLEMS]]
+
+
+def _first_details(error: ValidationError) -> list[ErrorDetails]:
+    """pydantic lists all or none, and as objects they take ten times the room of their JSON."""
+    if error.error_count() <= _MOST_DETAILS:
+        return error.errors(include_url=False, include_input=False)
+    text = error.json(include_url=False, include_input=False)
+    details, end, decoder = [], 0, json.JSONDecoder()
+    for _ in range(_MOST_DETAILS):
+        detail, end = decoder.raw_decode(text, end + 1)  # after the bracket or a comma
+        details.append(detail)
+    return details
 
 
 def _problem(model: type[BaseModel], detail: ErrorDetails) -> Problem:
