@@ -1,0 +1,1 @@
+"""What the costliest requests within the limits, and just past them, take."""
