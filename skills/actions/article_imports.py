@@ -7,6 +7,7 @@ from skills.actions.importing.articles import plan_articles, save_planned
 from skills.actions.locks import locked_specialist
 from skills.import_export.articles.reading import read_articles
 from skills.import_export.examples import capped
+from skills.import_export.large_imports import read_safely
 from skills.import_export.skill_set import File
 from skills.models import Article, Specialist
 from skills.roles import Ability, Actor
@@ -24,7 +25,8 @@ class Report:
 def import_articles(actor: Actor, specialist: Specialist, files: Iterable[File]) -> Report:
     actor.require(Ability.AUTHOR)
     # Before locking, so that other writers wait only for the writing.
-    found, revisions = read_articles(files), _revisions(specialist)
+    found = read_safely(read_articles, files, actor.organization_id)
+    revisions = _revisions(specialist)
     notes: list[Problem] = []
     changes = plan_articles(specialist, found.articles, notes)
     with locked_specialist(actor, specialist) as specialist:

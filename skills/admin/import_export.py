@@ -19,12 +19,20 @@ from skills.editor.diff.naming import place_of
 from skills.editor.wording import worded
 from skills.import_export.file_transfer import download, uploaded_files
 from skills.import_export.formats import EXPORTS
+from skills.import_export.large_imports import read_safely
 from skills.import_export.reading import read
 from skills.models import Skill
 from skills.services import limits
 from skills.services.checks import check
 from skills.services.definition import Definition
-from skills.services.errors import ApprovalRequired, Invalid, Problem, StaleRevision, TooLarge
+from skills.services.errors import (
+    ApprovalRequired,
+    Invalid,
+    Problem,
+    StaleRevision,
+    TooLarge,
+    Unavailable,
+)
 
 _PREVIEW = "skills/import_export/preview.html"
 _NEW_TOOLS = "skills/import_export/new_tools.html"
@@ -57,7 +65,7 @@ class ExchangePage(SpecialistPage):
     def post(self, request: HttpRequest) -> HttpResponse:
         publish, fingerprint = "publish" in request.POST, request.POST.get("fingerprint")
         is_preview = fingerprint is None
-        picker, files = ColumnPicker(EXAMPLE_COLUMNS, request.POST), []
+        picker, files = ColumnPicker(EXAMPLE_COLUMNS, request.POST, self.actor), []
         # The box starts ticked for a specialist with no skills.
         is_empty = not self.specialist.skills.filter(archived_at=None).exists()
         is_offered = "settings_offered" in request.POST
@@ -67,7 +75,7 @@ class ExchangePage(SpecialistPage):
             plan = import_skills(
                 self.actor,
                 self.specialist,
-                read(picker.applied_to(files)),
+                read_safely(read, picker.applied_to(files), self.actor.organization_id),
                 publish=publish,
                 take_settings=take_settings,
                 force=is_preview or "force" in request.POST,  # a preview shows what needs force
@@ -79,7 +87,7 @@ class ExchangePage(SpecialistPage):
             return self._render(shown, errors=_pairs(invalid.problems))
         except WouldBreakTests as refusal:
             return self._render(picker.context(files), broken=refusal.broken)
-        except (ApprovalRequired, TooLarge, StaleRevision, WouldOverwrite) as refusal:
+        except (ApprovalRequired, TooLarge, StaleRevision, Unavailable, WouldOverwrite) as refusal:
             return self._render(picker.context(files), errors=[("", str(refusal))])
         if is_preview:
             return self._render(picker.context(files), **self._preview(plan))

@@ -16,6 +16,7 @@ from skills.api.base import SpecialistView
 from skills.import_export.bundle import BundledArticle, TieOrder
 from skills.import_export.file_transfer import download, refuse_other_fields, uploaded_files
 from skills.import_export.formats import EXPORTS
+from skills.import_export.large_imports import read_safely
 from skills.import_export.reading import read
 from skills.import_export.tools import BundledTool
 from skills.services import limits
@@ -104,7 +105,7 @@ class ImportView(SpecialistView):
         plan = import_skills(
             self.actor,
             self.specialist,
-            read(files),
+            read_safely(read, files, self.actor.organization_id),
             publish=publish,
             take_settings=_flag(request, "settings")
             if "settings" in request.query_params

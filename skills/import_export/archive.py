@@ -15,7 +15,7 @@ NESTED_ZIPS = 2
 
 _JUNK = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"}
 _ENCRYPTED = 0x1
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 
 
 class SizeBudget:
@@ -67,7 +67,7 @@ def unzipped(file: File, budget: SizeBudget) -> list[File]:
                 File(f"{file.name}/{_path(member)}", _unpack(archive, member))
                 for member in sorted(members, key=_path)
             ]
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise Invalid.at(file.name, f"This zip cannot be read: {error}.") from None
 
 
@@ -76,7 +76,7 @@ def is_workbook(file: File) -> bool:
     try:
         with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             return "xl/workbook.xml" in archive.namelist()
-    except _DAMAGE:
+    except DAMAGE:
         return False
 
 

@@ -9,6 +9,7 @@ from skills.import_export.labels import slug_of
 from skills.import_export.shapes import expected, fields_of, folded, inside
 from skills.import_export.skill_set import PortableSkill, SkillSet
 from skills.import_export.yaml_reading import is_null, typed
+from skills.services import limits
 from skills.services.definition import Definition, EscalationRule, RedLine, Trigger
 from skills.services.definition.skill import ResponseTemplate
 from skills.services.definition.steps import Argument, TransferStep
@@ -79,7 +80,7 @@ class _Converter:
         fields = {key: value for key, value in record.items() if not is_null(value)}
         content = fields.pop("content", {})
         if isinstance(content, str) and content.lstrip().startswith("{"):  # a JSON column, as text
-            content = parse_json(content)
+            content = parse_json(content, most_values=limits.JSON_VALUES)
         if not isinstance(content, dict):
             raise Invalid.at("content", "This must be an object.")
         self._nested = content.keys() - fields.keys()

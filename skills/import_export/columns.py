@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from skills.import_export.examples import Example, tidy
 from skills.services import limits
-from skills.services.errors import Invalid, Problem
+from skills.services.errors import Invalid, Problem, TooLarge
 
 # Where a table has several of a kind, the earliest here is read.
 TEXT = ("text", "example", "sentence", "utterance", "message")
@@ -142,3 +142,8 @@ def _check_distinct(header: TableRow, columns: Columns, source: str) -> None:
 
 def column_key(name: str) -> str:
     return re.sub(r"[:*]$", "", tidy(name)).strip().casefold()
+
+
+def require_few_rows(count: int, table: str) -> None:
+    if count > limits.IMPORT_ROWS:
+        raise TooLarge(f"{table} has more than the limit of {limits.IMPORT_ROWS:,} rows.")

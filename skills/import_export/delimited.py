@@ -17,6 +17,7 @@ from skills.import_export.columns import (
     columns_of,
     examples_under,
     no_columns,
+    require_few_rows,
 )
 from skills.import_export.decoding import decode_csv
 from skills.import_export.examples import Example, tidy
@@ -114,6 +115,7 @@ def _records(text: str, delimiter: str, first: int, name: str) -> Iterator[tuple
     try:
         for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True):
             if any(map(str.strip, cells)):
+                require_few_rows(number, name)
                 yield number, cells
             number += 1
     except csv.Error as error:

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from skills.import_export.columns import KINDS, NEEDED, column_named, columns_of
+from skills.import_export.columns import KINDS, NEEDED, column_named, columns_of, require_few_rows
 from skills.import_export.decoding import decode
 from skills.import_export.examples import Example, tidy
 from skills.import_export.skill_set import File
@@ -34,7 +34,8 @@ def _examples(
     rows: Iterable[tuple[str, str]], file_name: str, warnings: list[Problem]
 ) -> Iterator[Example]:
     noted: set[str] = set()
-    for place, line in rows:
+    for count, (place, line) in enumerate(rows, 1):
+        require_few_rows(count, file_name)
         values = _object(line, place)
         names = dict(enumerate(values))
         keys = [names.get(column_named(kind, names), "") for kind in KINDS]

@@ -26,7 +26,8 @@ from skills.import_export.skill_set import (
 )
 from skills.import_export.table import read_table
 from skills.import_export.varying import within_limit
-from skills.services.errors import Invalid, Problem
+from skills.services import limits
+from skills.services.errors import Invalid, Problem, TooLarge
 from skills.services.validation.cleaning import clean_text
 
 _ZIPS = (".zip", ".skill")
@@ -46,6 +47,8 @@ def read(files: Iterable[File]) -> SkillSet:
     skill_sets = with_answers(list(_read_all(given, budget, depth=0)))
     warnings = [warning for skill_set in skill_sets for warning in skill_set.warnings]
     skills = [skill for skill_set in skill_sets for skill in skill_set.skills]
+    if len({skill.slug for skill in skills}) > (most := limits.IMPORT_SKILLS):
+        raise TooLarge(f"This import has more than the limit of {most:,} skills.")
     whole = {skill.slug: skill.definition for skill in skills if not skill.only_adds}
     known = KnownSkills((slug, definition.get("name")) for slug, definition in whole.items())
     skills = merged(aimed_at(known, whole, skills, warnings), warnings)

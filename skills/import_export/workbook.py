@@ -7,6 +7,7 @@ import zipfile
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 import openpyxl
@@ -24,6 +25,7 @@ from skills.import_export.columns import (
     columns_of,
     examples_under,
     no_columns,
+    require_few_rows,
 )
 from skills.import_export.examples import Example, tidy
 from skills.import_export.skill_set import File, Header
@@ -74,7 +76,7 @@ def sheets_of(file: File) -> list[Sheet]:
             parts = (archive.getinfo(sheet._worksheet_path) for sheet in book.worksheets)
             _check_size(sum(part.file_size for part in parts), file)  # sheets may share a part
         return _with_header([_sheet(sheet) for sheet in book.worksheets], file.header)
-    except TooLarge:
+    except (TooLarge, MemoryError):
         raise
     except Exception as error:  # openpyxl meets a damaged file with errors of every kind
         raise Invalid.at(
@@ -118,9 +120,9 @@ def _sheet(sheet: Any) -> Sheet:
             date_formats=book._date_formats,
             timedelta_formats=book._timedelta_formats,
         )
-        rows = [
-            row for number, cells in parser.parse() if (row := _row(sheet, number, cells)).cells
-        ]
+        filled = (row for each in parser.parse() if (row := _row(sheet, *each)).cells)
+        rows = list(islice(filled, limits.IMPORT_ROWS + 1))
+    require_few_rows(len(rows), f'The sheet "{sheet.title}"')
     hidden = {n for n, row in parser.row_dimensions.items() if row.get("hidden") in ("1", "true")}
     rows = [replace(row, hidden=True) if str(row.number) in hidden else row for row in rows]
     merged: list[CellRange] = list(parser.merged_cells.mergeCell) if parser.merged_cells else []

@@ -9,6 +9,8 @@ from skills.import_export.bundle import place
 from skills.import_export.skill_set import PortableSkill, examples_in
 from skills.import_export.varying import within_limit
 from skills.services import limits
+from skills.services.definition import Definition
+from skills.services.definition.limiting import require_within_limits
 from skills.services.errors import Invalid, Problem
 from skills.services.text.normalising import normalise
 from skills.services.validation.cleaning import clean, json_bytes
@@ -24,6 +26,7 @@ def draft_for(
         draft = _extended(existing, replace(imported, definition=draft), language, warnings)
     if json_bytes(draft) > limits.REQUEST_BYTES:  # the editor could never save it
         raise Invalid.at("", f"A skill may be at most {limits.REQUEST_BYTES // 2**20} MB.")
+    require_within_limits(Definition, draft, existing)
     return draft
 
 
