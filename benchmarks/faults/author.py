@@ -52,7 +52,8 @@ def add_bookings(host: Host, model_address: str) -> None:
 
 def keep_publishing(host: Host, chance: random.Random, is_over: threading.Event) -> None:
     def change(deed: str, version: int, method: str, path: str, body: Json) -> None:
-        if is_over.wait(chance.uniform(0.2, 1)):
+        # Ever more slowly, or a long run would spend much of its CPU on publishing.
+        if is_over.wait(chance.uniform(0.2, 1) * (1 + latest / 10)):
             return
         sent = time.monotonic()
         while host.request(method, path, body).status != 200:

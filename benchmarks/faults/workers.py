@@ -1,6 +1,7 @@
 """Finds the worker process behind a connection, so that a fault can be aimed at one request."""
 
 import random
+import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -129,3 +130,4 @@ def wait_for_count(count: Callable[[], int], wanted: int) -> None:
         time.sleep(0.2)
         if (now := count()) > reached:
             reached, since = now, time.monotonic()
+    print(f"{time.strftime('%X')} {reached:,} turns so far", file=sys.stderr)
