@@ -47,7 +47,7 @@ class OverviewPage(OwnPage, TemplateView):
         organizations = [each.organization for each in memberships(self.request).values()]
         has_app = self.has_app()
         closed = [each for each in organizations if each.require_two_step and not has_app]
-        codes = self.user.authenticator_set.filter(type=Authenticator.Type.RECOVERY_CODES).first()
+        codes = Authenticator.objects.filter(user=self.user, type="recovery_codes").first()
         return {
             "has_app": has_app,
             "codes_left": len(codes.wrap().get_unused_codes()) if codes else 0,

@@ -4,7 +4,7 @@ import secrets
 import threading
 from hashlib import sha256
 from io import BytesIO
-from typing import Any
+from typing import Any, cast
 
 import httpx
 import requests
@@ -13,11 +13,11 @@ from allauth.socialaccount.providers.openid_connect.provider import OpenIDConnec
 from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
 from cachetools import TTLCache, cached
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.urls import reverse
 from requests.adapters import BaseAdapter
 
-from skillengine.environment import is_encrypted_or_local
+from skillengine.environment import OidcProvider, is_encrypted_or_local
 from skillengine.signin.identities import provider_id
 from skills.models.plain_sql import release_connection
 from skills.tools.transports import open_response
@@ -39,7 +39,7 @@ class GuardedAdapter(BaseAdapter):
             request.method or "GET",
             url,
             headers={name: str(value) for name, value in request.headers.items()},
-            content=request.body,
+            content=cast(str | None, request.body),  # a form, or nothing
             extensions={"timeout": httpx.Timeout(_SECONDS_TO_WAIT).as_dict()},
         )
         release_connection()
@@ -64,7 +64,7 @@ def guarded_session() -> requests.Session:
 
 class Provider(OpenIDConnectProvider):
     def __init__(self, request: HttpRequest) -> None:
-        oidc = settings.SKILLENGINE_OIDC
+        oidc = configured_provider()
         app = SocialApp(  # never saved, so the database holds no client secret
             provider=self.id,
             provider_id=provider_id(),
@@ -100,7 +100,7 @@ class Client(OpenIDConnectOAuth2Adapter):
 
     @property
     def openid_config(self) -> dict[str, Any]:
-        return discover(settings.SKILLENGINE_OIDC.issuer)
+        return discover(configured_provider().issuer)
 
     @property
     def basic_auth(self) -> bool:
@@ -110,6 +110,12 @@ class Client(OpenIDConnectOAuth2Adapter):
 
     def get_callback_url(self, request: HttpRequest, app: SocialApp) -> str:
         return request.build_absolute_uri(reverse("sso_callback"))
+
+
+def configured_provider() -> OidcProvider:
+    if settings.SKILLENGINE_OIDC is None:
+        raise Http404
+    return settings.SKILLENGINE_OIDC
 
 
 def suggested_username(login: SocialLogin) -> str:

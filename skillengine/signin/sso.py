@@ -19,7 +19,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.decorators import method_decorator
 from django.views.generic import TemplateView, View
@@ -166,8 +166,6 @@ def _log_in(request: HttpRequest, login: SocialLogin, next_url: str = "") -> Htt
 
 
 def _with_provider(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpResponse:
-    if not settings.SKILLENGINE_OIDC:
-        raise Http404
     try:
         return respond()
     except _FAULTS as fault:

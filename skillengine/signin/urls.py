@@ -1,5 +1,7 @@
 """Only these of allauth's pages are served: none that signs up, or that handles e-mail."""
 
+from typing import Any
+
 from allauth.account.middleware import AccountMiddleware
 from allauth.core.exceptions import ImmediateHttpResponse, ReauthenticationRequired
 from django.http import HttpRequest, HttpResponse
@@ -19,8 +21,9 @@ def _page(route: str, view: str, name: str) -> URLPattern:
             response = middleware.process_exception(request, interruption)
         return response.render() if isinstance(response, TemplateResponse) else response
 
-    middleware = AccountMiddleware(respond)
-    return path(route, never_cache(middleware), name=name)
+    middleware: Any = AccountMiddleware(respond)
+    pattern: URLPattern = path(route, never_cache(middleware), name=name)
+    return pattern
 
 
 urlpatterns = [

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from axes.helpers import get_client_ip_address, get_cool_off
+from axes.helpers import get_client_ip_address
 from axes.models import AccessAttempt
 from axes.signals import user_locked_out
 from django.conf import settings
@@ -44,7 +44,7 @@ def count_attempt(request: HttpRequest | None, kind: str, user: User | None = No
     row, _ = AccessAttempt.objects.select_for_update().get_or_create(
         **_counter(request, kind, user), defaults={"failures_since_start": 0}
     )
-    seconds = (row.attempt_time + get_cool_off() - timezone.now()).total_seconds()
+    seconds = (row.attempt_time + settings.AXES_COOLOFF_TIME - timezone.now()).total_seconds()
     used: int = row.failures_since_start if seconds > 0 else 0
     if used >= settings.AXES_FAILURE_LIMIT:
         raise Throttled(
