@@ -27,9 +27,9 @@ def longest_flow(site: Site) -> Request:
 
 
 def fullest_flow(site: Site) -> Request:
-    step = choice([f"o{n}" for n in range(limits.OPTIONS)])
-    steps = [step | {"id": f"q{n}", "next_step_id": f"q{n + 1}"} for n in range(45)]
-    return site.saving(steps=[*steps, END | {"id": "q45"}])
+    step = choice([f"o{n}" for n in range(limits.OPTIONS_PER_SKILL // 5)])
+    steps = [step | {"id": f"q{n}", "next_step_id": f"q{n + 1}"} for n in range(5)]
+    return site.saving(steps=[*steps, END | {"id": "q5"}])
 
 
 def bad_items(site: Site) -> Request:
@@ -50,6 +50,11 @@ def longest_test(site: Site) -> Request:
     site.publish(steps=form())
     turns = [{"text": repeated(TEXTS["words"], 19_000)}] * limits.TEST_TURNS
     return site.request("POST", "tests/", {"name": "Long", "turns": turns}, 201)
+
+
+def running_longest_test(site: Site) -> Request:
+    site.client.send(longest_test(site))
+    return site.request("POST", "tests/run/", {})
 
 
 def largest_schema(site: Site) -> Request:
@@ -80,7 +85,7 @@ CASES: dict[str, Case] = {
     "50,000 options": options(50_000, 400),
     "2,000 options": options(limits.OPTIONS, 201),
     "A flow of 200 steps": longest_flow,
-    "A flow of 90,000 options": fullest_flow,
+    "A flow of 5,000 options": fullest_flow,
     "95,000 empty conditions": bad_items,
     "500 keywords of 200 characters": most_terms,
     "Settings with 100,000 unknown fields": lambda site: site.request(
@@ -90,6 +95,7 @@ CASES: dict[str, Case] = {
     "The longest article, of ﷺ": article("ﷺ"),
     "The longest article, of brackets": article("[*`<"),
     "The longest saved test": longest_test,
+    "Running the longest saved test": running_longest_test,
     "The largest schema of a tool": largest_schema,
     "An unsigned webhook of a million objects": webhook,
     "Content-Type: text/plain; a*=bad'x'%ff": odd_content_type,

@@ -47,6 +47,7 @@ PATTERN_INSTRUCTIONS = 300_000  # of RE2, for all of a skill's patterns; compili
 TEXT_CHARS = 50_000  # any text that has no limit of its own
 TRANSLATIONS = 200
 OPTIONS = 2_000
+OPTIONS_PER_SKILL = 5_000
 OPTIONS_FROM_DATA = 5_000
 ITEMS = 1_000  # any list or map that has no limit of its own
 

@@ -1,7 +1,5 @@
 """A short name of a person, place or thing, from a reply that says nothing else."""
 
-from functools import lru_cache
-
 from skills.services.answers.locale import Locale
 from skills.services.answers.prompt import NO_PROMPT, Prompt
 from skills.services.answers.sentences.clauses import Mood, clauses_of
@@ -17,6 +15,7 @@ from skills.services.answers.sentences.tags import PLACE_ROLES, Tag, Tags
 from skills.services.answers.sentences.text import Text
 from skills.services.answers.sentences.whole_name import keep_whole_name
 from skills.services.answers.sentences.word import Word
+from skills.services.text.caching import cached_if_short
 
 _LONGEST_ANSWER = 200
 _SAYS_MORE = (
@@ -51,7 +50,7 @@ def read_name(text: str, locale: Locale, prompt: Prompt = NO_PROMPT) -> str | No
     return as_typed(reply, name, asked) if _answers(reply, name, roles) else None
 
 
-@lru_cache(maxsize=1024)
+@cached_if_short(1_024, longest=500)
 def _asked_by(question: str, language: str) -> tuple[Tags, set[str]]:
     text = Text(question, language)
     return asked_roles(text), text.terms(range(len(text)))

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from skills.services import limits
 from skills.services.errors import Invalid, Problem
+from skills.services.flow.paths import dig
 from skills.services.text import patterns
 from skills.services.validation.parsing import problems_with
 from skills.services.validation.sizes import PAST_LIMIT
@@ -16,10 +17,15 @@ _TOO_COMPLEX = (
     f"The patterns together are past the limit of {limits.PATTERN_INSTRUCTIONS:,} instructions. "
     r"Write \p{L}+ for a long count such as \p{L}{1,300}."
 )
+_TOO_MANY_OPTIONS = (
+    f"The questions together have more than the limit of {limits.OPTIONS_PER_SKILL:,} options."
+)
 
 
 def require_within_limits(model: type[BaseModel], data: object, stored: object = None) -> None:
     """A limit that `stored` was past already does not count, so that it can still be edited."""
+    if _options_in(data) > limits.OPTIONS_PER_SKILL >= _options_in(stored):
+        raise Invalid([Problem("steps", _TOO_MANY_OPTIONS, PAST_LIMIT)])
     if problems := _past_limits(model, data):
         allowed = set(map(_place, _past_limits(model, stored))) if stored else set()
         if new := [problem for problem in problems if _place(problem) not in allowed]:
@@ -35,6 +41,13 @@ def _past_limits(model: type[BaseModel], data: object) -> list[Problem]:
 def _place(problem: Problem) -> str:
     """Without positions, since items move."""
     return re.sub(r"\.\d+", "", problem.path)
+
+
+def _options_in(data: object) -> int:
+    steps = dig(data, ["steps"])
+    steps = steps if isinstance(steps, list) else []
+    lists = (dig(step, ["input_validation", "options"]) for step in steps)
+    return sum(len(each) for each in lists if isinstance(each, list))
 
 
 def _pattern_past_limit(data: object) -> str | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from skills.services.matcher.meaning.fit import Floats
 from skills.services.matcher.meaning.spelling import features_of_word, spelt, words_in
 from skills.services.matcher.meaning.subjects import FRAMING
+from skills.services.text.caching import cached_if_short
 
 Features = NDArray[np.uint32]
 
@@ -92,12 +92,8 @@ def _features(text: str) -> Features:
     return np.frombuffer(b"".join(map(_features_of_token, spelt(text).split())), np.uint32)
 
 
+@cached_if_short(8_192, longest=_LONGEST_WORD)
 def _features_of_token(token: str) -> bytes:
-    return _remembered(token) if len(token) <= _LONGEST_WORD else _remembered.__wrapped__(token)
-
-
-@lru_cache(maxsize=8_192)
-def _remembered(token: str) -> bytes:
     words = words_in(FRAMING.sub(" ", token))
     return np.fromiter(chain.from_iterable(map(features_of_word, words)), np.uint32).tobytes()
 

@@ -20,7 +20,8 @@ _ISSUED = re.compile(
     re.VERBOSE,
 )
 _GAP = r"(?:\s?[\-–]\s?|\s{1,2}|\.)"
-_LONG_NUMBER = re.compile(rf"\d(?:{_GAP}?\d){{13,}}")
+_LONG_NUMBER = re.compile(rf"\d(?:{_GAP}?\d){{13}}")  # only its start: each repeat takes memory
+_LAST_DIGIT = re.compile(rf"\d(?!{_GAP}?\d)")
 # Not the decimals of a number, a phone number, or the middle of an IBAN.
 _NOT_AFTER = r"(?<![\d+]|\d\.|\b[A-Z]{2}\d\d(?:\s?[A-Z\d]{4}){0,7}\s?)"
 _AS_PRINTED = regex.compile(
@@ -31,7 +32,7 @@ _AS_PRINTED = regex.compile(
     )(?!\d)""",
     regex.VERBOSE,
 )
-_IN_ANY_GROUPS = regex.compile(rf"{_NOT_AFTER}\d(?:[ \-]?\d)++(?!-[A-Za-z])")
+_IN_ANY_GROUPS = regex.compile(rf"{_NOT_AFTER}\d(?:[ \-]?\d){{13,18}}(?![ \-]?\d|-[A-Za-z])")
 
 
 def has_long_number(text: str) -> bool:
@@ -41,8 +42,7 @@ def has_long_number(text: str) -> bool:
 
 def card_spans(text: str) -> Iterator[tuple[int, int]]:
     """Where card numbers stand, in order: alone in any grouping, or as printed among others."""
-    for run in _LONG_NUMBER.finditer(text):
-        start, end = run.span()
+    for start, end in _long_numbers(text):
         alone = _IN_ANY_GROUPS.match(text, start)
         if alone and _is_card(alone[0]):
             yield alone.span()
@@ -51,6 +51,14 @@ def card_spans(text: str) -> Iterator[tuple[int, int]]:
             if found.start() >= start and _is_card(found[0]):
                 yield found.span()
                 start = found.end()
+
+
+def _long_numbers(text: str) -> Iterator[tuple[int, int]]:
+    end = 0
+    while (run := _LONG_NUMBER.search(text, end)) and (
+        last := _LAST_DIGIT.search(text, run.end() - 1)
+    ):
+        yield run.start(), (end := last.end())
 
 
 def _is_card(typed: str) -> bool:

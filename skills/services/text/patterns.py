@@ -4,10 +4,14 @@ Checks keep bad patterns from being published; one that gets here all the same m
 """
 
 import sys
-from functools import lru_cache
+from threading import Lock
 from typing import Any, NamedTuple
 
 import re2
+from cachetools import LRUCache, cached
+
+_CACHED_INSTRUCTIONS = 3_000_000
+_LEAST_INSTRUCTIONS = 500  # what a small pattern counts for
 
 
 class Match(NamedTuple):
@@ -46,7 +50,11 @@ def matches(pattern: str, text: str) -> list[Match]:
     return [Match(found.span(), found.span(group)) for found in compiled.finditer(text)]
 
 
-@lru_cache(maxsize=1024)
+def _weight(entry: tuple[Any, str | None]) -> int:
+    return max(entry[0].programsize if entry[0] else 0, _LEAST_INSTRUCTIONS)
+
+
+@cached(LRUCache(_CACHED_INSTRUCTIONS, _weight), lock=Lock())
 def _compile(pattern: str, ignore_case: bool) -> tuple[Any, str | None]:
     options = re2.Options()
     options.case_sensitive = not ignore_case

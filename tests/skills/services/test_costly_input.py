@@ -12,6 +12,7 @@ from skills.services.definition import Definition, Trigger
 from skills.services.definition.limiting import require_within_limits
 from skills.services.errors import Invalid
 from skills.services.matcher.keywords import KeywordMatcher
+from skills.services.matcher.meaning.spelling import features_of_word
 from skills.services.text import masking
 from skills.services.text.masking import MASK, mask
 from skills.services.text.normalising import fold_digits, normalise, plain
@@ -121,3 +122,23 @@ def test_patterns_have_a_limit_together():
     require_within_limits(Definition, {"red_lines": lines[:2]})
     with pytest.raises(Invalid, match=r"red_lines\.2\.pattern: .* 300,000 instructions"):
         require_within_limits(Definition, {"red_lines": lines})
+
+
+def test_options_have_a_limit_together():
+    step = {"input_validation": {"options": ["a"] * 1_000}}
+    require_within_limits(Definition, {"steps": [step] * 5})
+    require_within_limits(Definition, {"steps": [step] * 7}, {"steps": [step] * 6})
+    with pytest.raises(Invalid, match="the limit of 5,000 options"):
+        require_within_limits(Definition, {"steps": [step] * 6})
+
+
+def test_long_words_are_not_kept():
+    with at_most(2):
+        for number in range(30):
+            features_of_word(f"{number}" + "é" * 2_000)
+
+
+def test_a_long_number_is_searched_for_cards_in_little_memory():
+    digits = "7" * 200_000
+    with at_most(5):
+        assert masking.mask_cards(f"{digits}, 4111 1111 1111 1111") == f"{digits}, {MASK}"

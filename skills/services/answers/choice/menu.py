@@ -43,6 +43,10 @@ class Menu:
         return [list(map(words_of, its_names)) for its_names in self.names]
 
     @cached_property
+    def all_have_digits(self) -> bool:
+        return all(map(digits_in, self.labels))
+
+    @cached_property
     def lexicon(self) -> Lexicon[set[int]]:
         """Each name without its articles, and who bears it."""
         bearers: dict[Phrase, set[int]] = defaultdict(set)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from skills.services.answers.choice.menu import Menu
-from skills.services.answers.choice.position import Position, digits_in
+from skills.services.answers.choice.position import Position
 from skills.services.answers.lexicon import Common, Lexicon, merged, phrases_of, stem
 from skills.services.answers.number import classify
 from skills.services.answers.number_words import Kind
@@ -81,9 +81,7 @@ def _is_its_number(numeral: str, option: int, menu: Menu) -> bool:
         return False
     if not (numeral.isdecimal() and len(numeral) < 5 and 0 < int(numeral) <= len(menu.labels)):
         return True
-    return all(map(digits_in, menu.labels)) and any(
-        each[0].text == numeral for each in labels if each
-    )
+    return menu.all_have_digits and any(each[0].text == numeral for each in labels if each)
 
 
 def _is_enough(said: set[str], label: Sequence[Token], menu: Menu) -> bool:

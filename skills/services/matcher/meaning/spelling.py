@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from math import sqrt
 from typing import Any
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from skills.services.matcher.contractions import with_negations_in_full
+from skills.services.text.caching import cached_if_short
 from skills.services.text.normalising import normalise
 
 _LONGEST_TEXT = 2_000
@@ -103,7 +103,7 @@ def _features_of(text: str) -> NDArray[np.uint32]:
     return np.fromiter(pairs.union(*map(features_of_word, words)), np.uint32)
 
 
-@lru_cache(maxsize=8_192)
+@cached_if_short(8_192, longest=40)
 def features_of_word(word: str) -> tuple[int, ...]:
     """The last bit tells a word from the same characters inside another."""
     padded = f" {word} "
