@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from executions.admin.search import pattern_for
 from executions.insights.article_use import recent_use
-from executions.insights.replaying import turns_of
+from executions.models import Turn
 from skills.actions.articles import spec_of, update_article
 from skills.actions.specialists import update_specialist
 from skills.admin.articles import OneArticle
@@ -91,7 +91,7 @@ class ArticleUsePage(OneArticle):
     def context(self) -> dict[str, Any]:
         use = recent_use(self.specialist, timezone.now())
         listed = self.paginate(use.of(self.article.id))
-        turns = turns_of(self.specialist).defer("request", "response", "trace")
+        turns = Turn.across_organizations.defer("request", "response", "trace")
         shown = turns.select_related("thread").in_bulk(list(listed))
         return {
             "listed": listed,

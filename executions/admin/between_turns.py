@@ -33,7 +33,7 @@ def ended_runs(runs: QuerySet[Execution], most: int) -> list[EndedRun]:
 
 def channel_messages(thread: Thread, *, with_notes: bool) -> QuerySet[ChannelMessage]:
     """Without those whose secrets are not masked yet. Notes are for people who use the inbox."""
-    messages = ChannelMessage.objects.of(thread.organization_id).filter(
+    messages = ChannelMessage.across_organizations.filter(
         conversation__specialist=thread.specialist_id, conversation__thread=thread.name
     )
     messages = messages.exclude(status=ChannelMessage.Status.RECEIVED).defer("sealed")

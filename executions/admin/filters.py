@@ -8,8 +8,7 @@ from uuid import UUID
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Case, F, OuterRef, Prefetch, Q, QuerySet, Subquery, Value, When
-from django.db.models.lookups import IsNull
+from django.db.models import Case, F, OuterRef, Prefetch, Q, QuerySet, Value, When
 from django.http import QueryDict
 from django.utils import timezone
 
@@ -17,6 +16,7 @@ from executions.admin.pagination import Paginator
 from executions.admin.search import MOST_TERMS, in_reply, patterns_for
 from executions.insights.misses import UNMATCHED
 from executions.models import Execution, Thread, Turn
+from executions.models.lookups import any_of
 from skills.admin.forms import ActionForm
 from skills.editor.narration import END_REASONS
 from skills.models import Skill, Specialist, Version
@@ -35,11 +35,11 @@ _HAPPENINGS = {
 }
 
 
-def _choice(label: str, anything: str, choices: dict[Any, str]) -> forms.ChoiceField:
+def choice_field(label: str, anything: str, choices: dict[Any, str]) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, required=False, choices={"": anything, **choices})
 
 
-def _day(label: str) -> forms.DateField:
+def day_field(label: str) -> forms.DateField:
     return forms.DateField(
         label=label,
         required=False,
@@ -63,11 +63,11 @@ class HistoryFilters(ActionForm):
         ),
     )
     specialist = forms.ChoiceField(required=False)
-    since = _day("From")
-    until = _day("To")
+    since = day_field("From")
+    until = day_field("To")
     skill = forms.ChoiceField(required=False)
-    status = _choice("Run’s status", "Any status", STATUSES)
-    reason = _choice("Why it ended", "Any reason", END_REASONS)
+    status = choice_field("Run’s status", "Any status", STATUSES)
+    reason = choice_field("Why it ended", "Any reason", END_REASONS)
 
     def __init__(self, asked: QueryDict, organization_id: UUID) -> None:
         super().__init__(asked)
@@ -109,7 +109,7 @@ class HistoryFilters(ActionForm):
         return Q((f"{time_field}__gte", self.period[0]), (f"{time_field}__lt", self.period[1]))
 
     def _offer(self, name: str, anything: str, choices: dict[str, str]) -> None:
-        self.fields[name] = _choice(name.capitalize(), anything, choices)
+        self.fields[name] = choice_field(name.capitalize(), anything, choices)
 
     def _scope(self, model: type[ModelType]) -> QuerySet[ModelType]:
         # A specialist is this organization's. Naming both could put SQLite on the wider index.
@@ -136,14 +136,14 @@ class RunFilters(HistoryFilters):
         for pattern in patterns_for(self.cleaned_data["q"]):
             said = Turn.across_organizations.filter(_says(pattern), execution=OuterRef("pk"))
             passed = _OTHER_RUNS.filter(_says(pattern, "turn__"), execution=OuterRef("pk"))
-            runs = runs.filter(_is_named(pattern) | _any(said) | _any(passed))
+            runs = runs.filter(_is_named(pattern) | any_of(said) | any_of(passed))
         versions = Prefetch("version", Version.across_organizations.only("number"))
         runs = runs.defer("state", "sealed", "collected_data").prefetch_related(versions)
         return Paginator(scope, _with_names(runs), "started_at", *self.period)
 
 
 class ConversationFilters(HistoryFilters):
-    happened = _choice(
+    happened = choice_field(
         "What happened", "Anything", {key: label for key, (label, _) in _HAPPENINGS.items()}
     )
 
@@ -158,8 +158,8 @@ class ConversationFilters(HistoryFilters):
         # A CASE fixes the order, so that a long thread is searched once and not for each turn.
         stands_for_thread = Case(
             *([When(~first, then=False)] if first else []),
-            When(_any(later), then=False),
-            *(When(~_any(in_thread.filter(other)), then=False) for other in others),
+            When(any_of(later), then=False),
+            *(When(~any_of(in_thread.filter(other)), then=False) for other in others),
             default=True,
         )
         turns = scope.filter(stands_for_thread).defer("request", "response", "trace")
@@ -179,7 +179,7 @@ class ConversationFilters(HistoryFilters):
         elif asked["skill"]:
             ids = self._skill_ids()
             rendered = (Q(source_refs__contains=str(skill_id)) for skill_id in ids)
-            ran = _any(_OTHER_RUNS.filter(turn=OuterRef("pk"), execution__skill__in=ids))
+            ran = any_of(_OTHER_RUNS.filter(turn=OuterRef("pk"), execution__skill__in=ids))
             conditions.append(Q(Q(skill__in=ids), *rendered, ran, _connector=Q.OR))
         return conditions
 
@@ -207,17 +207,12 @@ def _with_names(rows: QuerySet[ModelType]) -> QuerySet[ModelType]:
 
 
 def _touches(runs: QuerySet[Execution]) -> Q:
-    is_run = _any(runs.filter(pk=OuterRef("execution")))
-    return is_run | _any(_OTHER_RUNS.filter(is_run, turn=OuterRef("pk")))
+    is_run = any_of(runs.filter(pk=OuterRef("execution")))
+    return is_run | any_of(_OTHER_RUNS.filter(is_run, turn=OuterRef("pk")))
 
 
 def _is_named(pattern: str) -> Q:
-    return _any(Thread.across_organizations.filter(pk=OuterRef("thread"), name__regex=pattern))
-
-
-def _any(rows: QuerySet[Any]) -> Q:
-    """As `Exists`, which PostgreSQL may answer by reading the whole table. This stays a lookup."""
-    return Q(IsNull(Subquery(rows.values("pk")[:1]), False))
+    return any_of(Thread.across_organizations.filter(pk=OuterRef("thread"), name__regex=pattern))
 
 
 def start_of(day: date) -> datetime:

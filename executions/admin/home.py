@@ -8,10 +8,8 @@ from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.utils import timezone
 
 from executions.admin.checklist import first_steps
-from executions.admin.filters import start_of
 from executions.admin.plots import PLOTS, Plot, chart_of
-from executions.models import Turn
-from executions.outcomes.reports import DEFAULT_DAYS, OutcomeReport, reports_of
+from executions.outcomes.reports import DEFAULT_DAYS, OutcomeReport, recent_uses, reports_of
 from skills.admin.base import Page, SpecialistPage, page
 from skills.admin.sites import memberships
 from skills.admin.specialists import SpecialistForm
@@ -73,7 +71,5 @@ class HomePage(Page):
 @page("recent-use/", "recent_use")
 class RecentUse(SpecialistPage):
     def get(self, request: HttpRequest) -> JsonResponse:
-        since = start_of(timezone.localdate() - timedelta(_RECENT_DAYS - 1))
-        turns = self.rows(Turn).filter(specialist=self.specialist, created_at__gte=since)
-        counts = turns.exclude(skill=None).values_list("skill").annotate(count=Count("*"))
-        return JsonResponse({str(skill_id): count for skill_id, count in counts})
+        counts = recent_uses(self.specialist, _RECENT_DAYS)
+        return JsonResponse({str(skill_id): count for skill_id, count in counts.items()})

@@ -76,16 +76,18 @@ class InboxPage(LivePage):
 
     def context(self) -> dict[str, Any]:
         owner, customer = self.organization.id, ChannelMessage.Sender.CUSTOMER
-        rows = self.conversations.filter(pk__in=[pk for pk, _ in self.listed]).annotate(
+        ids = [pk for pk, _ in self.listed]
+        rows = Conversation.across_organizations.select_related("channel", "specialist").annotate(
             last_request=queries.last_request(owner),
             last_sender=queries.of_last_message(owner, "sender"),
             last_status=queries.of_last_message(owner, "status"),
             last_words=queries.of_last_message(owner, "text", sender=customer, text__gt=""),
         )
+        shown = rows.defer("collected_data", "specialist__stored_settings").in_bulk(ids)
         return {
             "tabs": [(name, label, self.counts.get(name)) for name, label in _FOLDERS.items()],
             "listed": self.listed,
-            "conversations": rows.defer("collected_data"),
+            "conversations": [shown[pk] for pk in ids if pk in shown],
         }
 
 

@@ -1,17 +1,20 @@
 """The conversations behind a figure of the home page."""
 
-from datetime import date
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from django import forms
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import QueryDict
+from django.utils import timezone
 
-from executions.models import Episode, Turn
+from executions.admin.filters import choice_field, day_field
+from executions.admin.listing import PAGE_ROWS
+from executions.admin.pagination import Cursor, Paginator
+from executions.models import Episode, Thread, Turn
 from executions.outcomes.figures import OUTCOMES, zone_of
 from skills.admin.base import SpecialistPage, page
 from skills.admin.forms import ActionForm
-from skills.models import Skill, Specialist
+from skills.models import Specialist
 
 _HAVING = {
     "rating": ("A rating", Q(helpful__gt=0) | Q(unhelpful__gt=0)),
@@ -24,31 +27,38 @@ _HAVING = {
 }
 
 
-def _choice(label: str, anything: str, choices: dict[str, Any]) -> forms.ChoiceField:
-    return forms.ChoiceField(label=label, required=False, choices={"": anything, **choices})
-
-
-def _day(label: str) -> forms.DateField:
-    return forms.DateField(label=label, required=False, widget=forms.DateInput({"type": "date"}))
-
-
 class OutcomeFilters(ActionForm):
-    since = _day("From")
-    until = _day("To")
-    outcome = _choice("Outcome", "Any outcome", OUTCOMES)
-    reason = _choice("Handed over because", "Any reason", dict(Episode.Reason.choices))
-    having = _choice("With", "Anything", {key: label for key, (label, _) in _HAVING.items()})
+    since = day_field("From")
+    until = day_field("To")
+    outcome = choice_field("Outcome", "Any outcome", OUTCOMES)
+    reason = choice_field("Handed over because", "Any reason", dict(Episode.Reason.choices))
+    having = choice_field("With", "Anything", {key: label for key, (label, _) in _HAVING.items()})
 
     def __init__(self, asked: QueryDict, specialist: Specialist) -> None:
         super().__init__(asked)
         self.specialist = specialist
-        slugs = specialist.skills.order_by("slug").values_list("id", "slug")
-        self.fields["skill"] = _choice("Ended in", "Any skill", {str(k): v for k, v in slugs})
+        skills = sorted(specialist.skills.only("slug", "draft"), key=lambda s: s.name.casefold())
+        self.skills = {skill.id: skill for skill in skills}
+        names = {str(skill.id): skill.name for skill in skills}
+        self.fields["skill"] = choice_field("Ended in", "Any skill", names)
 
-    def episodes(self) -> QuerySet[Episode]:
+    def paginator(self) -> Paginator[Episode]:
+        since, until = self.cleaned_data["since"], self.cleaned_data["until"]
+        midnight = time(tzinfo=zone_of(self.specialist))
+        start = datetime.combine(since or date(1970, 1, 1), midnight)
+        end = datetime.combine(until + timedelta(1), midnight) if until else timezone.now()
+        scope = Episode.across_organizations.filter(specialist=self.specialist)
+        turns = Turn.across_organizations.filter(
+            thread=OuterRef("thread"), number__gte=OuterRef("first_number")
+        )
+        matching = self._matching(scope).annotate(
+            name=Subquery(Thread.across_organizations.filter(pk=OuterRef("thread")).values("name")),
+            opening=Subquery(turns.order_by("number").values("text")[:1]),
+        )
+        return Paginator(scope, matching, "started_at", start, end)
+
+    def _matching(self, rows: QuerySet[Episode]) -> QuerySet[Episode]:
         asked = self.cleaned_data
-        period = (asked["since"] or date.min, asked["until"] or date.max)
-        rows = Episode.across_organizations.filter(specialist=self.specialist, day__range=period)
         if asked["outcome"] == "open":
             rows = rows.filter(is_open=True)
         elif asked["outcome"]:
@@ -59,7 +69,7 @@ class OutcomeFilters(ActionForm):
             rows = rows.filter(_HAVING[asked["having"]][1])
         if asked["skill"]:
             rows = rows.filter(skill_id=asked["skill"])
-        return rows.exclude(thread=None).order_by("-day", "-started_at", "pk")
+        return rows.exclude(thread=None)
 
 
 @page("outcomes/", "outcomes")
@@ -70,22 +80,11 @@ class OutcomesPage(SpecialistPage):
         form = OutcomeFilters(self.request.GET, self.specialist)
         if not form.is_valid():
             return {"form": form}
-        turns = Turn.across_organizations.filter(
-            thread=OuterRef("thread"), number__gte=OuterRef("first_number")
-        )
-        listed = self.paginate(form.episodes().values_list("pk", flat=True))
-        shown = (
-            Episode.across_organizations.filter(pk__in=list(listed))
-            .exclude(thread=None)
-            .annotate(
-                name=F("thread__name"),
-                opening=Subquery(turns.order_by("number").values("text")[:1]),
-                skill=Subquery(self.rows(Skill).filter(pk=OuterRef("skill_id")).values("slug")),
-            )
-        )
+        after = self.request.GET.get("after")
+        found = form.paginator().page(Cursor.parse(after) if after else None, PAGE_ROWS)
         return {
             "form": form,
-            "listed": listed,
-            "episodes": shown.order_by("-day", "-started_at", "pk"),
+            "found": found,
+            "episodes": [(each, form.skills.get(each.skill_id)) for each in found.rows],
             "zone": zone_of(self.specialist),
         }

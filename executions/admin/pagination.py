@@ -12,13 +12,13 @@ from uuid import UUID
 
 from django.db.models import Model, Q, QuerySet
 
+from skills.models.bounds import SCAN_ROWS
 from skills.models.plain_sql import release_connection
 from skills.services.errors import Invalid
 
 M = TypeVar("M", bound=Model)
 
 BATCH_ROWS = 200  # of an export
-SCAN_ROWS = 20_000
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _MICROSECOND = timedelta(microseconds=1)

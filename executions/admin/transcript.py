@@ -66,6 +66,7 @@ class Transcript:
         at = asked.get("at", "0")
         if not (at.isdecimal() and len(at) < 19):
             raise Invalid.at("", "This link to a message is damaged.")
+        turns = turns.defer("request")
         before = list(turns.filter(number__lt=int(at)).order_by("-number")[: TURNS_EACH_WAY + 1])
         earlier = before[:TURNS_EACH_WAY][::-1]
         room = 2 * TURNS_EACH_WAY - len(earlier)
@@ -138,7 +139,7 @@ def _step_names_by_run(
     organization_id = turns[0].organization_id
     run_ids = {getattr(event, "run_id", None) for trace in traces for event in trace or ()}
     run_ids |= {turn.execution_id for turn in turns}
-    runs = Execution.objects.of(organization_id).filter(pk__in=filter(None, run_ids))
+    runs = Execution.across_organizations.filter(pk__in=filter(None, run_ids))
     version_ids = dict(runs.values_list("id", "version"))
     versions = Version.objects.of(organization_id).filter(pk__in=version_ids.values())
     names = {version.id: step_names(version) for version in versions}

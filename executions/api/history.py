@@ -9,24 +9,26 @@ from rest_framework.response import Response
 
 from executions.api.filters import ExecutionFilters, TurnFilters
 from executions.api.history_bodies import ExecutionDetail, ExecutionRecord, TurnRecord
+from executions.api.paging import HistoryListView
 from executions.models import Execution, Turn
 from skills.api.base import OrganizationView
-from skills.api.listing import ListView, Page
+from skills.api.listing import Page
 from skills.api.scope import narrowed, within_reach
 from skills.models.tenancy import find
 
 
 @extend_schema(tags=["history"])
-class ExecutionsView(ListView):
+class ExecutionsView(HistoryListView):
     ordering = ("-started_at", "id")
     filters = ExecutionFilters
+    large_columns = ("collected_data", "state")
 
     @narrowed
     @extend_schema(operation_id="list_executions", responses=Page[ExecutionRecord])
     def get(self, request: Request, **path: str) -> Response:
         """Runs of flows, newest first."""
-        executions = _executions(self.actor.organization_id).defer("version__definition")
-        return self.page(executions, ExecutionRecord.of)
+        executions = _with_owners(Execution.across_organizations.defer("version__definition"))
+        return self.history_page(executions, ExecutionRecord.of)
 
 
 @extend_schema(tags=["history"])
@@ -35,27 +37,27 @@ class OneExecutionView(OrganizationView):
     @extend_schema(operation_id="get_execution", responses=ExecutionDetail)
     def get(self, request: Request, id: UUID, **path: str) -> Response:
         """One run, with its version's steps and its turns."""
-        execution = find(within_reach(self.actor, _executions(self.actor.organization_id)), pk=id)
+        runs = within_reach(self.actor, Execution.objects.of(self.actor.organization_id))
+        execution = find(_with_owners(runs), pk=id)
         return Response(ExecutionDetail.with_turns(execution, _with_names(execution.turns)))
 
 
 @extend_schema(tags=["history"])
-class TurnsView(ListView):
+class TurnsView(HistoryListView):
     ordering = ("-created_at", "-number", "id")
     filters = TurnFilters
+    large_columns = ("text", "request", "response", "trace")
 
     @narrowed
     @extend_schema(operation_id="list_turns", responses=Page[TurnRecord])
     def get(self, request: Request, **path: str) -> Response:
         """Messages and what was decided about each, newest first."""
-        return self.page(_with_names(Turn.objects.of(self.actor.organization_id)), TurnRecord.of)
+        return self.history_page(_with_names(Turn.across_organizations.all()), TurnRecord.of)
 
 
-def _executions(organization_id: UUID) -> QuerySet[Execution]:
-    return (
-        Execution.objects.of(organization_id)
-        .select_related("specialist", "thread", "skill", "version")
-        .defer("sealed", "specialist__stored_settings", "thread__sealed_turn", "skill__draft")
+def _with_owners(runs: QuerySet[Execution]) -> QuerySet[Execution]:
+    return runs.select_related("specialist", "thread", "skill", "version").defer(
+        "sealed", "specialist__stored_settings", "thread__sealed_turn", "skill__draft"
     )
 
 

@@ -2,35 +2,31 @@
 
 from functools import cached_property
 
-from django_filters import CharFilter, ChoiceFilter
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from executions.api.filters import ConversationFilters
 from executions.api.inbox_bodies import ConversationMessage, ConversationRecord
+from executions.api.paging import HistoryListView
 from executions.inbox import actions
 from executions.inbox.inputs import ReplyRequest, TakeRequest
 from executions.inbox.queries import PLACE_IN_QUEUE, conversations_of
 from executions.models import Conversation
 from skills.api.base import OrganizationView
-from skills.api.listing import Filters, ListView, Page
+from skills.api.listing import ListView, Page
 from skills.api.scope import narrowed, within_reach
 from skills.models.tenancy import find
 from skills.roles import Ability
 from skills.services.validation.parsing import Strict
 
 
-class ConversationFilters(Filters):
-    state = ChoiceFilter(choices=Conversation.State.choices)
-    specialist = CharFilter("specialist__slug", help_text="A specialist's slug.")
-    agent = CharFilter(help_text="The name of the agent who has it.")
-
-
 @extend_schema(tags=["inbox"])
-class ConversationsView(ListView):
+class ConversationsView(HistoryListView):
     read = Ability.ANSWER
     ordering = ("-updated_at", "id")
     filters = ConversationFilters
+    large_columns = ("collected_data",)
 
     @narrowed
     @extend_schema(operation_id="list_conversations", responses=Page[ConversationRecord])
@@ -40,7 +36,7 @@ class ConversationsView(ListView):
         if request.query_params.get("state") == Conversation.State.WAITING:
             queue = rows.annotate(place=PLACE_IN_QUEUE)
             return self.page(queue, ConversationRecord.of, ordering=("place", "id"))
-        return self.page(rows, ConversationRecord.of)
+        return self.history_page(rows, ConversationRecord.of)
 
 
 class _OneConversation(OrganizationView):

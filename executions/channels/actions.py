@@ -16,6 +16,7 @@ from skills.actions.locks import lock, locked_specialist
 from skills.encryption import seal
 from skills.models import Specialist
 from skills.models.batches import batches, delete
+from skills.models.bounds import MOST_COUNTED, count_up_to
 from skills.models.tenancy import find
 from skills.roles import Actor
 from skills.services import limits
@@ -41,7 +42,7 @@ class ChannelSpec(Strict):
 
 @dataclass(frozen=True)
 class Contents:
-    """What is deleted with a channel."""
+    """What is deleted with a channel. A count that is over `MOST_COUNTED` is not the whole."""
 
     conversations: int
     open_conversations: int  # waiting for a person, or with one
@@ -102,13 +103,16 @@ def delete_channel(actor: Actor, channel: Channel) -> None:
 
 
 def contents_of(channel: Channel) -> Contents:
-    conversations = Conversation.objects.of(channel.organization_id).filter(channel=channel)
-    messages = ChannelMessage.objects.of(channel.organization_id)
-    with_people = (Conversation.State.WAITING, Conversation.State.WITH_AGENT)
+    conversations = Conversation.across_organizations.filter(channel=channel)
+    with_people = Conversation.objects.of(channel.organization_id).filter(
+        state__in=(Conversation.State.WAITING, Conversation.State.WITH_AGENT), channel=channel
+    )
+    some = conversations.values("pk")[: MOST_COUNTED + 1]
+    messages = ChannelMessage.across_organizations.filter(conversation__in=some)
     return Contents(
-        conversations.count(),
-        conversations.filter(state__in=with_people).count(),
-        messages.filter(conversation__channel=channel).count(),
+        count_up_to(conversations, MOST_COUNTED + 1),
+        with_people.count(),
+        count_up_to(messages, MOST_COUNTED + 1),
     )
 
 

@@ -62,7 +62,7 @@ def _of_turn(specialist: Specialist, turn_id: str) -> dict[str, Any] | None:
     turns = Turn.objects.of(specialist.organization_id).select_related("thread")
     if not (turn := turns.filter(pk=turn_id).first()):
         return None
-    messages = ChannelMessage.objects.of(turn.organization_id).filter(
+    messages = ChannelMessage.across_organizations.filter(
         conversation__specialist=specialist, conversation__thread=turn.thread.name
     )
     last = messages.filter(turn_id=turn.id).order_by("number").last()

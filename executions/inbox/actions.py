@@ -106,7 +106,7 @@ def _leave(
 
 def _collected_so_far(conversation: Conversation) -> dict[str, Any]:
     """By the flows that are under way, masked."""
-    runs = Execution.objects.of(conversation.organization_id).filter(
+    runs = Execution.across_organizations.filter(
         OPEN, thread__specialist=conversation.specialist_id, thread__name=conversation.thread
     )
     collected = runs.order_by("position").values_list("collected_data", flat=True)

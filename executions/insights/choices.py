@@ -6,10 +6,13 @@ from datetime import datetime, timedelta
 from django.db.models import OuterRef, Subquery
 
 from executions.insights.replaying import (
+    CHARS_REPLAYED,
     MESSAGES_REPLAYED,
     RecentMessage,
     StoredMessage,
     distinct_messages,
+    read_some,
+    sent_along,
     turns_of,
 )
 from executions.models import Turn
@@ -32,9 +35,12 @@ def recently_asked(specialist: Specialist, now: datetime) -> dict[str | None, li
         .values_list("id", "text", "request", "created_at", "reply")[:MESSAGES_REPLAYED]
     )
     by_choice: dict[str | None, list[StoredMessage]] = defaultdict(list)
-    for turn_id, text, request, asked_at, reply in latest.iterator(500):
+    chars = 0
+    for turn_id, text, request, asked_at, reply in read_some(latest, "text", "request", "reply"):
         if reply is not None or now - asked_at >= _TIME_TO_REPLY:
-            by_choice[_chosen_in(reply)].append((turn_id, text, request))
+            by_choice[_chosen_in(reply)].append((turn_id, text, sent_along(request)))
+            if (chars := chars + len(text)) >= CHARS_REPLAYED:
+                break
     return {skill_id: distinct_messages(its) for skill_id, its in by_choice.items()}
 
 

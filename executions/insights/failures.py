@@ -1,7 +1,7 @@
 """The failures that a flow caught. A run's row shows only where it went from there."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -14,7 +14,8 @@ from skills.services.definition import CallStep, Definition, QuestionStep, ToolS
 from skills.services.flow.exits import FAILURE, Exit, exits_taken
 
 CALL_FAILED = "call_failed"
-_TURNS_READ = 20_000
+_RUNS_AT_ONCE = 100  # their traces are held together
+_TURNS_READ = 10_000
 _REFUSALS: dict[events.Obstacle, str] = {
     "too_many_visits": "attempts_exhausted",
     "no_options": "broken_definition",
@@ -36,13 +37,18 @@ def failure_steps(definition: Definition) -> set[str]:
     return {target for step in definition.steps if (target := step.exits.get(FAILURE))}
 
 
-def failures_of(
-    organization_id: UUID, definition: Definition, run_ids: Collection[UUID]
-) -> dict[UUID, list[Failure]]:
+def failures_of(definition: Definition, run_ids: Sequence[UUID]) -> dict[UUID, list[Failure]]:
+    found: dict[UUID, list[Failure]] = {}
+    for start in range(0, len(run_ids), _RUNS_AT_ONCE):
+        found |= _of_some(definition, run_ids[start : start + _RUNS_AT_ONCE])
+    return found
+
+
+def _of_some(definition: Definition, run_ids: Sequence[UUID]) -> dict[UUID, list[Failure]]:
     traces: dict[UUID, dict[int, Trace]] = defaultdict(dict)  # by run, then by turn
-    for turns, link in touching(Turn.objects.of(organization_id), run_ids):
+    for turns, link in touching(Turn.across_organizations, run_ids):
         rows = turns.values_list("number", "trace", "execution", link)[:_TURNS_READ]
-        for number, trace, last_run_id, run_id in rows.iterator():
+        for number, trace, last_run_id, run_id in rows.iterator(50):
             traces[run_id][number] = events_by_run(trace, last_run_id)[str(run_id)]
     return {
         run_id: _failures(

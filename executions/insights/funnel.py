@@ -4,12 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Q, TextField
 from django.db.models.functions import Cast
 
 from executions.insights.failures import Failure, failure_steps, failures_of
+from executions.insights.replaying import read_some
 from executions.insights.traces import Trace, events_by_run, touching
 from executions.models import Execution, Turn
 from skills.models import Version
@@ -24,6 +26,14 @@ _ENDED_BY_A_STEP = ("finished", "transferred")
 _SIGNS = ("answer_rejected", "side_question", "digression", "switched")  # in a turn's trace
 
 _ByTaker = dict[str | None, Counter[str]]  # texts, by `RejectedAnswer.taken_by`
+
+
+class _Run(NamedTuple):
+    id: UUID
+    started_at: datetime
+    current_step_id: str
+    end_reason: str
+    visits: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -55,17 +65,21 @@ def funnel_of(version: Version) -> Funnel:
     definition = version.read()
     steps = definition.steps
     latest = Execution.objects.of(version.organization_id).filter(version=version)
-    columns = ("id", "started_at", "state", "current_step_id", "end_reason")
-    runs = list(latest.order_by("-started_at").values_list(*columns, named=True)[:RUNS])
+    columns = ("id", "started_at", "current_step_id", "end_reason", "state")
+    rows = read_some(latest.order_by("-started_at").values_list(*columns)[:RUNS], "state")
+    runs = [
+        _Run(id_, started_at, step_id, end_reason, tuple(state.get("visits", ())))
+        for id_, started_at, step_id, end_reason, state in rows
+    ]
     stages: dict[str, Stage] = defaultdict(Stage)
     targets = failure_steps(definition)
-    suspects = [run.id for run in runs if not targets.isdisjoint(run.state.get("visits", ()))]
-    failures = failures_of(version.organization_id, definition, suspects)
+    suspects = [run.id for run in runs if not targets.isdisjoint(run.visits)]
+    failures = failures_of(definition, suspects)
     for run in runs:
-        for step_id in run.state.get("visits", ()):
+        for step_id in run.visits:
             stages[step_id].reached += 1
         _book(stages, run.current_step_id, run.end_reason, failures.get(run.id, []))
-    texts = _unaccepted_texts(version.organization_id, [run.id for run in runs])
+    texts = _unaccepted_texts([run.id for run in runs])
     for step in steps:
         if isinstance(step, QuestionStep) and not step.sensitive:
             by_taker = texts[step.id]
@@ -88,14 +102,14 @@ def _book(stages: dict[str, Stage], step_id: str, end_reason: str, failures: lis
         stages[at].setbacks[reason] += 1
 
 
-def _unaccepted_texts(organization_id: UUID, run_ids: Collection[UUID]) -> dict[str, _ByTaker]:
+def _unaccepted_texts(run_ids: Collection[UUID]) -> dict[str, _ByTaker]:
     """By step id."""
-    turns = Turn.objects.of(organization_id).alias(events=Cast("trace", TextField()))
+    turns = Turn.across_organizations.alias(events=Cast("trace", TextField()))
     turns = turns.filter(Q(*(Q(events__contains=f'"{sign}"') for sign in _SIGNS), _connector=Q.OR))
     texts: dict[str, _ByTaker] = defaultdict(lambda: defaultdict(Counter))
     for linked, link in touching(turns, run_ids):
         rows = linked.values_list("text", "trace", "response", "execution", link)[:_REJECTIONS]
-        for text, trace, response, last_run_id, run_id in rows.iterator():
+        for text, trace, response, last_run_id, run_id in rows.iterator(50):
             own = events_by_run(trace, last_run_id)[str(run_id)]
             fate = _fate(own, _step_of(str(run_id), response))
             # What stands around a hidden secret could give it away.

@@ -97,7 +97,7 @@ def _moves(
     counts: Counter[tuple[str, _Fate, _Fate]] = Counter()
     for recent, before, after in fates:
         if is_listed(before, after):
-            counts[recent.message.text, before, after] += recent.count
+            counts[recent.text, before, after] += recent.count
     return [
         Move(
             text=text,

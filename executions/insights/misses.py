@@ -85,7 +85,7 @@ def recently_missed(
 
 def missed_texts(specialist: Specialist, now: datetime) -> dict[str, str]:
     """By digest, each as it was last written."""
-    oldest_first = (each.message.text for _, each in reversed(recently_missed(specialist, now)))
+    oldest_first = (each.text for _, each in reversed(recently_missed(specialist, now)))
     return {digest_of(text): text for text in oldest_first}
 
 
@@ -97,7 +97,7 @@ def kept_out_by_conditions(skill: Skill, texts: Collection[str], now: datetime) 
         return 0
     digests = set(map(digest_of, texts))
     missed = (each for _, each in recently_missed(specialist, now))
-    recent = [each for each in missed if digest_of(each.message.text) in digests]
+    recent = [each for each in missed if digest_of(each.text) in digests]
     for _, outcome in Replay(specialist, recent, now).through(catalog_of(specialist)):
         turn_context = outcome.turn_context
         scope = turn_context.scope(None, "classification")
@@ -111,16 +111,16 @@ def groups_of(specialist: Specialist, now: datetime, *, dismissed: bool = False)
     catalog = catalog_of(specialist).with_guidance_on()
     catalog.require_loaded()
     recent = recently_missed(specialist, now)
-    digests = {each.message.text: digest_of(each.message.text) for _, each in recent}
+    digests = {each.text: digest_of(each.text) for _, each in recent}
     hidden = dismissed_among(specialist, digests.values())
-    wanted = [pair for pair in recent if (digests[pair[1].message.text] in hidden) == dismissed]
+    wanted = [pair for pair in recent if (digests[pair[1].text] in hidden) == dismissed]
     written = _articles_questions(specialist) if wanted else set()
-    wanted = [pair for pair in wanted if bare(pair[1].message.text) not in written]
+    wanted = [pair for pair in wanted if bare(pair[1].text) not in written]
     replay = Replay(specialist, [each for _, each in wanted], now)
     searched = replay.with_stored_vectors(catalog) if catalog.knowledge else catalog
     by_choice: dict[str | None, dict[str, Miss]] = defaultdict(dict)  # by slug, then digest
     for (skill_id, each), (action, outcome) in zip(wanted, replay.through(catalog), strict=True):
-        text, chosen = each.message.text, catalog.skills.get(skill_id or "")
+        text, chosen = each.text, catalog.skills.get(skill_id or "")
         if action != "transfer" and not _is_dealt_with(text, outcome, chosen, searched):
             misses = by_choice[chosen.slug if chosen else None]
             misses.setdefault(digests[text], Miss(text, digests[text])).add(each.count, outcome)

@@ -11,7 +11,7 @@ from skills.services.shapes.shape import Shape, shape_of
 
 def recent_shapes(specialist: Specialist) -> dict[str, Shape]:
     """Of `context` and `classification`, in a fixed number of the latest turns."""
-    turns = Turn.objects.of(specialist.organization_id)
+    turns = Turn.across_organizations
     latest = turns.filter(specialist=specialist).order_by("-created_at").values("pk")
     requests = list(
         turns.filter(pk__in=latest[: limits.TURNS_SAMPLED])

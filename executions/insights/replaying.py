@@ -1,6 +1,7 @@
 """Stored messages, and what a catalog makes of them now."""
 
-from collections.abc import Callable, Iterable, Mapping
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -12,9 +13,10 @@ from django.db.models import QuerySet
 from executions.insights.vectors import message_vectors
 from executions.models import Turn
 from skills.models import Specialist
+from skills.models.bounds import count_within
 from skills.semantic.choosing import encoder_of
 from skills.semantic.encoders import encoder_with_id
-from skills.semantic.fits import text_digest, vectors_of
+from skills.semantic.fits import vectors_of
 from skills.services import turn
 from skills.services.catalog import Catalog
 from skills.services.choosing.phrasing import negation_in
@@ -29,21 +31,29 @@ if TYPE_CHECKING:
 
 TURNS_READ = 10_000
 MESSAGES_REPLAYED = 2_000
+# Large messages reach these sooner, and then fewer are covered.
+BYTES_READ = 10_000_000
+CHARS_REPLAYED = 300_000
 _SENT_ALONG = ("language", "region", "classification", "context")
 
-StoredMessage = tuple[UUID, str, dict[str, Any]]  # a turn's id, text and request
+StoredMessage = tuple[UUID, str, str]  # a turn's id, text and `sent_along`
 
 
 @dataclass
 class RecentMessage:
-    message: Message
+    text: str
+    sent_along: str  # as JSON, which may take twenty times the memory once it is parsed
     turn_id: UUID  # the latest that has it
     count: int = 0
 
+    def message(self) -> Message:
+        """It was checked when it came, and masking may since have changed its length."""
+        return Message.model_construct(text=self.text, **json.loads(self.sent_along))
+
     @cached_property
     def texts_matched(self) -> tuple[str, ...]:
-        negation = negation_in(self.message.text)
-        return self.message.text, *(negation.texts if negation else ())
+        negation = negation_in(self.text)
+        return self.text, *(negation.texts if negation else ())
 
 
 def turns_of(specialist: Specialist) -> QuerySet[Turn]:
@@ -53,17 +63,27 @@ def turns_of(specialist: Specialist) -> QuerySet[Turn]:
 def recent_messages(turns: QuerySet[Turn]) -> list[RecentMessage]:
     """The latest distinct messages, each with how often the latest turns have it."""
     latest = turns.order_by("-created_at").values_list("id", "text", "request")[:TURNS_READ]
-    return distinct_messages(latest.iterator(500))
+    rows = read_some(latest, "text", "request")
+    return distinct_messages((id_, text, sent_along(request)) for id_, text, request in rows)
+
+
+def read_some(rows: QuerySet[Any, Any], *large_columns: str) -> Iterator[Any]:
+    """The first rows, up to `BYTES_READ`. Each is parsed only when it is reached."""
+    return rows[: count_within(rows, BYTES_READ, *large_columns)].iterator(500)
+
+
+def sent_along(request: dict[str, Any]) -> str:
+    return to_json({name: request[name] for name in _SENT_ALONG if name in request})
 
 
 def distinct_messages(latest_first: Iterable[StoredMessage]) -> list[RecentMessage]:
-    recent: dict[str, RecentMessage] = {}
-    for turn_id, text, request in latest_first:
-        sent = {name: request[name] for name in _SENT_ALONG if name in request}
-        key = text_digest(to_json([text, sent]))
-        if key not in recent and len(recent) < MESSAGES_REPLAYED:
-            # It was checked when it came, and masking may since have changed its length.
-            recent[key] = RecentMessage(Message.model_construct(text=text, **sent), turn_id)
+    recent: dict[tuple[str, str], RecentMessage] = {}
+    chars = 0
+    for turn_id, text, sent in latest_first:
+        key = text, sent
+        if key not in recent and len(recent) < MESSAGES_REPLAYED and chars < CHARS_REPLAYED:
+            recent[key] = RecentMessage(text, sent, turn_id)
+            chars += len(text)
         if key in recent:
             recent[key].count += 1
     return list(recent.values())
@@ -79,7 +99,7 @@ class Replay:
     def through(self, catalog: Catalog) -> Iterable[tuple[str, Outcome]]:
         """What `evaluate` gives for each message."""
         catalog = self.with_stored_vectors(catalog)
-        return (turn.evaluate(catalog, each.message, self.now, uuid4()) for each in self.recent)
+        return (turn.evaluate(catalog, each.message(), self.now, uuid4()) for each in self.recent)
 
     def with_stored_vectors(self, catalog: Catalog) -> Catalog:
         """So that no text is encoded twice."""
@@ -115,7 +135,7 @@ class Replay:
     def _as_typed(self, model: Encoder | None) -> Mapping[str, "Floats"]:
         """A draft may need another model than the live skills do."""
         if model not in self._vectors_by_model:
-            turn_ids = {each.message.text: each.turn_id for each in reversed(self.recent)}
+            turn_ids = {each.text: each.turn_id for each in reversed(self.recent)}
             self._vectors_by_model[model] = message_vectors(self.specialist, model, turn_ids)
         return self._vectors_by_model[model]
 

@@ -75,6 +75,7 @@ class Conversation(TenantModel):
             )
         ]
         indexes = [
+            models.Index(fields=["organization", "-updated_at"]),
             models.Index(fields=["organization", "state", "-updated_at"]),
             models.Index(fields=["specialist", "thread"]),
             models.Index(

@@ -102,6 +102,7 @@ class Execution(TenantModel):
         ]
         indexes = [
             models.Index(fields=["organization", "-started_at"]),
+            models.Index(fields=["organization", "status", "-started_at"]),
             models.Index(fields=["specialist", "-started_at"]),
             models.Index(fields=["skill", "-started_at"]),
             models.Index(fields=["version", "-started_at"]),

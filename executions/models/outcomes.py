@@ -48,10 +48,11 @@ class Episode(TenantModel):
     unhelpful = models.PositiveIntegerField(default=0)
     input_tokens = models.BigIntegerField(default=0)
     output_tokens = models.BigIntegerField(default=0)
+    uses = JSONTextField(default=dict)  # how many of its turns each skill took, by its id
 
     class Meta:
         indexes = [
-            models.Index(fields=["specialist", "day", "started_at"]),
+            models.Index(fields=["specialist", "-started_at"]),
             models.Index(fields=["thread", "last_number"]),
             models.Index(
                 fields=["specialist", "last_at"],

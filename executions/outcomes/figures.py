@@ -83,7 +83,13 @@ def counts_of(episode: Episode) -> Counter[str]:
     if episode.skill_id and not episode.is_open:
         counts[f"skill:{episode.skill_id.hex}"] = 1
         counts[f"lost:{episode.skill_id.hex}"] = int(episode.is_lost)
+    counts.update({f"use:{id_}": count for id_, count in episode.uses.items()})
     return counts
+
+
+def uses(counts: Counter[str]) -> dict[UUID, int]:
+    """How many messages each skill took."""
+    return {UUID(id_): count for id_, count in _named(counts, "use").items()}
 
 
 def losses(counts: Counter[str], most: int) -> list[tuple[UUID, int, int]]:

@@ -68,6 +68,8 @@ class _Talk:
         episode.unhelpful += turn.is_helpful is False
         episode.input_tokens += turn.input_tokens
         episode.output_tokens += turn.output_tokens
+        if turn.taken_by:
+            episode.uses[turn.taken_by.hex] = episode.uses.get(turn.taken_by.hex, 0) + 1
         if episode.reason:  # nothing undoes a hand-over
             return
         if turn.reason:

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from executions.models import Episode
+from executions.models import Episode, Turn
 
 Outcome = Episode.Outcome
 Reason = Episode.Reason
@@ -13,7 +13,7 @@ Event = dict[str, Any]
 
 TURN_COLUMNS = (
     "id", "thread", "number", "created_at", "action", "skill", "source_refs", "source_ids",
-    "execution", "execution__skill", "trace",
+    "routing", "execution", "execution__skill", "trace",
 )  # fmt: skip
 _REASONS = {
     "transferred": Reason.STEP,
@@ -36,6 +36,7 @@ class BotTurn:
     outcome: Outcome | None  # if the conversation ended here; None for small talk
     reason: Reason | None = None
     skill_id: UUID | None = None
+    taken_by: UUID | None = None  # as `Turn.skill`
     is_thanks: bool = False
     is_helpful: bool | None = None
     input_tokens: int = 0
@@ -75,6 +76,7 @@ def read_turn(row: dict[str, Any], is_helpful: bool | None) -> BotTurn:
         outcome=outcome,
         reason=_reason(last, move) if outcome == Outcome.HANDED_OVER else None,
         skill_id=row["execution__skill"] if is_in_flow else row["skill"],
+        taken_by=row["skill"],
         is_thanks=move == "thanks",
         is_helpful=is_helpful,
         input_tokens=sum(each.get("input_tokens") or 0 for each in calls),
@@ -96,6 +98,8 @@ def _outside_a_flow(
         return Outcome.UNHELPED if _ends_on_a_failure(list(last.values())) else Outcome.RESOLVED
     if author == "phrase" or last.keys() & {"offer_answered", "button_ignored"}:
         return None
+    if row["routing"] == Turn.Routing.MISSED and not row["source_ids"]:
+        return Outcome.UNHELPED  # whatever guidance was carried over from an earlier message
     return Outcome.ANSWERED if row["source_refs"] or row["source_ids"] else Outcome.UNHELPED
 
 

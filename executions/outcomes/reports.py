@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
+from operator import itemgetter
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -11,7 +12,7 @@ from django.utils import timezone
 from pydantic import BaseModel, Field
 
 from executions.models import Tally, Turn
-from executions.outcomes.figures import Figures, losses, zone_of
+from executions.outcomes.figures import Figures, losses, uses, zone_of
 from skills.models import AuditEntry, Skill, Specialist
 
 DEFAULT_DAYS = 30
@@ -55,7 +56,7 @@ def reports_of(specialists: Sequence[Specialist], length: int) -> list[OutcomeRe
     counts: dict[tuple[UUID, date], Counter[str]] = defaultdict(Counter)
     for id_, day, stored in tallies.values_list("specialist", "day", "counts"):
         counts[id_, day].update(stored)
-    publishes = _publishes(zones, since)
+    publishes = _publishes({each.organization_id for each in specialists}, zones, since)
     progress = _progress(list(zones))
 
     def report(id_: UUID) -> OutcomeReport:
@@ -80,23 +81,30 @@ def reports_of(specialists: Sequence[Specialist], length: int) -> list[OutcomeRe
     return [report(each.id) for each in specialists]
 
 
+def recent_uses(specialist: Specialist, length: int) -> dict[UUID, int]:
+    """How many messages each skill took, in the conversations of the last `length` days."""
+    first_day = timezone.localdate(timezone=zone_of(specialist)) - timedelta(length - 1)
+    tallies = Tally.across_organizations.filter(specialist=specialist, day__gte=first_day)
+    return uses(sum(map(Counter[str], tallies.values_list("counts", flat=True)), Counter[str]()))
+
+
 def _publishes(
-    zones: dict[UUID, ZoneInfo], since: datetime
+    organization_ids: set[UUID], zones: dict[UUID, ZoneInfo], since: datetime
 ) -> dict[tuple[UUID, date], list[Publish]]:
     """By specialist and day. They come from the audit log, since a roll-back makes no version."""
     skills = Skill.across_organizations.filter(specialist__in=zones)
     entries = AuditEntry.across_organizations.filter(
-        subject_id__in=skills.values("pk"),
+        organization__in=organization_ids,
         action__in=["skill.publish", "skill.roll_back"],
         created_at__gte=since,
     )
     owner = Subquery(skills.filter(pk=OuterRef("subject_id")).values("specialist"), UUIDField())
     found = defaultdict(list)
-    for id_, at, slug, details in entries.order_by("created_at").values_list(
-        owner, "created_at", "subject", "details"
-    ):
-        day = at.astimezone(zones[id_]).date()
-        found[id_, day].append(Publish(skill=slug, version=details["version"]))
+    rows = entries.values_list(owner, "created_at", "subject", "details")
+    for id_, at, slug, details in sorted(rows, key=itemgetter(1)):  # or SQLite reads by time alone
+        if id_ in zones:
+            day = at.astimezone(zones[id_]).date()
+            found[id_, day].append(Publish(skill=slug, version=details["version"]))
     return found
 
 

@@ -50,8 +50,7 @@ def _delete_episodes(specialist: Specialist, cutoff: datetime) -> None:
     over = Episode.across_organizations.filter(
         is_open=False, thread__isnull=False, last_at__lt=cutoff
     )
-    last_day = cutoff.date() + timedelta(days=1)  # in any time zone
-    for ids in batches(over.filter(specialist=specialist, day__lte=last_day), "day"):
+    for ids in batches(over.filter(specialist=specialist, started_at__lt=cutoff), "started_at"):
         delete(over.filter(pk__in=ids))
 
 

@@ -5,6 +5,7 @@ from executions.admin.checklist import FirstStep, first_steps
 from executions.admin.plots import in_words
 from executions.models import Episode
 from skills.admin.base import SpecialistPage
+from skills.models.bounds import MOST_COUNTED
 
 register = template.Library()
 register.filter("duration", in_words)
@@ -34,3 +35,9 @@ def reason_label(reason: str) -> str:
 @register.simple_tag
 def first_steps_of(view: SpecialistPage) -> list[FirstStep]:
     return first_steps(view, [view.specialist]).get(view.specialist.id, [])
+
+
+@register.filter
+def counted(count: int) -> str:
+    """Of a count that stopped just past `MOST_COUNTED`."""
+    return f"more than {MOST_COUNTED:,}" if count > MOST_COUNTED else f"{count:,}"

@@ -16,6 +16,7 @@ from django.utils import timezone
 from django.views.generic import View
 from django_htmx.http import HttpResponseClientRedirect
 
+from skills.admin.paging import BoundedPaginator
 from skills.admin.sites import memberships, site
 from skills.models import Organization, Skill, Specialist
 from skills.models.tenancy import TenantModel, find
@@ -92,7 +93,10 @@ class Page(View):
         self, rows: QuerySet[Any] | Sequence[Any], size: int = 50
     ) -> "paginator.Page[Any]":
         """The page of `rows` that the address asks for."""
-        return paginator.Paginator(rows, size).get_page(self.request.GET.get("page"))
+        asked = self.request.GET.get("page", "")
+        if isinstance(rows, QuerySet):
+            return BoundedPaginator(rows, size, asked).get_page(asked)
+        return paginator.Paginator(rows, size).get_page(asked)
 
     def url(self, name: str, /, **parts: object) -> str:
         """A page's address. What is not given is as in this page's own."""

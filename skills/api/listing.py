@@ -42,6 +42,10 @@ class Filters(django_filters.FilterSet):  # type: ignore[misc]
         super().__init__(query, rows)
         self.organization_id = organization_id
 
+    def require_valid(self) -> None:
+        if not self.is_valid():
+            raise Invalid([Problem(name, " ".join(why)) for name, why in self.errors.items()])
+
 
 class FlagFilter(django_filters.Filter):  # type: ignore[misc]
     """`true` or `false`. django-filter's own takes any other word for no filter at all."""
@@ -70,15 +74,14 @@ class ListView(OrganizationView):
         if "specialist" not in self.kwargs:
             rows = within_reach(self.actor, rows)
         filters = self.filters(self.request.query_params, rows, self.actor.organization_id)
-        if not filters.is_valid():
-            raise Invalid([Problem(name, " ".join(why)) for name, why in filters.errors.items()])
-        pager = _SignedCursorPagination(ordering or self.ordering)
+        filters.require_valid()
+        pager = SignedCursorPagination(ordering or self.ordering)
         shown: list[ModelType] = pager.paginate_queryset(filters.qs, self.request) or []
         return pager.get_paginated_response([describe(row) for row in shown])
 
     def page_of_list(self, items: Sequence[BaseModel]) -> Response:
         """For a short list that is worked out afresh for each request."""
-        pager = _SignedCursorPagination(self.ordering)
+        pager = SignedCursorPagination(self.ordering)
         pager.base_url = self.request.build_absolute_uri()
         size, cursor = pager.get_page_size(self.request), pager.decode_cursor(self.request)
         start = cursor.offset if cursor else 0
@@ -93,7 +96,7 @@ class ListView(OrganizationView):
         return Response({"results": items[start : start + size], **links})
 
 
-class _SignedCursorPagination(CursorPagination):
+class SignedCursorPagination(CursorPagination):
     """Its cursors are signed, so the database only ever sees a position that came from it."""
 
     def __init__(self, ordering: tuple[str, ...]) -> None:

@@ -18,4 +18,14 @@ class AuditEntry(TenantModel):
 
     class Meta:
         verbose_name_plural = "audit log"
-        indexes = [models.Index(fields=["organization", "-created_at"])]
+        indexes = [
+            models.Index(fields=["organization", "-created_at"]),
+            models.Index(fields=["organization", "subject_id", "-created_at"]),
+            models.Index(
+                fields=["organization", "subject_id", "-created_at"],
+                condition=~models.Q(action="skill.save_draft"),
+                name="entries_but_draft_saves",
+            ),
+            models.Index(fields=["organization", "specialist", "-created_at"]),
+            models.Index(fields=["organization", "action", "-created_at"]),
+        ]

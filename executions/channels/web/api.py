@@ -80,7 +80,7 @@ class RatingsView(ChatView):
         """Rate an answer or a flow, by any message of that reply. Null takes a rating back."""
         rating = body_of(request, Rating)
         throttling.count_message(request, self.chat, self.visitor)
-        replies = ChannelMessage.objects.of(self.chat.organization_id).filter(
+        replies = ChannelMessage.across_organizations.filter(
             conversation__channel=self.chat.id,
             conversation__customer=self.visitor.customer,
             sender=ChannelMessage.Sender.BOT,

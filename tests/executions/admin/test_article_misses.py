@@ -1,9 +1,9 @@
 import pytest
 
 from skills.semantic.encoders import default_encoder
-from tests.admin_client import ACME
 from tests.definitions import guidance
 from tests.executions.insights.test_misses import PAGE, TOPICS, act, misses
+from tests.executions.outcomes.helpers import judged
 from tests.skills.admin.test_articles import DELIVERY, opened
 from tests.skills.semantic.samples import HOURS, taught
 
@@ -19,8 +19,7 @@ def missed(api, *texts):
 def test_a_group_becomes_an_article_and_leaves(model, api, operator, specialist, answered_by):
     api.configure(answered_by=answered_by)
     missed(api, *ARABIC, "zebra")
-    (card,) = operator.get(ACME).context["cards"]
-    assert {result: count for result, _, count in card["legend"] if count} == {"abstained": 3}
+    assert judged() == ["unhelped"] * 3
     address = act(operator, "new_article", *ARABIC).url
     assert address.isascii() and "%" not in address and not specialist.articles.exists()
     assert operator.post(address, opened(operator, address) | {"text": "في الطريق."}).url == PAGE

@@ -9,7 +9,7 @@ from executions.models import Turn
 from skills.actions.articles import save_articles
 from skills.models.article import stored_index
 from skills.services.knowledge.article import ArticleSpec
-from tests.admin_client import ACME
+from tests.executions.outcomes.helpers import judged
 from tests.skills.admin.test_articles import ARTICLES, DELIVERY
 
 GIFTS = {"title": "هل تغلّفون الهدايا؟", "text": "نعم، أهلاً بك.", "questions": ["Café wrap (gift)"]}
@@ -52,8 +52,7 @@ def test_use_is_counted_in_a_bounded_window_and_leads_to_conversations(api, oper
         api.say(DELIVERY["title"], thread=thread)
     assert listed(operator, order="most_used") == [(DELIVERY["title"], 3), (GIFTS["title"], 0)]
     assert listed(operator, order="least_used")[0] == (GIFTS["title"], 0)
-    (card,) = operator.get(ACME).context["cards"]
-    assert {result: count for result, _, count in card["legend"] if count} == {"article": 3}
+    assert judged() == ["answered"] * 4
 
     monkeypatch.setattr(article_use, "TURNS_READ", 2)
     response = operator.get(f"{ARTICLES}{used}/use/")

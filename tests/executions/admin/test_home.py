@@ -14,6 +14,7 @@ from skills.services.validation.parsing import parse
 from tests.admin_client import ACME, SUPPORT
 from tests.api_client import Api
 from tests.definitions import ask, flow, guidance
+from tests.executions.outcomes.helpers import count
 from tests.factories import PASSWORD, SpecialistFactory, UserFactory
 
 
@@ -51,6 +52,7 @@ def test_recent_use_counts_the_last_seven_days(api, operator):
     Turn.across_organizations.update(created_at=timezone.now() - timedelta(days=8))
     for text in ("refund", "what?", "what?", "go", "x", "go", "talk to a human"):
         api.say(text)
+    count()
     assert sorted(operator.get(f"{SUPPORT}recent-use/").json().values()) == [1, 4]
 
 

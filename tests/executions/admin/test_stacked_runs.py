@@ -5,6 +5,7 @@ import pytest
 from executions.insights.funnel import funnel_of
 from executions.models import Execution
 from tests.definitions import ask, end, flow
+from tests.executions.outcomes.helpers import judged
 from tests.executions.runtime.stack_flows import NUMBER, call_flow
 
 ACME = "/admin/orgs/acme/"
@@ -58,8 +59,7 @@ def test_abandoning_a_paused_run_leaves_none_open(operator, runs):
 def test_a_clarifying_question_is_not_counted_as_a_flows_answer(operator, api):
     api.publish("cancel", flow("cancel my order", ask("why"), title="Cancel"))
     api.say("do not cancel my order")
-    [card] = operator.get(ACME).context["cards"]
-    assert {result: count for result, _, count in card["legend"] if count} == {"asked": 1}
+    assert judged() == ["left"]
     [(_, _, result, _)] = operator.get(f"{ACME}conversations/", {"happened": "asked"}).context[
         "turns"
     ]

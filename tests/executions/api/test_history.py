@@ -92,7 +92,7 @@ def test_history_pages_and_costs_no_query_per_row(api, turns, what):
     run = Mock(side_effect=lambda execute, *statement: execute(*statement))
     with connection.execute_wrapper(run):  # Django's query log leaves out plain SQL
         rows = listed(api, what)
-    assert run.call_count == 2  # the key, and the page
+    assert run.call_count == 3  # the key, the sizes of the rows, and the page
 
     page = api.ok("get", f"../../{what}/?page_size=1")
     paged = page["results"]

@@ -40,7 +40,7 @@ def test_the_count_is_of_the_queue_and_of_ones_own_unanswered(customer, desk, op
     desk.post(page_of(customer), {"do": "note", "text": "Hm"})
     assert counts() == [1, 0]
     operator.force_login(teammate.user, "django.contrib.auth.backends.ModelBackend")
-    assert "inbox" not in operator.get(ACME).text
+    assert "inbox/" not in operator.get(ACME).text
 
 
 def test_an_unchanged_page_is_not_drawn_again(customer, desk, monkeypatch):

@@ -1,5 +1,6 @@
 from tests.admin_client import ACME
 from tests.definitions import guidance
+from tests.executions.outcomes.helpers import judged
 
 TEXT = "do you sell iphones"
 
@@ -16,9 +17,7 @@ def test_a_message_with_carried_guidance_is_a_miss_everywhere(api, operator):
     (move,) = api.ok("get", "skills/phones/impact/")["gained"]
     assert (move["text"], move["before"]) == (TEXT, None)
 
-    (card,) = operator.get(ACME).context["cards"]
-    counts = {result: count for result, _, count in card["legend"] if count}
-    assert counts == {"guidance": 1, "abstained": 1}
+    assert judged() == ["unhelped"]
     listed = operator.get(f"{ACME}conversations/", {"happened": "no_match"}).context["turns"]
     assert [(each.text, words) for each, words, _ in listed] == [(TEXT, "No skill matched")]
     why = operator.get(f"{ACME}turns/{turn['id']}/why/").context

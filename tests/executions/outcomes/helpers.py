@@ -1,3 +1,4 @@
+from executions.models import Episode
 from executions.outcomes.changes import specialists_with_changes
 from executions.outcomes.counting import count_for
 from tests.executions.channels.web.visitors import Browser
@@ -25,3 +26,9 @@ def visitor_of(channel):
 def rate(visitor, message, helpful):
     response = visitor.request("post", "ratings/", {"message": message["id"], "helpful": helpful})
     assert response.status_code == 200, response.content
+
+
+def judged():
+    """How every conversation has gone so far, oldest first."""
+    count()
+    return [each.outcome for each in Episode.across_organizations.order_by("started_at")]

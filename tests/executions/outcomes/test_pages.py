@@ -29,7 +29,7 @@ def test_each_figure_and_day_leads_to_as_many_conversations(shop, operator, cloc
     assert "Published: refunds version 1, hours version 1, order version 1." in page
 
     def listed(address):
-        return operator.get(html.unescape(address)).context["listed"].paginator.count
+        return len(operator.get(html.unescape(address)).context["episodes"])
 
     counted = re.findall(r'<li[^>]*><a href="([^"]+)">[^\n]*?<strong>(\d+)</strong>', page)
     assert len(counted) == 7

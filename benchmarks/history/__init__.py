@@ -1,0 +1,1 @@
+"""What lists and pages cost as history grows."""
