@@ -19,7 +19,7 @@ def test_a_message_with_carried_guidance_is_a_miss_everywhere(api, operator):
 
     assert judged() == ["unhelped"]
     listed = operator.get(f"{ACME}conversations/", {"happened": "no_match"}).context["turns"]
-    assert [(each.text, words) for each, words, _ in listed] == [(TEXT, "No skill matched")]
+    assert [(words, result) for _, words, result, _ in listed] == [(TEXT, "No skill matched")]
     why = operator.get(f"{ACME}turns/{turn['id']}/why/").context
     assert why["explanation"].detail.startswith("No skill matched")
     assert why["side"] == "examples"
