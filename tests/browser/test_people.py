@@ -44,7 +44,7 @@ def test_a_newcomer_joins_sets_an_address_and_resets_their_password(
     tab, new_tab, live_server, settings, failed_requests
 ):
     tab.goto(f"{ACME}members/")
-    tab.get_by_label("E-mail address").fill("kim@example.com")
+    tab.get_by_label("E-mail address").fill("k" * 60 + "@example.com")
     press(tab, "Create invitation")
     look(tab, "invited")
     link, kim, referers = tab.locator(".copyable code").inner_text(), new_tab(), []
@@ -56,6 +56,8 @@ def test_a_newcomer_joins_sets_an_address_and_resets_their_password(
     expect(kim).to_have_url(ACME)
     kim.goto(link)
     look(kim, "dead-link")
+    kim.goto("/admin/links/too-many/")
+    look(kim, "too-many-links")
 
     settings.SKILLENGINE_PUBLIC_URL = live_server.url
     with mail_server(settings) as mailbox:

@@ -6,6 +6,7 @@ from skills.admin import links
 from skills.admin.account.address import AddressPage, ConfirmAddressPage
 from skills.admin.account.join import JoinPage
 from skills.admin.account.passwords import ForgotPasswordPage, ResetPasswordPage
+from skills.admin.once import once
 
 urlpatterns = [
     *(
@@ -13,9 +14,9 @@ urlpatterns = [
         for kind in links.KINDS
     ),
     path("links/too-many/", links.too_many_links, name="too_many_links"),
-    path("join/", never_cache(JoinPage.as_view()), name="join"),
+    path("join/", never_cache(once(JoinPage.as_view())), name="join"),
     path("forgot/", never_cache(ForgotPasswordPage.as_view()), name="forgot_password"),
-    path("reset/", never_cache(ResetPasswordPage.as_view()), name="reset_password"),
+    path("reset/", never_cache(once(ResetPasswordPage.as_view())), name="reset_password"),
     path("address/", never_cache(login_required(AddressPage.as_view())), name="email_address"),
     path(
         "address/confirm/",

@@ -1,5 +1,6 @@
 import logging
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from datetime import timedelta
 from threading import Barrier
 
@@ -52,6 +53,14 @@ def test_a_copied_link_lets_one_person_in_and_proves_no_address(owner):
         "already a member"
         in as_owner(owner, "members/", email="KIM@example.com", role="admin").text
     )
+
+
+def test_a_double_click_joins_once_and_logs_in(owner):
+    page = Client().get(invite(owner), follow=True)
+    cookies = deepcopy(page.client.cookies)
+    send(page, username="kim")
+    page.client.cookies = cookies  # the browser drops the first answer
+    assert is_in(send(page, username="kim").client) and User.objects.count() == 2
 
 
 def test_a_mailed_link_is_not_shown_and_ignores_the_host_header(owner, operator, mailbox, settings):

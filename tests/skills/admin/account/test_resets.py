@@ -89,7 +89,8 @@ def test_without_mail_an_owner_passes_on_a_link(owner, teammate):
     assert "ask an owner" in forget("teammate").text and not Job.objects.exists()
     first, second = reset_link(owner, teammate), reset_link(owner, teammate)
     assert is_dead(first) and is_in(log_in("teammate"))
-    use(second)
+    page = Client().get(second, follow=True)
+    assert all("Password changed" in send(page).text for _ in range(2))  # a double click
     assert is_in(log_in("teammate", NEW))
     assert as_owner(owner, f"members/{owner.id}/reset/").status_code == 403
 
