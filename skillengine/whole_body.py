@@ -4,6 +4,7 @@ granian ends `wsgi.input` in the same way whether a body is complete or its conn
 and half a request can mean something else: a rollback without its version is a publish.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from tempfile import SpooledTemporaryFile
@@ -23,7 +24,8 @@ REFUSAL = "skillengine.refusal"  # in the environ of a request that the gate has
 _RECEIVED = "skillengine.received"
 _WITHOUT_BODY = ("GET", "HEAD", "OPTIONS")
 _ENVELOPE_BYTES = 64 * 1024  # an upload's boundaries and headers
-_UPLOADS = ("/api/", "/admin/")  # no route that is open to the public takes a file
+# The imports, and an article's form, which a long text in some scripts takes just past the limit.
+_UPLOADS = re.compile(r"/api/.*/import/?|/admin/.*/(exchange/|articles/.*)")
 _READ_BYTES = 64 * 1024
 _CUT_OFF = "Only {:,} of the body's {:,} bytes arrived, so nothing was done. Send it again."
 _UNMEASURED = (
@@ -88,7 +90,7 @@ def _receive(environ: WSGIEnvironment, body: IO[bytes]) -> int:
 
 def _is_upload(environ: WSGIEnvironment) -> bool:
     is_form = environ.get("CONTENT_TYPE", "").lower().startswith("multipart/form-data")
-    return is_form and environ["PATH_INFO"].startswith(_UPLOADS)
+    return is_form and bool(_UPLOADS.fullmatch(environ["PATH_INFO"]))
 
 
 def _declared(environ: WSGIEnvironment) -> int:

@@ -20,7 +20,6 @@ from executions.privacy.erasing import erase
 from skills.actions.saved_tests import create_test
 from skills.admin.base import Page, page
 from skills.models import Skill
-from skills.models.plain_sql import release_connection
 from skills.models.tenancy import find
 from skills.roles import Ability
 
@@ -72,7 +71,6 @@ class ConversationList(HistoryList):
         while True:
             batch = list(turns.filter(number__gte=start)[: pagination.BATCH_ROWS])
             words = customers_words(batch)
-            release_connection()
             yield from ((turn, words[turn.pk]) for turn in batch)
             if len(batch) < pagination.BATCH_ROWS:
                 return

@@ -13,7 +13,6 @@ from uuid import UUID
 from django.db.models import Model, Q, QuerySet
 
 from skills.models.bounds import SCAN_ROWS
-from skills.models.plain_sql import release_connection
 from skills.services.errors import Invalid
 
 M = TypeVar("M", bound=Model)
@@ -79,7 +78,6 @@ class Paginator(Generic[M]):
         after: Cursor | None = Cursor(self.until, _NO_ID)
         while after:
             page = self.page(after, BATCH_ROWS)
-            release_connection()  # the reader may be a slow download
             yield from page.rows
             after = page.next
 

@@ -16,7 +16,7 @@ from skills.services.errors import ThreadBusy
 WAIT_SECONDS = 10.0
 MOST_SECONDS_BEHIND_A_MODEL = 300.0
 _POLL_SECONDS = 0.05
-_SLOW_POLL_SECONDS = 0.25  # once it is clear that a model is slow
+_SLOW_POLL_SECONDS = 0.25  # far back in the queue, or once it is clear that a model is slow
 
 T = TypeVar("T")
 
@@ -49,7 +49,7 @@ def when_free(
                 store.stay_in_queue(ticket, WAIT_SECONDS)
                 pause = _SLOW_POLL_SECONDS
             release_connection()
-            time.sleep(pause)
+            time.sleep(max(pause, min(_POLL_SECONDS * _ahead(thread, ticket), _SLOW_POLL_SECONDS)))
     raise ThreadBusy("Another message on this thread is still being handled.")
 
 
@@ -61,6 +61,11 @@ def _is_with_a_model(thread: ThreadSnapshot) -> bool:
 
 def _is_anyone_ahead(thread: ThreadSnapshot, ticket: int | None) -> bool:
     return thread.first_ticket is not None and (ticket is None or thread.first_ticket < ticket)
+
+
+def _ahead(thread: ThreadSnapshot, ticket: int | None) -> int:
+    """At most so many are ahead, since all threads share the tickets' numbers."""
+    return ticket - thread.first_ticket if ticket and thread.first_ticket else 0
 
 
 @contextmanager

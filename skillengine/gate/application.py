@@ -10,7 +10,7 @@ from django.http import FileResponse, HttpResponse
 
 from executions.runtime.capacity import THREADS_PER_WORKER
 from skillengine import whole_body
-from skillengine.gate import callers
+from skillengine.gate import callers, connections
 from skills.fairness import lines, seats
 from skills.fairness.seats import Tenant
 from skills.fairness.shares import Shares
@@ -55,6 +55,7 @@ class Gate:
             held.enter_context(self._uploads.holding(tenant, Unavailable(_TOO_MANY_UPLOADS)))
         held.enter_context(whole_body.received(environ))
         held.enter_context(lines.seated(tenant))
+        held.enter_context(connections.lent())
 
 
 def _in_parts(tenant: Tenant, response: Any, held: ExitStack) -> Iterator[bytes]:

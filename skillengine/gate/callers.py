@@ -15,6 +15,7 @@ from django.db import Error, close_old_connections
 from django.http import HttpRequest, parse_cookie
 
 from executions.models import Channel
+from skillengine.gate import connections
 from skills.api.bearer import bearer_of
 from skills.fairness import lines
 from skills.fairness.seats import Tenant
@@ -81,9 +82,10 @@ def _belongs_to(slug: str, environ: WSGIEnvironment) -> bool:
 
 @contextmanager
 def _database() -> Iterator[None]:
-    try:
-        yield
-    except Error:
-        raise Unavailable("The database is unavailable. Try again shortly.") from None
-    finally:
-        close_old_connections()
+    with connections.lent():
+        try:
+            yield
+        except Error:
+            raise Unavailable("The database is unavailable. Try again shortly.") from None
+        finally:
+            close_old_connections()

@@ -25,7 +25,6 @@ from skills.actions.publishing.guard import Proposal, guarded
 from skills.actions.publishing.live import require_room, require_servable
 from skills.catalog.trial import as_if_published
 from skills.models import Review, Skill, Specialist, Version
-from skills.models.plain_sql import PlainSql
 from skills.roles import Actor
 from skills.services.catalog import Catalog
 from skills.services.definition import Definition
@@ -105,18 +104,16 @@ def commit(
 
 def _save(actor: Actor, specialist: Specialist, changes: Sequence[Change], now: datetime) -> None:
     """In few statements, because on SQLite every other writer is waiting."""
-    database = PlainSql()
     skills, versions, entries = [], [], []
     for change in changes:
         skill = change.after
         if change.publishes:
             skill.published_at = now - change.backdating
-        skill.set_sort_key()
         if skill._state.adding:
+            skill.set_sort_key()
             skills.append(skill)
         else:
-            skill.updated_at = now
-            database.update(skill)
+            skill.save()
         if skill.published and skill.published._state.adding:
             versions.append(skill.published)
         generation = {"generation": specialist.generation} if change.affects_customers else {}

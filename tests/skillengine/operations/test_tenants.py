@@ -76,9 +76,10 @@ def test_large_uploads_are_read_only_for_insiders_and_a_few_at_once(
         (route, "Authorization: Bearer wrong"),
         (route, bearer(rival)),
         (page, stranger),
-        ("/admin/login/", member),
     ]:
         assert stall(path, caller, LARGE) == 401, (path, caller)
+    assert stall("/admin/login/", member, LARGE) == 413
+    assert stall(f"{api.url}messages/", bearer(api), LARGE) == 413
 
     assert stall(page, member, LARGE) == 100
     answers = [stall(route, bearer(api), LARGE) for _ in range(limits.LARGE_UPLOADS)]
