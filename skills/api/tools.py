@@ -13,6 +13,7 @@ from skills.api.listing import ListView, Page
 from skills.api.scope import narrowed, within_reach
 from skills.models import Tool
 from skills.models.tenancy import find
+from skills.services.validation.parsing import Strict
 from skills.tools import ToolSpec
 
 
@@ -90,4 +91,5 @@ class RotateSecretView(OrganizationView):
     def post(self, request: Request, **path: str) -> Response:
         """Make a new signing secret. Calls are also signed with the old one for 24 hours."""
         tool = find(Tool.objects.of(self.actor.organization_id), name=self.kwargs["name"])
+        self.body(Strict)  # refuses any key
         return Response(NewToolBody.of(rotate_secret(self.actor, tool)))
