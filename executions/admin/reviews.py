@@ -10,6 +10,7 @@ from django.utils import timezone
 from executions.admin.impact import lists_of
 from executions.insights.impact import impact_of
 from skills.actions import reviews
+from skills.actions.publishing.approval import is_cleared
 from skills.actions.publishing.guard import WouldBreakTests
 from skills.admin.base import SpecialistPage, page, reasons_for
 from skills.admin.forms import ActionForm
@@ -57,11 +58,15 @@ class ReviewPage(OneReviewPage):
     def context(self) -> dict[str, Any]:
         review, skill = self.review, self.review.frozen_skill
         report = Statuses(self.specialist).report(skill)
-        old = review.replaces.read_or_none() if review.replaces else None
+        base = review.replaces
+        if base and review.is_pending and not is_cleared(base):
+            base = None  # or what that version holds would go live unseen
+        old = base.read_or_none() if base else None
         draft = check(review.skill.draft, self.specialist.settings).definition
         return {
             "form": DecisionForm(),
             "review": review,
+            "base": base,
             "name": skill.name,
             "sections": report.definition and compare(old, report.definition),
             "errors": placed(report.errors, skill.draft),

@@ -244,7 +244,9 @@ def test_what_was_never_live_or_approved_cannot_be_switched_on(api, reviewer, ow
 
     api.ok("put", f"{SKILL}toggle/", {"enabled": False})
     api.ok("post", f"{SKILL}publish/", {"version": 2})
-    reviewer.ok("post", f"{ask(api)}approve/")
+    review = ask(api)
+    assert "Unseen" in logged_in(owner).get(SUPPORT + review).text  # though version 2 holds it
+    reviewer.ok("post", f"{review}approve/")
     api.ok(*on)
     assert answer(api) == "Unseen"
 
