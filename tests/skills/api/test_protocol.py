@@ -188,6 +188,7 @@ def test_answers_fit_the_schema(api, specialist, schema):
         "articles": api.ok("post", "articles/", {"title": "Delivery", "text": "Two days."})["id"],
         "channels": customer.channel.id,
         "conversations": customer.conversation.id,
+        "reviews": api.ok("post", "skills/orders/reviews/")["id"],
     }
     for path, operation in reads.items():
         if not path.startswith("/api/"):
