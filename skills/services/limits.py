@@ -1,4 +1,4 @@
-"""Every stated limit. docs/limits.md lists them for users."""
+"""Every stated limit. Its row in docs/limits.md names it in a comment, which a test reads."""
 
 MESSAGE_CHARS = 20_000
 THREAD_NAME_CHARS = 255

@@ -8,7 +8,7 @@ import httpx
 from pydantic import AfterValidator, Field
 
 from skills.services import limits
-from skills.services.definition.fields import Name, Text
+from skills.services.definition.fields import Code, Name, Text
 from skills.services.validation.parsing import Strict
 
 ANY_ORIGIN = "*"
@@ -80,7 +80,7 @@ class WebConfig(Strict):
     greeting: Annotated[Text, AfterValidator(_greeting)] = Field(
         default={}, title="Greeting", description="What a visitor reads before they write."
     )
-    color: Annotated[str, AfterValidator(_color)] = Field(default="#2f5bea", title="Colour")
+    color: Annotated[Code, AfterValidator(_color)] = Field(default="#2f5bea", title="Colour")
     identity_secret: Annotated[
         str, Field(max_length=limits.IDENTITY_SECRET_CHARS), AfterValidator(_trimmed)
     ] = Field(

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from executions.channels.credentials import ServiceUrl, Token
+from skills.services.definition.fields import Code
 from skills.services.validation.parsing import Strict
 
 META_URL = "https://graph.facebook.com/v26.0"
@@ -22,7 +23,7 @@ def _new_if_blank(token: object) -> object:
 
 
 class WhatsAppConfig(Strict):
-    phone_number_id: Annotated[str, AfterValidator(_number_id)] = Field(
+    phone_number_id: Annotated[Code, AfterValidator(_number_id)] = Field(
         title="Phone number id", description="From the Meta app's WhatsApp API Setup page."
     )
     access_token: Token = Field(
