@@ -29,7 +29,7 @@ def explain(error: httpx.TransportError, *, unreachable: str, bad_certificate: s
 
 
 def _tls_error(error: BaseException | None) -> ssl.SSLError | None:
-    while error and not isinstance(error, ssl.SSLError):
+    while error is not None and not isinstance(error, ssl.SSLError):
         error = error.__cause__ or error.__context__
     return error
 
