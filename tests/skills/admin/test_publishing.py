@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
 import executions
+import skillengine
 import skills
 from skills.admin.audit import SENTENCES
 from skills.models import Skill, Version
@@ -129,10 +130,13 @@ def test_the_audit_log_speaks_in_sentences_and_filters(operator, api):
 
 
 def test_every_audited_action_has_a_sentence():
-    files = (file for app in (skills, executions) for file in Path(app.__path__[0]).rglob("*.py"))
+    apps = (skills, executions, skillengine)
+    files = (file for app in apps for file in Path(app.__path__[0]).rglob("*.py"))
     sources = {file: file.read_text() for file in files}
     source = "".join(
-        text for file, text in sources.items() if "actions" in file.parts or "record(" in text
+        text
+        for file, text in sources.items()
+        if "actions" in file.parts or "record(" in text or "record_everywhere(" in text
     )
     subjects = "|".join({action.partition(".")[0] for action in SENTENCES})
     recorded = re.findall(rf'"((?:{subjects})\.\w+)"', source)

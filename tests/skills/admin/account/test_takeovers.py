@@ -5,7 +5,6 @@ from allauth.socialaccount.models import SocialAccount
 from django.contrib.auth.models import User
 from django.test import Client
 
-from skills.actions.joining import accept_as_user
 from skills.actions.members import add_member
 from skills.jobs.worker import run_due
 from skills.models import Invitation
@@ -13,6 +12,9 @@ from skills.roles import Actor
 from skills.signin.sessions import authenticator_id
 from tests.admin_client import logged_in
 from tests.factories import PASSWORD, MembershipFactory
+from tests.oidc_provider import running_provider
+from tests.signing_in import use_provider
+from tests.skillengine.signin.test_sso import CALLBACK, CONNECT, sign_on
 from tests.skills.admin.account.steps import (
     NEW,
     as_owner,
@@ -120,14 +122,16 @@ def test_someone_beyond_owners_keeps_their_password(teammate, move_beyond_owners
     assert is_in(log_in("teammate"))
 
 
-def test_joining_by_single_sign_on_keeps_only_that_identity(teammate, outsider):
-    invite(outsider)
-    mine, _ = (
-        SocialAccount.objects.create(user=teammate.user, provider="sso", uid=u) for u in "ab"
-    )
-    invitation = Invitation.across_organizations.get()
-    joined = accept_as_user(invitation, teammate.user, session_key=None, identity=mine)
-    assert list(SocialAccount.objects.all()) == [mine] and not joined.user.has_usable_password()
+def test_joining_by_single_sign_on_keeps_only_that_way_in(teammate, outsider, settings):
+    with running_provider(f"http://testserver{CALLBACK}") as issuer:
+        use_provider(settings, issuer)
+        sign_on(log_in("teammate"), "kim", CONNECT)
+        sign_on(client := Client(), "kim")
+        page = client.get(invite(outsider), follow=True)
+        assert "Your password stops working" in page.text
+        assert is_in(send(page).client, "rival")
+    assert SocialAccount.objects.count() == 1
+    assert not member_named("teammate").user.has_usable_password()
 
 
 def test_joining_needs_a_recent_and_whole_login(teammate, outsider):
