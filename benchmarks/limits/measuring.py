@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
+import psutil
 from django.db import connections
 
 from benchmarks.limits.site import Client, Request, Site
@@ -44,13 +45,14 @@ def _measured(request: Request, client: Client, profile: bool) -> Cost:
         client.send(request.first)
     peak, start = _peak_bytes(), time.process_time()
     if profile:
-        with cProfile.Profile(time.thread_time) as profiler:
+        with cProfile.Profile() as profiler:
             client.send(request)
         pstats.Stats(profiler).sort_stats("cumulative").print_stats("skills/|executions/", 30)
     else:
         client.send(request)
-    seconds, children = time.process_time() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    return Cost(seconds, (_peak_bytes() - peak) / 2**20, children.ru_utime + children.ru_stime)
+    seconds, children = time.process_time() - start, psutil.Process().children()
+    child_seconds = sum(sum(child.cpu_times()[:2]) for child in children)
+    return Cost(seconds, (_peak_bytes() - peak) / 2**20, child_seconds)
 
 
 def _peak_bytes() -> int:

@@ -25,7 +25,7 @@ class Report:
 def import_articles(actor: Actor, specialist: Specialist, files: Iterable[File]) -> Report:
     actor.require(Ability.AUTHOR)
     # Before locking, so that other writers wait only for the writing.
-    found = read_safely(read_articles, files, actor.organization_id)
+    found = read_safely(read_articles, files)
     revisions = _revisions(specialist)
     notes: list[Problem] = []
     changes = plan_articles(specialist, found.articles, notes)

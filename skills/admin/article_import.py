@@ -15,7 +15,7 @@ from skills.import_export.file_transfer import uploaded_files
 from skills.roles import Ability
 from skills.semantic.indexing import progress_of
 from skills.services import limits
-from skills.services.errors import Invalid, Problem, TooLarge, Unavailable
+from skills.services.errors import Invalid, Problem, TooLarge
 
 _RESULT = "skills/articles/imported.html"
 _MOST_SHOWN = 50
@@ -36,14 +36,14 @@ class ImportArticlesPage(SpecialistPage):
     def post(self, request: HttpRequest) -> HttpResponse:
         if not request.FILES:
             return self.render(_RESULT, errors=[("", "Choose a file first.")])
-        picker, files = ColumnPicker(ARTICLE_COLUMNS, request.POST, self.actor), []
+        picker, files = ColumnPicker(ARTICLE_COLUMNS, request.POST), []
         try:
             files = uploaded_files(request)
             report = import_articles(self.actor, self.specialist, picker.applied_to(files))
         except Invalid as invalid:
             shown = picker.context(files, invalid.problems)
             return self.render(_RESULT, errors=_pairs(invalid.problems), picker=shown)
-        except (TooLarge, Unavailable) as refusal:
+        except TooLarge as refusal:
             return self.render(_RESULT, errors=[("", str(refusal))])
         changed = [(each, "Updated") for each in report.updated]
         changed += [(each, "New") for each in report.created]

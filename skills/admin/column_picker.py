@@ -11,8 +11,7 @@ from skills.import_export.columns import NO_COLUMNS, no_columns
 from skills.import_export.large_imports import read_safely
 from skills.import_export.skill_set import File, Header
 from skills.import_export.table_top import top_of
-from skills.roles import Actor
-from skills.services.errors import Invalid, Problem, TooLarge, Unavailable
+from skills.services.errors import Invalid, Problem, TooLarge
 
 # By the name that the column would have in a header. The first two are needed.
 EXAMPLE_COLUMNS = {
@@ -37,7 +36,6 @@ class ColumnPicker:
 
     kinds: Mapping[str, str]
     form: QueryDict
-    actor: Actor
 
     def applied_to(self, files: list[File]) -> list[File]:
         if len(files) != 1 or "first_row" not in self.form:
@@ -53,8 +51,8 @@ class ColumnPicker:
         is_needed = any(problem.code == NO_COLUMNS for problem in problems)
         rows = []
         if len(files) == 1 and (is_needed or "first_row" in self.form):
-            with suppress(Invalid, TooLarge, Unavailable):
-                rows = read_safely(top_of, files, self.actor.organization_id)
+            with suppress(Invalid, TooLarge):
+                rows = read_safely(top_of, files)
         columns = sorted({column for row in rows for column in row.cells if column < _COLUMNS})
         if len(columns) < 2:
             return None

@@ -25,14 +25,7 @@ from skills.models import Skill
 from skills.services import limits
 from skills.services.checks import check
 from skills.services.definition import Definition
-from skills.services.errors import (
-    ApprovalRequired,
-    Invalid,
-    Problem,
-    StaleRevision,
-    TooLarge,
-    Unavailable,
-)
+from skills.services.errors import ApprovalRequired, Invalid, Problem, StaleRevision, TooLarge
 
 _PREVIEW = "skills/import_export/preview.html"
 _NEW_TOOLS = "skills/import_export/new_tools.html"
@@ -65,7 +58,7 @@ class ExchangePage(SpecialistPage):
     def post(self, request: HttpRequest) -> HttpResponse:
         publish, fingerprint = "publish" in request.POST, request.POST.get("fingerprint")
         is_preview = fingerprint is None
-        picker, files = ColumnPicker(EXAMPLE_COLUMNS, request.POST, self.actor), []
+        picker, files = ColumnPicker(EXAMPLE_COLUMNS, request.POST), []
         # The box starts ticked for a specialist with no skills.
         is_empty = not self.specialist.skills.filter(archived_at=None).exists()
         is_offered = "settings_offered" in request.POST
@@ -75,7 +68,7 @@ class ExchangePage(SpecialistPage):
             plan = import_skills(
                 self.actor,
                 self.specialist,
-                read_safely(read, picker.applied_to(files), self.actor.organization_id),
+                read_safely(read, picker.applied_to(files)),
                 publish=publish,
                 take_settings=take_settings,
                 force=is_preview or "force" in request.POST,  # a preview shows what needs force
@@ -87,7 +80,7 @@ class ExchangePage(SpecialistPage):
             return self._render(shown, errors=_pairs(invalid.problems))
         except WouldBreakTests as refusal:
             return self._render(picker.context(files), broken=refusal.broken)
-        except (ApprovalRequired, TooLarge, StaleRevision, Unavailable, WouldOverwrite) as refusal:
+        except (ApprovalRequired, TooLarge, StaleRevision, WouldOverwrite) as refusal:
             return self._render(picker.context(files), errors=[("", str(refusal))])
         if is_preview:
             return self._render(picker.context(files), **self._preview(plan))

@@ -105,7 +105,7 @@ class ImportView(SpecialistView):
         plan = import_skills(
             self.actor,
             self.specialist,
-            read_safely(read, files, self.actor.organization_id),
+            read_safely(read, files),
             publish=publish,
             take_settings=_flag(request, "settings")
             if "settings" in request.query_params

@@ -2,18 +2,16 @@
 
 import io
 import resource
-import threading
 import zipfile
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import TypeVar
-from weakref import WeakValueDictionary
 
 from skills.import_export.archive import DAMAGE
 from skills.import_export.skill_set import File
-from skills.jobs.child import Child, ChildFailed
+from skills.jobs.child import ChildFailed, ChildKilled, Children
 from skills.services import limits
-from skills.services.errors import Invalid, Problem, TooLarge, Unavailable
+from skills.services.errors import Invalid, Problem, TooLarge
 
 T = TypeVar("T")
 
@@ -23,27 +21,20 @@ _TOO_HEAVY = (
 )
 _ARCHIVES = (".zip", ".skill", ".xlsx", ".xlsm")
 
-_readers = threading.Semaphore(limits.LARGE_IMPORTS)
-_reader_of: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
-_lock = threading.Lock()
+_children = Children(limits.IMPORT_READING_SECONDS)
 
 
-def read_safely(read: Callable[[list[File]], T], files: Iterable[File], owner: Hashable) -> T:
-    """What the top-level function `read` makes of the files. `owner` is their organization."""
+def read_safely(read: Callable[[list[File]], T], files: Iterable[File]) -> T:
+    """What the top-level function `read` makes of the files."""
     files = list(files)
     if not _is_large(files):
         return read(files)
-    child = Child(limits.IMPORT_READING_SECONDS)
-    with _turn_of(owner):
-        try:
-            outcome = child.call(_read, read, files)
-        except ChildFailed as failure:
-            if isinstance(failure, Unavailable) or str(failure) == MemoryError.__name__:
-                raise TooLarge(_TOO_HEAVY) from None
-            raise
-        finally:
-            child.stop()
-    result, problems, excess = outcome
+    try:
+        result, problems, excess = _children.call(_read, read, files)
+    except ChildFailed as failure:
+        if isinstance(failure, ChildKilled) or str(failure) == MemoryError.__name__:
+            raise TooLarge(_TOO_HEAVY) from None
+        raise
     if problems or excess:
         raise Invalid(problems) if problems else TooLarge(excess)
     return result[0]
@@ -59,18 +50,6 @@ def _read(read: Callable[[list[File]], T], files: list[File]) -> tuple[list[T], 
         return [], invalid.problems, ""
     except TooLarge as refusal:
         return [], [], str(refusal)
-
-
-@contextmanager
-def _turn_of(owner: Hashable) -> Iterator[None]:
-    with _lock:
-        own = _reader_of.setdefault(owner, threading.Semaphore())
-    with ExitStack() as held:
-        for semaphore in (own, _readers):
-            if not semaphore.acquire(timeout=limits.LARGE_IMPORT_WAIT_SECONDS):
-                raise Unavailable("Another large import is being read. Try again when it is done.")
-            held.callback(semaphore.release)
-        yield
 
 
 def _is_large(files: list[File]) -> bool:

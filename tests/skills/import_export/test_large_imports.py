@@ -6,11 +6,12 @@ import pytest
 
 from skills.import_export import large_imports
 from skills.import_export.archive import zipped
+from skills.import_export.articles.reading import read_articles
 from skills.import_export.large_imports import read_safely
 from skills.import_export.reading import read
 from skills.import_export.skill_set import File
 from skills.services import limits
-from skills.services.errors import TooLarge, Unavailable
+from skills.services.errors import TooLarge
 from tests.skills.import_export.test_routes import bundle, upload
 
 PADDING = " " * (limits.SMALL_IMPORT_BYTES + 1)
@@ -37,9 +38,7 @@ def test_a_small_zip_of_millions_of_values_is_refused_with_the_cause(api):
 
 
 def test_only_what_may_unpack_to_much_leaves_the_process():
-    assert (
-        read_safely(process_of, [File("a.zip", zipped([File("a.json", b"{}")]))], 1) == os.getpid()
-    )
+    assert read_safely(process_of, [File("a.zip", zipped([File("a.json", b"{}")]))]) == os.getpid()
     assert large_imports._is_large(LARGE)
     assert large_imports._is_large([File("b.zip", zipped(LARGE))])
 
@@ -47,16 +46,13 @@ def test_only_what_may_unpack_to_much_leaves_the_process():
 @pytest.mark.skipif(os.uname().sysname != "Linux", reason="Only Linux has the limit on memory.")
 def test_reading_has_a_limit_on_memory():
     with pytest.raises(TooLarge, match="1 GB of memory"):
-        read_safely(hoard, LARGE, 1)
+        read_safely(hoard, LARGE)
 
 
-def test_an_organization_has_one_reader(monkeypatch):
-    monkeypatch.setattr(limits, "LARGE_IMPORT_WAIT_SECONDS", 0)
-    with large_imports._turn_of("acme"):
-        with pytest.raises(Unavailable):
-            read_safely(process_of, LARGE, "acme")
-        with large_imports._turn_of("rival"), pytest.raises(Unavailable):
-            read_safely(process_of, LARGE, "third")
+def test_a_large_import_of_articles_may_hold_a_web_page():
+    page = File("a.html", f"<h1>Returns</h1><p>Send it back.</p>{PADDING}".encode())
+    [article] = read_safely(read_articles, [page]).articles
+    assert (article.spec.title, article.spec.text) == ("Returns", "Send it back.")
 
 
 @pytest.mark.parametrize("limit", ["IMPORT_ROWS", "IMPORT_SKILLS"])
