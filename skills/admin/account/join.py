@@ -99,7 +99,7 @@ class JoinPage(LinkPage[Invitation]):
 
     def _identity(self, user: User) -> SocialAccount | None:
         """The single sign-on by which this session logged in, if it did."""
-        for step in get_authentication_records(self.request):
+        for step in get_authentication_records(self.request, user):
             if step["method"] == "socialaccount":
                 theirs = SocialAccount.objects.filter(user=user, provider=step["provider"])
                 return theirs.filter(uid=step["uid"]).first()
