@@ -5,12 +5,13 @@ import asyncio
 
 from benchmarks.speed.model import Model
 from benchmarks.speed.sites import served
-from benchmarks.tenants import bystander, editing
+from benchmarks.tenants import bystander, editing, rotating
 from benchmarks.tenants.disturbances import DISTURBANCES
 from benchmarks.tenants.neighbour import FULL, QUICK, Size, neighbour_of
 
 DATABASES = ["sqlite", "postgresql"]
-PARTS = [*DISTURBANCES, "edit"]
+COSTS = {"edit": editing.after_an_edit, "rotate": rotating.in_rotation}
+PARTS = [*DISTURBANCES, *COSTS]
 
 
 def report(database: str, parts: list[str], size: Size, encoder: str) -> None:
@@ -22,8 +23,8 @@ def report(database: str, parts: list[str], size: Size, encoder: str) -> None:
     ):
         bystander.set_up(site, tool)
         for part in parts:
-            if part == "edit":
-                lines = editing.after_an_edit(neighbour)
+            if part in COSTS:
+                lines = COSTS[part](neighbour)
             else:
                 lines = [asyncio.run(bystander.beside(part, site, neighbour))]
             for line in lines:
