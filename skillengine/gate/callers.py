@@ -44,7 +44,7 @@ def tenant_of(path: str) -> Tenant:
         return next(filter(path.startswith, _PROBES), None)
     with _known_lock:
         owner = _known.get(named[0])
-    if owner is None and (owner := _look_up(**named.groupdict())):
+    if owner is None and (owner := _look_up(**named.groupdict(""))):
         with _known_lock:
             _known[named[0]] = owner
     return owner
@@ -60,7 +60,7 @@ def require_insider(environ: WSGIEnvironment) -> None:
             )
 
 
-def _look_up(slug: str | None, channel: str | None) -> UUID | None:
+def _look_up(slug: str, channel: str) -> UUID | None:
     with lines.seated(_LOOK_UPS), _database():
         if slug:
             return Organization.objects.filter(slug=slug).values_list("id", flat=True).first()
