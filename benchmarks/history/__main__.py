@@ -1,6 +1,7 @@
 """What every list and page costs with ten times the history, and with large turns."""
 
 import argparse
+import logging
 import subprocess
 import sys
 
@@ -27,6 +28,7 @@ def main() -> None:
         from benchmarks.history import growth, large
         from benchmarks.history.shop import Shop
 
+        logging.disable(logging.WARNING)  # the walk meets many a 404
         shop = Shop()
         if options.only != "large":
             growth.measure(shop, options.shrink, options.seconds)

@@ -3,7 +3,7 @@
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import timedelta
 from functools import partial
 from time import perf_counter
@@ -45,8 +45,9 @@ def _copy_with(copies: int) -> Iterator[Database]:
     if original.vendor == "sqlite":
         shutil.copy(source, name)
     else:
-        original.cursor().execute(f"CREATE DATABASE {name} TEMPLATE {source}")
-        settings["OPTIONS"] = {}  # no pool: one is shared
+        settings["OPTIONS"] = {}  # no pool, whose connections would be in the way
+        with closing(type(original)(settings | {"NAME": source})) as server:
+            server.cursor().execute(f"CREATE DATABASE {name} TEMPLATE {source}")
     database = connections["default"] = type(original)(settings)
     traffic.add_copies(1, copies - 1, SPAN / copies)
     add_tallies()

@@ -47,19 +47,19 @@ def addresses(shop: Shop) -> Iterator[tuple[str, str]]:
     thread = Thread.objects.of(shop.organization.id).earliest("created_at")
     values = {"thread": thread.name, "skill": shop.specialist.skills.get(slug="order").pk}
     for name, pattern in _patterns():
-        if not hasattr(pattern.callback.view_class, "get"):  # type: ignore[attr-defined]
-            continue
         wanted = pattern.pattern.converters
         id_parts = [part for part in wanted if isinstance(wanted[part], UUIDConverter)]
+        parts = {part: _PARTS.get(part, "none") for part in ("org", *wanted)}
         for query in ("", *(f"?{each}" for each in _QUERIES.get(name, ()))):
-            for id_ in ids if id_parts else [None]:
-                parts = {part: _PARTS.get(part, "none") for part in ("org", *wanted)}
-                address = reverse(name, kwargs=parts | dict.fromkeys(id_parts, id_))
-                if shop.client.get(address := address + query.format(**values)).status_code == 200:
-                    yield name + query, address
+            for id_ in list(ids) if id_parts else ids[:1]:
+                path = reverse(name, kwargs=parts | dict.fromkeys(id_parts, id_))
+                address = path + query.format(**values)
+                if (status := shop.client.get(address).status_code) != 404:
+                    ids.insert(0, ids.pop(ids.index(id_)))  # the next page often wants the same
                     break
-            else:
-                assert not query, f"{name} refuses {query}"
+            assert status == 200 or not query, f"{name} refuses {query}"
+            if status == 200:
+                yield name + query, address
 
 
 def _patterns() -> Iterator[tuple[str, URLPattern]]:

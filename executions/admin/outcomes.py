@@ -2,6 +2,7 @@
 
 from datetime import date, datetime, time, timedelta
 from typing import Any
+from uuid import UUID
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import QueryDict
@@ -14,7 +15,7 @@ from executions.models import Episode, Thread, Turn
 from executions.outcomes.figures import OUTCOMES, zone_of
 from skills.admin.base import SpecialistPage, page
 from skills.admin.forms import ActionForm
-from skills.models import Specialist
+from skills.models import Skill, Specialist
 
 _HAVING = {
     "rating": ("A rating", Q(helpful__gt=0) | Q(unhelpful__gt=0)),
@@ -38,7 +39,7 @@ class OutcomeFilters(ActionForm):
         super().__init__(asked)
         self.specialist = specialist
         skills = sorted(specialist.skills.only("slug", "draft"), key=lambda s: s.name.casefold())
-        self.skills = {skill.id: skill for skill in skills}
+        self.skills: dict[UUID | None, Skill] = {skill.id: skill for skill in skills}
         names = {str(skill.id): skill.name for skill in skills}
         self.fields["skill"] = choice_field("Ended in", "Any skill", names)
 

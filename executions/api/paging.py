@@ -59,7 +59,7 @@ class _BoundedPagination(SignedCursorPagination):
             queryset = queryset.filter(self._time("lte" if start.reverse else "gte", end))
         wanted = self._past(start, queryset)[start.offset :][: self.get_page_size(request)]
         self._fitting = count_within(wanted, PAGE_BYTES, *self._large_columns)
-        page = super().paginate_queryset(queryset, request, view)
+        page: list[Any] | None = super().paginate_queryset(queryset, request, view)
         if end and start.reverse and not self.has_previous:
             self.has_previous, self.previous_position = True, str(end)
         if end and not start.reverse and not self.has_next:

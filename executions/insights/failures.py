@@ -46,7 +46,7 @@ def failures_of(definition: Definition, run_ids: Sequence[UUID]) -> dict[UUID, l
 
 def _of_some(definition: Definition, run_ids: Sequence[UUID]) -> dict[UUID, list[Failure]]:
     traces: dict[UUID, dict[int, Trace]] = defaultdict(dict)  # by run, then by turn
-    for turns, link in touching(Turn.across_organizations, run_ids):
+    for turns, link in touching(Turn.across_organizations.all(), run_ids):
         rows = turns.values_list("number", "trace", "execution", link)[:_TURNS_READ]
         for number, trace, last_run_id, run_id in rows.iterator(50):
             traces[run_id][number] = events_by_run(trace, last_run_id)[str(run_id)]
