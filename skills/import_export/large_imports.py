@@ -5,7 +5,7 @@ import resource
 import zipfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from skills.import_export.archive import DAMAGE
 from skills.import_export.skill_set import File
@@ -37,7 +37,7 @@ def read_safely(read: Callable[[list[File]], T], files: Iterable[File]) -> T:
         raise
     if problems or excess:
         raise Invalid(problems) if problems else TooLarge(excess)
-    return result[0]
+    return cast(T, result[0])
 
 
 def _read(read: Callable[[list[File]], T], files: list[File]) -> tuple[list[T], list[Problem], str]:

@@ -57,8 +57,6 @@ def mask_fields(value: Any, names: Collection[str], secrets: Collection[str]) ->
 
 def spellings(secret: str) -> set[str]:
     """As it is, and inside JSON, HTML or a URL."""
-    if secret.isascii() and secret.isalnum():
-        return {secret}
     in_json = {json.dumps(secret, ensure_ascii=escaped)[1:-1] for escaped in (True, False)}
     in_json |= {each.replace("/", "\\/") for each in in_json}
     in_url = {quote(secret), quote(secret, safe=""), quote_plus(secret)}
@@ -97,7 +95,10 @@ def _likely_forms(value: Any, secrets: Collection[str]) -> Iterator[tuple[str, s
     if secrets and (text := _all_text(value)):
         letters = _loosely(fold_digits(text))
         for secret in secrets:
-            if 0 < len(secret) <= len(text):
+            if secret.isascii() and secret.isalnum():  # a code, which has one spelling
+                if secret.lower() in letters:
+                    yield secret, secret
+            elif 0 < len(secret) <= len(text):
                 forms = spellings(fold_digits(secret))
                 yield from ((secret, form) for form in forms if _loosely(form) in letters)
 
