@@ -1,15 +1,19 @@
 """What one organization's turns leave for another's, and for its own."""
 
+import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError, connection
+from django.test import Client
 
 from executions.runtime import capacity
+from skills.actions.publishing import publisher
 from skills.catalog import live
-from skills.models import plain_sql
+from skills.models import Skill, plain_sql
 from skills.semantic import fits
 from skills.services.errors import Refusal
 from tests.definitions import call, flow, guidance
@@ -88,3 +92,13 @@ def test_the_wait_to_write_on_sqlite_ends(monkeypatch):
     monkeypatch.setattr(plain_sql, "_WRITE_QUEUE_SECONDS", 0.01)
     with plain_sql._sqlite_writer, pytest.raises(OperationalError, match="locked"):
         plain_sql._in_the_write_queue().__enter__()
+
+
+def test_an_import_that_is_saved_in_batches_is_published_at_one_moment(api, monkeypatch):
+    monkeypatch.setattr(publisher, "_BATCH", 1)
+    skills = [{"slug": slug, "definition": guidance(slug)} for slug in ("one", "two")]
+    file = SimpleUploadedFile("a.json", json.dumps({"format": 1, "skills": skills}).encode())
+    client = Client(headers={"Authorization": f"Bearer {api.key}"})
+    assert client.post(f"{api.url}import/?publish=true", {"file": file}).status_code == 200
+    first, second = Skill.across_organizations.values_list("published_at", flat=True)
+    assert first and first == second
