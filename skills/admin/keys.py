@@ -21,7 +21,7 @@ _ROLES = {
     "agent": "For your own helpdesk. Reads and answers the inbox, and nothing else.",
     "admin": "For automation. Does all of that, and changes specialists, skills and tools.",
 }
-_LIFETIMES = {"": "Never", **{days: f"In {days} days" for days in (7, 30, 90, 365)}}
+_LIFETIMES = {"": "Never", **{str(days): f"In {days} days" for days in (7, 30, 90, 365)}}
 
 
 class KeyForm(ActionForm):

@@ -56,7 +56,7 @@ class ReviewBody(BaseModel):
             id=review.id,
             skill=review.skill.slug,
             skill_id=review.skill_id,
-            status=review.status,  # type: ignore[arg-type]
+            status=review.status,
             revision=review.revision,
             definition=review.definition,
             replaces_version=review.replaces.number if review.replaces else None,

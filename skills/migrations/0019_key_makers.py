@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def name_makers(apps, schema_editor):
+def name_makers(apps: Any, schema_editor: Any) -> None:
     """The audit log knows who made each key."""
     keys = apps.get_model("skills", "ApiKey").across_organizations
     log = apps.get_model("skills", "AuditEntry").across_organizations

@@ -4,6 +4,7 @@ import re
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from inspect import unwrap
+from itertools import product
 from urllib.parse import urlencode
 
 import pytest
@@ -259,6 +260,24 @@ def test_a_key_that_is_limited_to_another_specialist_reaches_nothing_of_this_one
         if route.body and "source_refs" in route.body:
             seen = visit(client, route, world | {"specialists": "sales"})
             assert seen.outcome != "done", route
+
+
+def test_no_filter_widens_a_list(world):
+    """Each filter may take a query of its own."""
+    callers_at = [
+        (callers.limited_to("support"), "acme", True),
+        (callers.limited_to("sales"), "acme", False),
+        (callers.rival_key(), "rival", False),
+    ]
+    of_history = "specialist=support", "thread=t", "skill=hush-flow"
+    for path, queries in {
+        "turns": [*of_history, "action=ask", "abstain=false"],
+        "executions": [*of_history, "started_after=2020-01-01"],
+        "conversations": ["specialist=support", "state=waiting"],
+    }.items():
+        for (client, org, finds), query in product(callers_at, queries):
+            results = client.get(f"/api/v1/orgs/{org}/{path}/?{query}").json()["results"]
+            assert bool(results) == finds, (org, path, query)
 
 
 @pytest.mark.parametrize("role", ["owner", "agent"])
