@@ -232,7 +232,8 @@ def generated_cases(operation):
             generation_modes=list(GenerationMode),
             generation_config=operation.schema.config.generation,
         )
-    return cases
+    # An empty object in a query is sent as nothing, so the server never sees what was wrong.
+    return [case for case in cases if [{}] not in (case.query or {}).values()]
 
 
 def test_every_answer_is_as_the_schema_says(application, shop, document, source_ref, visitor):
