@@ -36,6 +36,7 @@ _SET_DEFAULT = (
 
 class DatabaseWrapper(base.DatabaseWrapper):
     has_timeouts = False  # only in a server's workers: a migration takes as long as it needs
+    is_bloated = False  # see `plain_sql.note_transfer`
     _slot: threading.Semaphore | None = None
 
     def get_new_connection(self, conn_params: Any) -> Any:
@@ -66,8 +67,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def _close(self) -> None:
         """A connection to a demoted server is not kept, since a new one may reach the primary."""
-        if self.connection and not self.connection.closed and _is_read_only(self.connection):
+        is_open = self.connection and not self.connection.closed
+        if is_open and (self.is_bloated or _is_read_only(self.connection)):
             self.connection.close()
+        self.is_bloated = False
         try:
             super()._close()  # type: ignore[misc]
         finally:

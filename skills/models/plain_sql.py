@@ -36,6 +36,7 @@ _DIALECTS = {
 # SQLite has one writer. Queueing here is fairer and quicker than its sleep-and-retry.
 _sqlite_writer = threading.Lock()
 _WRITE_QUEUE_SECONDS = 20
+_LARGE_VALUE_BYTES = 2 * 2**20
 
 
 class PlainSql:
@@ -142,6 +143,13 @@ def release_connection() -> None:
     database = connections[DEFAULT_DB_ALIAS]
     if database.vendor == "postgresql" and not database.in_atomic_block:
         database.close()
+
+
+def note_transfer(size: int) -> None:
+    """libpq's buffers never shrink, so a connection that has carried a large value is replaced."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if size > _LARGE_VALUE_BYTES and database.vendor == "postgresql":
+        database.is_bloated = True  # type: ignore[attr-defined]
 
 
 def as_uuid(stored: UUID | str) -> UUID:

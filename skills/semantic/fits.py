@@ -15,6 +15,7 @@ from django.db.models import QuerySet
 
 from skills.jobs import child
 from skills.models import Specialist, StoredFit, StoredVector, Version
+from skills.models.plain_sql import note_transfer
 from skills.semantic.choosing import encoder_for, has_multilingual_articles
 from skills.semantic.encoders import encoder_with_id
 from skills.services.definition import Trigger
@@ -65,6 +66,7 @@ def fit_id_for(specialist: Specialist, rows: list[Example]) -> UUID:
     made = StoredFit(organization_id=specialist.organization_id, specialist=specialist, **key)
     made.data = data
     StoredFit.across_organizations.bulk_create([made], ignore_conflicts=True)
+    note_transfer(len(data))
     return stored.values_list("id", flat=True).get()
 
 
@@ -144,7 +146,9 @@ def matcher_for(
 def read_fit(organization_id: UUID, fit_id: UUID) -> "Fit":
     from skills.services.matcher.meaning.fit import Fit
 
-    return Fit.from_bytes(bytes(StoredFit.objects.of(organization_id).get(id=fit_id).data))
+    data = StoredFit.objects.of(organization_id).get(id=fit_id).data
+    note_transfer(len(data))
+    return Fit.from_bytes(bytes(data))
 
 
 @cached(LRUCache(16 * 2**20, getsizeof=lambda fit: fit.size), lock=threading.Lock())

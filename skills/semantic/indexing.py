@@ -12,6 +12,7 @@ from django.db.models import F, QuerySet
 from skills.jobs import child
 from skills.models import Article, Specialist, StoredIndex
 from skills.models.article import stored_index
+from skills.models.plain_sql import note_transfer
 from skills.semantic.choosing import are_articles_multilingual, encoder_for
 from skills.semantic.fits import published_triggers
 from skills.services.knowledge import Source
@@ -63,6 +64,7 @@ def read_index(specialist: Specialist) -> tuple[UUID | None, "Index | None"]:
     from skills.services.knowledge.index import Index  # loads numpy and scipy
 
     index_id, data = stored_index(specialist).values_list("id", "data").first() or (None, b"")
+    note_transfer(len(data))
     try:
         return index_id, Index.from_bytes(bytes(data)) if index_id else None
     except MemoryError:
@@ -122,6 +124,7 @@ def _try_to_update(
             data=child.call(computing.index, documents, rows, encoder_id, vectors),
         )
         is_served = _serve(specialist, last_id, current, made)
+        note_transfer(len(made.data))
     return is_served
 
 

@@ -11,6 +11,7 @@ from django.db import OperationalError, connection
 
 from skillengine.environment import CONNECTIONS_PER_ORGANIZATION
 from skills.fairness.seats import Seat
+from skills.models.plain_sql import note_transfer
 from skills.services import limits
 from tests.admin_client import ACME, SUPPORT, logged_in
 from tests.api_client import Api
@@ -124,3 +125,14 @@ def test_an_organization_cannot_take_every_connection(monkeypatch):
         assert connects("quiet")
     with ExitStack() as held:
         assert connects("busy")
+
+
+def test_a_connection_that_has_carried_a_large_value_is_replaced():
+    if connection.vendor != "postgresql":
+        pytest.skip("SQLite has no pool")
+    for size, is_replaced in [(2**25, True), (1000, False)]:
+        connection.ensure_connection()
+        used = connection.connection
+        note_transfer(size)
+        connection.close()
+        assert used.closed is is_replaced
