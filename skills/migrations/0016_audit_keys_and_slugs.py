@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def follow_slugs(apps, schema_editor):
+def follow_slugs(apps: Any, schema_editor: Any) -> None:
     """Give each specialist the entries that it lost when its slug was changed."""
     log = apps.get_model("skills", "AuditEntry").across_organizations
     specialists = apps.get_model("skills", "Specialist").across_organizations

@@ -111,7 +111,8 @@ def test_no_page_overflows_and_axe_finds_nothing(
 
     def check(name):
         if folder := os.environ.get("SCREENSHOTS"):
-            tab.screenshot(path=f"{folder}/{name}.png", full_page=True)
+            # Hiding the caret takes an inline style, which the page's policy refuses.
+            tab.screenshot(path=f"{folder}/{name}.png", full_page=True, caret="initial")
         seen = tab.evaluate(_FAULTS, {})
         tab.emulate_media(color_scheme="dark")
         seen += tab.evaluate(_FAULTS, {"runOnly": ["color-contrast"]})
