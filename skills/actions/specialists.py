@@ -25,6 +25,12 @@ class SpecialistSpec(SpecialistSettings):
     name: Name = ""
 
 
+class OnlyForOwners(Forbidden):
+    def __init__(self, setting: str, message: str) -> None:
+        super().__init__(message)
+        self.setting = setting
+
+
 def create_specialist(actor: Actor, data: Mapping[str, Any]) -> Specialist:
     with locked_organization(actor, Ability.AUTHOR):
         specialist = Specialist(organization_id=actor.organization_id)
@@ -93,9 +99,12 @@ def _fill(actor: Actor, specialist: Specialist, data: Mapping[str, Any]) -> None
     specialist.stored_settings = spec.model_dump(mode="json", include=chosen)
 
 
-def _require_allowed(actor: Actor, specialist: Specialist, spec: SpecialistSettings) -> None:
-    if specialist.requires_approval and not spec.require_approval and not actor.can(Ability.MANAGE):
-        raise Forbidden("Only an owner can turn approval off.")
+def _require_allowed(actor: Actor, specialist: Specialist, spec: SpecialistSpec) -> None:
+    if specialist.requires_approval and not actor.can(Ability.MANAGE):
+        if not spec.require_approval:
+            raise OnlyForOwners("require_approval", "Only an owner can turn approval off.")
+        if spec.slug != specialist.slug:  # another specialist could take over its hosts' calls
+            raise OnlyForOwners("slug", "While approval is on, only an owner can change this slug.")
     if actor.specialist_id:  # or it could help itself to another specialist's tools
         tools = {*spec.tools, spec.hand_over_tool} - {None, *specialist.used_tool_names}
         models = {spec.model, spec.fallback_model} - {None, *specialist.model_names}

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from skills.actions.editing import save_settings, settings_revision
+from skills.actions.specialists import OnlyForOwners
 from skills.admin.base import SpecialistPage, page
 from skills.admin.json_body import json_body
 from skills.editor.form import specialist_form
@@ -13,7 +14,7 @@ from skills.editor.ready_rules import ANGRY_OR_URGENT
 from skills.editor.surroundings import surroundings
 from skills.editor.wording import worded
 from skills.models import ModelConnection, Tool
-from skills.services.errors import Forbidden, Invalid, Problem, SlugTaken, StaleRevision, ToolInUse
+from skills.services.errors import Invalid, Problem, SlugTaken, StaleRevision, ToolInUse
 from skills.services.settings import SpecialistSettings
 from skills.services.validation.parsing import Strict
 
@@ -51,8 +52,8 @@ class SpecialistSettingsPage(SpecialistPage):
             return JsonResponse({"theirs": self._stored()}, status=stale.status)
         except Invalid as invalid:
             problems = invalid.problems
-        except Forbidden as refusal:
-            problems = [Problem("require_approval", str(refusal))]
+        except OnlyForOwners as refusal:
+            problems = [Problem(refusal.setting, str(refusal))]
         except SlugTaken as refusal:
             problems = [Problem("slug", str(refusal))]
         except ToolInUse as refusal:

@@ -11,6 +11,7 @@ from django.db import connection
 from django.test import Client
 
 from skills.actions import reviews, skills
+from skills.actions.editing import settings_revision
 from skills.actions.keys import create_key
 from skills.actions.publishing import publisher
 from skills.actions.specialists import update_specialist
@@ -262,6 +263,17 @@ def test_only_an_owner_turns_it_off_and_no_file_does(author, owner, specialist, 
     assert "require_approval stays on" in report["warnings"][0]["message"]
     update_specialist(owner.actor, specialist, {"require_approval": False})
     author.ok("post", f"{SKILL}publish/")
+
+
+def test_only_an_owner_frees_its_slug_for_another_specialist(author, owner, specialist):
+    refusal(author.request("patch", "", {"slug": "old"}), 403, "forbidden")
+    specialist.refresh_from_db()
+    admin = logged_in(MembershipFactory(organization=owner.organization, role="admin"))
+    sent = {"changes": {"slug": "old"}, "revision": settings_revision(specialist)}
+    (problem,) = admin.post(f"{SUPPORT}settings/", sent, JSON).json()["problems"]
+    assert "slug" in problem["path"] and "only an owner" in problem["message"]
+    author.ok("patch", "", {"slug": specialist.slug, "name": "Renamed"})
+    assert update_specialist(owner.actor, specialist, {"slug": "old"}).requires_approval
 
 
 def test_a_copy_is_published_whole_and_then_requires_approval(author, organization):
