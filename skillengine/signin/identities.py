@@ -35,9 +35,3 @@ def connect(user: User, uid: str) -> None:
         raise Conflict("That identity is already connected to another login here.")
     if is_new:
         record_everywhere(user, "member.connect_sso")
-
-
-@transaction.atomic
-def disconnect(user: User) -> None:
-    connections_of(user).delete()
-    record_everywhere(user, "member.disconnect_sso")

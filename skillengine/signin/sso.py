@@ -29,6 +29,7 @@ from ssrfguard import SSRFGuardError
 from skillengine.signin import identities, oidc
 from skillengine.signin.account import OwnPage
 from skillengine.signin.login import NOT_A_MEMBER, may_log_in
+from skills.actions.accounts import disconnect_single_sign_on
 from skills.actions.joining import accept_as_newcomer
 from skills.admin.links import held_invitation
 from skills.models.usernames import free_username
@@ -97,7 +98,7 @@ class DisconnectPage(OwnPage, TemplateView):
         return self.user.has_usable_password() and identities.connections_of(self.user).exists()
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        identities.disconnect(self.user)
+        disconnect_single_sign_on(self.user)
         return redirect("mfa_index")
 
 

@@ -10,6 +10,7 @@ from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -87,6 +88,7 @@ def remove_address(user: User) -> None:
         record_everywhere(user, "member.remove_address")
 
 
+@transaction.atomic
 def disconnect_single_sign_on(user: User, *, but: SocialAccount | None = None) -> None:
     deleted, _ = SocialAccount.objects.filter(user=user).exclude(pk=but and but.pk).delete()
     if deleted:

@@ -8,12 +8,13 @@ from typing import Any
 
 from django.contrib.admin import AdminSite
 from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth.models import User
 from django.contrib.auth.views import PasswordChangeView
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver, reverse
 
-from skills.actions.audit import record
+from skills.actions.accounts import record_everywhere
 from skills.admin.once import once
 from skills.models import Membership
 from skills.signin.guessing import guess_in_form
@@ -66,9 +67,8 @@ class MemberSite(AdminSite):
         done = reverse("admin:password_change_done")
         view = PasswordChangeView.as_view(form_class=LimitedPasswordChangeForm, success_url=done)
         response = view(request)
-        if response.status_code == HTTPStatus.FOUND:
-            for membership in memberships(request).values():
-                record(membership.actor, "member.change_password", membership)
+        if response.status_code == HTTPStatus.FOUND and isinstance(request.user, User):
+            record_everywhere(request.user, "member.change_password")
         return response
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:  # type: ignore[override]
