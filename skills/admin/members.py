@@ -17,11 +17,12 @@ from skills.actions.invitations import (
     revoke_invitation,
 )
 from skills.actions.members import change_role, remove_member
+from skills.actions.publishing.guard import quoted
 from skills.actions.recovery import clear_second_step, hand_out_reset
 from skills.admin.base import Page, page
 from skills.admin.forms import ActionForm
 from skills.admin.shown_once import keep_for_showing, show_once
-from skills.models import Invitation, Membership
+from skills.models import ApiKey, Invitation, Membership
 from skills.models.tenancy import find
 from skills.roles import Ability
 
@@ -138,4 +139,8 @@ class RemoveMember(MembersBase):
         remove_member(self.actor, member := self.member())
         if member.user == request.user:
             return self.go_to(reverse("admin:index"))
+        keys = self.rows(ApiKey).filter(made_by=member.actor.person, revoked_at=None)
+        if names := quoted(str(key) for key in keys.order_by("name") if not key.has_expired):
+            advice = "Revoke any that they may have kept, under “API keys”."
+            messages.warning(request, f"Keys that {member} made still work: {names}. {advice}")
         return self.go_to(self.url("members"), f"{member} is no longer a member.")
