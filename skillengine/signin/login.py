@@ -10,6 +10,7 @@ from django import forms
 from django.conf import settings
 from django.contrib.auth.forms import UsernameField
 from django.contrib.auth.models import User
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -19,8 +20,13 @@ from skills.admin.sites import memberships
 from skills.models import Membership
 from skills.models.usernames import user_named
 from skills.signin.sessions import start_login
+from skills.signin.spraying import is_paused, remember_browser
 
 NOT_A_MEMBER = "You are not a member of any organization. Ask an owner."
+_PAUSED = (
+    "There have been too many wrong passwords. Try again in 15 minutes, or use a browser in which "
+    "you have logged in before."
+)
 
 
 def may_log_in(request: HttpRequest, user: User) -> bool:
@@ -47,6 +53,8 @@ class PasswordForm(LoginForm):
         return user.username if (user := user_named(typed)) else typed
 
     def clean(self) -> Any:
+        if not self.errors and is_paused(self.request, self.cleaned_data["login"]):
+            raise forms.ValidationError(_PAUSED, code="throttled")
         cleaned = super().clean()
         if self.user and not may_log_in(self.request, self.user):
             raise forms.ValidationError(NOT_A_MEMBER)
@@ -61,7 +69,12 @@ class LoginAgainPage(LoginView):
 
     def form_valid(self, form: PasswordForm) -> HttpResponse:
         start_login(self.request)
-        response: HttpResponse = super().form_valid(form)
+        return remember_browser(super().form_valid(form), form.user)
+
+    def form_invalid(self, form: PasswordForm) -> HttpResponse:
+        response: HttpResponse = super().form_invalid(form)
+        if form.has_error(NON_FIELD_ERRORS, "throttled"):
+            response.status_code = HTTPStatus.TOO_MANY_REQUESTS
         return response
 
 

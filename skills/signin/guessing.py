@@ -23,6 +23,7 @@ from skills.encryption import checksums
 from skills.models.usernames import user_named
 from skills.services.errors import Throttled
 
+MOST_FROM_AN_ADDRESS = 20  # which a whole office may share
 _ANYWHERE = "::"
 
 
@@ -46,14 +47,15 @@ def count_attempt(request: HttpRequest | None, kind: str, user: User | None = No
     )
     seconds = (row.attempt_time + settings.AXES_COOLOFF_TIME - timezone.now()).total_seconds()
     used: int = row.failures_since_start if seconds > 0 else 0
-    if used >= settings.AXES_FAILURE_LIMIT:
+    most: int = settings.AXES_FAILURE_LIMIT if user else MOST_FROM_AN_ADDRESS
+    if used >= most:
         raise Throttled(
             f"There have been too many attempts. Try again in {math.ceil(seconds / 60)} min.",
             retry_after=math.ceil(seconds),
         )
     row.failures_since_start, row.attempt_time = used + 1, timezone.now()
     row.save()
-    return int(settings.AXES_FAILURE_LIMIT - row.failures_since_start)
+    return most - used - 1
 
 
 @contextmanager
@@ -87,7 +89,8 @@ def guess_in_form(kind: str, user: User) -> Iterator[None]:
 
 
 def lift_lockouts(user: User) -> None:
-    AccessAttempt.objects.filter(username=user.username).delete()
+    """The pause on links too, or the link that rescues them might not open."""
+    AccessAttempt.objects.filter(username__in=[user.username, "link of anyone"]).delete()
     AccessAttempt.objects.filter(username__endswith=f" of {user.pk}").delete()
 
 

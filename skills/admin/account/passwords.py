@@ -10,6 +10,7 @@ from skills.admin.forms import ActionForm
 from skills.admin.links import held_digest
 from skills.models import PasswordReset
 from skills.signin.guessing import count_attempt
+from skills.signin.spraying import remember_browser
 
 
 class ForgotForm(ActionForm):
@@ -43,7 +44,7 @@ class ResetPasswordPage(LinkPage[PasswordReset]):
         return open_reset(held_digest(self.request, "reset"))
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        return self.render(form=NewPasswordForm())
+        return remember_browser(self.render(form=NewPasswordForm()), self.link.user)
 
     def post(self, request: HttpRequest) -> HttpResponse:
         form = NewPasswordForm(request.POST)

@@ -23,8 +23,8 @@ def attempt(request, user=None, *, is_right=False):
 
 def test_right_guesses_are_free_and_forgive_nothing(db, rf):
     request = rf.post("/link/?token=hush", {"token": "hush"})
-    answers = [attempt(request, is_right=is_right) for is_right in [True, False] * 5 + [True]]
-    assert answers == ["right", "wrong"] * 5 + ["refused"]
+    answers = [attempt(request, is_right=is_right) for is_right in [True, False] * 20 + [True]]
+    assert answers == ["right", "wrong"] * 20 + ["refused"]
     assert attempt(rf.get("/", REMOTE_ADDR="192.0.2.1")) == "wrong"
     assert "hush" not in str(list(AccessAttempt.objects.values()))
 

@@ -1,7 +1,10 @@
+from datetime import timedelta
+
 import pytest
 from axes.models import AccessAttempt
 from django.apps import apps
 from django.test import Client
+from django.utils import timezone
 
 from skills.actions.invitations import invite
 from tests.factories import PASSWORD, MembershipFactory
@@ -9,9 +12,9 @@ from tests.factories import PASSWORD, MembershipFactory
 MISPLACED = "my-Secret-passw0rd"
 
 
-def log_in(username, password="wrong", query=""):
+def log_in(username, password="wrong", query="", client=None):
     form = {"username": username, "password": password, "next": f"/admin/?q={MISPLACED}"}
-    return Client().post(f"/admin/login/{query}", form).status_code
+    return (client or Client()).post(f"/admin/login/{query}", form).status_code
 
 
 def test_a_password_in_the_username_box_is_kept_nowhere(owner, caplog):
@@ -67,3 +70,31 @@ def test_someone_without_an_organization_logs_in_only_to_join_one(owner, teammat
     form = {"username": "teammate", "password": PASSWORD, "next": "/admin/join/"}
     assert "You join as" in client.post("/admin/login/", form, follow=True).text
     assert "You join as" in client.get("/admin/", follow=True).text
+
+
+def test_many_names_from_one_address_pause_only_unknown_browsers(owner, teammate, monkeypatch):
+    monkeypatch.setattr("skills.signin.spraying.MOST_WRONG_PASSWORDS", 3)
+    usual = Client()
+    assert log_in("owner", PASSWORD, client=usual) == 302
+    usual.post("/admin/logout/")
+    Client().get("/admin/links/reset/?token=is-no-password")
+    assert [log_in(name) for name in ("a", "b", "c", "d", "owner")] == [200] * 3 + [429] * 2
+    assert log_in("owner", PASSWORD) == 429
+    assert log_in("teammate", PASSWORD, client=usual) == 429  # it is known only as the owner's
+    assert log_in("OWNER", PASSWORD, client=usual) == 302
+    assert log_in("teammate", PASSWORD, client=Client(REMOTE_ADDR="192.0.2.1")) == 302
+    AccessAttempt.objects.update(attempt_time=timezone.now() - timedelta(minutes=15))
+    assert log_in("teammate", PASSWORD) == 302
+
+
+@pytest.mark.parametrize("name", ["owner", "nobody"])
+def test_one_name_from_many_addresses_is_paused(owner, teammate, monkeypatch, name):
+    monkeypatch.setattr("skills.signin.spraying.MOST_WRONG_PASSWORDS", 3)
+    clients = [Client(REMOTE_ADDR=f"2001:db8::{number}") for number in range(1, 5)]
+    assert [log_in(name, client=each) for each in clients] == [200] * 3 + [429]
+    assert log_in("teammate", PASSWORD, client=clients[0]) == 302
+
+
+def test_only_someone_who_is_logged_in_is_asked_to_log_in_once_more(operator):
+    assert "once more" in operator.get("/admin/login/again/").text
+    assert "once more" not in Client().get("/admin/login/again/").text

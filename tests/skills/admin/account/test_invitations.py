@@ -14,6 +14,7 @@ from django.utils import timezone
 from executions.jobs import clean_up
 from skills.actions import invitations
 from skills.actions.joining import accept_as_newcomer
+from skills.actions.keys import create_key, revoke_key
 from skills.models import Installation, Invitation
 from skills.services.errors import Refusal
 from tests.admin_client import ACME, logged_in
@@ -116,8 +117,8 @@ def test_an_expired_link_looks_like_a_wrong_one_and_is_listed_for_a_month(owner,
 
 def test_wrong_links_are_limited_by_address_and_right_ones_are_not(owner):
     link = invite(owner)
-    assert not any(is_dead(link) for _ in range(6))
-    assert all(is_dead(f"{link}{number}") for number in range(5))
+    assert not any(is_dead(link) for _ in range(21))
+    assert all(is_dead(f"{link}{number}") for number in range(20))
     assert Client().get(link, follow=True).status_code == 429
     assert Client(REMOTE_ADDR="192.0.2.7").get(link, follow=True).status_code == 200
 
@@ -195,6 +196,15 @@ def test_removal_ends_logins_and_invitations_to_the_person(owner, teammate):
     assert is_dead(link)
     MembershipFactory(organization=owner.organization, user=teammate.user)
     assert not is_in(client)
+
+
+def test_removal_names_the_working_keys_that_the_person_made(owner):
+    other = MembershipFactory(organization=owner.organization, role="owner")
+    create_key(other.actor, "admin", "Theirs")
+    create_key(owner.actor, "admin", "Mine")
+    revoke_key(other.actor, create_key(other.actor, "admin", "Ended")[0])
+    page = as_owner(owner, f"members/{other.id}/remove/")
+    assert "made still work: &quot;Theirs&quot;." in page.text
 
 
 def test_someone_who_was_removed_can_log_in_to_accept(owner, teammate):

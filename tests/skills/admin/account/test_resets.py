@@ -63,7 +63,7 @@ def test_asking_reveals_no_account_and_is_limited(teammate, owner, mailbox):
     give_address(teammate, "kim@example.com")
     User.objects.create_user("by-provider", "sso@example.com")
     names = ["teammate", "owner", "nobody", "by-provider", "teammate"]
-    assert len({forget(name).text for name in names}) == 1
+    assert len({forget(name).text for name in names * 4}) == 1
     assert forget("teammate").status_code == 429
     run_due()
     assert len(mailbox) == 1
@@ -157,6 +157,15 @@ def test_the_command_rescues_a_locked_out_owner(owner, migrated):
     use(rescue("owner", "--clear-second-step").split()[-1])
     assert is_in(log_in("owner", NEW))
     assert ("command line", "member.clear_second_step", "owner") in audited(owner.organization)
+
+
+def test_the_rescue_works_where_links_and_passwords_are_paused(owner, migrated, monkeypatch):
+    monkeypatch.setattr("skills.signin.spraying.MOST_WRONG_PASSWORDS", 1)
+    assert all(is_dead(f"/admin/links/reset/?token={number}") for number in range(20))
+    log_in("nobody")
+    use(rescue("owner").split()[-1], client := Client())
+    assert not is_in(log_in("owner", NEW))
+    assert is_in(log_in("owner", NEW, client))
 
 
 def test_the_command_does_not_choose_between_twins(owner, migrated):
