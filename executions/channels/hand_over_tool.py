@@ -12,7 +12,6 @@ from django.urls import reverse
 from executions.channels.handing_over import UNANSWERED
 from executions.models import ChannelMessage, Conversation, Thread, Turn
 from executions.runtime.alongside import StoredTurn, with_every_turn
-from executions.runtime.history import without_secrets
 from executions.runtime.responses import with_current_fields
 from executions.runtime.state_rows import memory_of
 from skills.jobs import queue
@@ -20,6 +19,7 @@ from skills.jobs.kinds import JobFailed, job
 from skills.models import Specialist, Tool
 from skills.models.plain_sql import release_connection
 from skills.services import limits
+from skills.services.brain.history import without_secrets
 from skills.services.flow.placeholders import to_text
 from skills.services.flow.thread import ThreadState
 from skills.services.flow.tool_calls import ToolCall

@@ -9,8 +9,8 @@ from executions.channels.handing_over import thread_key
 from executions.models import ChannelMessage, Conversation
 from executions.runtime import state_rows, store
 from executions.runtime.finishing import catalog_of
-from executions.runtime.history import without_secrets
 from skills.models.plain_sql import PlainSql
+from skills.services.brain.history import without_secrets
 from skills.services.flow.secret_memory import codes_in, secrets_in
 from skills.services.flow.thread import ThreadState
 from skills.services.flow.turn_context import TurnContext

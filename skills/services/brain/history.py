@@ -19,7 +19,7 @@ def bounded(
     """At most `length` messages, oldest first."""
     kept, room = [], TOTAL_CHARS
     for message in islice(newest_first, length):
-        text = _without_secrets(message.text, state)
+        text = without_secrets(message.text, state)
         text = text if len(text) <= MESSAGE_CHARS else text[: MESSAGE_CHARS - 1] + "…"
         if (room := room - len(text)) < 0:
             break
@@ -27,7 +27,7 @@ def bounded(
     return kept[::-1]
 
 
-def _without_secrets(text: str, state: ThreadState) -> str:
+def without_secrets(text: str, state: ThreadState) -> str:
     """A customer may have written a secret before it was asked for, when nothing masked it."""
     if not state.memory.secret_digests:
         return text

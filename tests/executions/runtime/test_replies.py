@@ -3,7 +3,8 @@
 import pytest
 
 from executions.models import Turn
-from executions.runtime import capacity, history
+from executions.runtime import capacity
+from skills.services.brain import history
 from tests.definitions import ask, end, flow
 from tests.executions.privacy.helpers import age, erase, raw_database, sweep
 from tests.executions.runtime.order_flow import turns
