@@ -6,6 +6,7 @@ from skills.editor.labels import PARTS, STEP_TYPES, Label, StepType
 from skills.services import limits
 from skills.services.flow import paths
 from skills.services.flow.placeholders import to_text
+from skills.services.text.shortening import shortened
 
 Json = dict[str, Any]
 
@@ -129,8 +130,7 @@ def _first_text(text: object) -> str:
 
 
 def _short(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= _TEXT_CHARS else f"{line[: _TEXT_CHARS - 1]}…"
+    return shortened(" ".join(text.split()), _TEXT_CHARS)
 
 
 def _mapping(value: object) -> Json:

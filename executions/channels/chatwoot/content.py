@@ -5,6 +5,7 @@ from textwrap import indent
 
 from executions.models import Conversation
 from skills.services import limits
+from skills.services.text.shortening import shortened
 from skills.services.validation.cleaning import to_json
 
 _JOINER = "\u2060"  # invisible
@@ -32,10 +33,6 @@ def hand_over_note(conversation: Conversation) -> str:
         f"{key}: {value if isinstance(value, str) else to_json(value)}"
         for key, value in conversation.collected_data.items()
     ]
-    text = "\n".join(_cut(line, limits.NOTE_CHARS) for line in lines)
-    block = indent(_cut(text, limits.MESSAGE_CHARS), "    ")
+    text = "\n".join(shortened(line, limits.NOTE_CHARS) for line in lines)
+    block = indent(shortened(text, limits.MESSAGE_CHARS), "    ")
     return f"The bot has handed this conversation over.\n\n{block}"
-
-
-def _cut(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"

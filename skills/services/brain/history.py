@@ -8,6 +8,7 @@ from skills.services.flow.secret_memory import secrets_in
 from skills.services.flow.thread import ThreadState
 from skills.services.message import Message
 from skills.services.text.masking import mask
+from skills.services.text.shortening import shortened
 
 MESSAGE_CHARS = 4_000
 TOTAL_CHARS = 24_000
@@ -19,8 +20,7 @@ def bounded(
     """At most `length` messages, oldest first."""
     kept, room = [], TOTAL_CHARS
     for message in islice(newest_first, length):
-        text = without_secrets(message.text, state)
-        text = text if len(text) <= MESSAGE_CHARS else text[: MESSAGE_CHARS - 1] + "…"
+        text = shortened(without_secrets(message.text, state), MESSAGE_CHARS)
         if (room := room - len(text)) < 0:
             break
         kept.append(HistoryMessage(message.role, text))
