@@ -4,11 +4,9 @@ import re
 import tomllib
 from collections.abc import Iterator
 from importlib.resources import files
-from threading import Condition
 from typing import Any
 
-from cachetools import cached
-
+from skills.services.text.caching import built_once
 from skills.services.text.normalising import normalise
 
 # A Chinese character, a word, or a mark. An apostrophe parts words, but not "don't".
@@ -103,7 +101,7 @@ def lexicon_for(text: str) -> Lexicon:
     )
 
 
-@cached({}, condition=Condition())  # one thread builds it, and the others wait
+@built_once
 def _lexicon(*, with_arabic: bool, with_chinese: bool) -> Lexicon:
     paths = sorted((files(__package__) / "languages").iterdir(), key=lambda path: path.name)
     is_wanted = {"ar.toml": with_arabic, "zh.toml": with_chinese}

@@ -9,14 +9,13 @@ import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.resources import files
-from threading import Condition
 from typing import Any
 
 import re2
-from cachetools import cached
 
 from skills.services.definition.fields import MoveName
 from skills.services.moves.vocabulary import BREAK, NUMBER, Vocabulary
+from skills.services.text.caching import built_once
 
 _REQUESTS: tuple[MoveName, ...] = ("human", "cancel", "back", "repeat", "dont_know", "wait")
 _COURTESIES: tuple[MoveName, ...] = ("goodbye", "thanks", "greeting")
@@ -75,7 +74,7 @@ class _Language:
         return self._named[name] if name else _SIGNS.get(sign, sign)
 
 
-@cached({}, condition=Condition())  # one thread builds it, and the others wait
+@built_once
 def grammar() -> Grammar:
     folder = sorted((files(__package__) / "languages").iterdir(), key=lambda file: file.name)
     tables = [tomllib.loads(file.read_text(encoding="utf-8")) for file in folder]

@@ -1,16 +1,15 @@
 """Traditional Chinese characters and their simplified forms."""
 
 from itertools import chain
-from threading import Condition
 
-from cachetools import cached
+from skills.services.text.caching import built_once
 
 _BLOCKS = (range(0x3400, 0x4DC0), range(0x4E00, 0xA000))
 # OpenCC keeps these apart, but Taiwan writes the first where the mainland writes the second.
 _REGIONAL = str.maketrans("帐著妳", "账着你")
 
 
-@cached({}, condition=Condition())  # one thread builds it, and the others wait
+@built_once
 def simplified_forms() -> dict[int, str]:
     """For `str.translate`. By character, so that a word is the same alone and in a sentence."""
     from opencc import OpenCC

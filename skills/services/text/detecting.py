@@ -11,12 +11,11 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import groupby, pairwise
-from threading import Condition
 from typing import TYPE_CHECKING
 
 import regex
-from cachetools import cached
 
+from skills.services.text.caching import built_once
 from skills.services.text.normalising import normalise, plain
 from skills.services.text.scripts import KANA, UNSPACED, prose, script_group, script_of
 
@@ -180,7 +179,7 @@ def _tables() -> _Tables:
     return _Tables()
 
 
-@cached({}, condition=Condition())  # one thread loads it, and the others wait
+@built_once
 def _identifier() -> "LanguageIdentifier":
     """Loaded when first needed, so a worker that hears only plain English stays small."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier

@@ -3,10 +3,10 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
-from threading import Condition
 
 import regex
-from cachetools import cached
+
+from skills.services.text.caching import built_once
 
 # A word's edge. Chinese has none, and an Arabic particle joins the next word.
 _START = r"(?:\b|(?=\p{Han}))"
@@ -28,7 +28,7 @@ def people_in(text: str) -> list[int]:
     return [found.start() for found in _people().finditer(text)]
 
 
-@cached({}, condition=Condition())  # one thread compiles them, and the others wait
+@built_once
 def _refusals() -> list[regex.Pattern[str]]:
     return [
         regex.compile(
@@ -42,7 +42,7 @@ def _refusals() -> list[regex.Pattern[str]]:
     ]
 
 
-@cached({}, condition=Condition())
+@built_once
 def _people() -> regex.Pattern[str]:
     people = _any_of([each for table in _tables().values() for each in table["people"]])
     return regex.compile(rf"(?:{_START}|(?=\p{{Arabic}})){people}{_END}")

@@ -8,15 +8,13 @@ import re
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
-from threading import Condition
 from typing import Any, NamedTuple
-
-from cachetools import cached
 
 from skills.services.answers.dates.phrases import Trie, Words, spellings, split
 from skills.services.answers.dates.resolve import Facts
 from skills.services.answers.dates.slots import Slots
 from skills.services.answers.words import known_languages, word_table
+from skills.services.text.caching import built_once
 
 
 class Form(StrEnum):
@@ -140,7 +138,7 @@ def grammar_of(language: str) -> Grammar:
     return _compiled(language if language in known_languages() else None)
 
 
-@cached({}, condition=Condition())  # one thread builds it, and the others wait
+@built_once
 def _compiled(language: str | None) -> Grammar:
     return (
         Grammar(word_table(language, "dates"), word_table(language, "times"))

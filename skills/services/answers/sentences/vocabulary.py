@@ -3,11 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
-from threading import Condition
 from typing import Any
 
 import regex
-from cachetools import cached
 
 from skills.services.answers.dates.phrases import spellings
 from skills.services.answers.lexicon import Lexicon, Phrase, without_article
@@ -15,6 +13,7 @@ from skills.services.answers.sentences.tags import Tag, Tags
 from skills.services.answers.things import Family, Thing, things_in
 from skills.services.answers.tokens import UNSPACED_CLASS
 from skills.services.answers.words import known_languages, word_table
+from skills.services.text.caching import built_once
 from skills.services.text.normalising import normalise
 from skills.services.text.scripts import script_of
 
@@ -85,7 +84,7 @@ class Vocabulary:
         return next((stem for stem in stems if len(stem) >= _SHORTEST_STEM), word)
 
 
-vocabulary_of = cached({}, condition=Condition())(Vocabulary)
+vocabulary_of = built_once(Vocabulary)
 
 
 def latin_language_of(words: list[str], expected: str) -> str:
@@ -122,7 +121,7 @@ def _words_in(language: str) -> set[str]:
     return {word for phrase in phrases for word in phrase}
 
 
-@cached({}, condition=Condition())  # one thread builds it, and the others wait
+@built_once
 def _tags_in(language: str) -> dict[Phrase, set[Tag]]:
     tags: dict[Phrase, set[Tag]] = defaultdict(set)
     for tag, shorthand in _entries(language):

@@ -1,11 +1,11 @@
 """The words of English."""
 
-from threading import Condition
 from zlib import crc32
 
 import numpy as np
-from cachetools import cached
 from spellchecker import SpellChecker
+
+from skills.services.text.caching import built_once
 
 
 class _Words:
@@ -20,6 +20,6 @@ class _Words:
         return bool(self._digests.take(self._digests.searchsorted(digest), mode="clip") == digest)
 
 
-@cached({}, condition=Condition())  # one thread reads the list, and the others wait
+@built_once
 def english_words() -> _Words:
     return _Words()
