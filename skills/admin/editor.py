@@ -13,7 +13,7 @@ from skills.editor.callable_flows import callable_flows
 from skills.editor.form import skill_form
 from skills.editor.graph import graph_of
 from skills.editor.known_data import known_data
-from skills.editor.surroundings import replies_plainly, surroundings
+from skills.editor.surroundings import surroundings
 from skills.editor.trigger_languages import trigger_languages
 from skills.editor.wording import worded
 from skills.models import AuditEntry, Skill, Tool
@@ -36,7 +36,7 @@ class EditorPage(SkillPage):
         state = statuses.of(self.skill, with_model=True)
         tools = self.rows(Tool).filter(name__in=settings.tools).order_by("name")
         data: dict[str, Any] = {
-            "spec": skill_form(is_plain=replies_plainly(settings)),
+            "spec": skill_form(is_plain=settings.replies_plainly),
             "stored": _with_draft(self.skill, statuses, state),
             "saveUrl": self.url("editor"),
             "draftUrl": self.url("draft"),

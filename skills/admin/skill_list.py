@@ -11,7 +11,6 @@ from skills.admin.base import SkillPage, SpecialistPage, page
 from skills.admin.new_skill import free_skill_slug
 from skills.catalog.live import catalog_of
 from skills.catalog.status import Statuses, status_of
-from skills.editor.surroundings import replies_plainly
 from skills.models import Skill
 from skills.models.tenancy import find
 from skills.services import limits
@@ -37,7 +36,7 @@ class SkillListPage(SpecialistPage):
             "archived": archived,
             "listed": listed,
             "skills": [(skill, statuses.of(skill)) for skill in listed],
-            "replies_plainly": replies_plainly(catalog.settings),
+            "replies_plainly": catalog.settings.replies_plainly,
             "guidance_is_unused": has_guidance and not catalog.settings.uses_guidance,
         }
 
@@ -64,7 +63,7 @@ class ToggleSkill(SkillPage):
             "skills/skill_list/row.html",
             skill=skill,
             state=status_of(skill),
-            replies_plainly=replies_plainly(self.specialist.settings),
+            replies_plainly=self.specialist.settings.replies_plainly,
         )
 
 

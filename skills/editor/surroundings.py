@@ -6,16 +6,10 @@ from typing import Any
 from skills.catalog.surroundings import bound
 from skills.editor.known_data import everywhere
 from skills.models import Tool
-from skills.services.settings import SpecialistSettings
 from skills.services.shapes.parameters import parameters_of
 from skills.services.text.language import LANGUAGE_NAMES
 
 _MOST_VALUES = 30
-
-
-def replies_plainly(settings: SpecialistSettings) -> bool:
-    """Whether guidance reaches customers only by its answer."""
-    return settings.answered_by == "engine" and settings.model is None
 
 
 def surroundings(default_language: object, tools: Iterable[Tool]) -> dict[str, Any]:

@@ -62,6 +62,11 @@ class SpecialistSettings(Strict):
     def uses_guidance(self) -> bool:
         return self.prompt_assembler_enabled or self.answered_by == "engine"
 
+    @property
+    def replies_plainly(self) -> bool:
+        """Whether guidance reaches customers only by its answer."""
+        return self.answered_by == "engine" and self.model is None
+
     @cached_property
     def bare_cancel_phrases(self) -> frozenset[str]:
         return frozenset(filter(None, map(bare, self.cancel_phrases)))

@@ -56,7 +56,7 @@ def _check_kind(definition: Definition, settings: SpecialistSettings, findings: 
     if definition.timeout_minutes:
         findings.warn("timeout_minutes", "Only a flow times out.")
     if not (has_instructions or _answers(definition)):
-        if _needs_answers(settings):
+        if settings.replies_plainly:
             findings.error("answer", "Write an answer for customers, or steps.")
         else:
             message = "A skill needs instructions or steps. An answer may replace instructions."
@@ -71,17 +71,13 @@ def _check_answer(definition: Definition, settings: SpecialistSettings, findings
         if answers:
             findings.error("answer", "A flow has no answer. Its steps say what customers read.")
         return
-    if _needs_answers(settings) and not answers and definition.instructions.strip():
+    if settings.replies_plainly and not answers and definition.instructions.strip():
         message = "With no model, customers get nothing from instructions. Write them an answer."
         findings.warn("answer", message)
     spellings = [red_line_patterns.spellings(answer) for answer in answers]
     for line in definition.red_lines:
         if line.pattern and any(red_line_patterns.is_found(line.pattern, *s) for s in spellings):
             findings.error("answer", f'This crosses the red line "{line.rule}".')
-
-
-def _needs_answers(settings: SpecialistSettings) -> bool:
-    return settings.answered_by == "engine" and settings.model is None
 
 
 def _answers(definition: Definition) -> list[str]:
