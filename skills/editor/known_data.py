@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from skills.editor.labels import WEEKDAYS
 from skills.services import limits
 from skills.services.classifying.readers import VALUES
 from skills.services.definition import CallStep, Definition, QuestionStep, Step, ToolStep
@@ -15,8 +16,6 @@ from skills.services.shapes.sources import FlowData, Source, Surroundings
 from skills.services.validation.parsing import parse
 
 Json = dict[str, Any]
-
-_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 def _one_of(key: str) -> Shape:
@@ -31,7 +30,7 @@ _EVERYWHERE = {
     "now.time": ("The time of day", Shape("time")),
     "now.weekday": (
         "The day of the week",
-        Shape("text", values=tuple((day[:3].lower(), day) for day in _DAYS)),
+        Shape("text", values=tuple(WEEKDAYS.items())),
     ),
     "now.open": ("Whether you are open", Shape("yes_no")),
     "classification.intent": ("The intent that your bot found", Shape("text")),

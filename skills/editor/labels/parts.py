@@ -4,6 +4,7 @@ from skills.editor.labels.label import Label, Variant
 
 URGENCY = {"LOW": "Low", "MEDIUM": "Medium", "HIGH": "High", "CRITICAL": "Critical"}
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+WEEKDAYS = {day[:3].lower(): day for day in _DAYS}
 _INTENTS = "Labels that your bot's own classifier gives to a message."
 TEAM = Label("Team", "Tells your helpdesk who should take over.", half=True, empty="Any team")
 # Each follows "The customer".
@@ -116,7 +117,7 @@ PARTS: dict[str, dict[str, Label]] = {
         "of": Label("From", widget="operands"),
     },
     "OpeningHours": {
-        **{day[:3].lower(): Label(day, widget="day") for day in _DAYS},
+        **{key: Label(day, widget="day") for key, day in WEEKDAYS.items()},
         "closed": Label("Closed on these dates", "Such as public holidays.", "dates"),
     },
     "Branch": {

@@ -8,12 +8,12 @@ from skills.services.text.normalising import normalise, plain
 from skills.services.text.scripts import UNSPACED, is_word_boundary
 
 UNSPACED_CLASS = "".join(rf"\p{{sc={script}}}" for script in sorted(UNSPACED))
-_LETTERS = rf"[\p{{L}}--[{UNSPACED_CLASS}]][\p{{L}}\p{{M}}--[{UNSPACED_CLASS}]]*+"
+LETTERS = rf"[\p{{L}}--[{UNSPACED_CLASS}]][\p{{L}}\p{{M}}--[{UNSPACED_CLASS}]]*+"
 _PIECE = regex.compile(
     rf"""
       (?P<numeral> (?:(?<![\p{{Latin}}0-9-])[-+])? (?:(?<![^\s+\p{{Sc}}-])[.,]|٫)?
                    [0-9]++ (?:[.,:/٫٬،][0-9]++)*+ )
-    | (?P<word> {_LETTERS} (?:'{_LETTERS})*+ )
+    | (?P<word> {LETTERS} (?:'{LETTERS})*+ )
     | (?P<pause> [.,;:!?\n¡¿،؛؟。] | (?<=\s)-+(?=\s) )
     | (?P<hyphen> (?<=\w)[-_](?=\w) )
     | [\s\p{{Ps}}\p{{Pe}}\p{{Pi}}\p{{Pf}}"'`*_~、]

@@ -11,18 +11,17 @@ from skills.services.answers.dates.phrases import spellings
 from skills.services.answers.lexicon import Lexicon, Phrase, without_article
 from skills.services.answers.sentences.tags import Tag, Tags
 from skills.services.answers.things import Family, Thing, things_in
-from skills.services.answers.tokens import UNSPACED_CLASS
+from skills.services.answers.tokens import LETTERS
 from skills.services.answers.words import known_languages, word_table
 from skills.services.text.caching import built_once
 from skills.services.text.normalising import normalise
 from skills.services.text.scripts import script_of
 
-_LETTERS = rf"[\p{{L}}--[{UNSPACED_CLASS}]][\p{{L}}\p{{M}}--[{UNSPACED_CLASS}]]*+"
 PIECE = regex.compile(
     rf"""
       (?P<word> (?:(?<![\w-])-)? \d++ (?:[.,:/٫٬-]\d++)*+
               | (?i:[cdjlmnst]|qu|jusqu)['’](?=[\p{{L}}\s]|$)
-              | {_LETTERS} (?:['’]{_LETTERS})*+
+              | {LETTERS} (?:['’]{LETTERS})*+
               | [\p{{L}}\p{{Sc}}\p{{Sm}}\#&%/@] )
     | (?P<stop> [.!?\n؟。] )
     | (?P<pause> [,;:¡¿،؛、()—–] | (?<=\s)-+(?=\s) )
