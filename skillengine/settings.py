@@ -1,12 +1,12 @@
 from datetime import timedelta
 from pathlib import Path
 
-from skillengine import environment, example_shop, logs
+from skillengine import environment, example_shop, logs, storage
 
 _PACKAGE = Path(__file__).parent
 _variables = environment.read()  # in lower case, or the debug page would show its secrets
 
-SKILLENGINE_DATA_DIR = environment.data_dir()
+SKILLENGINE_DATA_DIR = storage.data_dir()
 SKILLENGINE_MODEL = _variables.model
 SKILLENGINE_CACHE_MB = _variables.cache_mb
 SKILLENGINE_PYTHON_TOOLS = {**example_shop.PYTHON_TOOLS, **_variables.python_tools}
@@ -18,10 +18,10 @@ SKILLENGINE_RATE_LIMIT = _variables.rate_limit
 SKILLENGINE_METRICS_TOKEN = _variables.metrics_token
 
 DEBUG = _variables.debug
-SECRET_KEY = environment.secret_key(SKILLENGINE_DATA_DIR)
+SECRET_KEY = storage.secret_key(SKILLENGINE_DATA_DIR)
 SECRET_KEY_FALLBACKS = _variables.secret_key_fallbacks
 ALLOWED_HOSTS = environment.allowed_hosts(_variables)
-DATABASES = {"default": environment.database(SKILLENGINE_DATA_DIR)}
+DATABASES = {"default": storage.database(SKILLENGINE_DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [

@@ -12,7 +12,7 @@ from typing import Any
 
 from django.db.backends.postgresql import base
 
-from skillengine.environment import CONNECTIONS_PER_ORGANIZATION
+from skillengine.storage import CONNECTIONS_PER_ORGANIZATION
 from skills.fairness.seats import current_tenant
 from skills.fairness.slots import SlotsByTenant
 

@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 from psycopg_pool import ConnectionPool
 
-from skillengine import environment
+from skillengine import storage
 
 
 def test_the_pool_leaves_reconnecting_to_the_next_request(monkeypatch, tmp_path):
@@ -14,7 +14,7 @@ def test_the_pool_leaves_reconnecting_to_the_next_request(monkeypatch, tmp_path)
         never_listening.bind(("127.0.0.1", 0))
         url = f"postgresql://user@127.0.0.1:{never_listening.getsockname()[1]}/skills"
         monkeypatch.setenv("DATABASE_URL", url)
-        options, gave_up = environment.database(tmp_path)["OPTIONS"]["pool"], threading.Event()
+        options, gave_up = storage.database(tmp_path)["OPTIONS"]["pool"], threading.Event()
         with ConnectionPool(url, reconnect_failed=lambda _: gave_up.set(), **options) as pool:
             assert gave_up.wait(60)
             assert pool.get_stats()["pool_size"] == 0
@@ -26,7 +26,7 @@ def test_a_pool_full_of_cut_connections_fails_no_request():
     other = connection.copy("other")
     other.pool.open()
     try:
-        held = [other.pool.getconn() for _ in range(environment.CONNECTIONS_PER_WORKER)]
+        held = [other.pool.getconn() for _ in range(storage.CONNECTIONS_PER_WORKER)]
         pids = [each.info.backend_pid for each in held]
         for each in held:
             other.pool.putconn(each)

@@ -13,7 +13,7 @@ from benchmarks.faults.ledger import Ledger
 from benchmarks.faults.workers import wait_until
 from benchmarks.installing import installed
 from benchmarks.serving import Server
-from skillengine.environment import CONNECTIONS_PER_WORKER
+from skillengine.storage import CONNECTIONS_PER_WORKER
 from tests.fake_whatsapp import FakeWhatsApp
 from tests.mock_tool import MockTool
 

@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from skillengine import environment
+from skillengine import environment, storage
 from tests.mock_tool import MockTool
 from tests.server import free_port
 
@@ -60,15 +60,15 @@ def test_a_variable_is_read_as_people_write_it(monkeypatch, field, value, meanin
 def test_the_secret_key_is_made_once_for_each_folder(tmp_path, monkeypatch):
     monkeypatch.delenv("SKILLENGINE_SECRET_KEY", raising=False)
     (other := tmp_path / "other").mkdir()
-    key = environment.secret_key(tmp_path)
-    assert environment.secret_key(tmp_path) == key != environment.secret_key(other)
+    key = storage.secret_key(tmp_path)
+    assert storage.secret_key(tmp_path) == key != storage.secret_key(other)
 
 
 def test_an_old_sqlite_is_refused_by_name(monkeypatch, tmp_path):
     monkeypatch.delenv("DATABASE_URL", raising=False)
     monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
     with pytest.raises(ImproperlyConfigured, match=r"3\.35 or later"):
-        environment.database(tmp_path)
+        storage.database(tmp_path)
 
 
 @pytest.mark.parametrize(

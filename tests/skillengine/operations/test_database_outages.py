@@ -7,7 +7,7 @@ import pytest
 from django.db import Error, connection, connections
 from django.test import Client
 
-from skillengine import environment
+from skillengine import storage
 from skills.models.outages import is_outage
 
 postgresql_only = pytest.mark.skipif(connection.vendor != "postgresql", reason="needs PostgreSQL")
@@ -36,7 +36,7 @@ def test_a_write_is_refused_for_now_and_succeeds_on_the_next_connection(read_onl
     assert (refused.status_code, refused["Retry-After"]) == (503, "1")
     connection.close()
     if connection.vendor == "postgresql":
-        for _ in range(environment.CONNECTIONS_PER_WORKER):  # none in the pool is read-only
+        for _ in range(storage.CONNECTIONS_PER_WORKER):  # none in the pool is read-only
             assert Client().get("/readyz").status_code == 200
             connection.close()
     assert api.request("patch", "", {"name": "Later"}).status_code == 200
@@ -96,5 +96,5 @@ def test_only_workers_have_timeouts_and_the_operators_own_win(db):
 @pytest.mark.parametrize(("hosts", "wanted"), [("a", None), ("a,b", "read-write")])
 def test_a_silent_server_is_given_up_and_the_primary_chosen(monkeypatch, tmp_path, hosts, wanted):
     monkeypatch.setenv("DATABASE_URL", f"postgresql://user:hush@/skills?host={hosts}")
-    options = environment.database(tmp_path)["OPTIONS"]
+    options = storage.database(tmp_path)["OPTIONS"]
     assert (options["tcp_user_timeout"], options.get("target_session_attrs")) == (10_000, wanted)

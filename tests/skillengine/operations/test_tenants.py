@@ -9,7 +9,7 @@ import httpx
 import pytest
 from django.db import OperationalError, connection
 
-from skillengine.environment import CONNECTIONS_PER_ORGANIZATION
+from skillengine.storage import CONNECTIONS_PER_ORGANIZATION
 from skills.fairness.seats import Seat
 from skills.models.plain_sql import note_transfer
 from skills.services import limits
