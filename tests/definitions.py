@@ -25,6 +25,11 @@ def call(id, tool, then=None, *, arguments=None, **fields):
     return {**step, "tool_input": arguments or {}, "next_step_id": then, **fields}
 
 
+def call_flow(id, skill, then=None, **fields):
+    step = {"id": id, "type": "call_flow", "skill": skill, "result_key": id}
+    return {**step, "next_step_id": then, **fields}
+
+
 def end(id, text=None):
     return {"id": id, "type": "end", "messages": text}
 

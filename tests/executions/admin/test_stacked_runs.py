@@ -4,9 +4,9 @@ import pytest
 
 from executions.insights.funnel import funnel_of
 from executions.models import Execution
-from tests.definitions import ask, end, flow
+from tests.definitions import ask, call_flow, end, flow
 from tests.executions.outcomes.helpers import judged
-from tests.executions.runtime.stack_flows import NUMBER, call_flow
+from tests.executions.runtime.stack_flows import NUMBER
 
 ACME = "/admin/orgs/acme/"
 

@@ -1,6 +1,5 @@
 import subprocess
 import threading
-import time
 from contextlib import contextmanager
 from datetime import timedelta
 from io import StringIO
@@ -12,6 +11,7 @@ from django.db import connection
 from django.db.models import F
 
 from executions.models import ChannelMessage, Conversation, Execution, Thread, Turn
+from tests.waiting import wait_until
 
 NAME = "+12025550143"
 
@@ -55,13 +55,6 @@ def raw_database():
     files = [path, Path(f"{path}-wal")] if connection.vendor == "sqlite" else []
     # By another process: closing a file here would drop this process's locks on it.
     return rows.encode() + (subprocess.check_output(["cat", *files]) if files else b"")
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 10
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 @contextmanager

@@ -7,9 +7,10 @@ from executions.models import MessageVector, Waiter
 from executions.privacy import erasing
 from executions.runtime import store
 from skills.semantic.encoders.onnx_encoder import OnnxEncoder
-from tests.executions.privacy.helpers import NAME, erase, paused_before, send, stored, wait_until
+from tests.executions.privacy.helpers import NAME, erase, paused_before, send, stored
 from tests.executions.runtime.order_flow import ORDER_FLOW, turns
 from tests.skills.semantic.samples import REFUND, taught
+from tests.waiting import wait_until
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

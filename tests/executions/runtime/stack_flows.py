@@ -1,14 +1,9 @@
 """`pay` calls `verify`, which holds a secret. `book` and the others are digressions from it."""
 
-from tests.definitions import EMAIL, ask, call, end, flow
+from tests.definitions import EMAIL, ask, call, call_flow, end, flow
 
 PIN = "739158"
 NUMBER = {"type": "number"}
-
-
-def call_flow(id, skill, then=None, **fields):
-    step = {"id": id, "type": "call_flow", "skill": skill, "result_key": id}
-    return {**step, "next_step_id": then, **fields}
 
 
 FLOWS = {

@@ -18,12 +18,12 @@ from tests.executions.privacy.helpers import (
     send,
     stored,
     sweep,
-    wait_until,
 )
 from tests.executions.runtime.order_flow import executions, turns
 from tests.executions.runtime.test_leases import Death, end_lease
 from tests.executions.runtime.written import PLAIN, UNMATCHED, propose_refund
 from tests.mock_model import calls
+from tests.waiting import wait_until
 
 pytestmark = pytest.mark.django_db(transaction=True)
 at_each_call = pytest.mark.parametrize("text", [UNMATCHED, "refund"], ids=["decide", "generate"])

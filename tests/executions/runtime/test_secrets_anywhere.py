@@ -8,9 +8,8 @@ from urllib.parse import quote
 import pytest
 
 from skills.services.text.masking import MASK
-from tests.definitions import ask, call, end, flow, guidance
+from tests.definitions import ask, call, call_flow, end, flow, guidance
 from tests.executions.runtime.order_flow import turns
-from tests.executions.runtime.stack_flows import call_flow
 from tests.executions.runtime.test_sensitive import dump
 
 chance = random.Random(1)

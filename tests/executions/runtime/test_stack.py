@@ -14,16 +14,10 @@ from skillengine.management.secret_key import check_secret_key
 from skills.models.plain_sql import PlainSql
 from skills.services.flow.thread import SEALED
 from skills.tools import performing
-from tests.definitions import ask, call, flow
+from tests.definitions import ask, call, call_flow, flow
 from tests.executions.privacy.helpers import age, raw_database, stored, sweep
 from tests.executions.runtime.order_flow import executions, turns
-from tests.executions.runtime.stack_flows import (
-    NUMBER,
-    PIN,
-    call_flow,
-    publish_flows,
-    statuses,
-)
+from tests.executions.runtime.stack_flows import NUMBER, PIN, publish_flows, statuses
 
 ADDRESS = "sam@example.com"
 

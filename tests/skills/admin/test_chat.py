@@ -14,7 +14,7 @@ from skills.models import Skill
 from skills.services.definition import Definition
 from skills.services.validation.parsing import parse
 from tests.admin_client import SUPPORT, logged_in
-from tests.definitions import EMAIL, ask, call, end, flow, guidance, say, when
+from tests.definitions import EMAIL, ask, call, call_flow, end, flow, guidance, say, when
 from tests.executions.runtime.order_flow import ORDER_FLOW
 
 SCRIPT = "<script>alert(1)</script>"
@@ -140,12 +140,10 @@ def test_a_run_follows_edits_until_its_question_is_gone(chat_on):
     assert "zebra" not in chat.html
 
 
-def runs(id, skill, then=None):
-    return {"id": id, "type": "call_flow", "skill": skill, "result_key": id, "next_step_id": then}
-
-
 def test_a_call_pauses_the_draft_and_comes_back_to_it(chat_on, api):
-    chat = chat_on(flow("go", runs("who", "identity", "bye"), end("bye", "{{who.bye}} {{thread}}")))
+    chat = chat_on(
+        flow("go", call_flow("who", "identity", "bye"), end("bye", "{{who.bye}} {{thread}}"))
+    )
     assert "There is no live flow" in chat.post(text="go").text
     api.publish("identity", flow("identify", ask("bye", name="Inner")))
     assert chat.send("go") == ["bye?"]
@@ -159,7 +157,9 @@ def test_a_call_pauses_the_draft_and_comes_back_to_it(chat_on, api):
 @with_tool
 def test_a_called_flows_tool_is_asked_for_what_the_draft_reads_too(chat_on, api):
     api.publish("find", flow("find", call("order", "lookup", "ok"), end("ok", "{{order.id}}")))
-    chat = chat_on(flow("go", runs("found", "find", "bye"), end("bye", "{{found.order.status}}")))
+    chat = chat_on(
+        flow("go", call_flow("found", "find", "bye"), end("bye", "{{found.order.status}}"))
+    )
     chat.send("go")
     assert chat.shown["call"]["names"] == ["id", "status"]
     assert chat.answer(id="A7", status="lost") == ["A7", "lost"]
@@ -168,14 +168,14 @@ def test_a_called_flows_tool_is_asked_for_what_the_draft_reads_too(chat_on, api)
 def test_a_live_flow_calls_the_draft(chat_on, api):
     chat = chat_on(flow("go", ask("a")))
     api.ok("post", "skills/mine/publish/")
-    api.publish("outer", flow("outer", runs("sub", "mine")))
+    api.publish("outer", flow("outer", call_flow("sub", "mine")))
     chat.edit(flow("go", ask("a", prompt="Edited?")))
     assert chat.send("outer") == ["Edited?"]
 
 
 def test_a_call_that_is_edited_away_ends_both_runs(chat_on, api):
     api.publish("identity", flow("identify", ask("name")))
-    chat = chat_on(flow("go", runs("who", "identity")))
+    chat = chat_on(flow("go", call_flow("who", "identity")))
     chat.send("go")
     chat.edit(flow("go", ask("who")))
     assert chat.send("Sam") == []
@@ -199,7 +199,7 @@ def test_an_offer_to_resume_is_pressed_and_the_early_value_is_kept(chat_on, api)
 
 def test_a_chat_with_a_clarifying_question_and_a_call_passes_as_a_saved_test(chat_on, api):
     api.publish("identity", flow("identify", ask("email", validation=EMAIL)))
-    steps = runs("who", "identity", "bye"), end("bye", "{{who.email}} in {{thread}}")
+    steps = call_flow("who", "identity", "bye"), end("bye", "{{who.email}} in {{thread}}")
     chat = chat_on(flow("cancel my order", *steps, title="Cancel an order"))
     api.ok("post", "skills/mine/publish/")
     chat.send("do not cancel my order", time_zone="Asia/Dubai")

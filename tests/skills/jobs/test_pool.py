@@ -10,16 +10,7 @@ from skills.jobs import kinds, pool, queue, worker
 from skills.models import Job
 from tests.factories import SpecialistFactory
 
-pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture(autouse=True)
-def only_the_tests_kinds():
-    registered = dict(kinds.KINDS)
-    kinds.KINDS.clear()
-    yield
-    kinds.KINDS.clear()
-    kinds.KINDS.update(registered)
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("only_the_tests_kinds")]
 
 
 @pytest.fixture

@@ -14,17 +14,8 @@ from skills.models import Job
 from tests.admin_client import logged_in
 from tests.factories import SpecialistFactory
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("only_the_tests_kinds")]
 committing = pytest.mark.django_db(transaction=True)
-
-
-@pytest.fixture(autouse=True)
-def only_the_tests_kinds():
-    registered = dict(kinds.KINDS)
-    kinds.KINDS.clear()
-    yield
-    kinds.KINDS.clear()
-    kinds.KINDS.update(registered)
 
 
 @pytest.fixture

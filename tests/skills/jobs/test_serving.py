@@ -1,7 +1,6 @@
 """A real server does its jobs with no command."""
 
 import json
-import time
 from datetime import timedelta
 
 import httpx
@@ -14,13 +13,7 @@ from skills.models import Job
 from tests.definitions import ask, end, flow
 from tests.server import serve
 from tests.skills.semantic.samples import HOURS, REFUND, matched, taught
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+from tests.waiting import wait_until
 
 
 def children_of_workers(server):
@@ -45,14 +38,14 @@ def test_serve_expires_a_run_and_fits_in_a_child_that_it_survives(api, specialis
                 url, json=body, headers={"Authorization": f"Bearer {api.key}"}, timeout=60
             ).raise_for_status()
 
-        eventually(lambda: runs.get().end_reason == "expired")
+        wait_until(lambda: runs.get().end_reason == "expired", 60)
         assert children_of_workers(server) == []
 
         publish("refund", REFUND)
         assert matched(api, REFUND[0]) == ["refund"]
         (child,) = children_of_workers(server)
         child.kill()
-        eventually(lambda: len(child.threads()) == 1 and child.status() == psutil.STATUS_ZOMBIE)
+        wait_until(lambda: len(child.threads()) == 1 and child.status() == psutil.STATUS_ZOMBIE, 60)
         publish("hours", HOURS)
         assert matched(api, HOURS[0]) == ["hours"]
 
@@ -67,7 +60,7 @@ def test_serve_expires_a_run_and_fits_in_a_child_that_it_survives(api, specialis
         assert server.process.returncode == 0
         lines = [json.loads(line) for line in server.log.splitlines() if server.url not in line]
         assert {line["level"] for line in lines} <= {"INFO"}
-    eventually(lambda: not any(map(is_alive, children)))
+    wait_until(lambda: not any(map(is_alive, children)), 60)
 
 
 def is_alive(process):

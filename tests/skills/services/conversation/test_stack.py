@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from skills.services.text.masking import MASK
-from tests.definitions import EMAIL, ask, call, end, flow
+from tests.definitions import EMAIL, ask, call, call_flow, end, flow
 from tests.skills.services.conversation.bookings import (
     DATE,
     FRIDAY,
@@ -16,16 +16,11 @@ from tests.skills.services.conversation.bookings import (
 )
 
 
-def calling(id, skill, then=None, **fields):
-    step = {"id": id, "type": "call_flow", "skill": skill, "result_key": id}
-    return {**step, "next_step_id": then, **fields}
-
-
 def with_a_check(*checks, **fields):
     checks = checks or [ask("order", "email", validation=ORDER), ask("email", validation=EMAIL)]
     steps = [
         ask("day", "who", validation=DATE),
-        calling("who", "check", "sure", **fields),
+        call_flow("who", "check", "sure", **fields),
         ask("sure", prompt="{{who.order}} on {{day}}?", validation=YES_NO),
         end("sorry", "Not you"),
     ]
@@ -146,7 +141,7 @@ def test_a_called_flow_that_has_acted_is_not_run_again():
 
 
 def test_a_called_flow_does_not_act_on_its_callers_unasked_value():
-    steps = [ask("guests", "do", validation=NUMBER), calling("do", "sub", input={"n": "guests"})]
+    steps = [ask("guests", "do", validation=NUMBER), call_flow("do", "sub", input={"n": "guests"})]
     sub = {"name": "Sub", "steps": [call("book", "book", arguments={"n": "n"})]}
     desk = Desk({"main": flow("go", *steps), "sub": sub})
     assert ("guests: 4" in desk.say("go for 4 guests").reply, desk.calls["book"]) == (True, [])
@@ -158,7 +153,7 @@ def test_secrets_stay_secret_both_ways():
     main = flow(
         "go",
         ask("pin", "who", validation=code, sensitive=True),
-        calling("who", "sub", "done", input={"given": "pin"}),
+        call_flow("who", "sub", "done", input={"given": "pin"}),
         call("done", "book", arguments={"code": "who.otp"}, tool_result_message="{{who.otp}}"),
     )
     otp = ask("otp", prompt="{{given}}?", validation=code, sensitive=True)
