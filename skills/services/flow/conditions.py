@@ -4,19 +4,16 @@ import operator
 import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, timedelta, tzinfo
-from decimal import Decimal
 from functools import partial
 from typing import Any, Literal
 
 from skills.services.definition import Condition
 from skills.services.flow.paths import Scope
-from skills.services.flow.placeholders import to_text
+from skills.services.flow.placeholders import as_number, to_text
 from skills.services.text import patterns
-from skills.services.text.normalising import fold_digits
 from skills.services.text.spellings import caseless, has_text, is_same_text
 
 ORDERINGS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
-_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)")
 _ISO_DATE = re.compile(r"\d{4}-\d{2}-\d{2}")
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9])(?::([0-5][0-9]))?")
 
@@ -79,7 +76,7 @@ def judge(condition: Condition, scope: Scope, *, is_option: bool = False) -> boo
 
 def kind_of(value: Any) -> Literal["number", "date", "time"] | None:
     """What an ordering would read the value as."""
-    if _as_number(value) is not None:
+    if as_number(value) is not None:
         return "number"
     if _as_clock(value) is not None:
         return "time"
@@ -102,8 +99,8 @@ def equal(
         return left.keys() == right.keys() and all(
             equal(left[key], right[key], is_same) for key in left
         )
-    if (number := _as_number(left)) is not None:
-        return number == _as_number(right)
+    if (number := as_number(left)) is not None:
+        return number == as_number(right)
     return left is right  # null, true and false
 
 
@@ -128,13 +125,6 @@ def _is_text(value: Any) -> bool:
     return isinstance(value, str | int | float) and not isinstance(value, bool)
 
 
-def _as_number(value: Any) -> Decimal | None:
-    if not _is_text(value):
-        return None
-    spelled = fold_digits(to_text(value).strip())
-    return Decimal(spelled) if _NUMBER.fullmatch(spelled) else None
-
-
 def _as_clock(value: Any) -> tuple[int, ...] | None:
     """A time of day, such as 09:30, as its hours, minutes and seconds."""
     found = _CLOCK.fullmatch(value.strip()) if isinstance(value, str) else None
@@ -155,7 +145,7 @@ def _as_time(value: Any, zone: tzinfo) -> date | None:
 
 
 def _comparable(left: Any, right: Any, zone: tzinfo) -> tuple[Any, Any] | None:
-    for read in (_as_number, _as_clock):
+    for read in (as_number, _as_clock):
         if None not in (pair := (read(left), read(right))):
             return pair
     first, second = _as_time(left, zone), _as_time(right, zone)

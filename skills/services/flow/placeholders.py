@@ -67,7 +67,7 @@ def to_text(value: Any, yes: str = "true", no: str = "false") -> str:
 
 def as_number(value: Any) -> Decimal | None:
     """The number that the value is, or that it spells."""
-    if type(value) not in (str, int, float):
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
         return None
     spelled = fold_digits(to_text(value).strip())
     return Decimal(spelled) if _NUMBER.fullmatch(spelled) else None
