@@ -1,9 +1,7 @@
 """The chat's page, and the script that frames it on another site."""
 
 import json
-import tomllib
 from functools import cache
-from pathlib import Path
 from typing import Any
 from uuid import UUID
 
@@ -21,6 +19,7 @@ from executions.channels.web.colors import palette
 from executions.channels.web.config import WebConfig
 from executions.models import Channel
 from skills.services import limits
+from skills.services.text.tables import table_beside
 
 _LAUNCHER_WORDS = ("title", "open", "open_unread", "close")
 
@@ -82,4 +81,4 @@ def _find(channel_id: UUID) -> tuple[WebConfig, dict[str, Any]] | None:
 
 @cache
 def _words() -> dict[str, dict[str, str]]:
-    return tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+    return table_beside(__file__, "words.toml")

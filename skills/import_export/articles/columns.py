@@ -1,9 +1,7 @@
 """Which column of a table of questions and answers is which."""
 
 import re
-import tomllib
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from babel import Locale
@@ -11,6 +9,7 @@ from babel import Locale
 from skills.import_export.columns import column_key
 from skills.services.text.language import LANGUAGE_NAMES
 from skills.services.text.normalising import normalise
+from skills.services.text.tables import table_beside
 
 
 class Columns(NamedTuple):
@@ -63,7 +62,7 @@ def _key(name: str) -> str:
 
 @cache
 def _names() -> dict[str, list[str]]:
-    table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    table = table_beside(__file__, "columns.toml")
     return {kind: list(map(_key, names)) for kind, names in table.items()}
 
 

@@ -1,14 +1,13 @@
 """Finds the clauses that say not to do something, by the words of `phrasing.toml`."""
 
-import tomllib
 from bisect import bisect_left
 from functools import cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 import regex
 
 from skills.services.text.normalising import normalise
+from skills.services.text.tables import table_beside
 
 _EDGE = r"(?:\b|(?<=\p{Han})|(?=\p{Han}))"  # of a word, which Chinese does not mark
 _PAUSE = r"[,.;:!?،؛؟。、¿¡]|(?<=\p{Han}) | [-–—] "
@@ -85,5 +84,4 @@ def _any(kind: str) -> str:
 
 @cache
 def _tables() -> list[dict[str, Any]]:
-    text = (files(__package__) / "phrasing.toml").read_text(encoding="utf-8")
-    return list(tomllib.loads(text).values())
+    return list(table_beside(__file__, "phrasing.toml").values())

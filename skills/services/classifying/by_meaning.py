@@ -1,13 +1,12 @@
 """Compares a message with the sentences of `examples.toml`."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 from statistics import fmean
 from typing import TYPE_CHECKING
 
 from skills.services.matcher.meaning.encoder import Encoder, can_read
 from skills.services.text.scripts import prose
+from skills.services.text.tables import table_beside
 
 if TYPE_CHECKING:
     from skills.services.matcher.meaning.encoder import Floats
@@ -43,4 +42,4 @@ def _vectors_of(sentiment: str, encoder: Encoder) -> list["Floats"]:
 
 @cache
 def _examples() -> dict[str, list[str]]:
-    return tomllib.loads((files(__package__) / "examples.toml").read_text(encoding="utf-8"))
+    return table_beside(__file__, "examples.toml")

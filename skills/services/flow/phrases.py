@@ -1,10 +1,10 @@
 """The engine's own sentences to customers. A specialist may override each, by name."""
 
 import re
-import tomllib
 from collections.abc import Mapping
-from importlib.resources import files
 from typing import Literal, cast
+
+from skills.services.text.tables import table_beside
 
 PhraseName = Literal[
     "invalid_answer", "old_button", "stray_secret",
@@ -20,7 +20,7 @@ PhraseName = Literal[
 
 PHRASES = cast(
     dict[PhraseName, dict[str, str]],
-    tomllib.loads((files(__package__) / "phrases.toml").read_text(encoding="utf-8")),
+    table_beside(__file__, "phrases.toml"),
 )
 _BLANK = re.compile(r"\{+(\w+)\}+")
 

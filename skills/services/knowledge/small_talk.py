@@ -1,14 +1,12 @@
 """Messages that ask nothing. An encoder finds "yes" close to any article that starts with it."""
 
-import tomllib
-from importlib.resources import files
-
 from skills.services.knowledge.words import subject_words
 from skills.services.matcher.meaning.spelling import words_in
 from skills.services.moves import find_move
 from skills.services.text.normalising import normalise
+from skills.services.text.tables import table_beside
 
-_LISTS = tomllib.loads((files(__package__) / "small_talk.toml").read_text(encoding="utf-8"))
+_LISTS = table_beside(__file__, "small_talk.toml")
 _WORDS = frozenset(words_in(normalise(" ".join(_LISTS.values()))))
 _LONGEST = 200
 # An article may well explain how to cancel, or how to reach a person.

@@ -4,15 +4,13 @@ It puts words that it does not know, such as a dialect's, all in one place. An a
 near that place would answer every such message, so a search subtracts it from the message's vector.
 """
 
-import tomllib
-from importlib.resources import files
-
 import numpy as np
 
 from skills.services.matcher.meaning.encoder import Encoder
 from skills.services.matcher.meaning.fit import Floats
+from skills.services.text.tables import table_beside
 
-_MESSAGES = tomllib.loads((files(__package__) / "vagueness.toml").read_text(encoding="utf-8"))
+_MESSAGES = table_beside(__file__, "vagueness.toml")
 _means: dict[tuple[str, str], Floats] = {}  # by the model's id and the language
 
 

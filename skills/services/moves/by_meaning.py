@@ -1,8 +1,6 @@
 """Compares a message with the sentences of `examples.toml`."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from skills.services.definition.fields import MoveName
@@ -10,6 +8,7 @@ from skills.services.matcher.meaning.encoder import Encoder, can_read
 from skills.services.moves.grammar import PRECEDENCE
 from skills.services.moves.sentence import Sentence
 from skills.services.moves.vocabulary import NUMBER
+from skills.services.text.tables import table_beside
 
 if TYPE_CHECKING:
     from skills.services.matcher.meaning.encoder import Floats
@@ -56,4 +55,4 @@ def _vector_of(example: str, encoder: Encoder) -> "Floats":
 
 @cache
 def _examples() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads((files(__package__) / "examples.toml").read_text(encoding="utf-8"))
+    return table_beside(__file__, "examples.toml")

@@ -5,11 +5,9 @@ names, and its answer is weighed by what is to be expected.
 """
 
 import math
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
@@ -18,6 +16,7 @@ import regex
 from skills.services.text.caching import built_once
 from skills.services.text.normalising import normalise, plain
 from skills.services.text.scripts import KANA, UNSPACED, prose, script_group, script_of
+from skills.services.text.tables import table_beside
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
@@ -161,7 +160,7 @@ def _key(word: str) -> str:
 
 class _Tables:
     def __init__(self) -> None:
-        data = tomllib.loads((files(__package__) / "detecting.toml").read_text(encoding="utf-8"))
+        data = table_beside(__file__, "detecting.toml")
         self.languages: dict[str, list[str]] = data["scripts"]
         self.scripts: dict[str, str] = {
             tag: script for script, tags in self.languages.items() for tag in tags

@@ -1,12 +1,11 @@
 """Tells "I don't want to talk to a human" from "I want to", by the words of `refusals.toml`."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 
 import regex
 
 from skills.services.text.caching import built_once
+from skills.services.text.tables import table_beside
 
 # A word's edge. Chinese has none, and an Arabic particle joins the next word.
 _START = r"(?:\b|(?=\p{Han}))"
@@ -50,7 +49,7 @@ def _people() -> regex.Pattern[str]:
 
 @cache
 def _tables() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads((files(__package__) / "refusals.toml").read_text(encoding="utf-8"))
+    return table_beside(__file__, "refusals.toml")
 
 
 def _any_of(patterns: list[str]) -> str:

@@ -1,13 +1,12 @@
 """Tells a request or a correction from an answer by a few words."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 
 import regex
 
 from skills.services.answers import is_question
 from skills.services.text.normalising import normalise
+from skills.services.text.tables import table_beside
 
 _LOOKED_AT = 80
 
@@ -55,7 +54,7 @@ def _pattern(kind: str, after: tuple[str, ...]) -> regex.Pattern[str]:
 
 
 def _any_of(*kinds: str) -> str:
-    tables = tomllib.loads((files(__package__) / "openers.toml").read_text(encoding="utf-8"))
+    tables = table_beside(__file__, "openers.toml")
     phrases = (each for table in tables.values() for kind in kinds for each in table[kind])
     escaped = "|".join(regex.escape(normalise(each)) for each in phrases)
     return rf"(?:{escaped})(?:\b|(?<=\p{{Han}}))"

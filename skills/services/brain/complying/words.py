@@ -1,11 +1,11 @@
 """The lists of `words.toml`, with every language's together."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import regex
+
+from skills.services.text.tables import table_beside
 
 # Chinese has no spaces, and Arabic writes "and" and "with" onto the next word.
 START = r"(?<![\p{Latin}])"
@@ -15,7 +15,7 @@ FLAGS = regex.V1 | regex.IGNORECASE | regex.MULTILINE
 
 @cache
 def tables() -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
+    return table_beside(__file__, "words.toml")
 
 
 def any_of(name: str) -> str:

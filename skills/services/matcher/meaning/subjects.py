@@ -3,10 +3,8 @@
 A few examples cannot show that "I want" says less than "refund", so "I want a job" scores well.
 """
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Callable
-from importlib.resources import files
 
 import regex
 
@@ -14,6 +12,7 @@ from skills.services.definition import Trigger
 from skills.services.matcher.meaning.spelling import features_of_word, spelt, words_in
 from skills.services.text.language import main_script
 from skills.services.text.normalising import normalise
+from skills.services.text.tables import table_beside
 
 _SAME_WORD = 0.7  # the share of its features that a skill must have, which allows for affixes
 _WITHOUT_THE_FRAME = 0.5  # the share of the threshold that the subject must score alone
@@ -21,7 +20,7 @@ _LONGEST_FRAME = 2  # words, in a language that has no list
 
 
 def _framing_words() -> regex.Pattern[str]:
-    lists = tomllib.loads((files(__package__) / "framing_words.toml").read_text(encoding="utf-8"))
+    lists = table_beside(__file__, "framing_words.toml")
     unspaced = lists.pop("zh").split()
     spaced = normalise(" ".join(lists.values())).split()
     pattern = r"\b\L<spaced>\b|\L<unspaced>|\p{Hiragana}"
