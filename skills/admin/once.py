@@ -57,7 +57,8 @@ class Answer(BaseModel):
         list(messages.get_messages(request))  # drops them: the first click's may have arrived
         for level, text in self.notices:
             messages.add_message(request, level, text)
-        request.session.update(self.session)
+        if self.session:  # or a login that the view has ended would be saved, which fails
+            request.session.update(self.session)
         if location := self.headers.get("Location"):
             return HttpResponseRedirect(location)
         return HttpResponse(self.content, status=self.status, headers=self.headers)

@@ -117,6 +117,14 @@ def test_a_reset_skips_no_second_step_and_buys_no_guesses_at_it(owner, teammate)
     assert client.post("/admin/login/code/", {"code": "1"}).status_code == 429
 
 
+def test_a_reset_works_in_a_browser_that_is_still_logged_in(owner, teammate):
+    client = log_in("teammate")
+    page = use(reset_link(owner, teammate), client)
+    assert page.status_code == 200 and "Password changed" in page.text
+    assert not is_in(client)
+    assert is_in(log_in("teammate", NEW, client))
+
+
 def test_an_owner_clears_a_second_step(owner, operator, teammate):
     give_second_step(teammate)
     assert "Clear second step" in operator.get(f"{ACME}members/").text
