@@ -9,7 +9,6 @@ from wsgiref.types import WSGIEnvironment
 
 from cachetools import LRUCache
 from django.conf import settings
-from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import Error, close_old_connections
 from django.http import HttpRequest, parse_cookie
@@ -21,6 +20,7 @@ from skills.fairness import lines
 from skills.fairness.seats import Tenant
 from skills.models import Membership, Organization
 from skills.services.errors import Refusal, Unavailable
+from skills.signin.sessions import user_of
 
 _OWNER = re.compile(
     r"/(?:api/v1|admin)/orgs/(?P<slug>[-\w]{1,100})/"
@@ -75,7 +75,7 @@ def _belongs_to(slug: str, environ: WSGIEnvironment) -> bool:
         return bearer is not None and bearer.organization_slug == slug
     cookies, request = parse_cookie(environ.get("HTTP_COOKIE", "")), HttpRequest()
     request.session = SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))
-    user = auth.get_user(request)
+    user = user_of(request)
     members = Membership.across_organizations.filter(organization__slug=slug)
     return user.is_authenticated and members.filter(user=user.pk).exists()
 

@@ -26,7 +26,7 @@ class SecondStepMiddleware(AuthenticationMiddleware):
     """
 
     def process_request(self, request: HttpRequest) -> None:
-        request.user = SimpleLazyObject(lambda: _user_of(request))  # type: ignore[assignment]
+        request.user = SimpleLazyObject(lambda: user_of(request))  # type: ignore[assignment]
 
 
 def sign_in(request: HttpRequest, user: User, next_url: str = "") -> HttpResponse:
@@ -70,7 +70,7 @@ def require_second_step(membership: Membership) -> None:
         )
 
 
-def _user_of(request: HttpRequest) -> User | AnonymousUser:
+def user_of(request: HttpRequest) -> User | AnonymousUser:
     user = auth.get_user(request)
     if isinstance(user, User) and authenticator_id(user) in (None, request.session.get(_PASSED)):
         return user

@@ -1,4 +1,5 @@
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -8,6 +9,7 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
+from skillengine.gate import callers
 from skillengine.management.secret_key import check_secret_key
 from skills.actions.recovery import rescue
 from skills.admin.audit import SENTENCES
@@ -218,3 +220,13 @@ def test_secrets_are_encrypted_and_follow_a_new_secret_key(owner, settings):
     settings.SECRET_KEY_FALLBACKS = []
     for code in (code_now(secret, seconds_ahead=30), codes[0]):
         assert access(past_both_steps(owner.user, code)) == IN
+
+
+def test_a_login_without_its_second_step_holds_no_place_for_an_upload(transactional_db, owner):
+    cookie = f"sessionid={past_password(owner.user).session.session_key}"
+    upload = {"PATH_INFO": "/admin/orgs/acme/specialists/support/exchange/", "HTTP_COOKIE": cookie}
+    with ThreadPoolExecutor(1) as thread:  # the gate swaps its thread's connection
+        thread.submit(callers.require_insider, upload).result()
+        give_app(owner.user)
+        with pytest.raises(callers.Unauthenticated):
+            thread.submit(callers.require_insider, upload).result()
