@@ -11,7 +11,7 @@ from django.db import transaction
 from executions.channels.actions import create_channel
 from executions.models import Channel
 from skills.actions import articles, organizations, skills, specialists, tools
-from skills.models import Organization, Specialist
+from skills.models import Organization, Specialist, Tool
 from skills.roles import Actor
 from skills.services.knowledge.article import ArticleSpec
 from skills.services.validation.parsing import parse
@@ -30,8 +30,10 @@ def add_shop() -> Organization:
 
     actor = Actor.command(organization.id)
     shop = _read(_FOLDER / "shop.json")
+    kept = Tool.objects.of(organization.id)  # by a shop that has been given another slug
     for tool in shop["tools"]:
-        tools.create_tool(actor, tool)
+        if not kept.filter(name=tool["name"]).exists():
+            tools.create_tool(actor, tool)
     specialist = specialists.create_specialist(actor, {"slug": SPECIALIST, **shop["specialist"]})
     drafts = {file.stem: _read(file) for file in sorted(_FOLDER.glob("skills/*.json"))}
     # A shared flow, which has no trigger, must be live before those that call it.

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from skillengine.example_shop import codes, orders, visits
 from skillengine.example_shop.loader import add_shop
+from skills.models import Specialist
 from skills.tools import ToolError
 from tests.example_shop import open_shop
 
@@ -193,3 +194,10 @@ def test_the_multilingual_model_answers_in_the_customers_language_or_not_at_all(
         found = shop.ok("post", "articles/search/", {"text": text})["results"]
         urls = [shop.ok("get", f"articles/{each['id']}/")["url"] for each in found[:1]]
         assert urls == ([f"https://example.com/help/{source}"] if source else []), text
+
+
+def test_a_shop_that_was_given_another_slug_gets_a_new_one_beside_it(db):
+    specialists = Specialist.objects.of(add_shop().id)
+    specialists.update(slug="mine")
+    add_shop()
+    assert set(specialists.values_list("slug", flat=True)) == {"mine", "shop"}
