@@ -36,7 +36,7 @@ _BOOKING_CUES: dict[str, Callable[[Script], Cue]] = {
     WRITING: Script.ask_aside,
     CORRECTED: Script.correct,
 }
-_CROWD = 170  # more than a worker has threads
+_CROWD = 170  # far more than a worker lets wait
 _TRIES_TO_AIM = 5
 _SECONDS_TO_ARRIVE = 10
 

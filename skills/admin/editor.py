@@ -9,6 +9,7 @@ from skills.actions.editing import autosave, item_ids_of
 from skills.admin.base import SkillPage, page
 from skills.admin.json_body import json_body
 from skills.catalog.status import Status, Statuses
+from skills.catalog.usage import settings_for_authors
 from skills.editor.callable_flows import callable_flows
 from skills.editor.form import skill_form
 from skills.editor.graph import graph_of
@@ -32,7 +33,7 @@ class EditorPage(SkillPage):
     template = "skills/editor/editor.html"
 
     def context(self) -> dict[str, Any]:
-        settings, statuses = self.specialist.settings, Statuses(self.specialist)
+        settings, statuses = settings_for_authors(self.specialist), Statuses(self.specialist)
         state = statuses.of(self.skill, with_model=True)
         tools = self.rows(Tool).filter(name__in=settings.tools).order_by("name")
         data: dict[str, Any] = {

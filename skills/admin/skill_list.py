@@ -11,6 +11,7 @@ from skills.admin.base import SkillPage, SpecialistPage, page
 from skills.admin.new_skill import free_skill_slug
 from skills.catalog.live import catalog_of
 from skills.catalog.status import Statuses, status_of
+from skills.catalog.usage import settings_for_authors
 from skills.models import Skill
 from skills.models.tenancy import find
 from skills.services import limits
@@ -31,13 +32,14 @@ class SkillListPage(SpecialistPage):
         listed = self.paginate(found)
         statuses, catalog = Statuses(self.specialist), catalog_of(self.specialist)
         has_guidance = any(each.definition.kind == "guidance" for each in catalog.skills.values())
+        settings = settings_for_authors(self.specialist)
         return {
             "query": query,
             "archived": archived,
             "listed": listed,
             "skills": [(skill, statuses.of(skill)) for skill in listed],
-            "replies_plainly": catalog.settings.replies_plainly,
-            "guidance_is_unused": has_guidance and not catalog.settings.uses_guidance,
+            "replies_plainly": settings.replies_plainly,
+            "guidance_is_unused": has_guidance and not settings.uses_guidance,
         }
 
 
@@ -63,7 +65,7 @@ class ToggleSkill(SkillPage):
             "skills/skill_list/row.html",
             skill=skill,
             state=status_of(skill),
-            replies_plainly=self.specialist.settings.replies_plainly,
+            replies_plainly=settings_for_authors(self.specialist).replies_plainly,
         )
 
 

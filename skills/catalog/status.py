@@ -6,6 +6,7 @@ from functools import cached_property
 from skills.catalog.example_warnings import example_warnings
 from skills.catalog.live import catalog_of
 from skills.catalog.surroundings import surroundings_of
+from skills.catalog.usage import settings_for_authors
 from skills.models import Skill, Specialist
 from skills.services.checks import Report, check
 from skills.services.checks.calls import CallGraph
@@ -43,7 +44,7 @@ class Statuses:
     """
 
     def __init__(self, specialist: Specialist) -> None:
-        self._specialist, self._settings = specialist, specialist.settings
+        self._specialist, self._settings = specialist, settings_for_authors(specialist)
         self._catalog = catalog_of(specialist)
         self._calls = CallGraph.of(self._catalog)
 

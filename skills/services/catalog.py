@@ -73,7 +73,7 @@ class Catalog:
     @cached_property
     def without_host(self) -> "Catalog":
         """For a channel, where a prompt would have no one to answer it."""
-        return replace(self, settings=self.settings.model_copy(update={"answered_by": "engine"}))
+        return replace(self, settings=self.settings.without_host)
 
     def is_live(self, skill_id: str) -> bool:
         return skill_id in self.skills or skill_id in self.broken

@@ -67,6 +67,10 @@ class SpecialistSettings(Strict):
         """Whether guidance reaches customers only by its answer."""
         return self.answered_by == "engine" and self.model is None
 
+    @property
+    def without_host(self) -> "SpecialistSettings":
+        return self.model_copy(update={"answered_by": "engine"})
+
     @cached_property
     def bare_cancel_phrases(self) -> frozenset[str]:
         return frozenset(filter(None, map(bare, self.cancel_phrases)))

@@ -4,11 +4,10 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.apps import apps
-
 from skills.actions.importing.tools import ToolPlan, plan_tools, save_tools
 from skills.actions.publishing.live import require_locale_unneeded
 from skills.actions.specialists import update_specialist
+from skills.catalog.usage import has_threads
 from skills.import_export.bundle import errors_at
 from skills.import_export.skill_set import Setup
 from skills.models import ModelConnection, Specialist, Tool
@@ -141,13 +140,7 @@ def _keep_history(
     """How long real conversations are kept is never a file's decision."""
     if (days := wanted["retention_days"]) == before["retention_days"]:
         return []
-    threads = apps.get_model("executions", "Thread")  # by name, since that app imports this one
-    if (
-        days
-        and not threads.objects.of(specialist.organization_id)
-        .filter(specialist=specialist)
-        .exists()
-    ):
+    if days and not has_threads(specialist):
         return [f"As in the original, conversations will be deleted after {days:,} days."]
     wanted["retention_days"] = before["retention_days"]
     return [
