@@ -83,5 +83,5 @@ def test_a_key_is_copied_and_a_reload_makes_no_second(new_tab, owner):
     expect(tab.get_by_role("button", name="Revoke")).to_have_count(1)
     expect(tab.get_by_text(key)).to_have_count(0)
     tab.get_by_role("link", name="Members").click()
-    expect(tab.get_by_role("button", name="Add member")).to_be_visible()
+    expect(tab.get_by_role("button", name="Create invitation")).to_be_visible()
     expect_sound(tab)

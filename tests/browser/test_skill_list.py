@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.admin_client import SUPPORT
 from tests.definitions import guidance
+from tests.executions.outcomes.helpers import count
 
 SCRIPT = "<script>console.error(1)</script><img src=x onerror=console.error(2)>"
 
@@ -10,6 +11,7 @@ def test_a_skill_is_switched_off_in_place_and_found_by_search(api, tab):
     api.publish("refunds", guidance("refund", name=SCRIPT))
     api.publish("shipping", guidance("ship", name="Shipping"))
     api.say("refund")
+    count()
     tab.goto(SUPPORT)
     tab.get_by_role("switch", name=SCRIPT).click()
     row = tab.get_by_role("row").filter(has_text=SCRIPT)

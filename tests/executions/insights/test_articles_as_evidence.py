@@ -28,7 +28,7 @@ def test_the_history_links_to_the_source_while_it_is_there(article, api, operato
     assert api.say(QUESTION)["action"] == "reply"
     api.say("blue whales", thread="other")
     listed = operator.get(CONVERSATIONS, {"happened": "article"})
-    assert [result for _, result, _ in listed.context["turns"]] == ["Answered from an article"]
+    assert [result for *_, result, _ in listed.context["turns"]] == ["Answered from an article"]
     page = operator.get(transcript_url("t")).text
     assert f"articles/{article['id']}/" in page
     assert MARKUP not in page

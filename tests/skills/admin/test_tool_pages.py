@@ -4,9 +4,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from skills.actions.invitations import invite
 from skills.models import Tool
 from tests.admin_client import ACME, logged_in
 from tests.definitions import call, flow
+from tests.factories import MembershipFactory
 from tests.skills.admin.pages import form_in
 
 FORM = {"name": "orders", "target": "url", "method": "POST", "timeout_seconds": "5"}
@@ -176,14 +178,14 @@ def test_a_test_call_sends_typed_arguments_and_shows_the_answer(operator, teamma
 
 
 @pytest.mark.parametrize("page", ["tools/", "members/", "keys/", "audit/"])
-def test_queries_do_not_grow_with_rows(operator, api, mock, page):
+def test_queries_do_not_grow_with_rows(operator, owner, organization, api, mock, page):
     def queries_after_adding(*names):
         for name in names:
             api.add_tool(name, url=mock.url)
             api.publish(name, flow(name, call("look", name)))
             operator.post(f"{ACME}keys/", {"name": name, "role": "member"}, follow=True)
-            member = {"username": name, "password": "long enough here", "role": "member"}
-            operator.post(f"{ACME}members/", member)
+            MembershipFactory(organization=organization, user__username=name)
+            invite(owner.actor, f"{name}@example.com", "member")
         with CaptureQueriesContext(connection) as queries:
             assert names[-1] in operator.get(ACME + page).text
         return len(queries)

@@ -1,7 +1,7 @@
 """A customer's words stay words where a reply repeats them."""
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -58,6 +58,9 @@ def test_what_is_no_mark_is_left(words):
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))
+@example("+")
+@example("a\n\n#")
+@example("1.")
 def test_escaped_words_hold_no_mark(words):
     parser = MarkdownIt("js-default").disable("code")  # indenting only changes the font
     tokens = [each for block in parser.parse(escaped(words)) for each in block.children or [block]]
