@@ -19,6 +19,9 @@ from skills.fairness.slots import SlotsByTenant
 # Not epoll, which opens a file, and so fails when clients have taken them all.
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 _slots = SlotsByTenant(CONNECTIONS_PER_ORGANIZATION)
+# Work that is back from a wait may have sent a reply or called a tool. If it gave up before storing
+# that, it would do so again.
+_SECONDS_TO_RESUME = 60
 
 _TIMEOUTS = {
     "lock_timeout": "20s",
@@ -37,12 +40,15 @@ _SET_DEFAULT = (
 class DatabaseWrapper(base.DatabaseWrapper):
     has_timeouts = False  # only in a server's workers: a migration takes as long as it needs
     is_bloated = False  # see `plain_sql.note_transfer`
+    is_resuming = False  # see `plain_sql.release_connection`
     _slot: threading.Semaphore | None = None
 
     def get_new_connection(self, conn_params: Any) -> Any:
         self._free_slot()
+        is_resuming, self.is_resuming = self.is_resuming, False
         if self.pool and current_tenant():
-            if not (slot := _slots.mine()).acquire(timeout=self.pool.timeout):
+            seconds = _SECONDS_TO_RESUME if is_resuming else self.pool.timeout
+            if not (slot := _slots.mine()).acquire(timeout=seconds):
                 raise self.Database.OperationalError("An organization's connections are all busy.")
             self._slot = slot
         try:

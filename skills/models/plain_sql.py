@@ -143,6 +143,7 @@ def release_connection() -> None:
     database = connections[DEFAULT_DB_ALIAS]
     if database.vendor == "postgresql" and not database.in_atomic_block:
         database.close()
+        database.is_resuming = True  # type: ignore[attr-defined]
 
 
 def note_transfer(size: int) -> None:

@@ -3,6 +3,7 @@
 import io
 import json
 import socket
+import threading
 from contextlib import ExitStack
 
 import httpx
@@ -11,7 +12,7 @@ from django.db import OperationalError, connection
 
 from skillengine.storage import CONNECTIONS_PER_ORGANIZATION
 from skills.fairness.seats import Seat
-from skills.models.plain_sql import note_transfer
+from skills.models.plain_sql import note_transfer, release_connection
 from skills.services import limits
 from tests.admin_client import ACME, SUPPORT, logged_in
 from tests.api_client import Api
@@ -125,6 +126,23 @@ def test_an_organization_cannot_take_every_connection(monkeypatch):
         assert connects("quiet")
     with ExitStack() as held:
         assert connects("busy")
+
+
+def test_work_that_is_back_from_a_call_outwaits_its_organizations_other_work(monkeypatch):
+    if connection.vendor != "postgresql":
+        pytest.skip("SQLite has no pool")
+    monkeypatch.setattr(connection.pool, "timeout", 1)
+    release_connection()
+    others = [connection.copy() for _ in range(CONNECTIONS_PER_ORGANIZATION)]
+    with ExitStack() as held, Seat("busy", "request", lambda: None).occupied():
+        for other in others:
+            other.inc_thread_sharing()
+            other.ensure_connection()
+            held.callback(other.close)
+        threading.Timer(1.5, others[0].close).start()
+        connection.ensure_connection()
+        assert others[0].connection is None
+        connection.close()
 
 
 def test_a_connection_that_has_carried_a_large_value_is_replaced():
