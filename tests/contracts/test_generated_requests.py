@@ -239,6 +239,8 @@ def generated_cases(operation):
 def test_every_answer_is_as_the_schema_says(application, shop, document, source_ref, visitor):
     schema = schemathesis.openapi.from_dict(document, config=schemathesis.Config())
     schema.app = application
+    refusals = schema.config.checks.negative_data_rejection
+    refusals.expected_statuses = [*refusals.expected_statuses, "413"]  # too long a text may be huge
     findings, statuses = {}, {}
     for operation in (each.ok() for each in schema.get_all_operations()):
         name = operation.definition.raw["operationId"]
