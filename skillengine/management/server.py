@@ -21,6 +21,7 @@ from granian.server.mp import MPServer
 
 from executions.runtime.capacity import THREADS_PER_WORKER
 from skillengine.gate.application import Gate
+from skillengine.management.hangup import hangup_handling
 from skillengine.postgresql import base as postgresql
 from skills.jobs import pool
 from skills.services import limits
@@ -98,7 +99,7 @@ def serve(address: Address, workers: int, on_listening: Callable[[], None]) -> N
     _keep_the_heap_small()
     # Or a full collection walks every module: a pause of 200 ms, and a copy of each shared page.
     gc.freeze()
-    AnnouncingServer(
+    server = AnnouncingServer(
         "skillengine.wsgi.application",
         interface=Interfaces.WSGI,
         # Over HTTP/2, granian spins for ever on a body that is cut off, and cannot report it.
@@ -112,7 +113,9 @@ def serve(address: Address, workers: int, on_listening: Callable[[], None]) -> N
         workers_kill_timeout=_SECONDS_TO_STOP,
         log_level=LogLevels.error,
         log_dictconfig=settings.LOGGING,
-    ).serve(target_loader=_start_worker)
+    )
+    server.on_startup(hangup_handling())
+    server.serve(target_loader=_start_worker)
 
 
 def _start_worker(target: str) -> Any:

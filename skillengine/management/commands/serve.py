@@ -16,7 +16,6 @@ from skillengine.example_shop.tour import tour
 from skillengine.management import server
 from skillengine.management.base import PlainCommand
 from skillengine.management.database import disconnect, migrated_database
-from skillengine.management.hangup import hangup_handling
 from skillengine.management.metrics_folder import metrics_folder
 from skillengine.management.secret_key import check_secret_key
 
@@ -57,13 +56,7 @@ class Command(PlainCommand):
                 greeting = tour(address.url, web_chat(shop), working_credentials(shop)) + greeting
         disconnect()
         _prepare_model()
-        handle_hangups = hangup_handling()
-
-        def on_listening() -> None:
-            handle_hangups()
-            self._say("\n".join(greeting))
-
-        server.serve(address, workers, on_listening)
+        server.serve(address, workers, lambda: self._say("\n".join(greeting)))
 
     def _say(self, text: str) -> None:
         self.stdout.write(text)
