@@ -1,11 +1,13 @@
 """The cast that tests share: the organization `acme`, its people, and an outsider."""
 
 import gc
+from importlib import import_module
 
 import pytest
 from django.db import connection
 from django.db.models.signals import post_migrate
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from tests import embedding_models
 from tests.admin_client import logged_in
@@ -16,6 +18,9 @@ from tests.mock_tool import MockTool
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Hypothesis also draws from the constants of whatever has been imported so far, and has no setting
+# against that. A test's examples would then depend on which tests ran before it.
+providers._get_local_constants = lambda: providers._local_constants  # which stays empty
 gc.set_threshold(50_000)  # trades memory for fewer collections
 
 # The product has roles of its own. Django would store its permissions again after each flush.
@@ -34,6 +39,7 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
+    import_module("skillengine.urls")  # now, or a module might keep a limit that a test has patched
     gc.freeze()  # or each full collection walks every module and every test
 
 
