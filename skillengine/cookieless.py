@@ -1,6 +1,6 @@
 """Answers the routes that use no cookie ahead of the middleware for pages, which they do not need.
 
-That saves a tenth of a turn's CPU, and half of a chat's poll.
+That saves about 7% of a turn's CPU, and half of a chat's poll.
 """
 
 from collections.abc import Callable
@@ -11,8 +11,8 @@ from django.urls import Resolver404, ResolverMatch, resolve
 from rest_framework.response import Response
 
 from executions.channels.web.base import ChatView
-from skills.api.authentication import key_in
 from skills.api.base import OrganizationView
+from skills.api.bearer import bearer_token
 
 
 class CookielessRoutesMiddleware:
@@ -35,7 +35,7 @@ class CookielessRoutesMiddleware:
 def _cookieless_route(request: HttpRequest) -> ResolverMatch | None:
     if request.path_info.startswith("/chat/"):
         return _route_to(ChatView, request)
-    return None if key_in(request) is None else _route_to(OrganizationView, request)
+    return None if bearer_token(request.META) is None else _route_to(OrganizationView, request)
 
 
 def _route_to(view: type, request: HttpRequest) -> ResolverMatch | None:

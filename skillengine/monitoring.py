@@ -16,6 +16,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from skillengine import logs
 from skills import metrics
+from skills.api.bearer import bearer_token
 
 logger = logging.getLogger("skillengine.request")
 
@@ -51,9 +52,8 @@ class RequestMiddleware:
 def scrape(request: HttpRequest) -> HttpResponse:
     if not settings.SKILLENGINE_METRICS_TOKEN:
         raise Http404
-    scheme, _, token = request.headers.get("Authorization", "").strip().partition(" ")
-    fits = hmac.compare_digest(token.strip().encode(), settings.SKILLENGINE_METRICS_TOKEN.encode())
-    if scheme.lower() != "bearer" or not fits:
+    token = bearer_token(request.META) or ""
+    if not hmac.compare_digest(token.encode(), settings.SKILLENGINE_METRICS_TOKEN.encode()):
         return HttpResponse(
             'Send SKILLENGINE_METRICS_TOKEN as "Authorization: Bearer <token>".\n',
             status=401,

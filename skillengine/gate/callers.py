@@ -15,7 +15,7 @@ from django.http import HttpRequest, parse_cookie
 
 from executions.models import Channel
 from skillengine.gate import connections
-from skills.api.bearer import bearer_of
+from skills.api.bearer import bearer_of, bearer_token
 from skills.fairness import lines
 from skills.fairness.seats import Tenant
 from skills.models import Membership, Organization
@@ -69,9 +69,8 @@ def _look_up(slug: str, channel: str) -> UUID | None:
 
 
 def _belongs_to(slug: str, environ: WSGIEnvironment) -> bool:
-    scheme, _, key = environ.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
-    if scheme.lower() == "bearer":
-        bearer = bearer_of(key.strip(), None)
+    if (key := bearer_token(environ)) is not None:
+        bearer = bearer_of(key, None)
         return bearer is not None and bearer.organization_slug == slug
     cookies, request = parse_cookie(environ.get("HTTP_COOKIE", "")), HttpRequest()
     request.session = SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))

@@ -1,12 +1,11 @@
 """Who is calling: a key, or a logged-in user."""
 
 from django.contrib.auth.models import AnonymousUser
-from django.http import HttpRequest
 from rest_framework import authentication
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
 from rest_framework.request import Request
 
-from skills.api.bearer import Bearer, bearer_of
+from skills.api.bearer import Bearer, bearer_of, bearer_token
 from skills.api.scope import require_in_scope
 from skills.models import Membership
 from skills.roles import Actor
@@ -16,14 +15,9 @@ from skills.signin.sessions import require_second_step
 _HOW = 'Send a key as "Authorization: Bearer <key>".'
 
 
-def key_in(request: HttpRequest) -> str | None:
-    scheme, _, key = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
-    return key.strip() if scheme.lower() == "bearer" else None
-
-
 class KeyAuthentication(authentication.BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[AnonymousUser, Bearer] | None:
-        if (key := key_in(request._request)) is None:
+        if (key := bearer_token(request.META)) is None:
             return None
         path = (request.parser_context or {}).get("kwargs", {})
         if (bearer := bearer_of(key, path.get("specialist"))) is None:

@@ -1,8 +1,9 @@
 """Whom a key stands for. Every turn asks, so it is one plain statement, as in the turn's store."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.db import Error, connection
@@ -33,6 +34,12 @@ class Bearer:
     organization_slug: str
     actor: Actor
     specialist_id: UUID | None  # of the one that the address names, if the organization has it
+
+
+def bearer_token(meta: Mapping[str, Any]) -> str | None:
+    """What follows "Authorization: Bearer" in a request's `META` or WSGI environment."""
+    scheme, _, token = meta.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
 
 
 def bearer_of(key: str, specialist_slug: str | None) -> Bearer | None:

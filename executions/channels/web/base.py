@@ -12,6 +12,7 @@ from executions.channels.web.chats import Chat, find_chat
 from executions.channels.web.errors import BadToken, ForeignOrigin
 from executions.channels.web.visitors import Visitor
 from skills.api import problems
+from skills.api.bearer import bearer_token
 from skills.api.wire import read_object
 from skills.services import limits
 from skills.services.errors import NotFound, TooLarge
@@ -56,8 +57,8 @@ class ChatView(APIView):
     def _answer(self, request: HttpRequest, channel_id: UUID) -> HttpResponse:
         if request.encoding:
             request.encoding = "utf-8"  # not a charset that the caller names
-        scheme, _, token = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
-        visitor = Visitor.of(token.strip(), channel_id) if scheme.lower() == "bearer" else None
+        token = bearer_token(request.META)
+        visitor = None if token is None else Visitor.of(token, channel_id)
         self.chat = find_chat(channel_id, visitor.customer if visitor else "")
         self._admit_origin(request)
         if request.method == "OPTIONS":  # even if disabled, or the page could not read why
